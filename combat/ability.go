@@ -1,0 +1,78 @@
+package combat
+
+// Ability is something that a fighter can do with its action: a skill, or the
+// use of a consumable. Its effects may be combined freely.
+//
+// With a Multiplier it is a strike, and what it does to the opponent lands only
+// on a hit. Without one it takes effect before either side strikes, and cannot
+// miss. What it does to its user happens either way.
+type Ability struct {
+	ID          string `json:"id"`
+	Name        string `json:"name,omitempty"` // the ID, if empty
+	Description string `json:"description,omitempty"`
+	// Stamina is the cost to a player. Enemies pay none, and a consumable has none.
+	Stamina int `json:"stamina,omitempty"`
+	// Cooldown is the number of following rounds in which it cannot be used.
+	Cooldown int `json:"cooldown,omitempty"`
+
+	// Multiplier scales ATK in the damage formula.
+	Multiplier float64 `json:"multiplier,omitempty"`
+	// Element replaces the attacker's, if set.
+	Element Element `json:"element,omitempty"`
+	// ElementBoost adds to an elemental advantage: 1 doubles it, so that 2x becomes 3x.
+	ElementBoost float64 `json:"elementBoost,omitempty"`
+	// Pierce is the share of DEF that the strike ignores.
+	Pierce float64 `json:"pierce,omitempty"`
+
+	// Stun makes the opponent lose its next action.
+	Stun     bool     `json:"stun,omitempty"`
+	Poison   Poison   `json:"poison,omitzero"`
+	Modifier Modifier `json:"modifier,omitzero"`
+
+	// Riposte answers the next hit on the user with this multiple of its ATK.
+	Riposte float64 `json:"riposte,omitempty"`
+	// Reveal shows a player the enemy's stance for the next round.
+	Reveal bool `json:"reveal,omitempty"`
+	// HealShare, a share of max HP, and HealHP are restored to the user.
+	HealShare      float64 `json:"healShare,omitempty"`
+	HealHP         int     `json:"healHp,omitempty"`
+	RestoreStamina int     `json:"restoreStamina,omitempty"`
+	CurePoison     bool    `json:"curePoison,omitempty"`
+}
+
+// Poison damages the opponent at the end of each of some rounds, beginning with
+// the one in which it lands. It replaces any earlier poison.
+type Poison struct {
+	Damage int `json:"damage"`
+	Rounds int `json:"rounds"`
+}
+
+// Modifier multiplies a stat for some rounds, counting the one in which it is
+// cast. Casting it again renews it; modifiers of different abilities multiply.
+type Modifier struct {
+	Stat       Stat    `json:"stat"`
+	Multiplier float64 `json:"multiplier"`
+	Rounds     int     `json:"rounds"`
+	OnOpponent bool    `json:"onOpponent,omitempty"` // otherwise on the user
+}
+
+// Stat is a stat that a [Modifier] can change. The zero value is invalid.
+type Stat uint8
+
+// The stats that a [Modifier] can change.
+const (
+	ATK Stat = iota + 1
+	DEF
+	SPD
+)
+
+var statNames = names[Stat]{"stat", []string{"", "atk", "def", "spd"}}
+
+// String returns the stat as it is written in JSON.
+func (s Stat) String() string { return statNames.format(s) }
+
+// MarshalText implements [encoding.TextMarshaler].
+func (s Stat) MarshalText() ([]byte, error) { return statNames.marshal(s) }
+
+// UnmarshalText accepts any letter case.
+func (s *Stat) UnmarshalText(text []byte) error { return statNames.unmarshal(s, text) }

@@ -1,0 +1,143 @@
+package combat
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/agentworlds/agentworlds/combat/internal/engine"
+)
+
+// Engine is a checked set of rules, made by [New]. It never changes, so any
+// number of goroutines and fights may share it.
+type Engine struct {
+	rules       engine.Rules
+	elements    index[struct{}]
+	abilities   index[engine.Ability]
+	consumables index[engine.Ability]
+	archetypes  index[engine.Archetype]
+
+	baseStamina     int
+	staminaPerLevel engine.Ratio
+}
+
+// New checks the rules and returns an engine with its own copy of them. An
+// error wraps [ErrInvalidRules] and gives the JSON path of each fault.
+func New(r Rules) (*Engine, error) {
+	e := &Engine{
+		elements:    index[struct{}]{},
+		abilities:   index[engine.Ability]{},
+		consumables: index[engine.Ability]{},
+		archetypes:  index[engine.Archetype]{},
+	}
+	c := newChecker()
+	e.loadNumbers(c, &r)
+	e.loadStances(c.in("stances"), r.Stances)
+	e.loadInteractions(c, r.Interactions)
+	e.loadChart(c, r.Elements, r.Chart)
+	for i, a := range r.Abilities {
+		at := c.entry("abilities", i, a.ID)
+		e.abilities.add(at, a.ID, e.ability(at, engine.KindAbility, a))
+	}
+	for i, a := range r.Consumables {
+		at := c.entry("consumables", i, a.ID)
+		e.consumables.add(at, a.ID, e.ability(at, engine.KindItem, a))
+	}
+	for i, a := range r.Archetypes {
+		at := c.entry("archetypes", i, a.ID)
+		e.archetypes.add(at, a.ID, e.archetype(at, a))
+	}
+	if err := c.err(ErrInvalidRules); err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+func (e *Engine) loadNumbers(c checker, r *Rules) {
+	e.baseStamina = c.stat("stamina.base", r.Stamina.Base)
+	e.staminaPerLevel = c.multiplier("stamina.perLevel", r.Stamina.PerLevel)
+	e.rules = engine.Rules{
+		Mitigation:     c.multiplier("damage.mitigation", r.Damage.Mitigation),
+		Variance:       c.share("damage.variance", r.Damage.Variance),
+		MinDamage:      c.stat("damage.min", r.Damage.Min),
+		CritDivisor:    c.whole("crit.luckDivisor", r.Crit.LuckDivisor, 1, MaxStat),
+		CritMax:        c.share("crit.max", r.Crit.Max),
+		CritMultiplier: c.ratio("crit.multiplier", r.Crit.Multiplier, engine.Whole, engine.MaxRatio),
+		Dodge:          speedChance(c.in("dodge"), 0, r.Dodge.PerSPD, r.Dodge.Min, r.Dodge.Max),
+		Counter:        c.multiplier("dodge.counter", r.Dodge.Counter),
+		Flee:           speedChance(c.in("flee"), r.Flee.Base, r.Flee.PerSPD, r.Flee.Min, r.Flee.Max),
+		StaminaRegen:   c.stat("stamina.regen", r.Stamina.Regen),
+		Attack:         engine.Ability{Kind: engine.KindAttack, Multiplier: engine.Whole},
+		Escape:         engine.Ability{Kind: engine.KindFlee},
+		Guard: engine.Ability{
+			Kind: engine.KindGuard, ID: "guard", Name: "Guard",
+			Modifier:       engine.Modifier{Stat: engine.DEF, Multiplier: c.multiplier("guard.def", r.Guard.DEF), Rounds: 1},
+			RestoreStamina: int32(c.stat("guard.stamina", r.Guard.Stamina)),
+		},
+	}
+}
+
+func speedChance(c checker, base, perSPD, least, most float64) engine.SpeedChance {
+	s := engine.SpeedChance{Base: c.share("base", base), PerSPD: c.share("perSpd", perSPD), Min: c.share("min", least)}
+	s.Max = c.ratio("max", most, s.Min, engine.Whole)
+	return s
+}
+
+func (e *Engine) loadStances(c checker, all Stances) {
+	for i, s := range []StanceRules{all.Aggressive, all.Balanced, all.Defensive, all.Evasive} {
+		stance := Aggressive + Stance(i)
+		at := c.in(stance.String())
+		e.rules.Stances[stance] = engine.StanceRules{
+			ATK:   at.multiplier("atk", s.ATK),
+			DEF:   at.multiplier("def", s.DEF),
+			Crit:  at.share("crit", s.Crit),
+			Block: at.share("block", s.Block),
+			Dodge: at.share("dodge", s.Dodge),
+		}
+	}
+}
+
+func (e *Engine) loadInteractions(c checker, interactions []Interaction) {
+	table := &e.rules.Interactions
+	for player := range table {
+		for enemy := range table[player] {
+			table[player][enemy] = engine.Interaction{Damage: engine.Whole, Dodge: engine.Whole}
+		}
+	}
+	ids := index[Interaction]{}
+	for i, x := range interactions {
+		at := c.entry("interactions", i, x.ID)
+		ids.add(at, x.ID, &x)
+		if !at.ok("player", stanceNames.check(x.Player)) || !at.ok("enemy", stanceNames.check(x.Enemy)) {
+			continue
+		}
+		if earlier := table[x.Player][x.Enemy].ID; earlier != "" {
+			at.fail("enemy", "%v against %v is already %q", x.Player, x.Enemy, earlier)
+		}
+		table[x.Player][x.Enemy] = engine.Interaction{
+			ID: x.ID, Name: cmp.Or(x.Name, x.ID),
+			Damage: at.multiplier("damage", x.Damage),
+			Dodge:  at.multiplier("dodge", x.Dodge),
+		}
+	}
+}
+
+func (e *Engine) loadChart(c checker, elements []Element, chart []Affinity) {
+	e.elements[noElement] = &struct{}{}
+	for _, element := range elements {
+		e.elements[cmp.Or(element.key(), noElement)] = &struct{}{}
+	}
+	e.rules.Chart = map[[2]string]engine.Ratio{}
+	for i, a := range chart {
+		at := c.in(fmt.Sprintf("chart[%d]", i))
+		pair := [2]string{e.element(at, "attacker", a.Attacker), e.element(at, "defender", a.Defender)}
+		if _, listed := e.rules.Chart[pair]; listed {
+			at.fail("defender", "%v against %v is listed twice", a.Attacker, a.Defender)
+		}
+		e.rules.Chart[pair] = at.multiplier("multiplier", a.Multiplier)
+	}
+}
+
+func (e *Engine) element(c checker, field string, element Element) string {
+	e.elements.find(c, field, element.String())
+	return element.key()
+}

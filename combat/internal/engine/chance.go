@@ -1,0 +1,60 @@
+package engine
+
+import (
+	"math/bits"
+	"math/rand/v2"
+)
+
+// Odds is the probability In/Of.
+type Odds struct{ In, Of uint64 }
+
+func oddsOf(p Fixed) Odds { return Odds{uint64(p), uint64(One)} }
+
+// Float returns the probability as a plain number.
+func (o Odds) Float() float64 { return float64(o.In) / float64(o.Of) }
+
+// Weights are the relative odds of the stances. Index 0 holds their sum.
+type Weights [Stances + 1]uint32
+
+// Chance decides everything in a round that is left to luck.
+type Chance interface {
+	// Happens reports whether an event with these odds comes about.
+	Happens(Odds) bool
+	// Stance picks a stance by weight.
+	Stance(*Weights) Stance
+	// Between rounds down a number drawn evenly from [low, high), or low
+	// itself if the two are equal.
+	Between(low, high Fixed) int
+}
+
+// Dice is the Chance that plays a fight: each question costs one random number.
+type Dice struct{ rand.PCG }
+
+// Reset restarts the sequence. Neighbouring seeds give unrelated fights.
+func (d *Dice) Reset(seed uint64) {
+	const golden = 0x9e3779b97f4a7c15
+	d.Seed(seed, (seed+1)*golden)
+}
+
+// Happens implements Chance.
+func (d *Dice) Happens(o Odds) bool {
+	roll, _ := bits.Mul64(d.Uint64(), o.Of)
+	return roll < o.In
+}
+
+// Stance implements Chance.
+func (d *Dice) Stance(w *Weights) Stance {
+	roll, _ := bits.Mul64(d.Uint64(), uint64(w[0]))
+	// Count the running totals that the roll reaches by their sign bits, as a
+	// branch on a random number is often mispredicted.
+	a := uint64(w[1])
+	b := a + uint64(w[2])
+	c := b + uint64(w[3])
+	return Stance(Stances - (roll-a)>>63 - (roll-b)>>63 - (roll-c)>>63)
+}
+
+// Between implements Chance.
+func (d *Dice) Between(low, high Fixed) int {
+	roll, _ := bits.Mul64(d.Uint64(), uint64(high-low))
+	return (low + Fixed(roll)).Floor()
+}

@@ -1,0 +1,134 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Side is Player or Enemy.
+type Side uint8
+
+// The two sides.
+const (
+	Player Side = iota
+	Enemy
+)
+
+// Other returns the opposing side.
+func (s Side) Other() Side { return s ^ 1 }
+
+// Slot is the place of an action in its fighter's Actions.
+type Slot uint8
+
+// The slots that every fighter has. Its abilities follow, and then its items.
+const (
+	Idle Slot = iota // no action, or none left this round
+	AttackSlot
+	GuardSlot
+	FleeSlot
+	FirstAbility
+)
+
+// The most that one fighter can bring. They bound the size of a State.
+const (
+	MaxAbilities = 24
+	MaxItems     = 24
+	maxSlots     = int(FirstAbility) + MaxAbilities + MaxItems
+)
+
+// Stats describe a fighter, whoever it faces.
+type Stats struct {
+	MaxHP, ATK, DEF, SPD, Luck int
+	MaxStamina                 int32
+	ATKScale, DEFScale         Ratio
+	BlockBonus, DodgeBonus     Ratio
+	Element                    string
+	Abilities, Items           []*Ability
+	Archetype                  *Archetype // nil for the player
+}
+
+// Fighter is a fighter with all that can be worked out before the fight.
+type Fighter struct {
+	Stats
+	Actions   []Action // by Slot
+	FirstItem Slot
+
+	atk, spd    Fixed
+	crit, block [Stances + 1]Odds
+}
+
+// Action is an Ability in the hands of one fighter against another.
+type Action struct {
+	*Ability
+	Cost    int32
+	strikes bool
+	heals   int
+	// The halves of the damage formula before modifiers, by the stance of the
+	// attacker and of the defender.
+	attack, defence [Stances + 1]Fixed
+}
+
+// Match is the part of a fight that never changes. It may be shared.
+type Match struct {
+	Rules    *Rules
+	Fighters [2]Fighter
+	phaseHP  []int // the most HP at which each of the enemy's phases applies
+}
+
+// NewMatch sets two fighters against each other.
+func NewMatch(r *Rules, player, enemy Stats) *Match {
+	m := &Match{Rules: r}
+	m.Fighters[Player] = newFighter(r, &player, &enemy)
+	m.Fighters[Enemy] = newFighter(r, &enemy, &player)
+	if enemy.Archetype == nil {
+		return m
+	}
+	for _, p := range enemy.Archetype.Phases {
+		limit := Points(enemy.MaxHP).Times(p.Share)
+		if !p.Inclusive {
+			limit--
+		}
+		m.phaseHP = append(m.phaseHP, limit.Floor())
+	}
+	return m
+}
+
+func newFighter(r *Rules, own, other *Stats) Fighter {
+	abilities := slices.Concat([]*Ability{{}, &r.Attack, &r.Guard, &r.Escape}, own.Abilities, own.Items)
+	f := Fighter{
+		Stats:     *own,
+		Actions:   make([]Action, len(abilities)),
+		FirstItem: FirstAbility + Slot(len(own.Abilities)),
+		atk:       Points(own.ATK).Times(own.ATKScale),
+		spd:       Points(own.SPD),
+	}
+	for stance := Stance(1); stance <= Stances; stance++ {
+		f.crit[stance] = r.CritOdds(own.Luck, stance)
+		f.block[stance] = r.BlockOdds(stance, own.BlockBonus)
+	}
+	for slot, a := range abilities {
+		f.Actions[slot] = f.newAction(r, a, other)
+	}
+	return f
+}
+
+func (f *Fighter) newAction(r *Rules, a *Ability, target *Stats) Action {
+	action := Action{
+		Ability: a,
+		strikes: a.Multiplier > 0,
+		heals:   a.HealHP + Points(f.MaxHP).Times(a.HealShare).Floor(),
+	}
+	if f.Archetype == nil {
+		action.Cost = a.Stamina
+	}
+	if !action.strikes {
+		return action
+	}
+	element := r.Element(cmp.Or(a.Element, f.Element), target.Element)
+	def := Points(target.DEF).Times(target.DEFScale)
+	for stance := Stance(1); stance <= Stances; stance++ {
+		action.attack[stance] = r.attack(f.atk, stance, a, element)
+		action.defence[stance] = r.defence(def, stance, a)
+	}
+	return action
+}

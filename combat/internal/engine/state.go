@@ -1,0 +1,118 @@
+package engine
+
+import "math/bits"
+
+// Stage is the next thing to happen in a round.
+type Stage uint8
+
+// The stages, in order. A round skips those with nothing to do, and is over
+// when Open comes round again.
+const (
+	Open Stage = iota // the enemy chooses; then the actions that strike nobody
+	FirstStrike
+	SecondStrike
+	Close   // poison, countdowns and stamina
+	Reveal  // the enemy's next stance is drawn and shown
+	Escaped // not run: one side has fled
+)
+
+// ReadsPhase reports whether the stage depends on the enemy's phase.
+func (s Stage) ReadsPhase() bool { return s == Open || s == Reveal }
+
+// Order says who strikes first, numbered as in package combat.
+type Order uint8
+
+// The orders of striking.
+const (
+	PlayerFirst Order = iota + 1
+	EnemyFirst
+	Simultaneous
+)
+
+// Choice is a side's move.
+type Choice struct {
+	Stance Stance
+	Slot   Slot
+}
+
+// State is all that changes in a fight, apart from HP, the round's number and
+// the dice. Whatever no longer matters is zeroed, so that it makes a good key.
+type State struct {
+	Sides   [2]Condition
+	Charges [MaxItems]uint16 // the player's, from its FirstItem
+	Stamina int32            // the player's; enemies pay none
+
+	Stage     Stage
+	Plan      [2]Choice // what each side has yet to do this round
+	Order     Order
+	Revealing bool   // the player has earned a look at the enemy's next stance
+	Revealed  Stance // that stance, once drawn
+}
+
+// Condition is the state of one fighter.
+type Condition struct {
+	Cooldowns Timers
+	Modifiers Timers // those that it cast, on either side
+
+	Poison       Slot // the opponent's action that poisoned it
+	PoisonRounds uint8
+	Riposte      Slot // its own action that armed a riposte
+	Stunned      bool
+}
+
+// Timers count down a number of rounds for each slot.
+type Timers struct {
+	running uint64 // a bit for each slot above 0, so that idle ones cost nothing
+	left    [maxSlots]uint8
+}
+
+// Left returns the rounds left on a slot.
+func (t *Timers) Left(slot Slot) uint8 { return t.left[slot] }
+
+// Set starts or renews a slot's timer, with at least one round.
+func (t *Timers) Set(slot Slot, rounds uint8) {
+	t.left[slot] = rounds
+	t.running |= 1 << (slot & 63)
+}
+
+func (t *Timers) tick() {
+	for rest := t.running; rest != 0; rest &= rest - 1 {
+		slot := bits.TrailingZeros64(rest)
+		t.left[slot]--
+		if t.left[slot] == 0 {
+			t.running &^= rest & -rest
+		}
+	}
+}
+
+// Legal reports whether the player can take the action in a slot.
+func (m *Match) Legal(s *State, slot Slot) bool {
+	f := &m.Fighters[Player]
+	return s.Sides[Player].Cooldowns.left[slot] == 0 &&
+		s.Stamina >= f.Actions[slot].Cost &&
+		(slot < f.FirstItem || s.Charges[slot-f.FirstItem] > 0)
+}
+
+// modified applies to x each running modifier of one side's stat.
+func (m *Match) modified(s *State, side Side, stat Stat, x Fixed) Fixed {
+	if s.Sides[Player].Modifiers.running|s.Sides[Enemy].Modifiers.running == 0 {
+		return x
+	}
+	return m.applyModifiers(s, side, stat, x)
+}
+
+func (m *Match) applyModifiers(s *State, side Side, stat Stat, x Fixed) Fixed {
+	for caster := range Side(2) {
+		for rest := s.Sides[caster].Modifiers.running; rest != 0; rest &= rest - 1 {
+			mod := &m.Fighters[caster].Actions[bits.TrailingZeros64(rest)].Modifier
+			if mod.Stat == stat && mod.OnOpponent == (caster != side) {
+				x = x.Times(mod.Multiplier)
+			}
+		}
+	}
+	return x
+}
+
+func (m *Match) speed(s *State, side Side) Fixed {
+	return m.modified(s, side, SPD, m.Fighters[side].spd)
+}

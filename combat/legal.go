@@ -1,0 +1,130 @@
+package combat
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agentworlds/agentworlds/combat/internal/engine"
+)
+
+// Legal reports whether the player can take an action now, in any stance.
+func (f *Fight) Legal(a Action) bool {
+	return f.Outcome() == Ongoing && f.legalSlot(&a) != engine.Idle
+}
+
+// LegalMoves returns every move that [Fight.Step] would accept now.
+func (f *Fight) LegalMoves() []Move {
+	var moves []Move
+	for _, action := range f.legalActions() {
+		for stance := Aggressive; stance <= Evasive; stance++ {
+			moves = append(moves, Move{stance, action})
+		}
+	}
+	return moves
+}
+
+func (f *Fight) legalActions() []Action {
+	in := f.inner()
+	if in.Outcome != engine.Ongoing {
+		return nil
+	}
+	var legal []Action
+	actions := in.Match.Fighters[engine.Player].Actions
+	for slot := engine.AttackSlot; int(slot) < len(actions); slot++ {
+		if in.Match.Legal(&in.State, slot) {
+			legal = append(legal, actionOf(actions[slot].Ability))
+		}
+	}
+	return legal
+}
+
+// legalSlot returns the slot of the player's action, or Idle if it is illegal.
+func (f *Fight) legalSlot(a *Action) engine.Slot {
+	in := f.inner()
+	slot := slotOf(&in.Match.Fighters[engine.Player], a)
+	if !in.Match.Legal(&in.State, slot) {
+		return engine.Idle
+	}
+	return slot
+}
+
+// refuse explains why a move is illegal.
+func (f *Fight) refuse(m Move) error {
+	if err := stanceNames.check(m.Stance); err != nil {
+		return fmt.Errorf("%w: %w", ErrIllegalMove, err)
+	}
+	if err := actionNames.check(m.Action.Type); err != nil {
+		return fmt.Errorf("%w: %w", ErrIllegalMove, err)
+	}
+	var legal []string
+	for _, a := range f.legalActions() {
+		legal = append(legal, strings.TrimSpace(a.Type.String()+" "+a.Ability+a.Item))
+	}
+	return fmt.Errorf("%w: %s; you can use %s", ErrIllegalMove, f.obstacle(m.Action), strings.Join(legal, ", "))
+}
+
+func (f *Fight) obstacle(a Action) string {
+	in := f.inner()
+	player := &in.Match.Fighters[engine.Player]
+	slot := slotOf(player, &a)
+	action := &player.Actions[slot]
+	switch wait := in.State.Sides[engine.Player].Cooldowns.Left(slot); {
+	case wait > 0:
+		return fmt.Sprintf("%s is on cooldown until round %d", action.ID, in.Round+int(wait))
+	case a.Type == UseConsumable:
+		return fmt.Sprintf("you hold no consumable %.40q", a.Item)
+	case slot == engine.Idle:
+		return fmt.Sprintf("you have no ability %.40q", a.Ability)
+	}
+	return fmt.Sprintf("%s needs %d stamina and you have %d", action.ID, action.Cost, in.State.Stamina)
+}
+
+// slotOf returns the slot of an action, or Idle if the fighter lacks it.
+func slotOf(f *engine.Fighter, a *Action) engine.Slot {
+	if a.Type == UseAbility {
+		return slotByID(f.Abilities, engine.FirstAbility, a.Ability)
+	}
+	if a.Type == UseConsumable {
+		return slotByID(f.Items, f.FirstItem, a.Item)
+	}
+	return commonSlot(a.Type)
+}
+
+// commonSlot returns the slot of an action that every fighter has, or Idle.
+func commonSlot(t ActionType) engine.Slot {
+	switch t {
+	case BasicAttack:
+		return engine.AttackSlot
+	case Guard:
+		return engine.GuardSlot
+	case Flee:
+		return engine.FleeSlot
+	default:
+		return engine.Idle
+	}
+}
+
+func slotByID(abilities []*engine.Ability, first engine.Slot, id string) engine.Slot {
+	// Nearly every ID is exact, and comparing that way is much faster.
+	for i, a := range abilities {
+		if a.ID == id {
+			return first + engine.Slot(i)
+		}
+	}
+	for i, a := range abilities {
+		if strings.EqualFold(a.ID, id) {
+			return first + engine.Slot(i)
+		}
+	}
+	return engine.Idle
+}
+
+func actionOf(a *engine.Ability) Action {
+	action := Action{Type: ActionType(a.Kind)}
+	if a.Kind == engine.KindAbility {
+		action.Ability = a.ID
+	} else if a.Kind == engine.KindItem {
+		action.Item = a.ID
+	}
+	return action
+}

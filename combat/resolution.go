@@ -1,0 +1,159 @@
+package combat
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentworlds/agentworlds/combat/internal/engine"
+)
+
+// Resolution is a round as the agent protocol reports it.
+type Resolution struct {
+	Round             int       `json:"round"`
+	PlayerStance      Stance    `json:"playerStance"`
+	EnemyStance       Stance    `json:"enemyStance"`
+	PlayerAction      Action    `json:"playerAction"`
+	EnemyAction       Action    `json:"enemyAction"`
+	StanceInteraction *string   `json:"stanceInteraction"` // an [Interaction]'s ID, or nil
+	TurnOrder         TurnOrder `json:"turnOrder"`
+	PlayerDamageDealt int       `json:"playerDamageDealt"`
+	PlayerDamageTaken int       `json:"playerDamageTaken"`
+	// Events are short tags in the order they happened, such as "critical". One
+	// that is about the enemy begins with "enemy_". It is never nil.
+	Events    []string `json:"events"`
+	Narrative string   `json:"narrative"`
+}
+
+// Resolution tells the round in words, to the player.
+func (r Round) Resolution(enemyName string) Resolution {
+	s := story{events: []string{}}
+	s.tell(r, cmp.Or(enemyName, "The enemy"))
+	res := Resolution{
+		Round:        r.Number,
+		PlayerStance: r.Player.Stance, EnemyStance: r.Enemy.Stance,
+		PlayerAction: r.Player.Action, EnemyAction: r.Enemy.Action,
+		TurnOrder:         r.Order,
+		PlayerDamageDealt: r.DamageDealt, PlayerDamageTaken: r.DamageTaken,
+		Events: s.events, Narrative: strings.Join(s.sentences, " "),
+	}
+	if id := r.Interaction(); id != "" {
+		res.StanceInteraction = &id
+	}
+	return res
+}
+
+// actor is one side, with the grammar to speak of it.
+type actor struct {
+	Turn
+	name, suffix, is string // "You", "", "are"; or "Rat", "s", "is"
+	tagPrefix        string
+	fell             bool
+}
+
+// does returns the actor as the subject of a regular verb.
+func (a *actor) does(verb string) string { return a.name + " " + verb + a.suffix }
+
+type story struct{ events, sentences []string }
+
+// add appends a sentence about an actor, and its event unless tag is empty.
+func (s *story) add(a *actor, tag, format string, args ...any) {
+	if tag != "" {
+		s.events = append(s.events, a.tagPrefix+tag)
+	}
+	s.sentences = append(s.sentences, fmt.Sprintf(format, args...))
+}
+
+func (s *story) tell(r Round, enemyName string) {
+	player := &actor{Turn: r.Player, name: "You", is: "are", fell: r.Outcome == Defeat}
+	enemy := &actor{Turn: r.Enemy, name: enemyName, suffix: "s", is: "is", tagPrefix: "enemy_", fell: r.Outcome == Victory}
+	if r.Interaction() != "" && r.Player.Events.Has(Acted) {
+		s.add(player, "", "%s!", r.interaction.Name)
+	}
+	pairs := [][2]*actor{{player, enemy}, {enemy, player}}
+	for _, p := range pairs {
+		if p[0].Events.Has(Acted) && !p[0].struck() {
+			s.support(p[0], p[1])
+		}
+	}
+	if r.Order == EnemyFirst {
+		slices.Reverse(pairs)
+	}
+	for _, p := range pairs {
+		if a := p[0]; a.struck() {
+			s.strike(a, p[1])
+		} else if a.Events.Has(LostAction) && !a.fell {
+			s.add(a, "action_lost", "%s, too dazed to act.", a.does("reel"))
+		}
+	}
+	for _, a := range []*actor{player, enemy} {
+		if a.Poison > 0 {
+			s.add(a, "poison_damage", "%s %d damage from poison.", a.does("take"), a.Poison)
+		}
+	}
+	if player.fell {
+		s.add(player, "", "You have fallen.")
+	} else if enemy.fell {
+		s.add(enemy, "", "%s is slain!", enemy.name)
+	}
+}
+
+func (t *Turn) struck() bool { return t.Events&(Hit|Dodged|Blocked) != 0 }
+
+func (s *story) support(a, target *actor) {
+	switch {
+	case a.Events.Has(Escaped):
+		s.add(a, "fled", "%s.", a.does("escape"))
+	case a.Action.Type == Flee:
+		s.add(a, "flee_failed", "%s to escape.", a.does("fail"))
+	case a.Action.Type == Guard:
+		s.add(a, "guard", "%s.", a.does("guard"))
+	default:
+		s.use(a)
+		s.afflictions(a, target)
+	}
+}
+
+func (s *story) use(a *actor) {
+	if a.ability == nil || a.ability.Kind == engine.KindAttack {
+		s.add(a, "", "%s.", a.does("attack"))
+		return
+	}
+	s.add(a, "", "%s %s.", a.does("use"), a.ability.Name)
+	if a.Healed > 0 {
+		s.add(a, "heal", "%s %d HP.", a.does("regain"), a.Healed)
+	}
+	if a.Events.Has(Cured) {
+		s.add(a, "cured", "%s %s rid of the poison.", a.name, a.is)
+	}
+}
+
+func (s *story) strike(a, target *actor) {
+	if a.Action.Type != BasicAttack || !a.Events.Has(Hit) {
+		s.use(a)
+	}
+	switch {
+	case a.Events.Has(Dodged):
+		s.add(target, "dodge", "%s and counter%s for %d damage.", target.does("dodge"), target.suffix, a.Recoil)
+	case a.Events.Has(Blocked):
+		s.add(target, "block", "%s the blow.", target.does("block"))
+	case a.Events.Has(Critical):
+		s.add(a, "critical", "%s a critical hit for %d damage!", a.does("land"), a.Damage)
+	default:
+		s.add(a, "", "%s for %d damage.", a.does("hit"), a.Damage)
+	}
+	s.afflictions(a, target)
+	if a.Events.Has(Riposted) {
+		s.add(target, "riposte", "%s for %d damage.", target.does("riposte"), a.Recoil)
+	}
+}
+
+func (s *story) afflictions(a, target *actor) {
+	if a.Events.Has(Stunned) {
+		s.add(target, "stunned", "%s %s stunned.", target.name, target.is)
+	}
+	if a.Events.Has(Poisoned) {
+		s.add(target, "poisoned", "%s %s poisoned.", target.name, target.is)
+	}
+}
