@@ -6,6 +6,7 @@
 package testenv
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,6 +25,26 @@ func Root(t testing.TB) string {
 		dir = filepath.Dir(dir)
 	}
 	return dir
+}
+
+// Files lists the repository's files that have an extension, such as ".go", by
+// slash-separated paths from [Root]. Since it reads every folder, go test does
+// not reuse the caller's cached result after any file has changed.
+func Files(t testing.TB, extension string) []string {
+	t.Helper()
+	var files []string
+	require.NoError(t, fs.WalkDir(os.DirFS(Root(t)), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && (entry.Name() == ".git" || entry.Name() == "node_modules"):
+			return fs.SkipDir
+		case !entry.IsDir() && filepath.Ext(name) == extension:
+			files = append(files, name)
+		}
+		return nil
+	}))
+	return files
 }
 
 // lookPath returns the path of an installed program, or skips the test.

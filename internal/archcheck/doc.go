@@ -1,0 +1,3 @@
+// Package archcheck holds the tests that keep the library's imports pointing
+// one way: from examples to transport to live worlds to rules.
+package archcheck
