@@ -1,0 +1,231 @@
+package jsonfile
+
+import (
+	"cmp"
+	"encoding"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// decode writes n onto v.
+func (d *decoder) decode(n *node, path string, v reflect.Value) error {
+	kind := v.Kind()
+	switch {
+	case n.isNull() && (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map):
+		v.SetZero()
+		return nil
+	case n.isNull():
+		return d.wrongType(n, path, v)
+	case kind == reflect.Pointer:
+		if v.IsNil() {
+			v.Set(reflect.New(v.Type().Elem()))
+		}
+		return d.decode(n, path, v.Elem())
+	case kind == reflect.Struct && n.isObject():
+		// Even if it has an UnmarshalJSON, which is left its other forms.
+		return d.decodeStruct(n, path, v)
+	case decodesItself(v):
+		return d.decodeLeaf(n, path, v)
+	case kind == reflect.Map && n.isObject():
+		return d.decodeMap(n, path, v)
+	case kind == reflect.Slice && n.isList() && d.keys[path] != "":
+		return d.mergeList(n, path, v)
+	case kind == reflect.Slice && n.isList():
+		return d.replaceList(n, path, v)
+	default:
+		return d.decodeLeaf(n, path, v)
+	}
+}
+
+func decodesItself(v reflect.Value) bool {
+	switch v.Addr().Interface().(type) {
+	case json.Unmarshaler, encoding.TextUnmarshaler:
+		return true
+	}
+	return false
+}
+
+func (d *decoder) decodeLeaf(n *node, path string, v reflect.Value) error {
+	err := json.Unmarshal(n.raw, v.Addr().Interface())
+	if _, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return d.wrongType(n, path, v)
+	}
+	if err != nil {
+		return d.errorf(n.offset, path, "%w", err)
+	}
+	return nil
+}
+
+func (d *decoder) decodeStruct(n *node, path string, v reflect.Value) error {
+	fields := fieldsOf(v.Type())
+	seen := make([]bool, len(fields))
+	for _, child := range n.children {
+		i := fields.find(child.name)
+		if i < 0 {
+			return d.errorf(child.offset, path, "unknown field %.40q; the fields are %s", child.name, fields)
+		}
+		at := join(path, fields[i].name)
+		if seen[i] {
+			return d.errorf(child.offset, at, "given twice; keep one")
+		}
+		seen[i] = true
+		if err := d.decode(child, at, v.FieldByIndex(fields[i].index)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *decoder) decodeMap(n *node, path string, v reflect.Value) error {
+	if v.IsNil() {
+		v.Set(reflect.MakeMap(v.Type()))
+	}
+	seen := map[any]bool{}
+	for _, child := range n.children {
+		at := join(path, child.name)
+		name, _ := json.Marshal(child.name) // a string always encodes
+		key := reflect.New(v.Type().Key()).Elem()
+		if err := d.decodeLeaf(&node{offset: child.offset, raw: name}, at, key); err != nil {
+			return err
+		}
+		if seen[key.Interface()] {
+			return d.errorf(child.offset, at, "given twice; keep one")
+		}
+		seen[key.Interface()] = true
+		value := reflect.New(v.Type().Elem()).Elem()
+		if old := v.MapIndex(key); old.IsValid() {
+			value.Set(old)
+		}
+		if err := d.decode(child, at, value); err != nil {
+			return err
+		}
+		v.SetMapIndex(key, value)
+	}
+	return nil
+}
+
+func (d *decoder) replaceList(n *node, path string, v reflect.Value) error {
+	v.Set(reflect.MakeSlice(v.Type(), 0, 0))
+	for i, child := range n.children {
+		if err := d.decode(child, fmt.Sprintf("%s[%d]", path, i), v.Index(extend(v))); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// mergeList decodes each entry onto the one with the same key, or a new one.
+func (d *decoder) mergeList(n *node, path string, v reflect.Value) error {
+	fields := fieldsOf(v.Type().Elem())
+	keyField := fields[fields.find(d.keys[path])]
+	places := make(map[string]int, v.Len())
+	for i := range v.Len() {
+		places[strings.ToLower(v.Index(i).FieldByIndex(keyField.index).String())] = i
+	}
+	seen := map[string]bool{}
+	for i, child := range n.children {
+		key, err := d.keyOf(child, fmt.Sprintf("%s[%d]", path, i), keyField.name)
+		if err != nil {
+			return err
+		}
+		at := fmt.Sprintf("%s[%.64s]", path, key)
+		if seen[key] {
+			return d.errorf(child.offset, at, "given twice; keep one")
+		}
+		seen[key] = true
+		place, ok := places[key]
+		if !ok {
+			place = extend(v)
+		}
+		if err := d.decode(child, at, v.Index(place)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// keyOf returns an entry's key in lower case.
+func (d *decoder) keyOf(entry *node, path, field string) (string, error) {
+	n := entry.member(field)
+	if n == nil {
+		return "", d.errorf(entry.offset, path, "want an object with the field %q", field)
+	}
+	var key string
+	err := d.decode(n, join(path, field), reflect.ValueOf(&key).Elem())
+	return strings.ToLower(key), err
+}
+
+// extend appends a zero value to a slice, and returns its index.
+func extend(list reflect.Value) int {
+	list.Set(reflect.Append(list, reflect.Zero(list.Type().Elem())))
+	return list.Len() - 1
+}
+
+func (d *decoder) wrongType(n *node, path string, v reflect.Value) error {
+	got := fmt.Sprintf("%.40s", n.raw)
+	if n.isObject() {
+		got = "an object"
+	} else if n.isList() {
+		got = "a list"
+	}
+	return d.errorf(n.offset, path, "want %s, not %s", describe(v), got)
+}
+
+// describe names the JSON that v takes.
+func describe(v reflect.Value) string {
+	_, text := v.Addr().Interface().(encoding.TextUnmarshaler)
+	switch kind := v.Kind(); {
+	case text || kind == reflect.String:
+		return "text in quotes"
+	case v.CanInt() || v.CanUint():
+		return "a whole number within range"
+	case v.CanFloat():
+		return "a number"
+	case kind == reflect.Bool:
+		return "true or false"
+	case kind == reflect.Slice || kind == reflect.Array:
+		return "a list"
+	default:
+		return "an object"
+	}
+}
+
+type field struct {
+	name  string
+	index []int
+}
+
+type fieldList []field
+
+// fieldsOf lists a struct's JSON fields, with those of the structs it embeds by value.
+func fieldsOf(t reflect.Type) fieldList {
+	var fields fieldList
+	for f := range t.Fields() {
+		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
+		switch {
+		case f.Anonymous && name == "" && f.Type.Kind() == reflect.Struct:
+			for _, inner := range fieldsOf(f.Type) {
+				fields = append(fields, field{inner.name, slices.Concat(f.Index, inner.index)})
+			}
+		case f.IsExported() && name != "-":
+			fields = append(fields, field{cmp.Or(name, f.Name), f.Index})
+		}
+	}
+	return fields
+}
+
+func (l fieldList) find(name string) int {
+	return slices.IndexFunc(l, func(f field) bool { return strings.EqualFold(f.name, name) })
+}
+
+func (l fieldList) String() string {
+	names := make([]string, len(l))
+	for i, f := range l {
+		names[i] = f.name
+	}
+	return strings.Join(names, ", ")
+}
