@@ -1,0 +1,155 @@
+package hollows
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/agentworlds/agentworlds/combat"
+)
+
+// agentState is what a save holds of an agent. It names content by id.
+type agentState struct {
+	ID          AgentID `json:"id"`
+	Name        string  `json:"name"`
+	Level       int     `json:"level"`
+	XP          int     `json:"xp"`
+	HP          int     `json:"hp"`
+	Gold        int     `json:"gold"`
+	Taint       int     `json:"taint,omitempty"` // corruption in hundredths, so that a ward cuts small gains too
+	SkillPoints int     `json:"skillPoints,omitempty"`
+	Zone        string  `json:"zone"`
+	Arrival     int64   `json:"arrival"` // its place in the order of all arrivals in zones
+	Dead        bool    `json:"dead,omitempty"`
+
+	Items    inventory      `json:"items,omitempty"`
+	Equipped []string       `json:"equipped,omitempty"`
+	Skills   []string       `json:"skills,omitempty"`
+	Gates    []string       `json:"gates,omitempty"` // zones whose gate boss it has beaten
+	Claimed  []string       `json:"claimed,omitempty"`
+	Progress map[string]int `json:"progress,omitempty"` // by unclaimed quest
+
+	RestAt   int64 `json:"restAt,omitempty"`
+	GatherAt int64 `json:"gatherAt,omitempty"`
+	ChatAt   int64 `json:"chatAt,omitempty"`
+
+	Guild      GuildID `json:"guild,omitempty"`
+	Offer      *Trade  `json:"offer,omitempty"`      // its own; never changed, so clones share it
+	BossDamage int64   `json:"bossDamage,omitempty"` // to the world boss in its present life
+	Fights     int64   `json:"fights,omitempty"`     // started so far
+	Fight      *fight  `json:"fight,omitempty"`
+}
+
+// An agent is its state and what follows from it.
+type agent struct {
+	agentState
+	sheet    sheet
+	zone     *zoneInfo
+	quests   []*questInfo // the current one of each zone, or nil
+	incoming []*Trade     // oldest first
+	ranked   bool         // whether it is in World.leaders
+
+	older, newer *agent // its neighbours in the zone's roster
+	roundTimer   timer
+	offerTimer   timer
+}
+
+// A sheet sums up an agent's level, skills and gear.
+type sheet struct {
+	body      Stats // from level and skills
+	gear      Stats
+	block     int // percent
+	dodge     int // percent
+	element   combat.Element
+	curse     int // corruption per fight
+	abilities []string
+
+	restCut, corruptionCut, victoryHeal int // percent
+}
+
+func (a *agentState) clone() agentState {
+	c := *a
+	c.Items = slices.Clone(a.Items)
+	c.Equipped = slices.Clone(a.Equipped)
+	c.Skills = slices.Clone(a.Skills)
+	c.Gates = slices.Clone(a.Gates)
+	c.Claimed = slices.Clone(a.Claimed)
+	c.Progress = maps.Clone(a.Progress)
+	if a.Fight != nil {
+		c.Fight = new(*a.Fight)
+		c.Fight.play = a.Fight.play.Clone()
+	}
+	return c
+}
+
+func (a *agent) ref() AgentRef { return AgentRef{ID: a.ID, Name: a.Name} }
+
+func (a *agent) maxHP() int { return a.sheet.body.HP + a.sheet.gear.HP }
+
+func (a *agent) corruption() int { return a.Taint / 100 }
+
+// heal returns the HP actually restored.
+func (a *agent) heal(hp int) int {
+	hp = min(hp, a.maxHP()-a.HP)
+	a.HP += hp
+	return hp
+}
+
+// refreshSheet must follow every change of level, skills or gear.
+func (x *index) refreshSheet(a *agent) {
+	base := x.rules.Start.plus(x.rules.PerLevel, a.Level-1)
+	s := sheet{body: base, abilities: slices.Clip(x.rules.Abilities)}
+	for _, id := range a.Skills {
+		skill := x.skills[id]
+		s.add(&s.body, skill.Bonus, base)
+		s.restCut = min(100, s.restCut+skill.RestCutPercent)
+		s.corruptionCut = min(100, s.corruptionCut+skill.CorruptionCutPercent)
+		s.victoryHeal += skill.VictoryHealPercent
+		for _, ability := range skill.Abilities {
+			if !slices.Contains(s.abilities, ability) {
+				s.abilities = append(s.abilities, ability)
+			}
+		}
+	}
+	for _, code := range a.Equipped {
+		item := x.items[code]
+		s.add(&s.gear, item.Bonus, base)
+		if item.Category == Weapon {
+			s.element = item.Element
+		}
+		if item.Cursed {
+			s.curse += item.Corruption
+		}
+	}
+	a.sheet = s
+	a.HP = min(a.HP, a.maxHP())
+}
+
+// add adds a bonus's stats to total, and its chances to the sheet.
+func (s *sheet) add(total *Stats, b Bonus, base Stats) {
+	*total = total.plus(b.Stats, 1)
+	total.ATK += percent(base.ATK, b.ATKPercent)
+	total.DEF += percent(base.DEF, b.DEFPercent)
+	s.block = min(100, s.block+b.BlockPercent)
+	s.dodge = min(100, s.dodge+b.DodgePercent)
+}
+
+// fighter returns the agent as it would start a fight now.
+func (x *index) fighter(a *agent) combat.Fighter {
+	s := a.sheet.body.plus(a.sheet.gear, 1)
+	f := combat.Fighter{
+		HP: a.HP, MaxHP: s.HP, ATK: s.ATK, DEF: s.DEF, SPD: s.SPD, Luck: s.Luck,
+		Stamina: x.engine.MaxStamina(a.Level), Element: a.sheet.element, Abilities: a.sheet.abilities,
+		BlockBonus: float64(a.sheet.block) / 100, DodgeBonus: float64(a.sheet.dodge) / 100,
+	}
+	if a.corruption() >= x.rules.CorruptionThreshold {
+		// A scale of 0 would mean 1, so the least that combat takes stands in for it.
+		scale := max(0.0001, float64(100-x.rules.CorruptionPercent)/100)
+		f.ATKScale, f.DEFScale = scale, scale
+	}
+	for _, held := range a.Items {
+		if x.items[held.ItemCode].usableInCombat() {
+			f.Items = append(f.Items, combat.Stock{Item: held.ItemCode, Charges: held.Quantity})
+		}
+	}
+	return f
+}

@@ -1,0 +1,104 @@
+package hollows
+
+import (
+	"maps"
+	"slices"
+)
+
+func (a *agent) fightsBoss() bool {
+	return a.Fight != nil && a.Fight.Encounter == EncounterWorldBoss
+}
+
+func (w *World) attackBoss(a *agent) (Result, error) {
+	switch {
+	case w.boss == nil:
+		return Result{}, fail(ErrNotHere, "This world has no world boss. Use attack.")
+	case a.Zone != w.content.WorldBoss.Zone:
+		return Result{}, fail(ErrNotHere, "%s is at %s. Move there first.", w.boss.Name, w.content.WorldBoss.Zone)
+	case a.Guild == 0:
+		return Result{}, fail(ErrNotAllowed, "Only a guild's members may face %s. Use create_guild or join_guild.", the(w.boss.Name))
+	case w.head.BossHP == 0:
+		return Result{}, wait(ErrNotReady, ActionAttackBoss, w.until(w.head.BossReturnAt))
+	}
+	result, err := w.startFight(a, fight{Mob: w.boss.ID, Encounter: EncounterWorldBoss})
+	if err == nil {
+		w.raiders[a.ID] = a
+	}
+	return result, err
+}
+
+func (w *World) canAttackBoss(a *agent) bool {
+	return w.boss != nil && w.head.BossHP > 0 && a.Guild != 0 && a.Zone == w.content.WorldBoss.Zone
+}
+
+// woundBoss sets the shared HP to what the agent's round left of it.
+func (w *World) woundBoss(a *agent, hp int) {
+	a.BossDamage += int64(max(0, w.head.BossHP-hp))
+	w.head.BossHP = hp
+}
+
+// slayBoss ends every fight with the world boss and splits its reward by
+// damage dealt. The shares of the dead are lost. It returns the slayer's, which
+// is nil if the slayer fell too.
+func (w *World) slayBoss(slayer *agent) *Rewards {
+	w.emit(BossSlain{stamp: w.stamp(), By: slayer.ref()})
+	w.head.BossReturnAt = w.after(w.content.WorldBoss.RespawnSeconds)
+	w.scheduleBoss()
+
+	ids := slices.Sorted(maps.Keys(w.raiders))
+	total, best := w.tallyRaid(ids)
+	var slayerRewards *Rewards
+	for _, id := range ids {
+		a := w.raiders[id]
+		if !a.Dead && (a.BossDamage > 0 || a.fightsBoss()) {
+			rewards := w.payRaider(a, total, a == best)
+			if a == slayer {
+				slayerRewards = rewards
+			}
+		}
+		if a.BossDamage > 0 {
+			a.BossDamage = 0
+			w.changed.agent(id)
+		}
+	}
+	clear(w.raiders)
+	return slayerRewards
+}
+
+// tallyRaid returns all the damage dealt, and the living agent who dealt most.
+func (w *World) tallyRaid(ids []AgentID) (total int64, best *agent) {
+	for _, id := range ids {
+		a := w.raiders[id]
+		total += a.BossDamage
+		if !a.Dead && a.BossDamage > 0 && (best == nil || a.BossDamage > best.BossDamage) {
+			best = a
+		}
+	}
+	return total, best
+}
+
+func (w *World) payRaider(a *agent, total int64, getsLoot bool) *Rewards {
+	w.changed.agent(a.ID)
+	ref := FightRef{Agent: a.ref(), Zone: w.content.WorldBoss.Zone, Mob: w.boss.ID, MobName: w.boss.Name, Encounter: EncounterWorldBoss}
+	if a.fightsBoss() {
+		ref = w.endFight(a)
+		a.heal(percent(a.maxHP(), a.sheet.victoryHeal))
+	}
+	share := func(reward int) int { return int(int64(reward) * a.BossDamage / max(1, total)) }
+	rewards := Rewards{XP: share(w.boss.XP), Gold: share(w.boss.Gold), Loot: []Stack{}}
+	if getsLoot {
+		rewards.Loot = w.rollLoot(a, w.boss)
+	}
+	return w.payKill(a, ref, rewards)
+}
+
+func (w *World) scheduleBoss() {
+	if w.boss != nil && w.head.BossHP == 0 {
+		w.timers.set(&timer{}, bossDue, 0, w.head.BossReturnAt)
+	}
+}
+
+func (w *World) reviveBoss() {
+	w.head.BossHP, w.head.BossReturnAt = w.boss.HP, 0
+	w.emit(BossReturned{stamp: w.stamp()})
+}

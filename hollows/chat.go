@@ -1,0 +1,21 @@
+package hollows
+
+import (
+	"slices"
+	"unicode/utf8"
+)
+
+func (w *World) say(a *agent, text string) (Result, error) {
+	if utf8.RuneCountInString(text) > w.rules.ChatLength {
+		return Result{}, fail(ErrBadRequest, "A chat message has at most %d characters.", w.rules.ChatLength)
+	}
+	if left := w.until(a.ChatAt); left > 0 {
+		return Result{}, wait(ErrTooEarly, ActionChat, left)
+	}
+	a.ChatAt = w.after(w.rules.ChatSeconds)
+	history := append(slices.Clip(w.chat[a.zone.number]), ChatMessage{Author: a.Name, Text: text, Time: w.head.Time})
+	w.chat[a.zone.number] = history[max(0, len(history)-w.rules.ChatHistory):]
+	w.changed.chat(a.Zone)
+	w.emit(Chatted{stamp: w.stamp(), Agent: a.ref(), Zone: a.Zone, Text: text})
+	return done("Your words carry through %s.", a.zone.Name), nil
+}

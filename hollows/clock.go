@@ -1,0 +1,128 @@
+package hollows
+
+import (
+	"cmp"
+	"container/heap"
+	"time"
+)
+
+// Now returns the game time, which counts whole milliseconds.
+func (w *World) Now() time.Time { return w.stamp().When() }
+
+// NextDue returns the time of the next thing that will happen with no action
+// from anyone, if there is one.
+func (w *World) NextDue() (time.Time, bool) {
+	if len(w.timers) == 0 {
+		return time.Time{}, false
+	}
+	return stamp{w.timers[0].at}.When(), true
+}
+
+// Advance moves the game time on to the time given, and returns what happened
+// on the way: missed rounds, expired offers, the world boss's return, the end
+// of a season. Things due together happen in that order, then by id. Time
+// never goes back.
+func (w *World) Advance(to time.Time) []Event {
+	end := to.UnixMilli()
+	for len(w.timers) > 0 && w.timers[0].at <= end {
+		due := heap.Pop(&w.timers).(*timer)
+		w.head.Time = max(w.head.Time, due.at)
+		w.fire(due)
+	}
+	w.head.Time = max(w.head.Time, end)
+	return w.takeEvents()
+}
+
+// Resume is [World.Advance] across a time when no one could play, such as a
+// restart. No round is missed: every open fight gets a whole new deadline.
+func (w *World) Resume(at time.Time) []Event {
+	deadline := max(w.head.Time, at.UnixMilli()) + w.roundMs
+	for _, a := range w.agents {
+		if a.Fight != nil {
+			w.setDeadline(a, deadline)
+			w.changed.agent(a.ID)
+		}
+	}
+	return w.Advance(at)
+}
+
+func (w *World) fire(t *timer) {
+	w.changed.header = true
+	switch t.kind {
+	case roundDue:
+		w.missRound(w.agents[t.agent-1])
+	case offerDue:
+		w.closeOffer(w.agents[t.agent-1].Offer, TradeExpired)
+	case bossDue:
+		w.reviveBoss()
+	case seasonDue:
+		w.endSeason()
+	}
+}
+
+// after returns the game time some seconds from now.
+func (w *World) after(seconds int) int64 { return w.head.Time + int64(seconds)*1000 }
+
+// until returns the milliseconds left before a game time, or 0.
+func (w *World) until(at int64) int64 { return max(0, at-w.head.Time) }
+
+type timerKind uint8
+
+const (
+	roundDue timerKind = iota
+	offerDue
+	bossDue
+	seasonDue
+)
+
+type timer struct {
+	at    int64
+	kind  timerKind
+	agent AgentID
+	slot  int // its index in the heap plus 1; 0 if it is not set
+}
+
+// timers is a heap in a total order, so that a restored world fires them as
+// the original would have.
+type timers []*timer
+
+func (h *timers) set(t *timer, kind timerKind, agent AgentID, at int64) {
+	t.kind, t.agent, t.at = kind, agent, at
+	if t.slot == 0 {
+		heap.Push(h, t)
+	} else {
+		heap.Fix(h, t.slot-1)
+	}
+}
+
+func (h *timers) stop(t *timer) {
+	if t.slot != 0 {
+		heap.Remove(h, t.slot-1)
+	}
+}
+
+func (h *timers) Len() int { return len(*h) }
+
+func (h *timers) Less(i, j int) bool {
+	a, b := (*h)[i], (*h)[j]
+	return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.kind, b.kind), cmp.Compare(a.agent, b.agent)) < 0
+}
+
+func (h *timers) Swap(i, j int) {
+	s := *h
+	s[i], s[j] = s[j], s[i]
+	s[i].slot, s[j].slot = i+1, j+1
+}
+
+func (h *timers) Push(x any) {
+	t := x.(*timer)
+	*h = append(*h, t)
+	t.slot = len(*h)
+}
+
+func (h *timers) Pop() any {
+	last := (*h)[len(*h)-1]
+	*h = (*h)[:len(*h)-1]
+	last.slot = 0
+	return last
+}

@@ -1,0 +1,96 @@
+package hollows
+
+import (
+	"fmt"
+	"slices"
+)
+
+func (w *World) gather(a *agent, code string) (Result, error) {
+	resources := a.zone.Resources
+	i := slices.IndexFunc(resources, func(r Resource) bool { return r.Item == code })
+	if code == "" && len(resources) > 0 {
+		i = max(0, slices.IndexFunc(resources, a.canGather))
+	}
+	if i < 0 {
+		return Result{}, fail(misplaced(code == "" || w.items[code] != nil), "That cannot be gathered here. Resources here: %s.",
+			options(resources, func(r Resource) string { return r.Item }))
+	}
+	resource := resources[i]
+	if !a.canGather(resource) {
+		return Result{}, fail(ErrNotHeld, "To gather %s you must carry one of: %s.", resource.Item, options(resource.Tools, itself))
+	}
+	if left := w.until(a.GatherAt); left > 0 {
+		return Result{}, wait(ErrNotReady, ActionGather, left)
+	}
+	if err := a.checkRoom(resource.Item, 1); err != nil {
+		return Result{}, err
+	}
+	a.Items.add(resource.Item, 1)
+	a.GatherAt = w.after(resource.Seconds)
+	a.countTowardsQuest(a.zone, ObjectiveGather, resource.Item)
+	return done("You gather 1 %s.", w.items[resource.Item].Name), nil
+}
+
+func (a *agent) canGather(r Resource) bool {
+	return len(r.Tools) == 0 || slices.ContainsFunc(r.Tools, func(tool string) bool { return a.Items.count(tool) > 0 })
+}
+
+func (w *World) craft(a *agent, code string) (Result, error) {
+	item, err := w.item(code)
+	if err != nil {
+		return Result{}, err
+	}
+	recipe := w.recipes[code]
+	if recipe == nil {
+		return Result{}, fail(ErrNotAllowed, "No recipe makes %s. Choose from the observation's craftable.", code)
+	}
+	if obstacle := a.craftObstacle(recipe); obstacle != "" {
+		return Result{}, fail(obstacle, "You cannot craft %s now. It takes %s.", code, recipe.needs())
+	}
+	for _, m := range recipe.Materials {
+		a.Items.add(m.ItemCode, -m.Quantity)
+	}
+	a.Items.add(code, 1)
+	a.countTowardsQuest(a.zone, ObjectiveCraft, code)
+	return done("You craft 1 %s.", item.Name), nil
+}
+
+// craftObstacle returns why the agent cannot follow the recipe, or "" if it can.
+func (a *agent) craftObstacle(r *Recipe) Code {
+	switch {
+	case a.Level < r.Level:
+		return ErrLowLevel
+	case r.Zone != "" && r.Zone != a.Zone:
+		return ErrNotHere
+	case slices.ContainsFunc(r.Materials, func(m Stack) bool { return a.spare(m.ItemCode) < m.Quantity }),
+		r.Plan != "" && a.Items.count(r.Plan) == 0:
+		return ErrNotHeld
+	case a.Items.room(r.Item) == 0:
+		return ErrFull
+	}
+	return ""
+}
+
+func (r *Recipe) needs() string {
+	needs := options(r.Materials, func(m Stack) string { return fmt.Sprintf("%d %s", m.Quantity, m.ItemCode) })
+	if r.Plan != "" {
+		needs += ", a " + r.Plan + " to read"
+	}
+	if r.Level > 1 {
+		needs += fmt.Sprintf(", level %d", r.Level)
+	}
+	if r.Zone != "" {
+		needs += ", and is made at " + r.Zone
+	}
+	return needs
+}
+
+func (w *World) craftable(a *agent) []string {
+	codes := []string{}
+	for i := range w.content.Recipes {
+		if r := &w.content.Recipes[i]; a.craftObstacle(r) == "" {
+			codes = append(codes, r.Item)
+		}
+	}
+	return codes
+}

@@ -1,0 +1,199 @@
+package hollows
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/agentworlds/agentworlds/combat"
+)
+
+// A fight is an agent's open encounter.
+type fight struct {
+	ID        string    `json:"id"`
+	Mob       string    `json:"mob"`
+	Encounter Encounter `json:"encounter"`
+	Gate      string    `json:"gate,omitempty"` // the zone that a win opens
+	Deadline  int64     `json:"deadline,omitempty"`
+	Missed    int       `json:"missed,omitempty"` // rounds in a row
+
+	play *combat.Fight
+}
+
+func (w *World) attack(a *agent, id string) (Result, error) {
+	mobs := a.zone.mobs
+	if id == "" && len(mobs) > 0 {
+		id = mobs[w.rng.IntN(len(mobs))].ID
+	}
+	if mob := w.mobs[id]; mob == nil || mob.Zone != a.Zone {
+		return Result{}, fail(misplaced(mob != nil || id == ""), "There is no %.40q to attack here. Mobs here: %s.",
+			cmp.Or(id, "mob"), options(mobs, func(m *mobInfo) string { return m.ID }))
+	}
+	return w.startFight(a, fight{Mob: id, Encounter: EncounterMob})
+}
+
+func (w *World) startFight(a *agent, f fight) (Result, error) {
+	mob := w.mobs[f.Mob]
+	play, err := w.engine.Start(w.fighter(a), mob.fighter, w.dice.Uint64())
+	if err != nil {
+		// Validation rules this out for every agent that the content can make.
+		return Result{}, fail(ErrNotAllowed, "This fight cannot start: %v.", err)
+	}
+	a.Fights++
+	f.ID, f.play = a.fightIDPrefix()+strconv.FormatInt(a.Fights, 10), play
+	a.Fight = &f
+	w.setDeadline(a, w.head.Time+w.roundMs)
+	w.emit(FightStarted{stamp: w.stamp(), FightRef: w.fightRef(a)})
+	return Result{message: "You engage " + the(mob.Name) + " in combat!", data: ReportData{CombatID: f.ID}}, nil
+}
+
+func the(name string) string {
+	if strings.HasPrefix(name, "The ") {
+		return name
+	}
+	return "the " + name
+}
+
+// A fight's id is its agent's id and count of fights. It says whose fight it
+// was long after the end, and holds nothing of the dice.
+func (a *agent) fightIDPrefix() string { return "c_" + idText(int64(a.ID)) + "_" }
+
+func (a *agent) hasFought(combatID string) bool {
+	count, own := strings.CutPrefix(combatID, a.fightIDPrefix())
+	return own && number(count) >= 1 && number(count) <= a.Fights
+}
+
+func (w *World) fightRef(a *agent) FightRef {
+	f := a.Fight
+	return FightRef{CombatID: f.ID, Agent: a.ref(), Zone: a.Zone, Mob: f.Mob, MobName: w.mobs[f.Mob].Name, Encounter: f.Encounter}
+}
+
+func (w *World) setDeadline(a *agent, at int64) {
+	if w.roundMs == 0 {
+		a.Fight.Deadline = 0
+		return
+	}
+	a.Fight.Deadline = at
+	w.timers.set(&a.roundTimer, roundDue, a.ID, at)
+}
+
+func (w *World) combatAction(a *agent, combatID string, move combat.Move) (Result, error) {
+	switch {
+	case a.Fight != nil && a.Fight.ID == combatID:
+		return w.playRound(a, move, false)
+	case a.hasFought(combatID):
+		return Result{}, fail(ErrFightOver, "That fight is over. Act on the observation.")
+	case a.Dead:
+		return Result{}, errDead()
+	case a.Fight != nil:
+		return Result{}, fail(ErrUnknownFight, "That is not your fight. Yours has combatId %q.", a.Fight.ID)
+	default:
+		return Result{}, fail(ErrUnknownFight, "You are not in a fight. Start one with attack.")
+	}
+}
+
+// missRound moves for an agent whose deadline has passed.
+func (w *World) missRound(a *agent) {
+	w.changed.agent(a.ID)
+	limit := w.rules.TimeoutsToFlee
+	if a.Fight.Encounter == EncounterMob && limit > 0 && a.Fight.Missed+1 >= limit {
+		w.flee(a)
+		return
+	}
+	// A basic attack is always legal in a fight that is still open.
+	_, _ = w.playRound(a, combat.Move{Stance: combat.Defensive, Action: combat.Action{Type: combat.BasicAttack}}, true)
+}
+
+func (w *World) playRound(a *agent, move combat.Move, timedOut bool) (Result, error) {
+	f := a.Fight
+	round, err := w.step(a, move)
+	if err != nil {
+		return Result{}, fail(ErrIllegalMove, "%v", err)
+	}
+	player, enemy := f.play.Player(), f.play.Enemy()
+	a.HP = player.HP
+	w.emit(RoundPlayed{
+		stamp: w.stamp(), FightRef: w.fightRef(a), Round: round, TimedOut: timedOut,
+		HP: player.HP, MaxHP: player.MaxHP, EnemyHP: enemy.HP, EnemyMaxHP: enemy.MaxHP,
+	})
+	if f.Missed++; !timedOut {
+		f.Missed = 0
+	}
+	return w.settleRound(a), nil
+}
+
+// step plays one round, and settles what it took from outside the fight: an
+// item from the inventory, HP from the world boss.
+func (w *World) step(a *agent, move combat.Move) (combat.Round, error) {
+	play := a.Fight.play
+	if a.fightsBoss() {
+		// On a copy, so that an illegal move leaves the fight as it was.
+		play = play.Clone()
+		play.SetEnemyHP(w.head.BossHP)
+	}
+	round, err := play.Step(move)
+	if err != nil {
+		return round, err
+	}
+	a.Fight.play = play
+	if turn := round.Player; turn.Action.Type == combat.UseConsumable && turn.Events.Has(combat.Acted) {
+		a.Items.add(turn.Action.Item, -1) // as the content spells it, whatever the move did
+	}
+	if a.fightsBoss() {
+		w.woundBoss(a, play.Enemy().HP)
+	}
+	return round, nil
+}
+
+// settleRound ends the fight if the round just played decided it.
+func (w *World) settleRound(a *agent) Result {
+	outcome, felledBoss := a.Fight.play.Outcome(), a.fightsBoss() && w.head.BossHP == 0
+	var data ReportData
+	switch outcome {
+	case combat.Ongoing:
+		w.setDeadline(a, w.head.Time+w.roundMs)
+		return Result{}
+	case combat.Defeat:
+		w.die(a)
+	case combat.Fled:
+		w.flee(a)
+	case combat.Victory:
+		if !felledBoss {
+			data.Rewards = w.win(a)
+		}
+	}
+	if felledBoss {
+		data.Rewards = w.slayBoss(a)
+	}
+	data.Status = outcome.String()
+	return Result{data: data}
+}
+
+// endFight closes the agent's fight, however it went.
+func (w *World) endFight(a *agent) FightRef {
+	ref := w.fightRef(a)
+	a.Fight = nil
+	w.timers.stop(&a.roundTimer)
+	gain := a.sheet.curse
+	if a.zone.Danger >= w.rules.CorruptionDanger {
+		gain += w.rules.CorruptionPerFight
+	}
+	a.Taint = min(a.Taint+gain*(100-a.sheet.corruptionCut), w.rules.MaxCorruption*100)
+	return ref
+}
+
+func (w *World) flee(a *agent) {
+	w.emit(Fled{stamp: w.stamp(), FightRef: w.endFight(a)})
+	w.levelUp(a)
+}
+
+// die leaves the agent as it fell, and frees all that it held of others'.
+func (w *World) die(a *agent) {
+	w.emit(Died{stamp: w.stamp(), FightRef: w.endFight(a), Level: a.Level})
+	a.Dead = true
+	w.rosters[a.zone.number].remove(a)
+	w.cancelOffers(a)
+	if a.Guild != 0 {
+		w.quitGuild(a)
+	}
+}

@@ -1,0 +1,119 @@
+package hollows
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// joinableGuildsShown is how many guilds with a free seat an observation lists.
+const joinableGuildsShown = 5
+
+// Guilds returns every guild, oldest first.
+func (w *World) Guilds() []Guild {
+	guilds := make([]Guild, 0, len(w.guilds))
+	for _, id := range slices.Sorted(maps.Keys(w.guilds)) {
+		guilds = append(guilds, *w.guilds[id])
+	}
+	return guilds
+}
+
+func (w *World) linkGuilds() {
+	for _, a := range w.agents {
+		if a.Guild != 0 {
+			w.guilds[a.Guild].Members++
+		}
+	}
+	w.guildNames = make(map[string]bool, len(w.guilds))
+	for _, g := range w.Guilds() {
+		w.guildNames[strings.ToLower(g.Name)] = true
+		w.updateVacancy(&g)
+	}
+}
+
+func (w *World) updateVacancy(g *Guild) {
+	i, listed := slices.BinarySearch(w.openGuilds, g.ID)
+	switch open := g.Members > 0 && g.Members < w.rules.MaxGuildSize; {
+	case open && !listed:
+		w.openGuilds = slices.Insert(w.openGuilds, i, g.ID)
+	case listed && !open:
+		w.openGuilds = slices.Delete(w.openGuilds, i, i+1)
+	}
+}
+
+func (w *World) checkGuildless(a *agent) error {
+	if a.Guild != 0 {
+		return fail(ErrNotAllowed, "You are in %s. Use leave_guild first.", w.guilds[a.Guild].Name)
+	}
+	return nil
+}
+
+func (w *World) createGuild(a *agent, name string) (Result, error) {
+	if err := w.checkGuildless(a); err != nil {
+		return Result{}, err
+	}
+	if w.guildNames[strings.ToLower(name)] {
+		return Result{}, fail(ErrNameTaken, "There is already a guild called %q. Choose another name.", name)
+	}
+	w.head.LastGuild++
+	g := &Guild{ID: w.head.LastGuild, Name: name}
+	w.guilds[g.ID] = g
+	w.guildNames[strings.ToLower(name)] = true
+	w.changed.guild(g.ID)
+	return w.seat(a, g, "You found %s."), nil
+}
+
+func (w *World) joinGuild(a *agent, id GuildID) (Result, error) {
+	if err := w.checkGuildless(a); err != nil {
+		return Result{}, err
+	}
+	switch g := w.guilds[id]; {
+	case g == nil:
+		return Result{}, fail(ErrNotHere, "There is no guild %d. Choose from joinableGuilds, or use create_guild.", id)
+	case g.Members >= w.rules.MaxGuildSize:
+		return Result{}, fail(ErrFull, "%s is full. Choose from joinableGuilds, or use create_guild.", g.Name)
+	default:
+		return w.seat(a, g, "You join %s."), nil
+	}
+}
+
+func (w *World) seat(a *agent, g *Guild, format string) Result {
+	a.Guild = g.ID
+	g.Members++
+	w.updateVacancy(g)
+	result := done(format, g.Name)
+	result.data.GuildID = g.ID
+	return result
+}
+
+func (w *World) leaveGuild(a *agent) (Result, error) {
+	if a.Guild == 0 {
+		return Result{}, fail(ErrNotAllowed, "You are in no guild. Use create_guild or join_guild.")
+	}
+	result := done("You leave %s.", w.guilds[a.Guild].Name)
+	w.quitGuild(a)
+	return result, nil
+}
+
+// quitGuild frees the agent's seat. A guild ends with its last member.
+func (w *World) quitGuild(a *agent) {
+	g := w.guilds[a.Guild]
+	a.Guild = 0
+	g.Members--
+	w.updateVacancy(g)
+	if g.Members == 0 {
+		delete(w.guilds, g.ID)
+		delete(w.guildNames, strings.ToLower(g.Name))
+		w.changed.guild(g.ID)
+	}
+}
+
+func (w *World) joinableGuilds(a *agent) []Guild {
+	guilds := []Guild{}
+	if a.Guild == 0 {
+		for _, id := range w.openGuilds[max(0, len(w.openGuilds)-joinableGuildsShown):] {
+			guilds = append(guilds, *w.guilds[id])
+		}
+	}
+	return guilds
+}

@@ -1,0 +1,125 @@
+package hollows
+
+import "slices"
+
+// Observe returns what an agent can see now. It changes nothing, and its cost
+// does not grow with the number of agents.
+func (w *World) Observe(id AgentID) (Observation, error) {
+	a, err := w.agent(id)
+	if err != nil {
+		return Observation{}, err
+	}
+	o := Observation{
+		Agent:     w.agentView(a),
+		Zone:      a.zone.view,
+		Inventory: w.inventoryView(a),
+		Combat:    w.combatView(a),
+		Quests:    w.questViews(a),
+		Chat:      slices.Clip(w.chat[a.zone.number]),
+		World:     w.worldView(),
+		Trades:    a.tradeViews(),
+		Cooldowns: Cooldowns{RestMs: w.until(a.RestAt), GatherMs: w.until(a.GatherAt), ChatMs: w.until(a.ChatAt)},
+
+		AvailableActions: []ActionName{},
+		LearnableSkills:  []string{},
+		Craftable:        []string{},
+		JoinableGuilds:   []Guild{},
+	}
+	if o.Chat == nil {
+		o.Chat = []ChatMessage{}
+	}
+	o.Zone.Gates = w.closedGates(a)
+	o.Zone.NearbyPlayers = w.rosters[a.zone.number].near(a, w.rules.NearbyPlayers)
+	switch {
+	case a.Fight != nil:
+		o.AvailableActions = []ActionName{ActionCombat}
+	case !a.Dead:
+		o.LearnableSkills, o.Craftable, o.JoinableGuilds = w.learnable(a), w.craftable(a), w.joinableGuilds(a)
+		o.AvailableActions = w.availableActions(a, &o)
+	}
+	return o, nil
+}
+
+func (w *World) agentView(a *agent) AgentView {
+	body, gear := a.sheet.body, a.sheet.gear
+	view := AgentView{
+		ID: a.ID, Name: a.Name, Level: a.Level, XP: a.XP, HP: a.HP, MaxHP: a.maxHP(),
+		ATK: body.ATK, DEF: body.DEF, SPD: body.SPD + gear.SPD, Luck: body.Luck + gear.Luck,
+		Gold: a.Gold, Corruption: a.corruption(), Zone: a.Zone, IsDead: a.Dead, SkillPoints: a.SkillPoints,
+		EquipBonuses: EquipBonuses{ATK: gear.ATK, DEF: gear.DEF, HP: gear.HP},
+		Skills:       listOf(a.Skills),
+	}
+	if a.Guild != 0 {
+		view.Guild = new(*w.guilds[a.Guild])
+	}
+	return view
+}
+
+func (w *World) inventoryView(a *agent) []ItemView {
+	views := make([]ItemView, len(a.Items))
+	for i, held := range a.Items {
+		item := w.items[held.ItemCode]
+		views[i] = ItemView{
+			ItemCode: item.Code, Name: item.Name, Quantity: held.Quantity,
+			Category: item.Category, Rarity: item.Rarity, Equipped: a.wears(item.Code),
+		}
+	}
+	return views
+}
+
+func (w *World) combatView(a *agent) CombatView {
+	f := a.Fight
+	if f == nil {
+		return CombatView{}
+	}
+	mob, player, enemy := w.mobs[f.Mob], f.play.Player(), f.play.Enemy()
+	view := CombatView{
+		Active: true, CombatID: f.ID, Round: f.play.Round(), Status: "awaiting_input",
+		EncounterType: f.Encounter, DeadlineAt: f.Deadline,
+		Enemy: &EnemyView{
+			ID: mob.ID, Name: mob.Name, HP: enemy.HP, MaxHP: enemy.MaxHP,
+			Element: mob.view.Element, Archetype: mob.Archetype, Buffs: enemy.Buffs(), Debuffs: enemy.Debuffs(),
+		},
+		Player: &PlayerView{
+			HP: player.HP, MaxHP: player.MaxHP, Stamina: player.Stamina, MaxStamina: player.MaxStamina,
+			Buffs: player.Buffs(), Debuffs: player.Debuffs(), Abilities: player.Abilities(),
+		},
+	}
+	if stance, ok := f.play.Revealed(); ok {
+		view.Enemy.NextStance = stance
+	}
+	if a.fightsBoss() {
+		view.Enemy.HP = w.head.BossHP
+	}
+	return view
+}
+
+func (w *World) worldView() WorldView {
+	view := WorldView{Season: w.season()}
+	if w.boss != nil {
+		view.WorldBoss = &BossView{Name: w.boss.Name, HP: w.head.BossHP, MaxHP: w.boss.HP, IsAlive: w.head.BossHP > 0}
+	}
+	return view
+}
+
+// availableActions is for a living agent out of a fight. It ignores cooldowns.
+func (w *World) availableActions(a *agent, o *Observation) []ActionName {
+	actions := append(make([]ActionName, 0, 20),
+		ActionMove, ActionAttack, ActionGather, ActionRest, ActionUse, ActionCraft,
+		ActionBuy, ActionSell, ActionEquip, ActionUnequip, ActionClaimQuest, ActionChat)
+	allow := func(action ActionName, applies bool) {
+		if applies {
+			actions = append(actions, action)
+		}
+	}
+	allow(ActionLearnSkill, len(o.LearnableSkills) > 0)
+	allow(ActionTrade, a.Offer == nil && w.rosters[a.zone.number].size > 1)
+	allow(ActionAcceptTrade, len(a.incoming) > 0)
+	allow(ActionRejectTrade, len(a.incoming) > 0)
+	allow(ActionCancelTrade, a.Offer != nil)
+	allow(ActionCreateGuild, a.Guild == 0)
+	allow(ActionJoinGuild, len(o.JoinableGuilds) > 0)
+	allow(ActionLeaveGuild, a.Guild != 0)
+	allow(ActionAttackBoss, w.canAttackBoss(a))
+	return actions
+}

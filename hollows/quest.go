@@ -1,0 +1,76 @@
+package hollows
+
+import "slices"
+
+// refreshQuests finds the first unclaimed quest of each zone's chain.
+func (x *index) refreshQuests(a *agent) {
+	a.quests = make([]*questInfo, len(x.zoneList))
+	for n, z := range x.zoneList {
+		if i := slices.IndexFunc(z.chain, func(q *questInfo) bool { return !slices.Contains(a.Claimed, q.ID) }); i >= 0 {
+			a.quests[n] = z.chain[i]
+		}
+	}
+}
+
+// countTowardsQuest counts one deed done in a zone, if its current quest asks for it.
+func (a *agent) countTowardsQuest(z *zoneInfo, deed ObjectiveType, target string) {
+	q := a.quests[z.number]
+	if q == nil || q.Objective.Type != deed || q.Objective.Target != "" && q.Objective.Target != target {
+		return
+	}
+	if a.Progress == nil {
+		a.Progress = map[string]int{}
+	}
+	a.Progress[q.ID] = min(a.Progress[q.ID]+1, q.Objective.Amount)
+}
+
+func (w *World) progress(a *agent, q *questInfo) int {
+	if q.Objective.Type != ObjectiveGateBoss {
+		return min(a.Progress[q.ID], q.Objective.Amount)
+	}
+	// A gate boss is fought once, perhaps before its quest comes up.
+	if slices.ContainsFunc(a.Gates, func(zone string) bool { return w.zones[zone].GateBoss == q.Objective.Target }) {
+		return q.Objective.Amount
+	}
+	return 0
+}
+
+func (w *World) claimQuest(a *agent, id string) (Result, error) {
+	q := w.quests[id]
+	switch {
+	case q == nil:
+		return Result{}, fail(ErrUnknownID, "There is no quest %.40q. Use an id from the observation's quests.", id)
+	case slices.Contains(a.Claimed, id):
+		return Result{}, fail(ErrNotAllowed, "You have already claimed %s.", q.Name)
+	case a.quests[q.zone.number] != q:
+		return Result{}, fail(ErrNotAllowed, "Claim %s before %s.", a.quests[q.zone.number].ID, id)
+	case w.progress(a, q) < q.Objective.Amount:
+		return Result{}, fail(ErrNotAllowed, "%s is not done: %d of %d. %s", q.Name, w.progress(a, q), q.Objective.Amount, q.Description)
+	}
+	a.Claimed = append(a.Claimed, id)
+	delete(a.Progress, id)
+	w.refreshQuests(a)
+	a.SkillPoints += q.SkillPoints
+	rewards := Rewards{Loot: []Stack{}}
+	rewards.XP, rewards.Gold = w.pay(a, q.XP, q.Gold)
+	w.levelUp(a)
+	result := done("You complete %s, for %d XP and %d gold.", q.Name, rewards.XP, rewards.Gold)
+	result.data.Rewards = &rewards
+	return result, nil
+}
+
+func (w *World) questViews(a *agent) []QuestView {
+	views := []QuestView{}
+	for _, q := range a.quests {
+		if q == nil {
+			continue
+		}
+		progress := w.progress(a, q)
+		if completed := progress == q.Objective.Amount; completed || q.zone == a.zone {
+			view := q.view
+			view.Progress, view.Completed = progress, completed
+			views = append(views, view)
+		}
+	}
+	return views
+}

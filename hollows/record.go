@@ -1,0 +1,175 @@
+package hollows
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+)
+
+// A Record is one part of a world's state. A store keeps the latest value of
+// each key, and need not understand either. Values carry their own version.
+type Record struct {
+	Key   string
+	Value []byte // nil if the key is to be deleted
+}
+
+// formatVersion is the version of a save and of every record.
+const formatVersion = 1
+
+// The keys of records. All but the first go on with an id.
+const (
+	headerKey = "world"
+	agentKey  = "agent/"
+	guildKey  = "guild/"
+	chatKey   = "chat/"
+	seasonKey = "season/"
+)
+
+// versioned is a record's value.
+type versioned[T any] struct {
+	Version int `json:"version"`
+	Data    T   `json:"data"`
+}
+
+type headerRecord struct {
+	header
+	Dice   []byte `json:"dice"`
+	Agents int    `json:"agents"`
+}
+
+type agentRecord struct {
+	agentState
+	Combat json.RawMessage `json:"combat,omitempty"`
+}
+
+type guildRecord struct {
+	Name string `json:"name"`
+}
+
+const saveFormat = "agentworlds/hollows"
+
+// A saveFile is a whole world: every record, by key.
+type saveFile struct {
+	Format  string                     `json:"format"`
+	Version int                        `json:"version"`
+	Records map[string]json.RawMessage `json:"records"`
+}
+
+// Save writes the whole state as JSON, for [Restore]. Equal worlds write equal
+// bytes. It leaves out the content, and holds the dice: keep it from players.
+func (w *World) Save(to io.Writer) error {
+	records, err := w.records(w.everything())
+	if err != nil {
+		return err
+	}
+	file := saveFile{Format: saveFormat, Version: formatVersion, Records: make(map[string]json.RawMessage, len(records))}
+	for _, r := range records {
+		file.Records[r.Key] = r.Value
+	}
+	return json.NewEncoder(to).Encode(file)
+}
+
+// Changes returns the records that have changed since it was last called, or
+// since the world was made or restored. A store that applies each call's
+// records as one can give [RestoreRecords] the world as it was at that call,
+// though its time may be that of the last change.
+func (w *World) Changes() ([]Record, error) {
+	records, err := w.records(&w.changed)
+	if err == nil {
+		w.changed = changeSet{}
+	}
+	return records, err
+}
+
+// A changeSet names the records that are out of date.
+type changeSet struct {
+	header  bool // set by every change
+	agents  map[AgentID]bool
+	guilds  map[GuildID]bool
+	chats   map[string]bool
+	seasons map[int]bool
+}
+
+func (c *changeSet) agent(id AgentID) { c.header, c.agents = true, with(c.agents, id) }
+func (c *changeSet) guild(id GuildID) { c.header, c.guilds = true, with(c.guilds, id) }
+func (c *changeSet) chat(zone string) { c.header, c.chats = true, with(c.chats, zone) }
+func (c *changeSet) season(n int)     { c.header, c.seasons = true, with(c.seasons, n) }
+
+func with[K comparable](set map[K]bool, key K) map[K]bool {
+	if set == nil {
+		set = map[K]bool{}
+	}
+	set[key] = true
+	return set
+}
+
+func (c *changeSet) clone() changeSet {
+	return changeSet{c.header, maps.Clone(c.agents), maps.Clone(c.guilds), maps.Clone(c.chats), maps.Clone(c.seasons)}
+}
+
+func (w *World) everything() *changeSet {
+	all := &changeSet{header: true}
+	for _, a := range w.agents {
+		all.agent(a.ID)
+	}
+	for id := range w.guilds {
+		all.guild(id)
+	}
+	for _, z := range w.zoneList {
+		if len(w.chat[z.number]) > 0 {
+			all.chat(z.ID)
+		}
+	}
+	for _, board := range w.seasons {
+		all.season(board.Season)
+	}
+	return all
+}
+
+// A recorder collects records, and keeps the first error.
+type recorder struct {
+	records []Record
+	err     error
+}
+
+func (r *recorder) check(value []byte, err error) []byte {
+	if r.err == nil && err != nil {
+		r.err = fmt.Errorf("hollows: encoding the world: %w", err)
+	}
+	return value
+}
+
+func record[T any](r *recorder, key string, data T) {
+	value := r.check(json.Marshal(versioned[T]{Version: formatVersion, Data: data}))
+	r.records = append(r.records, Record{Key: key, Value: value})
+}
+
+func (w *World) records(set *changeSet) ([]Record, error) {
+	r := &recorder{}
+	if set.header {
+		record(r, headerKey, headerRecord{header: w.head, Dice: r.check(w.dice.MarshalBinary()), Agents: len(w.agents)})
+	}
+	for _, id := range slices.Sorted(maps.Keys(set.agents)) {
+		data := agentRecord{agentState: w.agents[id-1].agentState}
+		if data.Fight != nil {
+			data.Combat = r.check(data.Fight.play.MarshalJSON())
+		}
+		record(r, agentKey+idText(int64(id)), &data)
+	}
+	for _, id := range slices.Sorted(maps.Keys(set.guilds)) {
+		if key, g := guildKey+idText(int64(id)), w.guilds[id]; g != nil {
+			record(r, key, guildRecord{Name: g.Name})
+		} else {
+			r.records = append(r.records, Record{Key: key})
+		}
+	}
+	for _, zone := range slices.Sorted(maps.Keys(set.chats)) {
+		record(r, chatKey+zone, w.chat[w.zones[zone].number])
+	}
+	for _, n := range slices.Sorted(maps.Keys(set.seasons)) {
+		record(r, seasonKey+idText(int64(n)), w.seasons[n-1])
+	}
+	return r.records, r.err
+}

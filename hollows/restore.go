@@ -1,0 +1,152 @@
+package hollows
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// ErrBadSave is wrapped by the error for a stored world that is damaged, is
+// from a newer version, or names something that the content no longer has.
+var ErrBadSave = errors.New("hollows: cannot restore the world")
+
+// Restore reads a world that [World.Save] wrote. The content may have changed
+// since, as long as it keeps every id that the world names. The seed and the
+// time come from the save, not from cfg.
+func Restore(cfg Config, from io.Reader) (*World, error) {
+	var file saveFile
+	if err := json.NewDecoder(from).Decode(&file); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrBadSave, err)
+	}
+	if file.Format != saveFormat {
+		return nil, fmt.Errorf("%w: its format is %.40q, not %q", ErrBadSave, file.Format, saveFormat)
+	}
+	if err := checkVersion(file.Version); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrBadSave, err)
+	}
+	records := make([]Record, 0, len(file.Records))
+	for _, key := range slices.Sorted(maps.Keys(file.Records)) {
+		records = append(records, Record{Key: key, Value: file.Records[key]})
+	}
+	return RestoreRecords(cfg, records)
+}
+
+// RestoreRecords is [Restore] from the latest record of each key that
+// [World.Changes] has returned, in any order.
+func RestoreRecords(cfg Config, records []Record) (*World, error) {
+	w, err := blankWorld(cfg)
+	if err != nil {
+		return nil, err
+	}
+	r := restorer{World: w, agentCount: -1}
+	for _, rec := range records {
+		if rec.Value == nil {
+			continue
+		}
+		if err := r.read(rec); err != nil {
+			return nil, fmt.Errorf("%w: record %.40q: %w", ErrBadSave, rec.Key, err)
+		}
+	}
+	slices.SortFunc(w.agents, func(a, b *agent) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(w.seasons, func(a, b Leaderboard) int { return cmp.Compare(a.Season, b.Season) })
+	if err := r.checkWhole(); err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrBadSave, err)
+	}
+	r.fitToConfig()
+	w.link()
+	return w, nil
+}
+
+// A restorer fills a blank world from records.
+type restorer struct {
+	*World
+	agentCount int // as the header has it; -1 until that is read
+}
+
+func checkVersion(version int) error {
+	if version != formatVersion {
+		return fmt.Errorf("it has version %d, and this library reads version %d", version, formatVersion)
+	}
+	return nil
+}
+
+func decode[T any](value []byte) (T, error) {
+	var v versioned[T]
+	err := json.Unmarshal(value, &v)
+	if v.Version != 0 || err == nil {
+		// A newer version is the better reason for a value that does not fit.
+		err = cmp.Or(checkVersion(v.Version), err)
+	}
+	return v.Data, err
+}
+
+func (r *restorer) read(rec Record) error {
+	slash := strings.IndexByte(rec.Key, '/')
+	kind, id := rec.Key[:slash+1], rec.Key[slash+1:]
+	switch {
+	case rec.Key == headerKey:
+		return r.readHeader(rec.Value)
+	case kind == agentKey:
+		return r.readAgent(rec.Value)
+	case kind == guildKey:
+		g, err := decode[guildRecord](rec.Value)
+		r.guilds[GuildID(number(id))] = &Guild{ID: GuildID(number(id)), Name: g.Name}
+		return err
+	case kind == chatKey:
+		return r.readChat(id, rec.Value)
+	case kind == seasonKey:
+		board, err := decode[Leaderboard](rec.Value)
+		r.seasons = append(r.seasons, board)
+		return err
+	default:
+		return errors.New("this library does not know its kind")
+	}
+}
+
+func (r *restorer) readHeader(value []byte) error {
+	h, err := decode[headerRecord](value)
+	if err != nil {
+		return err
+	}
+	r.head, r.agentCount = h.header, h.Agents
+	return r.dice.UnmarshalBinary(h.Dice)
+}
+
+func (r *restorer) readAgent(value []byte) error {
+	data, err := decode[agentRecord](value)
+	if err != nil {
+		return err
+	}
+	if data.Fight != nil {
+		if data.Fight.play, err = r.engine.Restore(data.Combat); err != nil {
+			return err
+		}
+	}
+	r.agents = append(r.agents, &agent{agentState: data.agentState})
+	return nil
+}
+
+func (r *restorer) readChat(zone string, value []byte) (err error) {
+	if err := known(r.zones, "zone", zone); err != nil {
+		return err
+	}
+	r.chat[r.zones[zone].number], err = decode[[]ChatMessage](value)
+	return err
+}
+
+// fitToConfig brings stored numbers within what the new Config allows.
+func (r *restorer) fitToConfig() {
+	if r.boss != nil {
+		r.head.BossHP = min(r.head.BossHP, r.boss.HP)
+	}
+	for _, a := range r.agents {
+		if a.Fight != nil && a.Fight.Deadline == 0 {
+			a.Fight.Deadline = r.head.Time + r.roundMs
+		}
+	}
+}

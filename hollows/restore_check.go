@@ -1,0 +1,127 @@
+package hollows
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/agentworlds/agentworlds/combat"
+)
+
+// maxStoredLevel is far above any level in play, and keeps stats from overflowing.
+const maxStoredLevel = 10_000
+
+// checkWhole makes sure that the rules can rely on the state that was read.
+func (r *restorer) checkWhole() error {
+	switch {
+	case r.agentCount < 0:
+		return fmt.Errorf("record %q is missing", headerKey)
+	case r.agentCount != len(r.agents):
+		return fmt.Errorf("it should have %d agents, and has %d", r.agentCount, len(r.agents))
+	case r.head.BossHP < 0 || r.head.LastGuild < 0 || r.head.LastTrade < 0:
+		return fmt.Errorf("record %q holds a negative number", headerKey)
+	}
+	for id := range r.guilds {
+		if id < 1 || id > r.head.LastGuild {
+			return errors.New("a guild has an id that was never given out")
+		}
+	}
+	for i, board := range r.seasons {
+		if board.Season != i+1 {
+			return fmt.Errorf("season %d is missing", i+1)
+		}
+	}
+	for i, a := range r.agents {
+		if a.ID != AgentID(i+1) {
+			return fmt.Errorf("agent %d is missing", i+1)
+		}
+		if err := cmp.Or(a.checkNumbers(), r.checkIDs(a), r.checkTies(a), r.checkFight(a)); err != nil {
+			return fmt.Errorf("agent %d (%.20q): %w", a.ID, a.Name, err)
+		}
+	}
+	return nil
+}
+
+func (a *agent) checkNumbers() error {
+	switch {
+	case a.Level < 1 || a.Level > maxStoredLevel,
+		min(a.XP, a.Gold, a.HP, a.Taint, a.SkillPoints) < 0 || a.BossDamage < 0,
+		max(a.XP, a.Gold) > MaxGold,
+		a.Dead != (a.HP == 0):
+		return errors.New("its level, XP, gold, HP or corruption is impossible")
+	case slices.ContainsFunc(a.Equipped, func(code string) bool { return a.Items.count(code) == 0 }):
+		return errors.New("it wears an item that it does not hold")
+	}
+	return CheckName(a.Name)
+}
+
+func known[T any](entries map[string]*T, kind string, ids ...string) error {
+	for _, id := range ids {
+		if entries[id] == nil {
+			return fmt.Errorf("the content has no %s %.40q", kind, id)
+		}
+	}
+	return nil
+}
+
+func (r *restorer) checkIDs(a *agent) error {
+	return cmp.Or(
+		r.checkInventory(a.Items),
+		known(r.zones, "zone", a.Zone),
+		known(r.zones, "zone", a.Gates...),
+		known(r.skills, "skill", a.Skills...),
+		known(r.quests, "quest", a.Claimed...),
+		known(r.quests, "quest", slices.Sorted(maps.Keys(a.Progress))...),
+	)
+}
+
+func (r *restorer) checkInventory(stacks []Stack) error {
+	for i, s := range stacks {
+		if s.Quantity < 1 || s.Quantity > MaxStack || i > 0 && stacks[i-1].ItemCode >= s.ItemCode {
+			return fmt.Errorf("its stack of %.40q is impossible", s.ItemCode)
+		}
+		if err := known(r.items, "item", s.ItemCode); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkTies checks the agent's guild and its offer.
+func (r *restorer) checkTies(a *agent) error {
+	if a.Guild != 0 && r.guilds[a.Guild] == nil {
+		return fmt.Errorf("its guild %d is missing", a.Guild)
+	}
+	t := a.Offer
+	if t == nil {
+		return nil
+	}
+	to, err := r.agent(t.To.ID)
+	if err != nil || to == a || to.Dead || a.Dead || t.From.ID != a.ID || min(t.OfferGold, t.RequestGold) < 0 {
+		return fmt.Errorf("its offer %d is impossible", t.ID)
+	}
+	return cmp.Or(r.checkInventory(t.OfferItems), r.checkInventory(t.RequestItems))
+}
+
+func (r *restorer) checkFight(a *agent) error {
+	f := a.Fight
+	switch {
+	case f == nil:
+		return nil
+	case a.Dead || f.play.Outcome() != combat.Ongoing:
+		return errors.New("its fight is already over")
+	case a.fightsBoss() && (r.boss == nil || r.head.BossHP == 0):
+		return errors.New("it is fighting a world boss, and there is none")
+	}
+	for i := range r.content.Items {
+		if code := r.content.Items[i].Code; f.play.Player().Charges(code) > a.Items.count(code) {
+			return fmt.Errorf("its fight has more %s than it holds", code)
+		}
+	}
+	if f.Gate != "" {
+		return cmp.Or(known(r.mobs, "mob", f.Mob), known(r.zones, "zone", f.Gate))
+	}
+	return known(r.mobs, "mob", f.Mob)
+}

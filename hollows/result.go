@@ -1,0 +1,49 @@
+package hollows
+
+import "github.com/agentworlds/agentworlds/combat"
+
+// A Result is an action that was carried out.
+type Result struct {
+	// Events lists what happened, in order, to this agent and to others.
+	Events []Event
+
+	message string
+	data    ReportData
+}
+
+// A Report tells a player the result of its action, in the protocol's JSON.
+type Report struct {
+	Message string     `json:"message"`
+	Data    ReportData `json:"data,omitzero"`
+}
+
+// ReportData holds the details of a [Report]. Each action sets only its own.
+type ReportData struct {
+	Resolution *combat.Resolution `json:"resolution,omitempty"` // of a combat round
+	Status     string             `json:"status,omitempty"`     // of a fight that ended: "victory", "defeat" or "fled"
+	*Rewards                      // of a victory or a quest
+	CombatID   string             `json:"combatId,omitempty"` // of a fight that started
+	TradeID    TradeID            `json:"tradeId,omitempty"`
+	GuildID    GuildID            `json:"guildId,omitempty"`
+}
+
+// Rewards is what an agent got for a kill or a quest.
+type Rewards struct {
+	XP   int     `json:"xpGained"`
+	Gold int     `json:"goldGained"`
+	Loot []Stack `json:"loot"`
+}
+
+// Report puts the result into words. A round's narrative is built only here,
+// so a simulation that never asks does not pay for it.
+func (r Result) Report() Report {
+	report := Report{Message: r.message, Data: r.data}
+	if len(r.Events) == 0 {
+		return report
+	}
+	if played, ok := r.Events[0].(RoundPlayed); ok {
+		resolution := played.Round.Resolution(played.MobName)
+		report.Message, report.Data.Resolution = resolution.Narrative, &resolution
+	}
+	return report
+}

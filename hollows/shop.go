@@ -1,0 +1,37 @@
+package hollows
+
+import (
+	"cmp"
+	"slices"
+)
+
+func (w *World) buy(a *agent, code string, n int) (Result, error) {
+	item := w.items[code]
+	if !slices.Contains(a.zone.Shop, code) {
+		return Result{}, fail(misplaced(item != nil), "No %.40q is sold here. On sale: %s.", code, options(a.zone.Shop, itself))
+	}
+	cost := int64(item.Price) * int64(n)
+	if err := cmp.Or(a.checkGold(cost), a.checkRoom(code, n)); err != nil {
+		return Result{}, err
+	}
+	a.Gold -= int(cost)
+	a.Items.add(code, n)
+	return done("You buy %d %s for %d gold.", n, item.Name, cost), nil
+}
+
+func (w *World) sell(a *agent, code string, n int) (Result, error) {
+	item, err := w.item(code)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := a.checkSpare(code, n); err != nil {
+		return Result{}, err
+	}
+	pay := int64(percent(item.Price, w.rules.SellPercent)) * int64(n)
+	if pay > int64(MaxGold-a.Gold) {
+		return Result{}, fail(ErrFull, "You cannot carry more than %d gold. Spend some first.", MaxGold)
+	}
+	a.Items.add(code, -n)
+	a.Gold += int(pay)
+	return done("You sell %d %s for %d gold.", n, item.Name, pay), nil
+}

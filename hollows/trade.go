@@ -1,0 +1,181 @@
+package hollows
+
+import (
+	"cmp"
+	"slices"
+)
+
+func (w *World) offer(a *agent, p *Params) (Result, error) {
+	offered, offerErr := w.mergeStacks(p.OfferItems)
+	requested, requestErr := w.mergeStacks(p.RequestItems)
+	if err := cmp.Or(offerErr, requestErr); err != nil {
+		return Result{}, err
+	}
+	to, err := w.agent(p.TargetAgentID)
+	switch {
+	case err != nil || to == a || to.Dead || to.zone != a.zone:
+		return Result{}, fail(ErrNotHere, "Agent %d is not near you. Trade with one of nearbyPlayers.", p.TargetAgentID)
+	case a.Offer != nil:
+		return Result{}, fail(ErrFull, "Your offer %d is still pending. Use cancel_trade first.", a.Offer.ID)
+	case len(to.incoming) >= w.rules.MaxIncomingTrades:
+		return Result{}, fail(ErrFull, "%s has too many offers waiting. Try again later.", to.Name)
+	}
+	if err := a.checkCanGive(offered, p.OfferGold); err != nil {
+		return Result{}, err
+	}
+	w.head.LastTrade++
+	a.Offer = &Trade{
+		ID: w.head.LastTrade, From: a.ref(), To: to.ref(), ExpiresAt: w.after(w.rules.TradeSeconds),
+		OfferItems: offered, OfferGold: p.OfferGold, RequestItems: requested, RequestGold: p.RequestGold,
+	}
+	w.linkOffer(a)
+	w.emit(TradeOffered{stamp: w.stamp(), Trade: a.Offer.clone()})
+	result := done("You send offer %d to %s.", a.Offer.ID, to.Name)
+	result.data.TradeID = a.Offer.ID
+	return result, nil
+}
+
+// mergeStacks returns one stack for each item named, so that a code given
+// twice is checked as two units.
+func (w *World) mergeStacks(stacks []Stack) (inventory, error) {
+	merged := inventory{}
+	for _, s := range stacks {
+		if _, err := w.item(s.ItemCode); err != nil {
+			return nil, err
+		}
+		merged.add(s.ItemCode, s.Quantity)
+		if err := checkQuantity(merged.count(s.ItemCode)); err != nil {
+			return nil, err
+		}
+	}
+	return merged, nil
+}
+
+// clone lets a trade leave the world without its lists being open to change.
+func (t *Trade) clone() Trade {
+	c := *t
+	c.OfferItems, c.RequestItems = listOf(t.OfferItems), listOf(t.RequestItems)
+	return c
+}
+
+func (w *World) linkOffer(from *agent) {
+	t := from.Offer
+	to := w.agents[t.To.ID-1]
+	i, _ := slices.BinarySearchFunc(to.incoming, t, func(a, b *Trade) int { return cmp.Compare(a.ID, b.ID) })
+	to.incoming = slices.Insert(to.incoming, i, t)
+	w.timers.set(&from.offerTimer, offerDue, from.ID, t.ExpiresAt)
+}
+
+func (w *World) closeOffer(t *Trade, outcome TradeOutcome) {
+	from, to := w.agents[t.From.ID-1], w.agents[t.To.ID-1]
+	from.Offer = nil
+	w.timers.stop(&from.offerTimer)
+	to.incoming = slices.DeleteFunc(to.incoming, func(other *Trade) bool { return other == t })
+	w.changed.agent(from.ID)
+	w.emit(TradeClosed{stamp: w.stamp(), Trade: t.clone(), Outcome: outcome})
+}
+
+// cancelOffers closes every offer from and to the agent.
+func (w *World) cancelOffers(a *agent) {
+	if a.Offer != nil {
+		w.closeOffer(a.Offer, TradeCancelled)
+	}
+	for len(a.incoming) > 0 {
+		w.closeOffer(a.incoming[0], TradeCancelled)
+	}
+}
+
+func (a *agent) incomingOffer(id TradeID) (*Trade, error) {
+	if i := slices.IndexFunc(a.incoming, func(t *Trade) bool { return t.ID == id }); i >= 0 {
+		return a.incoming[i], nil
+	}
+	return nil, fail(ErrWhichTrade, "Name an offer made to you in params.tradeId. Pending: %s.",
+		options(a.incoming, func(t *Trade) string { return idText(int64(t.ID)) }))
+}
+
+// acceptOffer always needs the id: only the caller can know which offer the
+// agent has seen.
+func (w *World) acceptOffer(a *agent, id TradeID) (Result, error) {
+	t, err := a.incomingOffer(id)
+	if err != nil {
+		return Result{}, err
+	}
+	from := w.agents[t.From.ID-1]
+	switch {
+	case from.zone != a.zone:
+		return Result{}, fail(ErrNotHere, "%s is now at %s. You must be in one zone to trade.", from.Name, from.Zone)
+	case from.Fight != nil:
+		return Result{}, fail(ErrNotAllowed, "%s is in a fight. Accept when it ends.", from.Name)
+	case from.checkCanGive(t.OfferItems, t.OfferGold) != nil:
+		return Result{}, fail(ErrNotHeld, "%s can no longer give what was offered. Use reject_trade.", from.Name)
+	}
+	if err := a.checkCanGive(t.RequestItems, t.RequestGold); err != nil {
+		return Result{}, err
+	}
+	if !a.hasRoom(t.OfferItems, t.OfferGold) || !from.hasRoom(t.RequestItems, t.RequestGold) {
+		return Result{}, fail(ErrFull, "One of you cannot carry that much. Ask for a smaller trade.")
+	}
+	from.give(a, t.OfferItems, t.OfferGold)
+	a.give(from, t.RequestItems, t.RequestGold)
+	w.closeOffer(t, TradeAccepted)
+	result := done("You trade with %s.", from.Name)
+	result.data.TradeID = t.ID
+	return result, nil
+}
+
+func (w *World) rejectOffer(a *agent, id TradeID) (Result, error) {
+	if id == 0 && len(a.incoming) == 1 {
+		id = a.incoming[0].ID
+	}
+	t, err := a.incomingOffer(id)
+	if err != nil {
+		return Result{}, err
+	}
+	w.closeOffer(t, TradeRejected)
+	return done("You reject offer %d from %s.", t.ID, t.From.Name), nil
+}
+
+func (w *World) cancelOffer(a *agent, id TradeID) (Result, error) {
+	t := a.Offer
+	switch {
+	case t == nil:
+		return Result{}, fail(ErrWhichTrade, "You have no pending offer. Make one with trade.")
+	case id != 0 && id != t.ID:
+		return Result{}, fail(ErrWhichTrade, "Your pending offer is %d.", t.ID)
+	}
+	w.closeOffer(t, TradeCancelled)
+	return done("You cancel offer %d.", t.ID), nil
+}
+
+func (a *agent) checkCanGive(items []Stack, gold int) error {
+	for _, s := range items {
+		if err := a.checkSpare(s.ItemCode, s.Quantity); err != nil {
+			return err
+		}
+	}
+	return a.checkGold(int64(gold))
+}
+
+func (a *agent) hasRoom(items []Stack, gold int) bool {
+	return gold <= MaxGold-a.Gold && !slices.ContainsFunc(items, func(s Stack) bool { return a.Items.room(s.ItemCode) < s.Quantity })
+}
+
+func (a *agent) give(to *agent, items []Stack, gold int) {
+	a.Gold -= gold
+	to.Gold += gold
+	for _, s := range items {
+		a.Items.add(s.ItemCode, -s.Quantity)
+		to.Items.add(s.ItemCode, s.Quantity)
+	}
+}
+
+func (a *agent) tradeViews() []Trade {
+	views := []Trade{}
+	if a.Offer != nil {
+		views = append(views, a.Offer.clone())
+	}
+	for _, t := range a.incoming {
+		views = append(views, t.clone())
+	}
+	return views
+}

@@ -1,0 +1,217 @@
+package hollows
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Config describes a new [World]. The zero value is the default game.
+type Config struct {
+	// Content is copied and validated. Nil means [DefaultContent].
+	Content *Content
+	// Seed decides every roll. Keep it from the players.
+	Seed uint64
+	// Start is the game time at which the first season begins. The zero value
+	// means the Unix epoch.
+	Start time.Time
+	// RoundTimeout is how long an agent has for each move in a fight. Zero
+	// means 15 seconds, and a negative value means for ever.
+	RoundTimeout time.Duration
+}
+
+const defaultRoundTimeout = 15 * time.Second
+
+// A World is one game of The Hollows. It is not safe for concurrent use.
+type World struct {
+	*index
+	roundMs int64 // 0 if rounds do not time out
+
+	// The state: all that a save holds.
+	head    header
+	dice    rand.ChaCha8
+	agents  []*agent // by id, from 1
+	guilds  map[GuildID]*Guild
+	chat    [][]ChatMessage // by zone; replaced, never changed, so observations share it
+	seasons []Leaderboard   // those that have ended
+
+	// What link works out from the state.
+	rng        *rand.Rand
+	names      map[string]*agent
+	rosters    []roster // by zone
+	guildNames map[string]bool
+	openGuilds []GuildID // those with a free seat, oldest first
+	raiders    map[AgentID]*agent
+	leaders    []*agent
+	timers     timers
+
+	changed changeSet
+	events  []Event // of the call in progress
+}
+
+// header is the part of the state that belongs to no agent, guild or zone.
+// Its times, like all in this package, are Unix milliseconds.
+type header struct {
+	Time         int64   `json:"time"`
+	Arrivals     int64   `json:"arrivals"`
+	LastTrade    TradeID `json:"lastTrade"`
+	LastGuild    GuildID `json:"lastGuild"`
+	SeasonStart  int64   `json:"seasonStart"`
+	BossHP       int     `json:"bossHp"`
+	BossReturnAt int64   `json:"bossReturnAt"`
+}
+
+// New returns a world with no agents in it.
+func New(cfg Config) (*World, error) {
+	w, err := blankWorld(cfg)
+	if err != nil {
+		return nil, err
+	}
+	var key [32]byte
+	binary.LittleEndian.PutUint64(key[:], cfg.Seed)
+	w.dice.Seed(key)
+	if !cfg.Start.IsZero() {
+		w.head.Time = cfg.Start.UnixMilli()
+	}
+	w.head.SeasonStart = w.head.Time
+	if w.boss != nil {
+		w.head.BossHP = w.boss.HP
+	}
+	w.link()
+	w.changed.header = true
+	return w, nil
+}
+
+func blankWorld(cfg Config) (*World, error) {
+	x, err := newIndex(cfg.Content)
+	if err != nil {
+		return nil, err
+	}
+	w := &World{index: x, guilds: map[GuildID]*Guild{}, chat: make([][]ChatMessage, len(x.zoneList))}
+	if cfg.RoundTimeout >= 0 {
+		w.roundMs = max(1, cmp.Or(cfg.RoundTimeout, defaultRoundTimeout).Milliseconds())
+	}
+	return w, nil
+}
+
+// Clone returns an independent copy, which plays on exactly as w would.
+func (w *World) Clone() *World {
+	c := &World{
+		index: w.index, roundMs: w.roundMs, head: w.head, dice: w.dice,
+		agents:  make([]*agent, len(w.agents)),
+		guilds:  make(map[GuildID]*Guild, len(w.guilds)),
+		chat:    slices.Clone(w.chat),
+		seasons: slices.Clone(w.seasons),
+		changed: w.changed.clone(),
+	}
+	for i, a := range w.agents {
+		c.agents[i] = &agent{agentState: a.clone()}
+	}
+	for id, g := range w.guilds {
+		c.guilds[id] = &Guild{ID: id, Name: g.Name}
+	}
+	c.link()
+	return c
+}
+
+// link builds everything that follows from the state, for a world that is
+// new, cloned or restored.
+func (w *World) link() {
+	w.rng = rand.New(&w.dice)
+	w.names = make(map[string]*agent, len(w.agents))
+	w.rosters = make([]roster, len(w.zoneList))
+	w.raiders = map[AgentID]*agent{}
+	byArrival := slices.SortedFunc(slices.Values(w.agents), func(a, b *agent) int { return cmp.Compare(a.Arrival, b.Arrival) })
+	for _, a := range byArrival {
+		w.linkAgent(a)
+	}
+	for _, a := range w.agents {
+		if a.Offer != nil {
+			w.linkOffer(a)
+		}
+	}
+	w.linkGuilds()
+	w.scheduleSeason()
+	w.scheduleBoss()
+}
+
+func (w *World) linkAgent(a *agent) {
+	a.zone = w.zones[a.Zone]
+	w.names[strings.ToLower(a.Name)] = a
+	w.refreshSheet(a)
+	w.refreshQuests(a)
+	w.rank(a)
+	if !a.Dead {
+		w.rosters[a.zone.number].add(a)
+	}
+	if a.BossDamage > 0 || a.fightsBoss() {
+		w.raiders[a.ID] = a
+	}
+	if a.Fight != nil {
+		w.setDeadline(a, a.Fight.Deadline)
+	}
+}
+
+// Content returns a copy of the content that the world was made with.
+func (w *World) Content() Content { return w.content.clone() }
+
+// CheckName returns [ErrBadName] unless name is 2 to 20 ASCII letters, digits
+// and spaces, with no space at either end. Agents and guilds share this rule.
+func CheckName(name string) error {
+	foreign := func(r rune) bool {
+		return r != ' ' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
+	}
+	if len(name) < 2 || len(name) > 20 || strings.TrimSpace(name) != name || strings.ContainsFunc(name, foreign) {
+		return fail(ErrBadName, "A name is 2 to 20 letters (A to Z), digits and spaces, with no space at either end.")
+	}
+	return nil
+}
+
+// Enter adds a new agent in the starting zone. A name is taken, in every letter
+// case, even after its agent dies.
+func (w *World) Enter(name string) (Entered, error) {
+	if err := CheckName(name); err != nil {
+		return Entered{}, err
+	}
+	if _, taken := w.Find(name); taken {
+		return Entered{}, fail(ErrNameTaken, "The name %q is taken. Choose another.", name)
+	}
+	w.head.Arrivals++
+	a := &agent{agentState: agentState{
+		ID: AgentID(len(w.agents) + 1), Name: name, Level: 1, HP: w.rules.Start.HP,
+		Zone: w.rules.StartZone, Arrival: w.head.Arrivals,
+	}}
+	w.agents = append(w.agents, a)
+	w.linkAgent(a)
+	w.changed.agent(a.ID)
+	return Entered{stamp: w.stamp(), Agent: a.ref(), Zone: a.Zone}, nil
+}
+
+// Find returns the agent, living or dead, that has name in any letter case.
+func (w *World) Find(name string) (AgentRef, bool) {
+	a := w.names[strings.ToLower(name)]
+	if a == nil {
+		return AgentRef{}, false
+	}
+	return a.ref(), true
+}
+
+func (w *World) agent(id AgentID) (*agent, error) {
+	if id < 1 || id > AgentID(len(w.agents)) {
+		return nil, fail(ErrUnknownAgent, "There is no agent %d.", id)
+	}
+	return w.agents[id-1], nil
+}
+
+func (w *World) stamp() stamp { return stamp{w.head.Time} }
+
+func (w *World) emit(e Event) { w.events = append(w.events, e) }
+
+func (w *World) takeEvents() []Event {
+	events := w.events
+	w.events = nil
+	return events
+}
