@@ -142,8 +142,7 @@ func (x *index) fighter(a *agent) combat.Fighter {
 		BlockBonus: float64(a.sheet.block) / 100, DodgeBonus: float64(a.sheet.dodge) / 100,
 	}
 	if a.corruption() >= x.rules.CorruptionThreshold {
-		// A scale of 0 would mean 1, so the least that combat takes stands in for it.
-		scale := max(0.0001, float64(100-x.rules.CorruptionPercent)/100)
+		scale := float64(100-x.rules.CorruptionPercent) / 100
 		f.ATKScale, f.DEFScale = scale, scale
 	}
 	for _, held := range a.Items {
