@@ -1,0 +1,144 @@
+package realm
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/agentworlds/agentworlds/hollows"
+)
+
+// A Reply is the answer to an action.
+type Reply struct {
+	Result hollows.Result
+	// Observation is what the agent sees straight afterwards.
+	Observation hollows.Observation
+}
+
+// Act takes an action for an agent. It ends in one of three ways:
+//
+//   - The action is carried out, and the cooldown starts.
+//   - The rules or the host refuse it, with a code for which
+//     [hollows.Code.Refusal] is true. The cooldown starts all the same, and the
+//     Reply has its Observation.
+//   - It cannot be considered: it is malformed, say, or [hollows.ErrTooEarly].
+//     Nothing changes, and the Reply is empty.
+//
+// Chat and combat moves neither start the cooldown nor wait for it.
+//
+// Accepting a trade needs no id if one offer is pending and it was the only one
+// in the last observation that Act or [Realm.Observe] gave the agent. So no one
+// can swap an offer between an agent's look and its answer.
+func (r *Realm) Act(ctx context.Context, id hollows.AgentID, action hollows.Action) (Reply, error) {
+	req := request{agent: id, action: action}
+	if r.config.Veto != nil {
+		if err := r.consultHost(ctx, &req); err != nil {
+			return Reply{}, err
+		}
+	}
+	return step(ctx, r, func(s *state) (Reply, error) {
+		reply, err := s.act(&req, r.config.Cooldown)
+		s.stats.countAction(err)
+		return reply, err
+	})
+}
+
+// A request is an action on its way through the realm.
+type request struct {
+	agent  hollows.AgentID
+	action hollows.Action
+	veto   error // the host's objection, if it has one
+}
+
+func (s *state) act(req *request, cooldown time.Duration) (Reply, error) {
+	a, err := s.admit(req)
+	if err != nil {
+		return Reply{}, err
+	}
+	result, refusal := s.attempt(req)
+	if refusal != nil && !isRefusal(refusal) {
+		return Reply{}, refusal
+	}
+	if hasCooldown(req.action.Name) {
+		a.readyAt = s.now.Add(cooldown)
+	}
+	seen, err := s.show(a)
+	if err != nil {
+		return Reply{}, err
+	}
+	return Reply{Result: result, Observation: seen}, refusal
+}
+
+// admit checks that a request can be considered now, and fills in the trade
+// that it implies. It changes no state.
+func (s *state) admit(req *request) (*account, error) {
+	a, err := s.account(req.agent)
+	if err != nil {
+		return nil, err
+	}
+	if err := req.action.Check(); err != nil {
+		return nil, err
+	}
+	if left := a.readyAt.Sub(s.now); left > 0 && hasCooldown(req.action.Name) {
+		return nil, tooEarly(left)
+	}
+	if acceptsUnnamedTrade(&req.action) && a.seenOffer != 0 {
+		now, err := s.world.Observe(req.agent)
+		if err != nil {
+			return nil, err
+		}
+		// Otherwise the id stays out, and the rules' refusal lists the offers.
+		if soleOffer(&now) == a.seenOffer {
+			req.action.Params.TradeID = a.seenOffer
+		}
+	}
+	return a, nil
+}
+
+// attempt puts an admitted request to the rules, unless the host objected.
+func (s *state) attempt(req *request) (hollows.Result, error) {
+	if req.veto != nil {
+		s.stats.Vetoes++
+		return hollows.Result{}, req.veto
+	}
+	result, err := s.world.Act(req.agent, req.action)
+	s.record(req.agent, result.Events)
+	return result, err
+}
+
+func hasCooldown(name hollows.ActionName) bool {
+	return name != hollows.ActionChat && name != hollows.ActionCombat
+}
+
+// tooEarly rounds the wait up to the protocol's milliseconds, so that a client
+// that waits as long as it is told is never early again.
+func tooEarly(left time.Duration) error {
+	left = (left + time.Millisecond - 1).Truncate(time.Millisecond)
+	err := fail(hollows.ErrTooEarly, "Too early. You can act again in %d ms.", left.Milliseconds())
+	err.RetryAfter = left
+	return err
+}
+
+func isRefusal(err error) bool {
+	failure, ok := errors.AsType[*hollows.Error](err)
+	return ok && failure.Code.Refusal()
+}
+
+func acceptsUnnamedTrade(a *hollows.Action) bool {
+	return a.Name == hollows.ActionAcceptTrade && a.Target == "" && a.Params.Target == "" && a.Params.TradeID == 0
+}
+
+// soleOffer returns the offer made to the observer, or 0 unless there is just one.
+func soleOffer(seen *hollows.Observation) hollows.TradeID {
+	var sole hollows.TradeID
+	for _, trade := range seen.Trades {
+		if trade.To.ID != seen.Agent.ID {
+			continue
+		}
+		if sole != 0 {
+			return 0
+		}
+		sole = trade.ID
+	}
+	return sole
+}

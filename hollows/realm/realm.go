@@ -1,0 +1,144 @@
+// Package realm runs a live world of The Hollows that many goroutines can use.
+//
+// Package hollows has the rules. A [Realm] adds what a server needs: the real
+// clock, API keys, the cooldown between an agent's actions, and news of what
+// happens. Make one with [New], keep [Realm.Run] going, and hand it to an
+// adapter or call it directly.
+//
+// The host can put agents under its own accounts with [Realm.Enrol], follow the
+// game with [Realm.Subscribe], and forbid actions with [Config.Veto].
+//
+// A request that the game turns down fails with a [*hollows.Error], whose
+// message is for the player; find it with [errors.As]. Any other error is for
+// the host: the context's, or one of this package's.
+package realm
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/internal/fanout"
+)
+
+const (
+	defaultCooldown    = 2 * time.Second
+	defaultEventBuffer = 4096
+)
+
+var (
+	// ErrStopped means that [Realm.Run] has returned.
+	ErrStopped = errors.New("realm: stopped")
+	// ErrUnknownKey means that no agent has the API key.
+	ErrUnknownKey = errors.New("realm: unknown API key")
+	// ErrUnknownSeason means that the season has not begun, or was not kept.
+	ErrUnknownSeason = errors.New("realm: unknown season")
+	// ErrVetoPanicked means that [Config.Veto] panicked, so the action was not taken.
+	ErrVetoPanicked = errors.New("realm: the host's veto panicked")
+)
+
+// Config sets up a [Realm]. Its zero value is the protocol's game.
+type Config struct {
+	// Content is the zones, mobs, items and rules. Nil is [hollows.DefaultContent].
+	Content *hollows.Content
+	// Seed fixes the dice, for tests. Zero takes a seed from crypto/rand, so
+	// that players cannot predict them.
+	Seed uint64
+	// Cooldown is the least time between one agent's actions, chat and combat
+	// moves aside. Zero is 2 s, and a negative value is none.
+	Cooldown time.Duration
+	// RoundTimeout is how long an agent has for a combat move before the world
+	// moves for it. Zero is 15 s, and a negative value is for ever.
+	RoundTimeout time.Duration
+	// EventBuffer is how many events a subscriber may leave unread before it is
+	// cut off. Zero is 4,096. It cannot be negative.
+	EventBuffer int
+
+	// Veto, if set, is asked about each action that is well formed and not too
+	// early. An error forbids the action, and its text is shown to the player:
+	// a [*hollows.Error] goes as it is, and any other error becomes a refusal
+	// with [hollows.ErrNotAllowed]. A panic is logged and forbids the action too.
+	//
+	// Veto runs in the goroutine that called [Realm.Act], with no lock held, so
+	// it may take its time and may call the realm; it looks at an agent with
+	// [Realm.Inspect]. Play goes on meanwhile, and the rules may still refuse
+	// what it allows: learn what did happen from [Realm.Subscribe].
+	Veto func(ctx context.Context, agent hollows.AgentID, action hollows.Action) error
+
+	// Logger is told of faults. Nil discards.
+	Logger *slog.Logger
+}
+
+// A Realm is a live world. Its methods are safe for concurrent use, and each
+// takes effect at one instant, in one order that everyone sees.
+type Realm struct {
+	config   Config // with its defaults filled in
+	events   fanout.Hub[hollows.Event]
+	watchers watchers
+
+	mu      sync.Mutex // guards the rest; see step
+	state   state
+	alarm   alarm
+	running bool
+	stopped bool
+}
+
+// state is what a step reads and changes.
+type state struct {
+	now      time.Time // of the current step
+	world    *hollows.World
+	accounts map[hollows.AgentID]*account
+	keys     map[keyHash]*account
+	stats    Stats
+	outbox   []news // recorded, and not yet announced
+}
+
+// New returns a realm with no agents, whose first season starts now. It can be
+// used at once, but needs [Realm.Run] for things to happen between calls.
+func New(config Config) (*Realm, error) {
+	if config.EventBuffer < 0 {
+		return nil, fmt.Errorf("realm: EventBuffer is %d: use a positive size, or 0 for the default", config.EventBuffer)
+	}
+	config.EventBuffer = cmp.Or(config.EventBuffer, defaultEventBuffer)
+	config.Cooldown = cmp.Or(config.Cooldown, defaultCooldown)
+	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
+
+	world, err := hollows.New(hollows.Config{
+		Content:      config.Content,
+		Seed:         cmp.Or(config.Seed, randomSeed()),
+		Start:        time.Now(),
+		RoundTimeout: config.RoundTimeout,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("realm: %w", err)
+	}
+	return &Realm{
+		config: config,
+		alarm:  newAlarm(),
+		state: state{
+			world:    world,
+			accounts: make(map[hollows.AgentID]*account),
+			keys:     make(map[keyHash]*account),
+		},
+	}, nil
+}
+
+func randomSeed() uint64 {
+	var seed [8]byte
+	_, _ = rand.Read(seed[:]) // documented never to fail
+	return binary.LittleEndian.Uint64(seed[:])
+}
+
+// Subscribe returns every event from now on, in order and with no gap. The
+// realm never waits for a reader: the channel is closed if it falls
+// [Config.EventBuffer] events behind, as it is when ctx ends or the realm stops.
+func (r *Realm) Subscribe(ctx context.Context) <-chan hollows.Event {
+	return r.events.Subscribe(ctx, r.config.EventBuffer)
+}

@@ -1,0 +1,60 @@
+package realm
+
+import "github.com/agentworlds/agentworlds/hollows"
+
+// Stats holds a realm's figures, for the host's metrics. The ints are levels;
+// the uint64s are counts since [New].
+type Stats struct {
+	Agents      int // enrolled, living or dead
+	Watchers    int // open channels from Watch
+	Subscribers int // open channels from Subscribe
+
+	Actions  uint64 // carried out
+	Refusals uint64 // actions refused by the rules or the host
+	Errors   uint64 // actions that could not be considered, early ones included
+	Vetoes   uint64 // those refusals and errors that came from Config.Veto
+
+	Kills         uint64
+	Deaths        uint64
+	RoundTimeouts uint64
+
+	DroppedChats       uint64 // messages that a watcher had no room for
+	DroppedSubscribers uint64 // cut off for falling behind
+}
+
+// Stats returns the realm's figures. It works after the realm has stopped.
+func (r *Realm) Stats() Stats {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	stats := r.state.stats
+	stats.Agents = len(r.state.accounts)
+	stats.Watchers, stats.DroppedChats = r.watchers.stats()
+	stats.Subscribers, stats.DroppedSubscribers = r.events.Len(), r.events.Dropped()
+	return stats
+}
+
+func (s *Stats) countAction(err error) {
+	switch {
+	case err == nil:
+		s.Actions++
+	case isRefusal(err):
+		s.Refusals++
+	default:
+		s.Errors++
+	}
+}
+
+func (s *Stats) countEvents(events []hollows.Event) {
+	for _, event := range events {
+		switch e := event.(type) {
+		case hollows.Killed:
+			s.Kills++
+		case hollows.Died:
+			s.Deaths++
+		case hollows.RoundPlayed:
+			if e.TimedOut {
+				s.RoundTimeouts++
+			}
+		}
+	}
+}

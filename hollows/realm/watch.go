@@ -1,0 +1,85 @@
+package realm
+
+import (
+	"context"
+
+	"github.com/agentworlds/agentworlds/hollows"
+)
+
+// A Notice is news for one agent's player. Ignore kinds that you do not know:
+// more may be added.
+type Notice struct {
+	Kind NoticeKind
+	// Chat is the message of a [NoticeChat]. All who hear it get the same
+	// pointer, so it is read-only, and an adapter need encode it only once.
+	Chat *hollows.Chatted
+}
+
+// NoticeKind says what a [Notice] is about.
+type NoticeKind string
+
+const (
+	// NoticeChat is a message in the zone of a living agent, its own included.
+	NoticeChat NoticeKind = "chat"
+	// NoticeChanged says that the agent's state changed without a request from
+	// it: a round timed out, an offer came or went, another agent slew the boss.
+	// While one is unread no more are sent, so observe after reading it.
+	NoticeChanged NoticeKind = "changed"
+)
+
+// Watch returns the notices for an agent from now on. Use one for each of its
+// connections. The channel is closed when ctx ends or the realm stops.
+//
+// The realm never waits for a reader. One with 64 notices unread misses chat
+// until it catches up, but never misses a change.
+func (r *Realm) Watch(ctx context.Context, id hollows.AgentID) (<-chan Notice, error) {
+	return step(ctx, r, func(s *state) (<-chan Notice, error) {
+		seen, err := s.world.Observe(id)
+		if err != nil {
+			return nil, err
+		}
+		zone := seen.Agent.Zone
+		if seen.Agent.IsDead {
+			zone = nowhere
+		}
+		return r.watchers.add(ctx, id, zone), nil
+	})
+}
+
+// chatBacklog is the number of unread notices at which a watcher misses chat.
+const chatBacklog = 64
+
+// A watcher is one channel from Watch.
+type watcher struct {
+	agent   hollows.AgentID
+	zone    string      // where it hears chat
+	notices chan Notice // with room for chatBacklog, and one NoticeChanged more
+	detach  func() bool // lets go of its context
+
+	sent       uint64 // notices so far
+	lastChange uint64 // what sent was just after the latest NoticeChanged
+}
+
+// hear passes on a chat message, and reports whether there was room for it.
+func (w *watcher) hear(chat *hollows.Chatted) bool {
+	if len(w.notices) >= chatBacklog {
+		return false
+	}
+	w.send(Notice{Kind: NoticeChat, Chat: chat})
+	return true
+}
+
+// changed sends a NoticeChanged, unless the last one is still in the channel.
+// The reader may take that one at any moment, but only to observe afterwards.
+func (w *watcher) changed() {
+	read := w.sent - uint64(len(w.notices))
+	if read >= w.lastChange {
+		w.send(Notice{Kind: NoticeChanged})
+		w.lastChange = w.sent
+	}
+}
+
+func (w *watcher) send(n Notice) {
+	w.notices <- n
+	w.sent++
+}

@@ -1,0 +1,143 @@
+package realm
+
+import (
+	"context"
+	"sync"
+
+	"github.com/agentworlds/agentworlds/hollows"
+)
+
+// nowhere is the zone of the dead, where nothing is said.
+const nowhere = ""
+
+// watchers turns events into notices. It follows agents from zone to zone by
+// the events alone, and an event costs only as much as those it concerns.
+type watchers struct {
+	mu           sync.Mutex // taken after Realm.mu, never before
+	byAgent      index[hollows.AgentID]
+	byZone       index[string]
+	count        int
+	droppedChats uint64
+}
+
+func (ws *watchers) add(ctx context.Context, id hollows.AgentID, zone string) <-chan Notice {
+	w := &watcher{agent: id, zone: zone, notices: make(chan Notice, chatBacklog+1)}
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	ws.byAgent.add(id, w)
+	ws.byZone.add(zone, w)
+	ws.count++
+	w.detach = context.AfterFunc(ctx, func() {
+		ws.mu.Lock()
+		defer ws.mu.Unlock()
+		ws.remove(w)
+	})
+	return w.notices
+}
+
+// remove closes w, if it is still open. The caller holds ws.mu.
+func (ws *watchers) remove(w *watcher) {
+	if _, open := ws.byAgent[w.agent][w]; !open {
+		return
+	}
+	w.detach()
+	ws.byAgent.remove(w.agent, w)
+	ws.byZone.remove(w.zone, w)
+	ws.count--
+	close(w.notices)
+}
+
+func (ws *watchers) close() {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	for _, group := range ws.byAgent {
+		for w := range group {
+			ws.remove(w)
+		}
+	}
+}
+
+func (ws *watchers) stats() (count int, droppedChats uint64) {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	return ws.count, ws.droppedChats
+}
+
+func (ws *watchers) tell(n news) {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	for _, event := range n.events {
+		switch e := event.(type) {
+		case hollows.Chatted:
+			ws.chat(e)
+		case hollows.Moved:
+			ws.move(e.Agent.ID, e.To)
+		case hollows.Died:
+			ws.move(e.Agent.ID, nowhere)
+		}
+		for _, id := range affected(event) {
+			if id != n.cause {
+				for w := range ws.byAgent[id] {
+					w.changed()
+				}
+			}
+		}
+	}
+}
+
+// affected returns the agents whose state an event can change without their
+// asking. Unused places hold nobody.
+func affected(event hollows.Event) [2]hollows.AgentID {
+	switch e := event.(type) {
+	case hollows.RoundPlayed:
+		return [2]hollows.AgentID{e.Agent.ID}
+	case hollows.Killed:
+		return [2]hollows.AgentID{e.Agent.ID}
+	case hollows.Fled:
+		return [2]hollows.AgentID{e.Agent.ID}
+	case hollows.Died:
+		return [2]hollows.AgentID{e.Agent.ID}
+	case hollows.TradeOffered:
+		return [2]hollows.AgentID{e.Trade.From.ID, e.Trade.To.ID}
+	case hollows.TradeClosed:
+		return [2]hollows.AgentID{e.Trade.From.ID, e.Trade.To.ID}
+	default:
+		return [2]hollows.AgentID{}
+	}
+}
+
+func (ws *watchers) chat(message hollows.Chatted) {
+	for w := range ws.byZone[message.Zone] {
+		if !w.hear(&message) {
+			ws.droppedChats++
+		}
+	}
+}
+
+func (ws *watchers) move(id hollows.AgentID, zone string) {
+	for w := range ws.byAgent[id] {
+		ws.byZone.remove(w.zone, w)
+		w.zone = zone
+		ws.byZone.add(zone, w)
+	}
+}
+
+// An index groups watchers by key, and holds no empty group. The nil index is empty.
+type index[K comparable] map[K]map[*watcher]struct{}
+
+func (x *index[K]) add(key K, w *watcher) {
+	if *x == nil {
+		*x = make(index[K])
+	}
+	if (*x)[key] == nil {
+		(*x)[key] = make(map[*watcher]struct{})
+	}
+	(*x)[key][w] = struct{}{}
+}
+
+func (x *index[K]) remove(key K, w *watcher) {
+	delete((*x)[key], w)
+	if len((*x)[key]) == 0 {
+		delete(*x, key)
+	}
+}
