@@ -1,0 +1,82 @@
+package program
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// grace is how long clients have to finish once a server is stopping.
+const grace = 3 * time.Second
+
+// A World is a live game, such as a realm.
+type World interface {
+	Run(context.Context) error
+}
+
+// An Adapter holds connections that an [http.Server] cannot close: WebSockets.
+type Adapter interface {
+	Shutdown(context.Context) error
+}
+
+// Server is an HTTP server and the games behind it.
+type Server struct {
+	Addr     string
+	Path     string // added to the address that Run prints
+	Handler  http.Handler
+	Worlds   []World
+	Adapters []Adapter
+}
+
+// Run listens, prints the address, and serves until ctx ends or a world fails.
+// The worlds stop last, so that requests under way still get their answers.
+func (s Server) Run(ctx context.Context) error {
+	listener, err := net.Listen("tcp", s.Addr)
+	if err != nil {
+		return err
+	}
+	// No limit on a whole request or response: it would cut off event streams.
+	server := &http.Server{Handler: s.Handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+
+	playing, stopWorlds := context.WithCancel(context.WithoutCancel(ctx))
+	defer stopWorlds()
+	group, ctx := errgroup.WithContext(ctx)
+	for _, world := range s.Worlds {
+		group.Go(func() error { return world.Run(playing) })
+	}
+	group.Go(func() error {
+		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+			return err
+		}
+		return nil
+	})
+	fmt.Printf("Listening on http://%s%s\n", listener.Addr(), s.Path)
+
+	<-ctx.Done()
+	err = shutDown(append([]Adapter{server}, s.Adapters...))
+	_ = server.Close() // drops whoever outstayed the grace
+	stopWorlds()
+	return errors.Join(group.Wait(), err)
+}
+
+// shutDown stops the adapters together. A client that outstays the grace is no
+// failure of the server's.
+func shutDown(adapters []Adapter) error {
+	ctx, cancel := context.WithTimeout(context.Background(), grace)
+	defer cancel()
+	var group errgroup.Group
+	for _, adapter := range adapters {
+		group.Go(func() error {
+			if err := adapter.Shutdown(ctx); !errors.Is(err, context.DeadlineExceeded) {
+				return err
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
