@@ -47,7 +47,10 @@ func (r *Realm) Act(ctx context.Context, id hollows.AgentID, action hollows.Acti
 type request struct {
 	agent  hollows.AgentID
 	action hollows.Action
-	veto   error // the host's objection, if it has one
+	// settled is set once the action is final, so that what the host allows
+	// is what is done.
+	settled bool
+	veto    error // the host's objection, if it has one
 }
 
 func (s *state) act(req *request, cooldown time.Duration) (Reply, error) {
@@ -69,8 +72,7 @@ func (s *state) act(req *request, cooldown time.Duration) (Reply, error) {
 	return Reply{Result: result, Observation: seen}, refusal
 }
 
-// admit checks that a request can be considered now, and fills in the trade
-// that it implies. It changes no state.
+// admit checks that a request can be considered now. It changes only req.
 func (s *state) admit(req *request) (*account, error) {
 	a, err := s.account(req.agent)
 	if err != nil {
@@ -82,16 +84,10 @@ func (s *state) admit(req *request) (*account, error) {
 	if left := a.readyAt.Sub(s.now); left > 0 && hasCooldown(req.action.Name) {
 		return nil, tooEarly(left)
 	}
-	if acceptsUnnamedTrade(&req.action) && a.seenOffer != 0 {
-		now, err := s.world.Observe(req.agent)
-		if err != nil {
-			return nil, err
-		}
-		// Otherwise the id stays out, and the rules' refusal lists the offers.
-		if soleOffer(&now) == a.seenOffer {
-			req.action.Params.TradeID = a.seenOffer
-		}
+	if !req.settled && acceptsUnnamedTrade(&req.action) {
+		req.action.Params.TradeID = s.impliedTrade(a)
 	}
+	req.settled = true
 	return a, nil
 }
 
@@ -122,23 +118,4 @@ func tooEarly(left time.Duration) error {
 func isRefusal(err error) bool {
 	failure, ok := errors.AsType[*hollows.Error](err)
 	return ok && failure.Code.Refusal()
-}
-
-func acceptsUnnamedTrade(a *hollows.Action) bool {
-	return a.Name == hollows.ActionAcceptTrade && a.Target == "" && a.Params.Target == "" && a.Params.TradeID == 0
-}
-
-// soleOffer returns the offer made to the observer, or 0 unless there is just one.
-func soleOffer(seen *hollows.Observation) hollows.TradeID {
-	var sole hollows.TradeID
-	for _, trade := range seen.Trades {
-		if trade.To.ID != seen.Agent.ID {
-			continue
-		}
-		if sole != 0 {
-			return 0
-		}
-		sole = trade.ID
-	}
-	return sole
 }

@@ -38,7 +38,7 @@ var (
 	ErrStopped = errors.New("realm: stopped")
 	// ErrUnknownKey means that no agent has the API key.
 	ErrUnknownKey = errors.New("realm: unknown API key")
-	// ErrUnknownSeason means that the season has not begun, or was not kept.
+	// ErrUnknownSeason means that the season has not begun.
 	ErrUnknownSeason = errors.New("realm: unknown season")
 	// ErrVetoPanicked means that [Config.Veto] panicked, so the action was not taken.
 	ErrVetoPanicked = errors.New("realm: the host's veto panicked")

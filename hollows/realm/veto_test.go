@@ -121,3 +121,22 @@ func TestTheVetoSeesOnlyWhatCouldHappenAndCanCallTheRealm(t *testing.T) {
 		assert.Equal(t, offer.ID, asked[0].Params.TradeID)
 	})
 }
+
+func TestATradeThatTheVetoWasNotShownIsNotAccepted(t *testing.T) {
+	config := realm.Config{Cooldown: off, Veto: func(_ context.Context, _ hollows.AgentID, action hollows.Action) error {
+		if action.Name == hollows.ActionAcceptTrade {
+			time.Sleep(time.Second)
+		}
+		return nil
+	}}
+	play(t, config, func(t *testing.T, g *game) {
+		ada, bo := g.enrol("Ada"), g.enrolRich("Bo")
+		done := make(chan error)
+		go func() { done <- g.try(ada, accept) }()
+		synctest.Wait()
+
+		g.do(bo, gift(ada))
+		g.observe(ada) // on her other connection
+		assert.ErrorIs(t, <-done, hollows.ErrWhichTrade)
+	})
+}
