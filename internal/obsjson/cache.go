@@ -1,0 +1,83 @@
+package obsjson
+
+import (
+	"sync"
+
+	"github.com/agentworlds/agentworlds/hollows"
+)
+
+// maxEntries bounds each cache. The default content needs a few hundred.
+const maxEntries = 4096
+
+// A cache is a bounded map for many readers. Once full it starts again.
+type cache[K comparable, V any] struct {
+	mu      sync.RWMutex
+	entries map[K]V
+}
+
+func (c *cache[K, V]) load(key K) (V, bool) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	value, ok := c.entries[key]
+	return value, ok
+}
+
+func (c *cache[K, V]) store(key K, value V) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.entries == nil || len(c.entries) >= maxEntries {
+		c.entries = map[K]V{}
+	}
+	c.entries[key] = value
+}
+
+// A memo remembers the JSON of a type that takes few values.
+type memo[T comparable] struct{ cache[T, []byte] }
+
+func (m *memo[T]) append(buf []byte, v T) []byte {
+	encoded, ok := m.load(v)
+	if !ok {
+		encoded = appendMarshalled(nil, v)
+		m.store(v, encoded)
+	}
+	return append(buf, encoded...)
+}
+
+// A zoneCache remembers, by zone id, the fields that all agents see alike.
+type zoneCache struct{ cache[string, *encodedZone] }
+
+type encodedZone struct {
+	view    hollows.ZoneView
+	opening []byte
+}
+
+// opening returns the zone's object up to its "gates" field.
+func (c *zoneCache) opening(z *hollows.ZoneView) []byte {
+	if known, ok := c.load(z.ID); ok && sameOpening(&known.view, z) {
+		return known.opening
+	}
+	buf := text(nil, `{"id":`, z.ID)
+	buf = text(buf, `,"name":`, z.Name)
+	buf = number(buf, `,"dangerLevel":`, z.DangerLevel)
+	buf = list(buf, `,"connectedZones":`, z.ConnectedZones, appendString)
+	buf = list(buf, `,"mobs":`, z.Mobs, appendMarshalled)
+	buf = list(buf, `,"resources":`, z.Resources, appendMarshalled)
+	buf = list(buf, `,"shop":`, z.Shop, appendMarshalled)
+	c.store(z.ID, &encodedZone{view: *z, opening: buf})
+	return buf
+}
+
+// sameOpening relies on a world giving all views of a zone the same lists.
+func sameOpening(a, b *hollows.ZoneView) bool {
+	return a.Name == b.Name && a.DangerLevel == b.DangerLevel &&
+		sameList(a.ConnectedZones, b.ConnectedZones) && sameList(a.Mobs, b.Mobs) &&
+		sameList(a.Resources, b.Resources) && sameList(a.Shop, b.Shop)
+}
+
+// sameList reports whether a and b are one list in memory, or both empty alike.
+func sameList[T any](a, b []T) bool {
+	if len(a) == 0 || len(b) == 0 {
+		return len(a) == len(b) && (a == nil) == (b == nil)
+	}
+	return len(a) == len(b) && &a[0] == &b[0]
+}
