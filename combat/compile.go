@@ -24,8 +24,11 @@ func (e *Engine) ability(c checker, kind engine.Kind, a Ability) *engine.Ability
 		RestoreStamina: int32(c.stat("restoreStamina", a.RestoreStamina)),
 		CurePoison:     a.CurePoison,
 	}
-	if kind == engine.KindItem && a.Stamina != 0 {
-		c.fail("stamina", "a consumable costs none")
+	if kind == engine.KindItem {
+		out.ItemCode = a.ID
+		c.whole("stamina", a.Stamina, 0, 0)
+	} else {
+		out.AbilityID = a.ID
 	}
 	if a.Multiplier == 0 && (out.Element != "" || out.ElementBoost > 0 || out.Pierce > 0) {
 		c.fail("multiplier", "missing, and element, elementBoost and pierce do nothing without it")

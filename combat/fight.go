@@ -74,7 +74,7 @@ func (f *Fight) Clone() *Fight {
 }
 
 // Reseed replaces the luck ahead of the fight.
-func (f *Fight) Reseed(seed uint64) { f.inner().Dice.Reset(seed) }
+func (f *Fight) Reseed(seed uint64) { f.inner().Dice = engine.NewDice(seed) }
 
 // Outcome returns how the fight stands.
 func (f *Fight) Outcome() Outcome { return Outcome(f.inner().Outcome) }

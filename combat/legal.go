@@ -120,11 +120,5 @@ func slotByID(abilities []*engine.Ability, first engine.Slot, id string) engine.
 }
 
 func actionOf(a *engine.Ability) Action {
-	action := Action{Type: ActionType(a.Kind)}
-	if a.Kind == engine.KindAbility {
-		action.Ability = a.ID
-	} else if a.Kind == engine.KindItem {
-		action.Item = a.ID
-	}
-	return action
+	return Action{ActionType(a.Kind), a.AbilityID, a.ItemCode}
 }

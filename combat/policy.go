@@ -1,5 +1,7 @@
 package combat
 
+import "github.com/agentworlds/agentworlds/combat/internal/engine"
+
 // Policy chooses the player's move in an ongoing fight, without changing it.
 type Policy func(*Fight) Move
 
@@ -11,11 +13,16 @@ type Tactic struct {
 
 // Move keeps the tactic's stance and takes the first legal ability in its
 // priority, even one that would do nothing, or else a basic attack.
-func (t Tactic) Move(f *Fight) Move {
+func (t Tactic) Move(f *Fight) (m Move) {
+	in := f.inner()
+	player := &in.Match.Fighters[engine.Player]
+	m.Stance, m.Action.Type = t.Stance, BasicAttack
 	for _, id := range t.Priority {
-		if action := (Action{Type: UseAbility, Ability: id}); f.Legal(action) {
-			return Move{t.Stance, action}
+		slot := slotByID(player.Abilities, engine.FirstAbility, id)
+		if slot != engine.Idle && in.Match.Legal(&in.State, slot) {
+			m.Action.Type, m.Action.Ability = UseAbility, player.Actions[slot].ID
+			break
 		}
 	}
-	return Move{t.Stance, Action{Type: BasicAttack}}
+	return m
 }

@@ -56,7 +56,7 @@ func (s *savedFight) restore(c checker, f *engine.Fight) {
 	f.HP.Enemy = c.whole("enemy.hp", s.Enemy.Fighter.HP, 0, enemy.MaxHP)
 	f.State.Stamina = int32(c.whole("stamina", s.Stamina, 0, int(player.MaxStamina)))
 	f.State.Revealed = engine.Stance(s.Revealed)
-	c.ok("dice", f.Dice.UnmarshalBinary(s.Dice))
+	f.Dice = engine.Dice(s.Dice)
 	s.Player.restore(c.in("player"), &f.State.Sides[engine.Player], player, enemy)
 	s.Enemy.restore(c.in("enemy"), &f.State.Sides[engine.Enemy], enemy, player)
 

@@ -68,8 +68,10 @@ func (r *Round) record(f *engine.Fight, log *engine.Log) {
 }
 
 func (t *Turn) record(f *engine.Fighter, log *engine.Turn, healed int) {
-	t.ability = f.Actions[log.Slot].Ability
-	t.Stance, t.Action = Stance(log.Stance), actionOf(t.ability)
+	a := f.Actions[log.Slot].Ability
+	t.Stance, t.ability = Stance(log.Stance), a
+	// Field by field, because building an Action and copying it stalls the CPU.
+	t.Action.Type, t.Action.Ability, t.Action.Item = ActionType(a.Kind), a.AbilityID, a.ItemCode
 	t.Events = Events(log.Events)
 	t.Damage, t.Recoil, t.Poison, t.Healed = log.Damage, log.Recoil, log.Poison, healed
 }

@@ -18,7 +18,7 @@ type savedFight struct {
 	Enemy    savedSide `json:"enemy"`
 	Stamina  int       `json:"stamina"`
 	Revealed Stance    `json:"revealed,omitempty"`
-	Dice     []byte    `json:"dice"`
+	Dice     uint64    `json:"dice,string"`
 }
 
 type savedSide struct {
@@ -39,14 +39,10 @@ type savedTimer struct {
 // random generator, so keep it from players: it foretells the fight.
 func (f *Fight) MarshalJSON() ([]byte, error) {
 	in := f.inner()
-	dice, err := in.Dice.MarshalBinary()
-	if err != nil {
-		return nil, err
-	}
 	return json.Marshal(savedFight{
 		Version: saveVersion, Round: in.Round, Outcome: f.Outcome(),
 		Player: f.Player().save(), Enemy: f.Enemy().save(),
-		Stamina: int(in.State.Stamina), Revealed: Stance(in.State.Revealed), Dice: dice,
+		Stamina: int(in.State.Stamina), Revealed: Stance(in.State.Revealed), Dice: uint64(in.Dice),
 	})
 }
 

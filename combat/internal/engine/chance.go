@@ -1,9 +1,6 @@
 package engine
 
-import (
-	"math/bits"
-	"math/rand/v2"
-)
+import "math/bits"
 
 // Odds is the probability In/Of.
 type Odds struct{ In, Of uint64 }
@@ -27,24 +24,33 @@ type Chance interface {
 	Between(low, high Fixed) int
 }
 
-// Dice is the Chance that plays a fight: each question costs one random number.
-type Dice struct{ rand.PCG }
+// Dice is the Chance that plays a fight. It is the state of a SplitMix64
+// generator, which unlike those of math/rand/v2 is small enough to be inlined.
+type Dice uint64
 
-// Reset restarts the sequence. Neighbouring seeds give unrelated fights.
-func (d *Dice) Reset(seed uint64) {
-	const golden = 0x9e3779b97f4a7c15
-	d.Seed(seed, (seed+1)*golden)
+// NewDice scrambles a seed, so that related seeds give unrelated fights.
+func NewDice(seed uint64) Dice {
+	d := Dice(seed)
+	return Dice(d.next())
+}
+
+func (d *Dice) next() uint64 {
+	*d += 0x9e3779b97f4a7c15
+	z := uint64(*d)
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
 }
 
 // Happens implements Chance.
 func (d *Dice) Happens(o Odds) bool {
-	roll, _ := bits.Mul64(d.Uint64(), o.Of)
+	roll, _ := bits.Mul64(d.next(), o.Of)
 	return roll < o.In
 }
 
 // Stance implements Chance.
 func (d *Dice) Stance(w *Weights) Stance {
-	roll, _ := bits.Mul64(d.Uint64(), uint64(w[0]))
+	roll, _ := bits.Mul64(d.next(), uint64(w[0]))
 	// Count the running totals that the roll reaches by their sign bits, as a
 	// branch on a random number is often mispredicted.
 	a := uint64(w[1])
@@ -55,6 +61,6 @@ func (d *Dice) Stance(w *Weights) Stance {
 
 // Between implements Chance.
 func (d *Dice) Between(low, high Fixed) int {
-	roll, _ := bits.Mul64(d.Uint64(), uint64(high-low))
+	roll, _ := bits.Mul64(d.next(), uint64(high-low))
 	return (low + Fixed(roll)).Floor()
 }

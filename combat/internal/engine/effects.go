@@ -1,18 +1,14 @@
 package engine
 
-// carryOut takes a side's action off the plan, pays for it, and applies what it
-// does to its user, apart from healing.
-func (m *Match) carryOut(s *State, side Side, log *Log) (Slot, *Action) {
+// take removes a side's action from the plan, to carry it out.
+func (s *State) take(side Side, log *Log) Slot {
 	slot := s.Plan[side].Slot
 	s.Plan[side].Slot = Idle
-	log.Turns[side].Events |= Acted
-	a := &m.Fighters[side].Actions[slot]
-	if slot != AttackSlot {
-		m.invoke(s, side, slot, log)
-	}
-	return slot, a
+	log.Turns[side].Events = Acted
+	return slot
 }
 
+// invoke pays for an action, and applies what it does to its user, apart from healing.
 func (m *Match) invoke(s *State, side Side, slot Slot, log *Log) {
 	f, own := &m.Fighters[side], &s.Sides[side]
 	a := &f.Actions[slot]
@@ -62,4 +58,24 @@ func (m *Match) afflict(s *State, side Side, slot Slot, log *Log) {
 func (s *State) loseAction(side Side, log *Log) {
 	s.Plan[side].Slot = Idle
 	log.Turns[side].Events |= LostAction
+}
+
+// sufferStun takes the action of a side that begins the round stunned.
+func (s *State) sufferStun(side Side, log *Log) {
+	if s.Sides[side].Stunned {
+		s.Sides[side].Stunned = false
+		s.loseAction(side, log)
+	}
+}
+
+// sufferPoison counts down any poison, and returns its damage.
+func (c *Condition) sufferPoison(opponent *Fighter) int {
+	if c.Poison == Idle {
+		return 0
+	}
+	damage := opponent.Actions[c.Poison].PoisonDamage
+	if c.PoisonRounds--; c.PoisonRounds == 0 {
+		c.Poison = Idle
+	}
+	return damage
 }

@@ -3,11 +3,8 @@ package engine
 // Pair is a number for each side.
 type Pair struct{ Player, Enemy int }
 
-func (p Pair) with(side Side, n int) Pair {
-	if side == Player {
-		return Pair{n, p.Enemy}
-	}
-	return Pair{p.Player, n}
+func (p Pair) less(harm Pair) Pair {
+	return Pair{max(0, p.Player-harm.Player), max(0, p.Enemy-harm.Enemy)}
 }
 
 // Change is what a stage does to HP: first Heal, then Harm.
@@ -35,17 +32,18 @@ func (m *Match) Phase(enemyHP int) int {
 
 // Apply returns HP after a change. Each side's depends only on its own.
 func (m *Match) Apply(hp Pair, c Change) Pair {
-	return Pair{
-		changed(hp.Player, m.Fighters[Player].MaxHP, c.Heal.Player, c.Harm.Player),
-		changed(hp.Enemy, m.Fighters[Enemy].MaxHP, c.Heal.Enemy, c.Harm.Enemy),
-	}
+	return m.heal(hp, c.Heal).less(c.Harm)
 }
 
-func changed(hp, maxHP, heal, harm int) int {
-	if hp == 0 {
-		return 0 // felled by a simultaneous strike, and past healing
+// heal passes over a fighter that a simultaneous strike has already felled.
+func (m *Match) heal(hp, by Pair) Pair {
+	if hp.Player > 0 {
+		hp.Player = min(hp.Player+by.Player, m.Fighters[Player].MaxHP)
 	}
-	return max(0, min(hp+heal, maxHP)-harm)
+	if hp.Enemy > 0 {
+		hp.Enemy = min(hp.Enemy+by.Enemy, m.Fighters[Enemy].MaxHP)
+	}
+	return hp
 }
 
 // Outcome returns how the fight stands once a stage's change has been applied.
@@ -53,7 +51,7 @@ func (s *State) Outcome(hp Pair) Outcome {
 	switch {
 	case s.Stage == Escaped:
 		return Escape
-	case hp.Player > 0 && hp.Enemy > 0, s.Stage == SecondStrike && s.Order == Simultaneous:
+	case hp.Player > 0 && hp.Enemy > 0, s.Stage == EnemyStrike && s.Order == Simultaneous:
 		return Ongoing
 	case hp.Player == 0:
 		return Defeat
@@ -72,30 +70,42 @@ type Fight struct {
 }
 
 // Play plays one round of an ongoing fight, from the player's legal choice.
+// It is a loop over Match.Run, Match.Apply and State.Outcome, unrolled for speed.
 func (f *Fight) Play(choice Choice, log *Log) {
-	m, s, hp := f.Match, &f.State, f.HP
-	s.Plan[Player] = choice
-	for {
-		phase := 0
-		if s.Stage.ReadsPhase() {
-			phase = m.Phase(hp.Enemy)
-		}
-		change := m.Run(s, phase, &f.Dice, log)
-		if change.Heal != (Pair{}) {
-			healed := m.Apply(hp, Change{Heal: change.Heal})
-			log.Healed.Player += healed.Player - hp.Player
-			log.Healed.Enemy += healed.Enemy - hp.Enemy
-		}
-		hp = m.Apply(hp, change)
-		if f.Outcome = s.Outcome(hp); f.Outcome != Ongoing {
-			break
-		}
-		if s.Stage == Open {
-			f.Round++
-			break
+	m, s, c := f.Match, &f.State, Chance(&f.Dice)
+	s.Plan[Player], log.Turns[Player].Choice = choice, choice
+	f.heal(m.open(s, m.Phase(f.HP.Enemy), c, log).Heal, log)
+	for s.Stage == PlayerStrike || s.Stage == EnemyStrike {
+		change := m.strike(s, Side(s.Stage-PlayerStrike), c, log)
+		f.heal(change.Heal, log)
+		if f.HP = f.HP.less(change.Harm); s.Outcome(f.HP) != Ongoing {
+			f.Outcome = s.Outcome(f.HP)
+			return
 		}
 	}
-	f.HP = hp
+	if s.Stage == Close {
+		f.HP = f.HP.less(m.close(s, log).Harm)
+	}
+	if f.Outcome = s.Outcome(f.HP); f.Outcome != Ongoing {
+		return
+	}
+	if s.Stage == Reveal {
+		m.reveal(s, m.Phase(f.HP.Enemy), c)
+	}
+	f.Round++
+}
+
+func (f *Fight) heal(by Pair, log *Log) {
+	if by != (Pair{}) {
+		f.regain(by, log)
+	}
+}
+
+func (f *Fight) regain(by Pair, log *Log) {
+	before := f.HP
+	f.HP = f.Match.heal(before, by)
+	log.Healed.Player += f.HP.Player - before.Player
+	log.Healed.Enemy += f.HP.Enemy - before.Enemy
 }
 
 // Sealed is a Fight with no exported field. Package combat defines its own

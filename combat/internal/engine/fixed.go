@@ -29,6 +29,9 @@ func Points(n int) Fixed { return Fixed(n) * One }
 // thousand million.
 func (x Fixed) Times(r Ratio) Fixed {
 	const whole = uint64(Whole)
+	if x < 1<<44 { // the product fits in 64 bits
+		return Fixed(uint64(x) * uint64(r) / whole)
+	}
 	high, low := uint64(x)/whole, uint64(x)%whole
 	return Fixed(min(high*uint64(r)+low*uint64(r)/whole, uint64(maxFixed)))
 }

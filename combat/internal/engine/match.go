@@ -54,15 +54,16 @@ type Fighter struct {
 	FirstItem Slot
 
 	atk, spd    Fixed
+	supports    uint64               // a bit for each slot whose action strikes nobody
+	modifiers   [SPD + 1]modifierSet // by Stat
 	crit, block [Stances + 1]Odds
 }
 
 // Action is an Ability in the hands of one fighter against another.
 type Action struct {
 	*Ability
-	Cost    int32
-	strikes bool
-	heals   int
+	Cost  int32
+	heals int
 	// The halves of the damage formula before modifiers, by the stance of the
 	// attacker and of the defender.
 	attack, defence [Stances + 1]Fixed
@@ -80,17 +81,34 @@ func NewMatch(r *Rules, player, enemy Stats) *Match {
 	m := &Match{Rules: r}
 	m.Fighters[Player] = newFighter(r, &player, &enemy)
 	m.Fighters[Enemy] = newFighter(r, &enemy, &player)
-	if enemy.Archetype == nil {
-		return m
+	m.indexModifiers(Player)
+	m.indexModifiers(Enemy)
+	if enemy.Archetype != nil {
+		m.phaseHP = phaseLimits(enemy.Archetype.Phases, enemy.MaxHP)
 	}
-	for _, p := range enemy.Archetype.Phases {
-		limit := Points(enemy.MaxHP).Times(p.Share)
+	return m
+}
+
+func (m *Match) indexModifiers(caster Side) {
+	for slot, a := range m.Fighters[caster].Actions {
+		target := caster
+		if a.Modifier.OnOpponent {
+			target = caster.Other()
+		}
+		m.Fighters[target].modifiers[a.Modifier.Stat][caster] |= 1 << slot
+	}
+}
+
+func phaseLimits(phases []Phase, maxHP int) []int {
+	limits := make([]int, len(phases))
+	for i, p := range phases {
+		limit := Points(maxHP).Times(p.Share)
 		if !p.Inclusive {
 			limit--
 		}
-		m.phaseHP = append(m.phaseHP, limit.Floor())
+		limits[i] = limit.Floor()
 	}
-	return m
+	return limits
 }
 
 func newFighter(r *Rules, own, other *Stats) Fighter {
@@ -108,6 +126,9 @@ func newFighter(r *Rules, own, other *Stats) Fighter {
 	}
 	for slot, a := range abilities {
 		f.Actions[slot] = f.newAction(r, a, other)
+		if Slot(slot) != Idle && a.Multiplier == 0 {
+			f.supports |= 1 << slot
+		}
 	}
 	return f
 }
@@ -115,13 +136,12 @@ func newFighter(r *Rules, own, other *Stats) Fighter {
 func (f *Fighter) newAction(r *Rules, a *Ability, target *Stats) Action {
 	action := Action{
 		Ability: a,
-		strikes: a.Multiplier > 0,
 		heals:   a.HealHP + Points(f.MaxHP).Times(a.HealShare).Floor(),
 	}
 	if f.Archetype == nil {
 		action.Cost = a.Stamina
 	}
-	if !action.strikes {
+	if a.Multiplier == 0 {
 		return action
 	}
 	element := r.Element(cmp.Or(a.Element, f.Element), target.Element)

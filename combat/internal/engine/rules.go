@@ -70,6 +70,7 @@ type SpeedChance struct {
 type Ability struct {
 	Kind                  Kind
 	ID, Name, Description string
+	AbilityID, ItemCode   string // ID again, in the one that suits Kind
 	Stamina               int32
 	Cooldown              uint8
 

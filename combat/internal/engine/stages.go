@@ -7,41 +7,48 @@ func (m *Match) Run(s *State, phase int, c Chance, log *Log) Change {
 	switch s.Stage {
 	case Open:
 		return m.open(s, phase, c, log)
-	case FirstStrike, SecondStrike:
-		change := m.strike(s, s.striker(), c, log)
-		s.advance()
-		return change
+	case PlayerStrike:
+		return m.strike(s, Player, c, log)
+	case EnemyStrike:
+		return m.strike(s, Enemy, c, log)
 	case Close:
 		return m.close(s, log)
 	case Reveal:
-		s.Revealed = c.Stance(&m.Fighters[Enemy].Archetype.Phases[phase].Stances)
-		s.Stage, s.Revealing = Open, false
+		m.reveal(s, phase, c)
 	case Escaped:
 	}
 	return Change{}
 }
 
 func (m *Match) open(s *State, phase int, c Chance, log *Log) Change {
-	s.Plan[Enemy] = m.enemyChoice(s, phase, c)
-	for side := range Side(2) {
-		log.Turns[side].Choice = s.Plan[side]
-		if s.Sides[side].Stunned {
-			s.Sides[side].Stunned = false
-			s.loseAction(side, log)
-		}
-	}
+	choice := m.enemyChoice(s, phase, c)
+	s.Plan[Enemy], log.Turns[Enemy].Choice = choice, choice
+	s.sufferStun(Player, log)
+	s.sufferStun(Enemy, log)
+
 	var change Change
-	for side := range Side(2) {
-		if slot := s.Plan[side].Slot; s.Stage == Open && slot != Idle && !m.Fighters[side].Actions[slot].strikes {
-			change.Heal = change.Heal.with(side, m.support(s, side, c, log))
-		}
+	if m.supports(s, Player) {
+		change.Heal.Player = m.support(s, Player, c, log)
 	}
-	log.Order = order(m.speed(s, Player), m.speed(s, Enemy))
-	if s.Stage == Open {
+	if m.supports(s, Enemy) && s.Stage != Escaped {
+		change.Heal.Enemy = m.support(s, Enemy, c, log)
+	}
+
+	player, enemy := &m.Fighters[Player], &m.Fighters[Enemy]
+	log.Order = order(player.spd, enemy.spd)
+	if s.anyRunning(&player.modifiers[SPD]) || s.anyRunning(&enemy.modifiers[SPD]) {
+		log.Order = order(m.speed(s, Player), m.speed(s, Enemy))
+	}
+	if s.Stage != Escaped {
 		s.Order = log.Order
 		s.advance()
 	}
 	return change
+}
+
+// supports reports whether a side has yet to take an action that strikes nobody.
+func (m *Match) supports(s *State, side Side) bool {
+	return m.Fighters[side].supports>>(s.Plan[side].Slot&63)&1 != 0
 }
 
 func (m *Match) enemyChoice(s *State, phase int, c Chance) Choice {
@@ -61,13 +68,14 @@ func (m *Match) enemyChoice(s *State, phase int, c Chance) Choice {
 
 // support carries out an action that strikes nobody, and returns the HP it heals.
 func (m *Match) support(s *State, side Side, c Chance, log *Log) int {
-	slot, a := m.carryOut(s, side, log)
+	slot := s.take(side, log)
+	m.invoke(s, side, slot, log)
 	m.afflict(s, side, slot, log)
 	if slot == FleeSlot && c.Happens(m.Rules.FleeOdds(m.speed(s, side), m.speed(s, side.Other()))) {
 		log.Turns[side].Events |= Fled
 		s.Stage = Escaped
 	}
-	return a.heals
+	return m.Fighters[side].Actions[slot].heals
 }
 
 func order(player, enemy Fixed) Order {
@@ -80,43 +88,36 @@ func order(player, enemy Fixed) Order {
 	return Simultaneous
 }
 
-// striker returns whose strike the current stage is.
-func (s *State) striker() Side {
-	if (s.Stage == FirstStrike) == (s.Order == EnemyFirst) {
-		return Enemy
-	}
-	return Player
-}
-
 // advance moves to the next strike that somebody has left, or else to Close.
 func (s *State) advance() {
-	for s.Stage++; s.Stage < Close; s.Stage++ {
-		if s.Plan[s.striker()].Slot != Idle {
-			return
-		}
+	player, enemy := s.Plan[Player].Slot != Idle, s.Plan[Enemy].Slot != Idle
+	switch {
+	case player && (s.Order != EnemyFirst || !enemy):
+		s.Stage = PlayerStrike
+	case enemy:
+		s.Stage = EnemyStrike
+	default:
+		s.Stage, s.Plan, s.Order = Close, [2]Choice{}, 0
 	}
-	s.Plan, s.Order = [2]Choice{}, 0
 }
 
 func (m *Match) close(s *State, log *Log) Change {
-	var change Change
-	for side := range Side(2) {
-		own := &s.Sides[side]
-		if own.Poison != Idle {
-			damage := m.Fighters[side.Other()].Actions[own.Poison].PoisonDamage
-			log.Turns[side].Poison = damage
-			change.Harm = change.Harm.with(side, damage)
-			if own.PoisonRounds--; own.PoisonRounds == 0 {
-				own.Poison = Idle
-			}
-		}
-		own.Cooldowns.tick()
-		own.Modifiers.tick()
-	}
+	player, enemy := &s.Sides[Player], &s.Sides[Enemy]
+	harm := Pair{player.sufferPoison(&m.Fighters[Enemy]), enemy.sufferPoison(&m.Fighters[Player])}
+	log.Turns[Player].Poison, log.Turns[Enemy].Poison = harm.Player, harm.Enemy
+	player.Cooldowns.tick()
+	player.Modifiers.tick()
+	enemy.Cooldowns.tick()
+	enemy.Modifiers.tick()
 	s.Stamina = min(s.Stamina+int32(m.Rules.StaminaRegen), m.Fighters[Player].MaxStamina)
 	s.Stage = Open
 	if s.Revealing {
 		s.Stage = Reveal
 	}
-	return change
+	return Change{Harm: harm}
+}
+
+func (m *Match) reveal(s *State, phase int, c Chance) {
+	s.Revealed = c.Stance(&m.Fighters[Enemy].Archetype.Phases[phase].Stances)
+	s.Stage, s.Revealing = Open, false
 }

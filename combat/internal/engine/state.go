@@ -5,12 +5,12 @@ import "math/bits"
 // Stage is the next thing to happen in a round.
 type Stage uint8
 
-// The stages, in order. A round skips those with nothing to do, and is over
-// when Open comes round again.
+// The stages, in order, except that the enemy may strike first. A round skips
+// those with nothing to do, and is over when Open comes round again.
 const (
 	Open Stage = iota // the enemy chooses; then the actions that strike nobody
-	FirstStrike
-	SecondStrike
+	PlayerStrike
+	EnemyStrike
 	Close   // poison, countdowns and stamina
 	Reveal  // the enemy's next stance is drawn and shown
 	Escaped // not run: one side has fled
@@ -93,26 +93,25 @@ func (m *Match) Legal(s *State, slot Slot) bool {
 		(slot < f.FirstItem || s.Charges[slot-f.FirstItem] > 0)
 }
 
-// modified applies to x each running modifier of one side's stat.
-func (m *Match) modified(s *State, side Side, stat Stat, x Fixed) Fixed {
-	if s.Sides[Player].Modifiers.running|s.Sides[Enemy].Modifiers.running == 0 {
-		return x
-	}
-	return m.applyModifiers(s, side, stat, x)
+// modifierSet picks out the modifiers of one fighter's stat: a bit for each
+// slot of the player, and of the enemy, that casts one.
+type modifierSet [2]uint64
+
+func (s *State) anyRunning(set *modifierSet) bool {
+	return s.Sides[Player].Modifiers.running&set[Player]|s.Sides[Enemy].Modifiers.running&set[Enemy] != 0
 }
 
-func (m *Match) applyModifiers(s *State, side Side, stat Stat, x Fixed) Fixed {
-	for caster := range Side(2) {
-		for rest := s.Sides[caster].Modifiers.running; rest != 0; rest &= rest - 1 {
-			mod := &m.Fighters[caster].Actions[bits.TrailingZeros64(rest)].Modifier
-			if mod.Stat == stat && mod.OnOpponent == (caster != side) {
-				x = x.Times(mod.Multiplier)
-			}
+// modified multiplies x by each modifier in a set that is running.
+func (m *Match) modified(s *State, set *modifierSet, x Fixed) Fixed {
+	for caster := range set {
+		for rest := s.Sides[caster].Modifiers.running & set[caster]; rest != 0; rest &= rest - 1 {
+			x = x.Times(m.Fighters[caster].Actions[bits.TrailingZeros64(rest)].Modifier.Multiplier)
 		}
 	}
 	return x
 }
 
 func (m *Match) speed(s *State, side Side) Fixed {
-	return m.modified(s, side, SPD, m.Fighters[side].spd)
+	f := &m.Fighters[side]
+	return m.modified(s, &f.modifiers[SPD], f.spd)
 }

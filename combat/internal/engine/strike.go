@@ -1,8 +1,13 @@
 package engine
 
 func (m *Match) strike(s *State, side Side, c Chance, log *Log) Change {
-	slot, a := m.carryOut(s, side, log)
+	side &= 1 // spares the bounds checks
+	slot := s.take(side, log)
+	if slot != AttackSlot {
+		m.invoke(s, side, slot, log)
+	}
 	r, turn, target := m.Rules, &log.Turns[side], side.Other()
+	a := &m.Fighters[side].Actions[slot]
 	facing := s.Plan[target].Stance
 	var damage, recoil int
 
@@ -30,6 +35,7 @@ func (m *Match) strike(s *State, side Side, c Chance, log *Log) Change {
 	}
 
 	turn.Damage, turn.Recoil = damage, recoil
+	s.advance()
 	if side == Player {
 		return Change{Heal: Pair{Player: a.heals}, Harm: Pair{recoil, damage}}
 	}
@@ -39,8 +45,14 @@ func (m *Match) strike(s *State, side Side, c Chance, log *Log) Change {
 // BaseDamage returns the damage of a side's strike before variance and crits,
 // in the stances of s.Plan. It is 0 if defence outweighs attack.
 func (m *Match) BaseDamage(s *State, side Side, a *Action) Fixed {
-	attack := m.modified(s, side, ATK, a.attack[s.Plan[side].Stance])
-	defence := m.modified(s, side.Other(), DEF, a.defence[s.Plan[side.Other()].Stance])
+	side &= 1
+	attack, defence := a.attack[s.Plan[side].Stance], a.defence[s.Plan[side.Other()].Stance]
+	if set := &m.Fighters[side].modifiers[ATK]; s.anyRunning(set) {
+		attack = m.modified(s, set, attack)
+	}
+	if set := &m.Fighters[side.Other()].modifiers[DEF]; s.anyRunning(set) {
+		defence = m.modified(s, set, defence)
+	}
 	base := max(0, attack-defence)
 	if side == Player {
 		return base.Times(m.interaction(s).Damage)
@@ -60,7 +72,8 @@ func (m *Match) DodgeOdds(s *State, side Side) Odds {
 
 // Retaliation returns the damage of a side's counter or riposte.
 func (m *Match) Retaliation(s *State, side Side, multiplier Ratio) int {
-	return m.Rules.Retaliation(m.modified(s, side, ATK, m.Fighters[side].atk), multiplier)
+	f := &m.Fighters[side]
+	return m.Rules.Retaliation(m.modified(s, &f.modifiers[ATK], f.atk), multiplier)
 }
 
 func (m *Match) interaction(s *State) *Interaction {
