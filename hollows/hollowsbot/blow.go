@@ -1,0 +1,165 @@
+package hollowsbot
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/agentworlds/agentworlds/combat"
+)
+
+// Tables are indexed by stance, in this order.
+const stanceCount = 4
+
+var stances = [stanceCount]combat.Stance{combat.Aggressive, combat.Balanced, combat.Defensive, combat.Evasive}
+
+var basicAttack = &combat.Ability{Multiplier: 1}
+
+// mul is a product that the compiler may not fuse with a sum, so that a bot
+// decides the same on every CPU.
+func mul(a, b float64) float64 { return float64(a * b) }
+
+// A primer is the combat rules, laid out for estimating many blows quickly.
+// The estimates are the bot's own reckoning: no fight is played with them.
+type primer struct {
+	*combat.Rules
+	stances [stanceCount]combat.StanceRules
+	edges   [stanceCount][stanceCount]edge // by the player's stance, then the enemy's
+}
+
+// An edge is what a stance interaction does to a strike, as multipliers.
+type edge struct{ damage, dodge float64 }
+
+var noEdge = edge{1, 1}
+
+func newPrimer(rules *combat.Rules) primer {
+	s := &rules.Stances
+	p := primer{Rules: rules, stances: [...]combat.StanceRules{s.Aggressive, s.Balanced, s.Defensive, s.Evasive}}
+	for i, player := range stances {
+		for j, enemy := range stances {
+			p.edges[i][j] = noEdge
+			for _, x := range rules.Interactions {
+				if x.Player == player && x.Enemy == enemy {
+					p.edges[i][j] = edge{x.Damage, x.Dodge}
+				}
+			}
+		}
+	}
+	return p
+}
+
+// A side is one fighter's numbers.
+type side struct {
+	atk, def, spd, luck float64
+	block, dodge        float64 // bonuses
+	element             combat.Element
+}
+
+// An attack is one side's use of an ability on the other, before stances.
+type attack struct{ power, armour float64 }
+
+func (p *primer) attack(by, on *side, ability *combat.Ability) attack {
+	element, affinity := cmp.Or(ability.Element, by.element), 1.0
+	for i := range p.Chart {
+		if entry := &p.Chart[i]; entry.Attacker == element && entry.Defender == on.element {
+			affinity = entry.Multiplier
+		}
+	}
+	if affinity > 1 {
+		affinity += mul(affinity-1, ability.ElementBoost)
+	}
+	return attack{by.atk * ability.Multiplier * affinity, on.def * p.Damage.Mitigation * (1 - ability.Pierce)}
+}
+
+// A clash is what a pair of stances does to any strike of one side.
+type clash struct {
+	atk, def float64 // multipliers
+	lands    float64 // the chance that it is neither dodged nor blocked
+	crit     float64 // what critical hits multiply the mean damage by
+	counter  float64 // mean damage back to the striker
+}
+
+func (p *primer) clash(by, on *side, byStance, onStance int, e edge) clash {
+	striker, target := &p.stances[byStance], &p.stances[onStance]
+	var dodge, block float64
+	if target.Dodge > 0 {
+		dodge = mul(target.Dodge+mul(p.Dodge.PerSPD, on.spd-by.spd), e.dodge)
+		dodge = min(max(dodge, p.Dodge.Min)+on.dodge, p.Dodge.Max)
+	}
+	if target.Block > 0 {
+		block = min(target.Block+on.block, 1)
+	}
+	crit := min(by.luck/float64(p.Crit.LuckDivisor)+striker.Crit, p.Crit.Max)
+	return clash{
+		atk: striker.ATK * e.damage, def: target.DEF * e.damage,
+		lands:   (1 - dodge) * (1 - block),
+		crit:    1 + mul(crit, p.Crit.Multiplier-1),
+		counter: mul(dodge, p.Dodge.Counter*on.atk),
+	}
+}
+
+// hit returns the damage of a strike that lands, before variance and crits.
+func (p *primer) hit(a attack, c *clash) float64 {
+	base := mul(a.power, c.atk) - mul(a.armour, c.def)
+	if least := float64(p.Damage.Min); base < least {
+		return least
+	}
+	return base
+}
+
+// worst returns the most that a hit can become.
+func (p *primer) worst(hit float64) float64 {
+	return mul(hit*(1+p.Damage.Variance), p.Crit.Multiplier)
+}
+
+// fleeChance returns the chance that one side gets away from the other.
+func (p *primer) fleeChance(own, other *side) float64 {
+	return min(max(p.Flee.Base+mul(p.Flee.PerSPD, own.spd-other.spd), p.Flee.Min), p.Flee.Max)
+}
+
+// A habit is one phase of an archetype, as long-run frequencies.
+type habit struct {
+	*combat.Phase
+	upTo    float64 // the share of max HP at which it begins
+	stances [stanceCount]float64
+	blows   []frequentBlow // the basic attack first
+	fury    float64        // the most that the enemy can have multiplied its ATK by
+}
+
+type frequentBlow struct {
+	ability *combat.Ability
+	share   float64 // of rounds
+}
+
+func (a *atlas) habits(archetype *combat.Archetype) []habit {
+	habits, fury := make([]habit, len(archetype.Phases)), 1.0
+	for i := range habits {
+		phase := &archetype.Phases[i]
+		h := habit{Phase: phase, upTo: cmp.Or(phase.Below, phase.AtMost, 1), blows: []frequentBlow{{basicAttack, 1}}}
+		w := phase.Stances
+		for j, weight := range [...]int{w.Aggressive, w.Balanced, w.Defensive, w.Evasive} {
+			h.stances[j] = float64(weight) / float64(w.Aggressive+w.Balanced+w.Defensive+w.Evasive)
+		}
+		for _, try := range phase.Tries {
+			ability := a.abilities[strings.ToLower(try.Action.Ability)]
+			if try.Action.Type != combat.UseAbility || ability == nil {
+				continue // count a guard or a flight as an attack, to be safe
+			}
+			share := mul(h.blows[0].share, try.Chance/(1+mul(try.Chance, float64(ability.Cooldown))))
+			h.blows[0].share -= share
+			if ability.Multiplier > 0 {
+				h.blows = append(h.blows, frequentBlow{ability, share})
+			}
+			if raisesATK(ability) {
+				fury = max(fury, ability.Modifier.Multiplier)
+			}
+		}
+		h.fury = fury
+		habits[i] = h
+	}
+	return habits
+}
+
+func raisesATK(ability *combat.Ability) bool {
+	m := &ability.Modifier
+	return m.Stat == combat.ATK && m.Multiplier > 1 && !m.OnOpponent
+}

@@ -1,0 +1,225 @@
+package hollowsbot
+
+import (
+	"math"
+	"slices"
+
+	"github.com/agentworlds/agentworlds/combat"
+	"github.com/agentworlds/agentworlds/hollows"
+)
+
+// maxRounds is when the bot gives up on a fight that is going nowhere.
+const maxRounds = 200
+
+// fight chooses a round's move. If moves are refused, it tries the plainest
+// ones and then leaves the round to time out.
+func (b *Bot) fight() Decision {
+	view := &b.obs.Combat
+	refused, m := b.refusals.inRound(view), b.mobs[view.Enemy.ID]
+	var move combat.Move
+	switch {
+	case refused == 0 && m != nil && view.Round <= maxRounds:
+		move = b.bestMove(m)
+	case refused == 1:
+		move = combat.Move{Stance: combat.Defensive, Action: combat.Action{Type: combat.BasicAttack}}
+	case refused <= 2:
+		move = combat.Move{Stance: combat.Defensive, Action: combat.Action{Type: combat.Flee}}
+	default:
+		return Decision{Wait: idle}
+	}
+	return Decision{Action: hollows.Action{Name: hollows.ActionCombat, CombatID: view.CombatID, Move: move}}
+}
+
+// A bout is one round as the bot sees it.
+type bout struct {
+	*forecast
+	*outlook
+	player  *hollows.PlayerView
+	enemy   *hollows.EnemyView
+	enraged bool    // the enemy has a buff
+	winded  bool    // its one special blow is cooling down
+	floor   float64 // the HP needed for the next phase, if this round may bring it on
+}
+
+// A memory is what the bot recalls of the fight's last round.
+type memory struct {
+	hp          int
+	worstBasic  float64 // any greater loss came from a special blow
+	cooldown    int     // of that blow, if the enemy has just one
+	windedUntil int     // a round
+}
+
+// A play is an action in a stance: an index into the hero's abilities, and one into stances.
+type play struct {
+	ability, stance int
+	value           float64
+	kills           float64 // the chance that it wins before the enemy can strike
+}
+
+func (b *Bot) bestMove(m *mob) combat.Move {
+	if b.hero.level == 0 { // the bot was made in mid-fight
+		b.takeStock()
+	}
+	r := b.sizeUp(m)
+	best, finisher := b.bestPlays(&r)
+	if best.stance < 0 {
+		if finisher.kills < r.fleeChance {
+			b.remember(&r, r.safest)
+			return b.retreat(&r)
+		}
+		best = finisher
+	}
+	b.remember(&r, best.stance)
+	action := combat.Action{Type: combat.BasicAttack}
+	if best.ability > 0 {
+		action = combat.Action{Type: combat.UseAbility, Ability: b.hero.abilities[best.ability].ID}
+	}
+	return combat.Move{Stance: stances[best.stance], Action: action}
+}
+
+func (b *Bot) sizeUp(m *mob) bout {
+	f, view, last := b.forecast(m), &b.obs.Combat, &b.memory
+	if view.Round == 1 {
+		*last = memory{}
+	} else if float64(last.hp-view.Player.HP) > last.worstBasic {
+		last.windedUntil = view.Round + last.cooldown
+	}
+	hp, maxHP := float64(view.Enemy.HP), float64(view.Enemy.MaxHP)
+	r := bout{
+		forecast: f, outlook: f.phaseAt(hp / maxHP), player: view.Player, enemy: view.Enemy,
+		enraged: len(view.Enemy.Buffs) > 0, winded: view.Round < last.windedUntil,
+	}
+	goodRound := 4 * maxHP / f.rounds
+	if next := f.phaseAt((hp - goodRound) / maxHP); next != r.outlook {
+		r.floor = mul(b.caution, next.stands[next.safest].enraged.any)
+	}
+	return r
+}
+
+// remember notes what will show, next round, whether the enemy used its special blow.
+func (b *Bot) remember(r *bout, stance int) {
+	s := &r.stands[stance]
+	b.memory.hp, b.memory.cooldown = r.player.HP, 0
+	b.memory.worstBasic = s.enraged.basic + s.recoil/max(1-s.lands, 0.01) + 1
+	if len(r.blows) == 2 {
+		b.memory.cooldown = r.blows[1].ability.Cooldown
+	}
+}
+
+// threat returns the worst that this round can do to the hero in a stance.
+func (r *bout) threat(stance int) threat {
+	t := r.stands[stance].calm
+	if r.enraged {
+		t = r.stands[stance].enraged
+	}
+	if r.winded {
+		t.any = t.basic
+	}
+	return t
+}
+
+// hpNeeded returns the HP that makes a stance safe enough this round.
+func (b *Bot) hpNeeded(r *bout, stance int) float64 {
+	return max(b.atStake(r.outlook, r.threat(stance)), r.floor)
+}
+
+func (f *forecast) phaseAt(share float64) *outlook {
+	for i := len(f.phases) - 1; i > 0; i-- {
+		if o := &f.phases[i]; share < o.Below || share <= o.AtMost {
+			return o
+		}
+	}
+	return &f.phases[0]
+}
+
+// bestPlays returns the most valuable play that is safe enough (its stance is
+// -1 if there is none), and the one most likely to end the fight at once.
+func (b *Bot) bestPlays(r *bout) (best, finisher play) {
+	best, finisher = play{stance: -1, value: math.Inf(-1)}, play{kills: -1}
+	var safe [stanceCount]bool
+	for stance := range safe {
+		safe[stance] = float64(r.player.HP) > b.hpNeeded(r, stance)
+	}
+	for i, ability := range b.hero.abilities {
+		if i > 0 && !r.canUse(ability) {
+			continue
+		}
+		for stance := range r.stands {
+			p := r.weigh(ability, i, stance)
+			if p.value > best.value && safe[stance] {
+				best = p
+			}
+			if p.kills > finisher.kills && stance == r.safest || p.kills == 1 {
+				finisher = p
+			}
+		}
+	}
+	return best, finisher
+}
+
+// canUse reports whether an ability is legal now, and would not be wasted.
+func (r *bout) canUse(ability *combat.Ability) bool {
+	for i := range r.player.Abilities {
+		if state := &r.player.Abilities[i]; state.ID == ability.ID {
+			return state.Cooldown == 0 && state.StaminaCost <= r.player.Stamina &&
+				!slices.ContainsFunc(r.player.Buffs, func(e combat.Effect) bool { return e.ID == ability.ID })
+		}
+	}
+	return false
+}
+
+// weigh values a play in HP: what it takes off the enemy, at the going price,
+// less what it costs the hero.
+func (r *bout) weigh(ability *combat.Ability, index, stance int) play {
+	s, enemyHP := &r.stands[stance], float64(r.enemy.HP)
+	u, p := s.uses[index], play{ability: index, stance: stance}
+	dealt, taken := u.dealt, s.taken
+	switch {
+	case ability.Multiplier > 0:
+		if r.faster && u.least >= enemyHP+1 {
+			p.kills = s.lands
+		}
+		if ability.Stun || p.kills > 0 {
+			taken = mul(taken, 1-s.lands)
+		}
+		dealt, taken = min(dealt, mul(enemyHP, s.lands)), taken+s.recoil
+	case enemyHP < 2*dealt:
+		dealt = 0 // it would not have time to pay
+	}
+	heal := mul(ability.HealShare, float64(r.player.MaxHP)) + float64(ability.HealHP)
+	heal = min(heal, float64(r.player.MaxHP-r.player.HP))
+	p.value = mul(min(dealt+s.counter, enemyHP), r.price) + heal - taken
+	return p
+}
+
+// retreat is the move when no stance is safe: a potion if it would win the
+// fight or save the agent's life, and otherwise flight.
+func (b *Bot) retreat(r *bout) combat.Move {
+	worst, hp := r.threat(r.safest).any, float64(r.player.HP)
+	if potion, heal := b.bestPotion(r.player); heal > 0 && hp+heal > worst {
+		stillToLose := r.loss * float64(r.enemy.HP) / float64(r.enemy.MaxHP)
+		wins := stillToLose < float64(r.player.MaxHP) && heal > r.stands[r.safest].taken &&
+			hp+heal > b.hpNeeded(r, r.safest)
+		if wins || hp <= worst {
+			return combat.Move{Stance: stances[r.safest], Action: combat.Action{Type: combat.UseConsumable, Item: potion}}
+		}
+	}
+	if b.hero.level < b.content.Rules.MaxLevel { // the forecast was too hopeful, so grow before trying again
+		r.hpToWin += min(r.player.MaxHP/10+1, math.MaxInt32-r.hpToWin)
+	}
+	return combat.Move{Stance: stances[r.safest], Action: combat.Action{Type: combat.Flee}}
+}
+
+// bestPotion returns the potion held that would restore the most HP, and how much.
+func (b *Bot) bestPotion(player *hollows.PlayerView) (code string, heal float64) {
+	for i := range b.obs.Inventory {
+		it := b.items[b.obs.Inventory[i].ItemCode]
+		if it == nil || it.Combat != nil && it.Combat.Cooldown > 0 { // an item's cooldown is not shown
+			continue
+		}
+		if restores := float64(min(it.Heal, player.MaxHP-player.HP)); restores > heal {
+			code, heal = it.Code, restores
+		}
+	}
+	return code, heal
+}

@@ -1,0 +1,194 @@
+package hollowsbot
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/agentworlds/agentworlds/combat"
+	"github.com/agentworlds/agentworlds/hollows"
+)
+
+const gearSlots = 4
+
+var slots = [gearSlots]hollows.Category{hollows.Weapon, hollows.Armor, hollows.Shield, hollows.Accessory}
+
+// A build is what decides how an agent fights. Forecasts last until it changes.
+type build struct {
+	level, skills int
+	zones         int // within reach
+	worn          [gearSlots]*item
+	corrupted     bool
+}
+
+// A hero is the agent as a fighter, as it is or as it might be.
+type hero struct {
+	build
+	hollows.Stats
+	blockPercent, dodgePercent int
+	element                    combat.Element
+	abilities                  []*combat.Ability // the basic attack first
+
+	yardsticks []*mob  // the mobs that gear and skills are judged against
+	strain     float64 // of fighting them; 0 until it is first needed
+}
+
+// A gain is the share of its strain that a change would save the agent.
+type gain struct {
+	build build
+	share float64
+}
+
+// takeStock reads the agent's inventory and stats.
+func (b *Bot) takeStock() {
+	for _, it := range b.pack {
+		it.held = 0
+	}
+	b.pack = b.pack[:0]
+	now := build{level: b.obs.Agent.Level, skills: len(b.obs.Agent.Skills), zones: len(b.reachable), corrupted: b.nearlyCorrupted()}
+	for i := range b.obs.Inventory {
+		view := &b.obs.Inventory[i]
+		it := b.items[view.ItemCode]
+		if it == nil {
+			continue
+		}
+		b.pack = append(b.pack, it)
+		if it.held = view.Quantity; view.Equipped && it.slot >= 0 {
+			now.worn[it.slot] = it
+			it.held--
+		}
+	}
+	if now != b.hero.build {
+		b.hero = b.muster(now)
+	}
+}
+
+func (b *Bot) muster(now build) hero {
+	agent := &b.obs.Agent
+	h := hero{build: now, yardsticks: b.yardsticks(now.level), Stats: hollows.Stats{
+		HP: agent.MaxHP, ATK: agent.ATK + agent.EquipBonuses.ATK, DEF: agent.DEF + agent.EquipBonuses.DEF,
+		SPD: agent.SPD, Luck: agent.Luck,
+	}}
+	h.abilities = []*combat.Ability{basicAttack}
+	b.teach(&h, b.content.Rules.Abilities)
+	for _, id := range agent.Skills {
+		if skill := b.skills[id]; skill != nil {
+			b.teach(&h, skill.Abilities)
+			h.addChances(skill.Bonus, 1)
+		}
+	}
+	for _, it := range now.worn {
+		if it != nil {
+			h.addChances(it.Bonus, 1)
+			if it.Category == hollows.Weapon {
+				h.element = it.Element
+			}
+		}
+	}
+	return h
+}
+
+func (b *Bot) teach(h *hero, ids []string) {
+	for _, id := range ids {
+		h.abilities = append(slices.Clip(h.abilities), b.abilities[strings.ToLower(id)])
+	}
+}
+
+func (h *hero) addChances(bonus hollows.Bonus, times int) {
+	h.blockPercent += bonus.BlockPercent * times
+	h.dodgePercent += bonus.DodgePercent * times
+}
+
+// addBonus gives h a bonus, or takes it away if times is -1.
+func (b *Bot) addBonus(h *hero, bonus hollows.Bonus, times int) {
+	start, growth, levels := b.content.Rules.Start, b.content.Rules.PerLevel, h.level-1
+	h.HP += bonus.HP * times
+	h.ATK += (bonus.ATK + (start.ATK+growth.ATK*levels)*bonus.ATKPercent/100) * times
+	h.DEF += (bonus.DEF + (start.DEF+growth.DEF*levels)*bonus.DEFPercent/100) * times
+	h.SPD += bonus.SPD * times
+	h.Luck += bonus.Luck * times
+	h.addChances(bonus, times)
+}
+
+// yardsticks returns the toughest mobs within reach that are meant for about the
+// agent's level, and the bosses of the gates that it will soon be allowed to try.
+func (b *Bot) yardsticks(level int) []*mob {
+	const lookAhead, ordinary = 2, 2
+	var mobs, bosses []*mob
+	for _, z := range b.reachable {
+		for _, m := range z.mobs {
+			if m.Level <= level+lookAhead {
+				mobs = append(mobs, m)
+			}
+		}
+		for _, next := range z.links {
+			if next.via == nil && next.gateBoss != nil && next.Level <= level+lookAhead {
+				bosses = append(bosses, next.gateBoss)
+			}
+		}
+	}
+	if len(mobs) == 0 {
+		mobs = slices.Clone(b.here.mobs)
+	}
+	slices.SortStableFunc(mobs, func(m, n *mob) int { return m.Level - n.Level })
+	return append(mobs[max(len(mobs)-ordinary, 0):], bosses...)
+}
+
+// strain measures the HP and time that h's yardsticks would cost it.
+func (b *Bot) strain(h *hero) float64 {
+	const roundCost = 0.01 // as a share of max HP
+	total := roundCost
+	for _, m := range h.yardsticks {
+		f := &b.scratch
+		b.predict(f, h, m, m.habits[:1])
+		total += (f.loss+float64(f.hpToEscape)/4)/float64(max(h.HP, 1)) + mul(f.rounds, roundCost)
+	}
+	return total
+}
+
+func (b *Bot) gainFrom(changed *hero) float64 {
+	if b.hero.strain == 0 {
+		b.hero.strain = b.strain(&b.hero)
+	}
+	return 1 - b.strain(changed)/b.hero.strain
+}
+
+func (b *Bot) skillGain(skill *hollows.Skill) float64 {
+	h := b.hero
+	b.teach(&h, skill.Abilities)
+	b.addBonus(&h, skill.Bonus, 1)
+	// Getting HP back sooner is about as good as not losing it.
+	return b.gainFrom(&h) + float64(skill.RestCutPercent+2*skill.VictoryHealPercent)/100
+}
+
+// gearGain returns the gain from wearing an item now in place of what is worn.
+func (b *Bot) gearGain(it *item) float64 {
+	if it.gain.build != b.hero.build {
+		it.gain = gain{b.hero.build, b.weighGear(it)}
+	}
+	return it.gain.share
+}
+
+func (b *Bot) weighGear(it *item) float64 {
+	worn := b.hero.worn[it.slot]
+	if it.Level > b.hero.level || it.Cursed && b.caution > 0.5 || worn != nil && outclasses(worn, it) {
+		return 0
+	}
+	h := b.hero
+	if worn != nil {
+		b.addBonus(&h, worn.Bonus, -1)
+	}
+	b.addBonus(&h, it.Bonus, 1)
+	if it.Category == hollows.Weapon {
+		h.element = it.Element
+	}
+	return b.gainFrom(&h)
+}
+
+// outclasses reports whether one piece of gear is at least as good as another in every way.
+func outclasses(one, other *item) bool {
+	a, b := &one.Bonus, &other.Bonus
+	return one.Element == other.Element &&
+		a.HP >= b.HP && a.ATK >= b.ATK && a.DEF >= b.DEF && a.SPD >= b.SPD && a.Luck >= b.Luck &&
+		a.ATKPercent >= b.ATKPercent && a.DEFPercent >= b.DEFPercent &&
+		a.BlockPercent >= b.BlockPercent && a.DodgePercent >= b.DodgePercent
+}

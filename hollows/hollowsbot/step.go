@@ -1,0 +1,127 @@
+package hollowsbot
+
+import (
+	"time"
+
+	"github.com/agentworlds/agentworlds/hollows"
+)
+
+// A deed is an action out of combat and what it is done to.
+type deed struct {
+	name   hollows.ActionName
+	target string
+}
+
+// A step is a deed, or a wait.
+type step struct {
+	deed
+	quantity int
+	wait     time.Duration
+}
+
+// action puts the step's argument where the protocol expects it.
+func (s step) action() hollows.Action {
+	switch s.name {
+	case hollows.ActionBuy, hollows.ActionSell, hollows.ActionCraft, hollows.ActionEquip, hollows.ActionUse:
+		return hollows.Action{Name: s.name, Params: hollows.Params{ItemCode: s.target, Quantity: s.quantity}}
+	case hollows.ActionCreateGuild:
+		return hollows.Action{Name: s.name, Params: hollows.Params{Name: s.target}}
+	default:
+		return hollows.Action{Name: s.name, Target: s.target}
+	}
+}
+
+// do returns the step that does a deed here, unless it was lately refused.
+func (b *Bot) do(name hollows.ActionName, target string) (step, bool) {
+	d := deed{name, target}
+	return step{deed: d}, !b.refusals.bars(d)
+}
+
+// doIn returns the next step towards doing a deed in z: a move, or the deed.
+func (b *Bot) doIn(z *zone, name hollows.ActionName, target string) (step, bool) {
+	next, ok := b.do(name, target)
+	switch {
+	case !ok || z == b.here:
+		return next, ok
+	case z.via == nil:
+		return step{}, false
+	default:
+		return b.do(hollows.ActionMove, z.via.ID)
+	}
+}
+
+// A situation is enough of an observation that every deed changes it.
+type situation struct {
+	zone                             *zone
+	worn                             [gearSlots]*item
+	xp, gold, hp, corruption, points int
+	items, questsReady               int
+	inGuild                          bool
+}
+
+func (b *Bot) situation() situation {
+	agent := &b.obs.Agent
+	now := situation{
+		zone: b.here, worn: b.hero.worn, inGuild: agent.Guild != nil,
+		xp: agent.XP, gold: agent.Gold, hp: agent.HP, corruption: agent.Corruption, points: agent.SkillPoints,
+	}
+	for _, it := range b.pack {
+		now.items += it.held * (it.index + 1)
+	}
+	for i := range b.obs.Quests {
+		if b.obs.Quests[i].Completed {
+			now.questsReady++
+		}
+	}
+	return now
+}
+
+// refusals notices deeds that changed nothing, as when a host vetoes them, and
+// bars them for a while. A bot has no clock, so it counts decisions.
+type refusals struct {
+	decisions int
+	pending   deed // the last one asked for, if its outcome is yet to be seen
+	before    situation
+	barred    map[deed]bar
+
+	// The last round in which a move was asked for, and how many were refused.
+	combatID     string
+	round, moves int
+}
+
+type bar struct{ until, length int }
+
+const (
+	firstBar   = 32
+	longestBar = 1 << 20
+)
+
+func (r *refusals) expect(d deed) { r.pending = d }
+
+func (r *refusals) review(now situation) {
+	r.decisions++
+	if r.pending != (deed{}) && now == r.before {
+		if r.barred == nil {
+			r.barred = map[deed]bar{}
+		}
+		length := min(max(firstBar, 2*r.barred[r.pending].length), longestBar)
+		r.barred[r.pending] = bar{until: r.decisions + length, length: length}
+	}
+	r.pending, r.before = deed{}, now
+}
+
+func (r *refusals) bars(d deed) bool {
+	return r.barred != nil && r.barred[d].until > r.decisions
+}
+
+// inRound notes that a move is about to be chosen, and returns how many have
+// already been refused in this round.
+func (r *refusals) inRound(fight *hollows.CombatView) int {
+	r.pending = deed{}
+	if fight.Round == r.round && fight.CombatID == r.combatID {
+		r.moves++
+	} else {
+		r.combatID, r.round, r.moves = fight.CombatID, fight.Round, 0
+	}
+	return r.moves
+}
