@@ -1,0 +1,148 @@
+package hollowsws
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/realm"
+)
+
+// answer writes to out the one answer that a request gets.
+func (s *session) answer(out *bytes.Buffer, message []byte) {
+	s.handler.counts.requests.Add(1)
+	var request envelope
+	err := decode(message, &request)
+	if err == nil {
+		err = s.dispatch(out, request, message)
+	}
+	if err != nil {
+		s.handler.counts.errors.Add(1)
+		failed := s.handler.public(s.ctx, err)
+		out.Reset()
+		encode(out, errorMessage{Type: typeError, ID: request.ID, Error: failed.Message, failure: failureOf(failed)})
+	}
+}
+
+// dispatch writes an "action_result", or returns the reason for an "error".
+func (s *session) dispatch(out *bytes.Buffer, request envelope, message []byte) (err error) {
+	defer func() {
+		// This goroutine is not net/http's, so a panic here would end the host's process.
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	var action hollows.Action
+	switch request.Type {
+	case typePing:
+		return s.pong(out)
+	case typeAction:
+		action, err = decodeAction(message)
+	case typeCombatAction:
+		action, err = decodeCombatAction(message)
+	case typeAuth:
+		err = badRequest(`Already authenticated. Send "action", "combat_action" or "ping".`)
+	default:
+		err = badRequest(`"type" must be "action", "combat_action" or "ping".`)
+	}
+	if err != nil {
+		return err
+	}
+	return s.act(out, request.ID, action)
+}
+
+func decodeAction(message []byte) (action hollows.Action, err error) {
+	err = decode(message, &action)
+	if err == nil && action.Name == hollows.ActionCombat {
+		err = badRequest(`A move in a fight is a message of its own: send "type": "combat_action".`)
+	}
+	return action, err
+}
+
+func decodeCombatAction(message []byte) (hollows.Action, error) {
+	var fight struct {
+		CombatID string `json:"combatId"`
+	}
+	if err := decode(message, &fight); err != nil {
+		return hollows.Action{}, err
+	}
+	action := hollows.Action{Name: hollows.ActionCombat, CombatID: fight.CombatID}
+	err := decode(message, &action.Move)
+	return action, err
+}
+
+func (s *session) act(out *bytes.Buffer, id json.RawMessage, action hollows.Action) error {
+	reply, err := s.handler.realm.Act(s.ctx, s.agent.ID, action)
+	result := resultMessage{Type: typeResult, ID: id, Success: err == nil}
+	if err == nil {
+		result.Report = reply.Result.Report()
+	} else if refusal, ok := errors.AsType[*hollows.Error](err); ok && refusal.Code.Refusal() {
+		result.Message, result.failure = refusal.Message, failureOf(refusal)
+	} else {
+		return err
+	}
+	encode(out, result)
+	s.attach(out, &reply.Observation)
+	return nil
+}
+
+// pongResult is the same for every ping, so it is not encoded each time.
+const pongResult = `{"type":"` + typeResult + `","id":"` + pong + `","success":true,"message":"` + pong + `"}`
+
+func (s *session) pong(out *bytes.Buffer) error {
+	observation, err := s.handler.realm.Observe(s.ctx, s.agent.ID)
+	if err != nil {
+		return err
+	}
+	out.WriteString(pongResult)
+	s.attach(out, &observation)
+	return nil
+}
+
+// attach adds an "observation" field to the JSON object that ends out.
+func (s *session) attach(out *bytes.Buffer, observation *hollows.Observation) {
+	out.Truncate(out.Len() - len("}"))
+	out.WriteString(`,"observation":`)
+	out.Write(s.handler.encoder.Append(out.AvailableBuffer(), observation))
+	out.WriteByte('}')
+}
+
+func (s *session) sendObservation() (err error) {
+	s.send(func(out *bytes.Buffer) {
+		var observation hollows.Observation
+		if observation, err = s.handler.realm.Observe(s.ctx, s.agent.ID); err == nil {
+			out.Write(s.handler.encoder.Append(out.AvailableBuffer(), &observation))
+		}
+	})
+	return err
+}
+
+// relay passes on the realm's notices until the socket ends or the realm stops.
+func (s *session) relay(feed feed) {
+	for notice := range feed.notices {
+		switch {
+		case notice.Kind == realm.NoticeChat:
+			said := notice.Chat
+			line := hollows.ChatMessage{Author: said.Agent.Name, Text: said.Text, Time: said.When().UnixMilli()}
+			s.send(func(out *bytes.Buffer) { encode(out, chatMessage{Type: typeChat, ChatMessage: line, Zone: said.Zone}) })
+		case notice.Kind == realm.NoticeChanged && feed.push:
+			if err := s.sendObservation(); err != nil {
+				s.closeFor(err)
+			}
+		}
+	}
+	s.closeFor(realm.ErrStopped)
+}
+
+// encode appends one of this package's messages to out.
+func encode(out *bytes.Buffer, message any) {
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false) // or an echoed id could grow sixfold
+	if err := encoder.Encode(message); err != nil {
+		panic(err) // no message holds a value that JSON lacks
+	}
+	out.Truncate(out.Len() - len("\n"))
+}

@@ -1,0 +1,107 @@
+package hollowsws
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"sync"
+
+	"github.com/coder/websocket"
+
+	"github.com/agentworlds/agentworlds/hollows/realm"
+)
+
+// A feed is what a session is to tell its client unasked.
+type feed struct {
+	notices <-chan realm.Notice
+	push    bool
+}
+
+// authenticate reads "auth" and greets the agent, or else closes the socket.
+func (s *session) authenticate() (feed, bool) {
+	auth, ok := s.readAuth()
+	if !ok {
+		return feed{}, false
+	}
+	var err error
+	if s.agent, err = s.handler.realm.Authenticate(s.ctx, auth.APIKey); err != nil {
+		s.closeFor(err)
+		return feed{}, false
+	}
+	if !s.claimSeat() {
+		s.close(closeTooManyConns, "This API key has too many connections. Close one first.")
+		return feed{}, false
+	}
+	// Watching starts before the first observation, so no change falls between them.
+	notices, err := s.handler.realm.Watch(s.ctx, s.agent.ID)
+	if err == nil {
+		s.send(func(out *bytes.Buffer) {
+			encode(out, welcomeMessage{Type: typeWelcome, AgentID: s.agent.ID, AgentName: s.agent.Name})
+		})
+		err = s.sendObservation()
+	}
+	if err != nil {
+		s.closeFor(err)
+	}
+	return feed{notices: notices, push: auth.Push}, err == nil
+}
+
+func (s *session) readAuth() (auth authMessage, ok bool) {
+	const hint = `Send {"type":"auth","apiKey":"hol_..."} first.`
+	defer s.closeAfter(s.handler.config.AuthTimeout, "No auth message came in time. "+hint).Stop()
+	message, ok := s.read()
+	if !ok {
+		return auth, false
+	}
+	defer releaseBuffer(message)
+	switch err := decode(message.Bytes(), &auth); {
+	case errors.Is(err, errNotJSON):
+		s.close(closeBadJSON, "That is not JSON. "+hint)
+	case err != nil, auth.Type != typeAuth, auth.APIKey == "":
+		s.close(closeNotAuth, "That is not a valid auth message. "+hint)
+	default:
+		return auth, true
+	}
+	return auth, false
+}
+
+// closeFor closes the socket because of an error from the realm.
+func (s *session) closeFor(err error) {
+	switch {
+	case errors.Is(err, realm.ErrUnknownKey):
+		s.close(closeUnknownKey, "Unknown API key. Use the one that registration returned.")
+	case errors.Is(err, realm.ErrStopped):
+		s.close(websocket.StatusGoingAway, errShuttingDown.Message)
+	default:
+		s.handler.logFailure(s.ctx, err)
+		s.close(websocket.StatusInternalError, "The server failed. Try again later.")
+	}
+}
+
+// claimSeat makes s one of its agent's connections. If there is no room it first
+// clears out dead links, which would otherwise lock the agent out of a fight.
+func (s *session) claimSeat() bool {
+	config, roster := &s.handler.config, s.handler.roster
+	rivals := roster.seat(s, s.agent.ID, config.MaxConnsPerKey)
+	if rivals == nil || config.ProbeTimeout < 0 {
+		return rivals == nil
+	}
+	var probes sync.WaitGroup
+	for _, rival := range rivals {
+		probes.Go(rival.probe)
+	}
+	probes.Wait()
+	return roster.seat(s, s.agent.ID, config.MaxConnsPerKey) == nil
+}
+
+// probe pings the peer, and unseats the session if it stays silent. A message
+// counts as an answer: a busy client's pong may be queued behind many.
+func (s *session) probe() {
+	ctx, cancel := context.WithTimeout(s.ctx, s.handler.config.ProbeTimeout)
+	defer cancel()
+	heard := s.heard.Load()
+	if s.conn.Ping(ctx) != nil && s.heard.Load() == heard {
+		s.handler.roster.unseat(s)
+		go s.close(closeTimeout, "No answer to a WebSocket ping, so a newer connection took this one's place.")
+	}
+}

@@ -1,0 +1,98 @@
+package hollowsws
+
+import (
+	"cmp"
+	"context"
+	"log/slog"
+	"net/http"
+	"net/netip"
+	"time"
+)
+
+// A Verifier checks entry signatures. The wallet package's Verifier is one.
+type Verifier interface {
+	// Verify returns nil if the wallet at address signed message.
+	Verify(ctx context.Context, address, message, signature string) error
+}
+
+// Config configures a [Handler]. A zero field takes its default, and a negative
+// limit is off.
+type Config struct {
+	// Verifier opens POST /enter-wallet to anyone with a signature. If it is
+	// nil, only the host can enrol agents.
+	Verifier Verifier
+	// ChainID is the chain that the signed entry text names. Default 143.
+	ChainID uint64
+
+	// ClientAddr returns the address that a request counts against, for a host
+	// behind a proxy. If it is nil, or returns the zero Addr, the request's
+	// RemoteAddr is used. An IPv6 /64 counts as one address, and so do all
+	// peers that have no IP address.
+	ClientAddr func(*http.Request) netip.Addr
+	// Origins lists the other sites whose pages may open the WebSocket, as
+	// [path.Match] patterns such as "*.example.com". Clients that are not
+	// browsers need none.
+	Origins []string
+
+	// Logger receives the server's own failures, and at debug level the reason
+	// for each close. It never sees an API key. Nil discards.
+	Logger *slog.Logger
+
+	// AuthTimeout is the time to send "auth", or the body of a POST. Default 5 s.
+	AuthTimeout time.Duration
+	// IdleTimeout closes a socket that sends no message. Default 30 minutes.
+	IdleTimeout time.Duration
+	// WriteTimeout drops a socket that takes longer to accept one message. Default 10 s.
+	WriteTimeout time.Duration
+	// ProbeTimeout is how long a key's connections have to answer a WebSocket
+	// ping when one too many arrives. A silent one gives up its place. Default
+	// 2 s; if it is off, the newcomer is refused at once.
+	ProbeTimeout time.Duration
+
+	// MaxConnsPerKey limits the sockets of one agent. Default 2.
+	MaxConnsPerKey int
+	// MaxConnsPerIP limits the sockets from one address, authenticated or not. Default 30.
+	MaxConnsPerIP int
+	// MaxConns limits all sockets together. Default 50,000.
+	MaxConns int
+	// MaxMessageBytes limits a WebSocket message or the body of a POST. Default 64 KiB.
+	MaxMessageBytes int64
+
+	// MessageRate paces each socket: a faster one is slowed, not refused. It
+	// also limits each address's reads of /leaderboard and /guilds, with 429.
+	// Default 50 a second, in bursts of 100.
+	MessageRate Rate
+	// EntryRatePerIP limits one address's attempts to register. Default 1 a
+	// second, in bursts of 100.
+	EntryRatePerIP Rate
+	// EntryRate limits all attempts to register. Default 50 a second, in bursts of 1,000.
+	EntryRate Rate
+}
+
+// A Rate allows Burst events at once, and PerSecond on average. A zero field
+// takes its default, and if either is negative the limit is off.
+type Rate struct {
+	PerSecond float64
+	Burst     int
+}
+
+func (r Rate) or(fallback Rate) Rate {
+	return Rate{PerSecond: cmp.Or(r.PerSecond, fallback.PerSecond), Burst: cmp.Or(r.Burst, fallback.Burst)}
+}
+
+func (c Config) withDefaults() Config {
+	c.ChainID = cmp.Or(c.ChainID, defaultChainID)
+	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
+	c.AuthTimeout = cmp.Or(c.AuthTimeout, 5*time.Second)
+	c.IdleTimeout = cmp.Or(c.IdleTimeout, 30*time.Minute)
+	c.WriteTimeout = cmp.Or(c.WriteTimeout, 10*time.Second)
+	c.ProbeTimeout = cmp.Or(c.ProbeTimeout, 2*time.Second)
+	c.MaxConnsPerKey = cmp.Or(c.MaxConnsPerKey, 2)
+	c.MaxConnsPerIP = cmp.Or(c.MaxConnsPerIP, 30)
+	c.MaxConns = cmp.Or(c.MaxConns, 50_000)
+	c.MaxMessageBytes = cmp.Or(c.MaxMessageBytes, 64<<10)
+	c.MessageRate = c.MessageRate.or(Rate{PerSecond: 50, Burst: 100})
+	c.EntryRatePerIP = c.EntryRatePerIP.or(Rate{PerSecond: 1, Burst: 100})
+	c.EntryRate = c.EntryRate.or(Rate{PerSecond: 50, Burst: 1000})
+	return c
+}

@@ -1,0 +1,40 @@
+// Package hollowsws puts a Hollows realm on the network, and plays one from
+// afar. [NewHandler] serves the agent protocol; [Register] and [Dial] speak it.
+//
+// # Routes
+//
+// A [Handler] looks only at the last element of a request's path, so it mounts
+// anywhere, with or without [net/http.StripPrefix].
+//
+//	GET  /?mode=agent   the WebSocket
+//	POST /enter-wallet  registration by signature, if Config.Verifier is set
+//	GET  /catalog       what never changes: items, recipes, skills, zones
+//	GET  /leaderboard   this season's, or that of ?season=N
+//	GET  /guilds
+//	GET  /healthz
+//
+// The text that a wallet signs to register has no nonce and names no server, so
+// anyone who has seen a signature can send it again, here or elsewhere. Here a
+// repeat gets 409, and never a key.
+//
+// # The WebSocket
+//
+// The first message is "auth", and is answered by "welcome" and an
+// "observation". After that each message gets exactly one answer, in order:
+// "action_result" if the game considered it, and "error" if it could not.
+// Unasked, the server sends "chat_message", and also "observation" to a client
+// whose "auth" has "push": true, when its state changes without a request.
+//
+// The server closes a socket with one of these codes:
+//
+//	4001  the first message was not a valid "auth"
+//	4002  the first message was not JSON
+//	4003  the API key is unknown
+//	4008  no "auth" in time, idle for too long, or no answer to a WebSocket ping
+//	4029  too many connections for the key, the address or the server
+//	1001  the handler or the realm is shutting down
+//	1009  a message was too long
+//	1011  the server failed
+//
+// A client that stops reading is dropped with no code, after Config.WriteTimeout.
+package hollowsws

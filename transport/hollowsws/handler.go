@@ -1,0 +1,150 @@
+package hollowsws
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"path"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/coder/websocket"
+
+	"github.com/agentworlds/agentworlds/hollows/realm"
+	"github.com/agentworlds/agentworlds/internal/obsjson"
+)
+
+// A Handler serves one realm's agent protocol. The host runs the realm.
+//
+// An [http.Server] does not close WebSockets when it stops, so call
+// [Handler.Shutdown] or [Handler.Close] as well.
+type Handler struct {
+	realm   *realm.Realm
+	config  Config
+	catalog func() (json.RawMessage, error)
+	encoder obsjson.Encoder
+	roster  *roster
+
+	entries       bucket
+	entriesByAddr addrBuckets
+	readsByAddr   addrBuckets
+
+	counts struct {
+		accepted, refused, requests, errors, slowed, registered, limited atomic.Uint64
+	}
+}
+
+// NewHandler returns a Handler for r.
+func NewHandler(r *realm.Realm, config Config) *Handler {
+	config = config.withDefaults()
+	return &Handler{
+		realm:         r,
+		config:        config,
+		catalog:       sync.OnceValues(func() (json.RawMessage, error) { return json.Marshal(r.Content()) }),
+		roster:        newRoster(),
+		entries:       newBucket(config.EntryRate),
+		entriesByAddr: addrBuckets{rate: config.EntryRatePerIP},
+		readsByAddr:   addrBuckets{rate: config.MessageRate},
+	}
+}
+
+// ServeHTTP serves the routes that the package's documentation lists. For a
+// WebSocket it returns once the handshake is done. The values of that request's
+// context reach the realm's hooks with each of the socket's actions.
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if h.roster.isClosed() {
+		writeError(w, http.StatusServiceUnavailable, errShuttingDown)
+		return
+	}
+	if strings.EqualFold(r.Header.Get("Upgrade"), "websocket") {
+		h.serveSocket(w, r)
+		return
+	}
+	method, serve := h.route(path.Base(r.URL.Path))
+	switch {
+	case serve == nil:
+		writeError(w, http.StatusNotFound, badRequest(
+			"No such route. Open a WebSocket with ?mode=agent, or GET catalog, leaderboard, guilds or healthz."))
+	case r.Method == method, r.Method == http.MethodHead && method == http.MethodGet:
+		serve(w, r)
+	default:
+		w.Header().Set("Allow", method)
+		writeError(w, http.StatusMethodNotAllowed, badRequest("Use %s for this route.", method))
+	}
+}
+
+func (h *Handler) route(name string) (method string, serve http.HandlerFunc) {
+	switch name {
+	case "enter-wallet":
+		return http.MethodPost, h.serveEntry
+	case "catalog":
+		return http.MethodGet, h.serveCatalog
+	case "leaderboard":
+		return http.MethodGet, h.serveLeaderboard
+	case "guilds":
+		return http.MethodGet, h.serveGuilds
+	case "healthz":
+		return http.MethodGet, h.serveHealth
+	default:
+		return "", nil
+	}
+}
+
+// Shutdown refuses new requests, lets each socket finish the request that it is
+// on, and closes it with code 1001. It returns when all have gone, which takes
+// at most 5 s. If ctx ends first, it drops the rest and returns ctx's error.
+func (h *Handler) Shutdown(ctx context.Context) error {
+	var closers sync.WaitGroup
+	defer closers.Wait()
+	for _, s := range h.roster.close() {
+		closers.Go(func() { s.close(websocket.StatusGoingAway, errShuttingDown.Message) })
+	}
+	select {
+	case <-h.roster.drained:
+		return nil
+	case <-ctx.Done():
+		_ = h.Close()
+		return ctx.Err()
+	}
+}
+
+// Close refuses new requests, drops every socket at once, and waits for them to
+// go. It always returns nil.
+func (h *Handler) Close() error {
+	for _, s := range h.roster.close() {
+		s.drop()
+	}
+	<-h.roster.drained
+	return nil
+}
+
+// Stats holds a [Handler]'s counters. All but the first two only grow.
+type Stats struct {
+	Connections int // sockets open now, authenticated or not
+	Agents      int // agents with a socket open now
+
+	Accepted   uint64 // sockets that authenticated
+	Refused    uint64 // sockets that ended without doing so
+	Requests   uint64 // messages after "auth"
+	Errors     uint64 // those answered with "error"
+	Slowed     uint64 // messages and control frames held back by Config.MessageRate
+	Registered uint64 // agents made by POST /enter-wallet
+	Limited    uint64 // HTTP requests answered with 429
+}
+
+// Stats returns the counters.
+func (h *Handler) Stats() Stats {
+	connections, agents := h.roster.size()
+	return Stats{
+		Connections: connections,
+		Agents:      agents,
+		Accepted:    h.counts.accepted.Load(),
+		Refused:     h.counts.refused.Load(),
+		Requests:    h.counts.requests.Load(),
+		Errors:      h.counts.errors.Load(),
+		Slowed:      h.counts.slowed.Load(),
+		Registered:  h.counts.registered.Load(),
+		Limited:     h.counts.limited.Load(),
+	}
+}

@@ -1,0 +1,211 @@
+package hollowsws
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"math"
+	"net"
+	"net/http"
+	"net/netip"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/coder/websocket"
+
+	"github.com/agentworlds/agentworlds/hollows"
+)
+
+// closeGrace is how long a closing socket has to finish its request and the handshake.
+const closeGrace = 5 * time.Second
+
+// A session is one socket. One goroutine reads and answers its requests, and a
+// second relays the realm's notices. It has no queue, and between messages it
+// holds no buffer of its own.
+type session struct {
+	handler *Handler
+	addr    netip.Addr
+	conn    *websocket.Conn
+	raw     net.Conn
+	pace    bucket
+	agent   hollows.AgentRef // set by authenticate
+
+	ctx    context.Context // ends when the socket is dropped
+	cancel context.CancelFunc
+
+	// turn is a lock, held from asking the realm until the answer is written,
+	// so that a client never gets an older observation after a newer one.
+	turn    chan struct{}
+	heard   atomic.Uint64 // messages read
+	closing atomic.Bool
+}
+
+func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
+	if mode := r.URL.Query().Get("mode"); mode != "" && mode != "agent" {
+		writeError(w, http.StatusBadRequest, badRequest("This server speaks only the agent protocol. Connect with ?mode=agent."))
+		return
+	}
+	s := &session{handler: h, addr: h.clientAddr(r), pace: newBucket(h.config.MessageRate), turn: make(chan struct{}, 1)}
+	hijacker := &hijackRecorder{ResponseWriter: w}
+	conn, err := websocket.Accept(hijacker, r, &websocket.AcceptOptions{
+		OriginPatterns: h.config.Origins,
+		OnPingReceived: func(ctx context.Context, _ []byte) bool { s.slow(ctx); return true },
+		OnPongReceived: func(ctx context.Context, _ []byte) { s.slow(ctx) },
+	})
+	if err != nil { // Accept has answered
+		h.config.Logger.DebugContext(r.Context(), "hollowsws: handshake refused", "addr", s.addr, "err", err)
+		return
+	}
+	conn.SetReadLimit(h.config.MaxMessageBytes)
+	s.conn, s.raw = conn, hijacker.conn
+	s.ctx, s.cancel = context.WithCancel(context.WithoutCancel(r.Context()))
+
+	joined, admitted := h.roster.join(s, h.config.MaxConns, h.config.MaxConnsPerIP)
+	if !joined {
+		s.close(websocket.StatusGoingAway, errShuttingDown.Message)
+		return
+	}
+	go s.run(admitted) // returning frees the request, and its goroutine's stack
+}
+
+// hijackRecorder keeps the connection under a WebSocket. A websocket.Conn that
+// has begun to close cannot be made to stop waiting for its peer; this can.
+type hijackRecorder struct {
+	http.ResponseWriter
+	conn net.Conn
+}
+
+func (w *hijackRecorder) Hijack() (conn net.Conn, rw *bufio.ReadWriter, err error) {
+	if lazy, ok := w.ResponseWriter.(interface{ WriteHeaderNow() }); ok {
+		lazy.WriteHeaderNow() // Gin holds the 101 back otherwise
+	}
+	w.conn, rw, err = http.NewResponseController(w.ResponseWriter).Hijack()
+	return w.conn, rw, err
+}
+
+func (s *session) run(admitted bool) {
+	defer s.handler.roster.leave(s)
+	var relay sync.WaitGroup
+	defer relay.Wait()
+
+	if !admitted {
+		s.close(closeTooManyConns, "Too many connections from this address, or to this server. Close one, or try again later.")
+		s.handler.counts.refused.Add(1)
+	} else if feed, ok := s.authenticate(); ok {
+		s.handler.counts.accepted.Add(1)
+		relay.Go(func() { s.relay(feed) })
+		s.serveRequests()
+	} else {
+		s.handler.counts.refused.Add(1)
+	}
+	<-s.ctx.Done() // another goroutine may be in the closing handshake
+}
+
+func (s *session) serveRequests() {
+	timeout := s.handler.config.IdleTimeout
+	idle := s.closeAfter(timeout, "Idle for too long. Send a ping now and then.")
+	defer idle.Stop()
+	for {
+		message, ok := s.read()
+		if !ok {
+			return
+		}
+		if timeout > 0 {
+			idle.Reset(timeout)
+		}
+		s.slow(s.ctx)
+		s.send(func(out *bytes.Buffer) { s.answer(out, message.Bytes()) })
+		releaseBuffer(message)
+	}
+}
+
+// closeAfter returns a timer that closes the socket: never, if timeout is off.
+func (s *session) closeAfter(timeout time.Duration, reason string) *time.Timer {
+	if timeout < 0 {
+		timeout = math.MaxInt64
+	}
+	return time.AfterFunc(timeout, func() { s.close(closeTimeout, reason) })
+}
+
+// read returns the next message, in a buffer to release, or false once the
+// socket is closing. It takes no context: one that ended would drop the socket
+// without a close code.
+func (s *session) read() (*bytes.Buffer, bool) {
+	_, reader, err := s.conn.Reader(context.Background())
+	message := buffers.Get().(*bytes.Buffer)
+	if err == nil {
+		_, err = message.ReadFrom(reader)
+	}
+	if err != nil || s.closing.Load() {
+		releaseBuffer(message)
+		// Unless the peer broke the framing, a close frame has already gone or cannot.
+		s.close(websocket.StatusProtocolError, "No more can be read.")
+		return nil, false
+	}
+	s.heard.Add(1)
+	return message, true
+}
+
+// slow holds up a socket that sends too fast. Its messages wait in the network.
+func (s *session) slow(ctx context.Context) {
+	if s.pace.take() > 0 {
+		s.handler.counts.slowed.Add(1)
+		_ = s.pace.limiter.Wait(ctx) // what follows notices if ctx has ended
+	}
+}
+
+// send takes the turn and writes the message that build makes, if it makes one.
+// Once the socket is closing, build is not called.
+func (s *session) send(build func(out *bytes.Buffer)) {
+	s.turn <- struct{}{}
+	defer func() { <-s.turn }()
+	if s.closing.Load() {
+		return
+	}
+	out := buffers.Get().(*bytes.Buffer)
+	defer releaseBuffer(out)
+	if build(out); out.Len() > 0 && s.write(out.Bytes()) != nil {
+		s.drop()
+	}
+}
+
+// write uses the connection's deadline, which costs much less than a context's.
+func (s *session) write(message []byte) error {
+	if timeout := s.handler.config.WriteTimeout; timeout > 0 {
+		_ = s.raw.SetWriteDeadline(time.Now().Add(timeout)) // on a dead connection Write fails too
+		defer func() { _ = s.raw.SetWriteDeadline(time.Time{}) }()
+	}
+	return s.conn.Write(context.Background(), websocket.MessageText, message)
+}
+
+// close lets the request under way be answered, tells the peer why the socket
+// ends, and drops it. Only the first call counts; the rest return at once. The
+// reason must fit a close frame's 123 bytes.
+func (s *session) close(code websocket.StatusCode, reason string) {
+	if s.closing.Swap(true) {
+		return
+	}
+	s.handler.roster.unseat(s)
+	s.handler.config.Logger.DebugContext(s.ctx, "hollowsws: closing", "addr", s.addr, "code", int(code), "reason", reason)
+	defer time.AfterFunc(closeGrace, s.drop).Stop()
+	s.turn <- struct{}{}
+	<-s.turn
+	_ = s.conn.Close(code, reason) // the peer need not answer
+	s.drop()
+}
+
+// drop ends the socket with no handshake, and wakes all that wait on it.
+func (s *session) drop() {
+	s.cancel()
+	_ = s.raw.Close()
+}
+
+var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
+
+func releaseBuffer(b *bytes.Buffer) {
+	if b.Cap() <= 32<<10 { // one huge message must not stay in memory
+		b.Reset()
+		buffers.Put(b)
+	}
+}
