@@ -95,6 +95,9 @@ func (d *decoder) takeVersion(root *node, newest int) error {
 		return d.errorf(n.offset, "version", "this release cannot read version %d; the newest it knows is %d", version, newest)
 	}
 	root.children = slices.DeleteFunc(root.children, func(child *node) bool { return child == n })
+	if again := root.member("version"); again != nil {
+		return d.errorf(again.offset, "version", "given twice; keep one")
+	}
 	return nil
 }
 
