@@ -15,8 +15,6 @@ import (
 // A host runs a realm, enrols an agent for one of its own users, and plays it.
 func Example() {
 	ctx, stop := context.WithCancel(context.Background())
-	defer stop()
-
 	r, err := realm.New(realm.Config{})
 	if err != nil {
 		log.Fatal(err)
@@ -45,6 +43,8 @@ func Example() {
 
 	_, err = r.Act(ctx, agent.ID, hollows.Action{Name: hollows.ActionRest})
 	fmt.Println("too early:", errors.Is(err, hollows.ErrTooEarly))
+
+	stop()
 	// Output:
 	// Ada is in Tomb Halls
 	// too early: true
