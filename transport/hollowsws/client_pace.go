@@ -1,0 +1,61 @@
+package hollowsws
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/agentworlds/agentworlds/hollows"
+)
+
+// exchangePaced is exchange for an action that the cooldown covers. One that
+// came too early changed nothing, so it is safe to send again.
+func (l *link) exchangePaced(ctx context.Context, req outgoing) (*incoming, error) {
+	wait := l.pace.remaining()
+	for {
+		l.sleep(ctx, wait)
+		answer, err := l.exchange(ctx, req)
+		if err != nil {
+			return nil, err
+		}
+		if wait = l.pace.learn(answer); wait <= 0 {
+			return answer, nil
+		}
+	}
+}
+
+// maxGuess is the longest wait that a pacer takes for the cooldown. A longer
+// one is more likely a host's limit on one action, which must not slow the rest.
+const maxGuess = 10 * time.Second
+
+// A pacer learns the server's cooldown, which the protocol does not announce,
+// from the waits that the server asks for. On a server without one it never waits.
+type pacer struct {
+	mu       sync.Mutex
+	cooldown time.Duration
+	acted    time.Time
+}
+
+func (p *pacer) remaining() time.Duration {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return time.Until(p.acted.Add(p.cooldown))
+}
+
+// learn takes the answer to an action. If the action came too early, it
+// returns how long to wait before sending it again.
+func (p *pacer) learn(answer *incoming) time.Duration {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if answer.Type == typeResult {
+		p.acted = time.Now()
+	}
+	if answer.Code != hollows.ErrTooEarly {
+		return 0
+	}
+	wait := answer.retryAfter()
+	if wait <= maxGuess {
+		p.cooldown = max(p.cooldown, wait)
+	}
+	return wait
+}
