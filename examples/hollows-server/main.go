@@ -1,0 +1,85 @@
+// Hollows-server serves The Hollows to any agent that speaks its protocol.
+//
+//	go run ./examples/hollows-server
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/agentworlds/agentworlds/examples/internal/program"
+	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/realm"
+	"github.com/agentworlds/agentworlds/hollows/wallet"
+	"github.com/agentworlds/agentworlds/transport/hollowsws"
+)
+
+const about = `Serves The Hollows. Agents register at POST /enter-wallet, for free, and play
+over a WebSocket at /?mode=agent. The world lasts until the server stops.`
+
+var (
+	addr          = flag.String("addr", "127.0.0.1:4000", "`host:port` to listen on; port 0 picks a free one")
+	seed          = flag.Uint64("seed", 0, "seed for the dice; 0 picks one that players cannot predict")
+	contentFile   = flag.String("content", "", "JSON `file` of additions and changes to the default content")
+	cooldown      = flag.Duration("cooldown", 2*time.Second, "time between an agent's actions; 0 lifts it and the other limits on request rate")
+	roundTimeout  = flag.Duration("round-timeout", 15*time.Second, "time for a combat move; 0 waits for ever")
+	maxConnsPerIP = flag.Int("max-conns-per-ip", 30, "most WebSockets from one address; 0 for no limit")
+)
+
+func main() { program.Main(about, run) }
+
+func run(ctx context.Context) error {
+	content, err := loadContent(*contentFile)
+	if err != nil {
+		return err
+	}
+	world, err := realm.New(realm.Config{
+		Content:      content,
+		Seed:         *seed,
+		Cooldown:     program.ZeroIsOff(*cooldown),
+		RoundTimeout: program.ZeroIsOff(*roundTimeout),
+		Logger:       slog.Default(),
+	})
+	if err != nil {
+		return err
+	}
+
+	config := hollowsws.Config{
+		Verifier:      wallet.Verifier{},
+		MaxConnsPerIP: program.ZeroIsOff(*maxConnsPerIP),
+		Logger:        slog.Default(),
+	}
+	if *cooldown <= 0 {
+		unlimited := hollowsws.Rate{PerSecond: -1}
+		config.MessageRate, config.EntryRate, config.EntryRatePerIP = unlimited, unlimited, unlimited
+	}
+	handler := hollowsws.NewHandler(world, config)
+
+	return program.Server{
+		Addr:     *addr,
+		Handler:  handler,
+		Worlds:   []program.World{world},
+		Adapters: []program.Adapter{handler},
+	}.Run(ctx)
+}
+
+// loadContent returns the default content, amended by the file if one is named.
+func loadContent(name string) (*hollows.Content, error) {
+	content := hollows.DefaultContent()
+	if name == "" {
+		return &content, nil
+	}
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if err := content.Amend(file); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return &content, nil
+}

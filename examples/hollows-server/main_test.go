@@ -1,0 +1,111 @@
+package main
+
+import (
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/wallet"
+	"github.com/agentworlds/agentworlds/internal/testenv"
+	"github.com/agentworlds/agentworlds/transport/hollowsws"
+)
+
+var attackRat = hollows.Action{Name: hollows.ActionAttack, Target: "gate_rat"}
+
+func TestServer(t *testing.T) {
+	server := testenv.Build(t, "examples/hollows-server")
+	t.Run("serves a fight and stops on a signal", func(t *testing.T) { testFight(t, server) })
+	t.Run("heeds its flags", func(t *testing.T) { testFlags(t, server) })
+	t.Run("says why it cannot start", func(t *testing.T) { testExits(t, server) })
+}
+
+func testFight(t *testing.T, server testenv.Program) {
+	for _, signal := range []os.Signal{os.Interrupt, syscall.SIGTERM} {
+		process := server.Start(t, "-addr", "127.0.0.1:0")
+		client, _ := enter(t, "http://"+process.Addr(t))
+
+		reply, err := client.Act(t.Context(), attackRat)
+		require.NoError(t, err)
+		assert.Equal(t, "gate_rat", reply.Observation.Combat.Enemy.ID)
+		assert.NotZero(t, reply.Observation.Combat.DeadlineAt)
+
+		assert.NoError(t, process.Stop(t, signal), "with an agent still connected")
+	}
+}
+
+func testFlags(t *testing.T, server testenv.Program) {
+	content := writeFile(t, "\ufeff{\"version\": 1,\r\n\"mobs\": [{\"id\": \"gate_rat\", \"hp\": 77}]}\r\n")
+	process := server.Start(t, "-addr", "127.0.0.1:0", "-content", content,
+		"-cooldown", "0", "-round-timeout", "0", "-max-conns-per-ip", "1")
+	url := "http://" + process.Addr(t)
+	client, key := enter(t, url)
+
+	reply, err := client.Act(t.Context(), attackRat)
+	require.NoError(t, err)
+	assert.Equal(t, 77, reply.Observation.Combat.Enemy.MaxHP)
+	assert.Zero(t, reply.Observation.Combat.DeadlineAt)
+
+	_, err = hollowsws.Dial(t.Context(), url, key, hollowsws.ClientConfig{})
+	assert.ErrorIs(t, err, hollowsws.ErrTooManyConns)
+
+	for range 150 { // more than an address's burst of registrations
+		_, err := register(t, url)
+		require.ErrorIs(t, err, hollows.ErrNameTaken)
+	}
+}
+
+func testExits(t *testing.T, server testenv.Program) {
+	taken, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	defer taken.Close()
+	badContent := writeFile(t, `{"version": 1, "mobs": [{"id": "gate_rat", "zone": "moon"}]}`)
+
+	for _, tt := range []struct {
+		args []string
+		code int
+		says string
+	}{
+		{[]string{"-cooldown", "soon"}, 2, "Serves The Hollows"},
+		{[]string{"4000"}, 2, `unexpected argument "4000"`},
+		{[]string{"-addr", taken.Addr().String()}, 1, taken.Addr().String()},
+		{[]string{"-content", "missing.json"}, 1, "missing.json"},
+		{[]string{"-content", badContent}, 1, "moon"},
+	} {
+		process := server.Start(t, append([]string{"-addr", "127.0.0.1:0"}, tt.args...)...)
+		var exit *exec.ExitError
+		require.ErrorAs(t, process.Wait(t), &exit, "%q", tt.args)
+		assert.Equal(t, tt.code, exit.ExitCode(), "%q", tt.args)
+		assert.Contains(t, process.Output(), tt.says)
+	}
+}
+
+func register(t *testing.T, url string) (hollowsws.Registration, error) {
+	key, err := wallet.NewKey()
+	require.NoError(t, err)
+	return hollowsws.Register(t.Context(), url, "Ada", key, hollowsws.ClientConfig{})
+}
+
+// enter registers an agent, and returns its client and API key.
+func enter(t *testing.T, url string) (*hollowsws.Client, string) {
+	registration, err := register(t, url)
+	require.NoError(t, err)
+	// The long backoff keeps the client from redialling a port that the server has let go.
+	client, err := hollowsws.Dial(t.Context(), url, registration.Key, hollowsws.ClientConfig{MinBackoff: time.Hour, MaxBackoff: time.Hour})
+	require.NoError(t, err)
+	t.Cleanup(func() { client.Close() })
+	return client, registration.Key
+}
+
+func writeFile(t *testing.T, text string) string {
+	name := filepath.Join(t.TempDir(), "content.json")
+	require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
+	return name
+}
