@@ -59,7 +59,7 @@ func TestHollowsExampleSession(t *testing.T) {
 	agent := rawAgent{t: t, apiKey: enterHollows(t, url, &session)}
 	agent.conn, _, err = websocket.Dial(t.Context(), "ws"+strings.TrimPrefix(url, "http")+"?mode=agent", nil)
 	require.NoError(t, err)
-	defer agent.conn.CloseNow()
+	defer func() { _ = agent.conn.CloseNow() }()
 
 	for i, step := range session.Steps {
 		if !step.WhileFighting {

@@ -54,9 +54,9 @@ func fill(t *testing.T, rng *rand.Rand, v reflect.Value) {
 	}
 	switch kind := v.Kind(); {
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
-			if v.Field(i).CanSet() {
-				fill(t, rng, v.Field(i))
+		for _, field := range v.Fields() {
+			if field.CanSet() {
+				fill(t, rng, field)
 			}
 		}
 	case kind == reflect.Pointer:
