@@ -18,7 +18,7 @@ type members map[string]string
 // invite makes and prints a token for each name in a list.
 func invite(list string) members {
 	m := members{}
-	for _, name := range strings.Fields(strings.ReplaceAll(list, ",", " ")) {
+	for name := range strings.FieldsSeq(strings.ReplaceAll(list, ",", " ")) {
 		token := rand.Text()
 		m[token] = name
 		fmt.Printf("Token for %s: %s\n", name, token)
