@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/agentworlds/agentworlds/combat"
@@ -98,8 +99,8 @@ func (v *validator) within(place string, n, least, most int) {
 }
 
 func (v *validator) checkName(place, name string) {
-	if strings.TrimSpace(name) == "" || utf8.RuneCountInString(name) > 100 {
-		v.failf(place+".name", "want 1 to 100 characters")
+	if strings.TrimSpace(name) == "" || utf8.RuneCountInString(name) > 100 || strings.ContainsFunc(name, unicode.IsControl) {
+		v.failf(place+".name", "want 1 to 100 characters, with no control characters")
 	}
 }
 

@@ -38,6 +38,7 @@ func TestValidateNamesThePlace(t *testing.T) {
 		{`"mobs": [{"id": "wight", "zone": "attic"}]`, `mobs[wight].zone: "attic" is not in zones`},
 		{`"mobs": [{"id": "wight", "archetype": "bard"}]`, `mobs[wight].archetype: "bard" is not in combat.archetypes`},
 		{`"mobs": [{"id": "wight", "element": "mud"}]`, `mobs[wight].element: "mud" is not in combat.elements`},
+		{`"mobs": [{"id": "wight", "name": "a\nb"}]`, `mobs[wight].name: want 1 to 100 characters, with no control`},
 		{`"mobs": [{"id": "wight", "luck": -1}]`, `mobs[wight].luck: is -1`},
 		{`"mobs": [{"id": "wight", "drops": [{"item": "tea", "percent": 5}]}]`, `mobs[wight].drops[0].item: "tea" is not in items`},
 		{`"worldBoss": {"respawnSeconds": 0}`, `worldBoss.respawnSeconds: is 0`},

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -49,8 +50,15 @@ func decodesItself(v reflect.Value) bool {
 	return false
 }
 
+// zeroFraction matches the end of 20.0, which is how scripts often write 20.
+var zeroFraction = regexp.MustCompile(`\.0+$`)
+
 func (d *decoder) decodeLeaf(n *node, path string, v reflect.Value) error {
-	err := json.Unmarshal(n.raw, v.Addr().Interface())
+	raw := n.raw
+	if v.CanInt() || v.CanUint() {
+		raw = zeroFraction.ReplaceAll(raw, nil)
+	}
+	err := json.Unmarshal(raw, v.Addr().Interface())
 	if _, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return d.wrongType(n, path, v)
 	}

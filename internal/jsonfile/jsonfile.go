@@ -1,7 +1,7 @@
 // Package jsonfile reads JSON files that people write. It forgives what an
-// editor adds (a byte-order mark, CRLF) and the letter case of field names. It
-// refuses what encoding/json lets pass (unknown fields, repeated keys, null for
-// a number), and each refusal gives the line and the path.
+// editor adds (a byte-order mark, CRLF), the letter case of field names, and
+// 20.0 for 20. It refuses what encoding/json lets pass (unknown fields, repeated
+// keys, null for a number), and each refusal gives the line and the path.
 package jsonfile
 
 import (

@@ -45,6 +45,7 @@ func TestDecodeForgivesEditors(t *testing.T) {
 		"CRLF":            strings.ReplaceAll(clean, "\n", "\r\n"),
 		"blank lines":     "\n\n" + clean + "\n\n",
 		"letter case":     strings.NewReplacer("pets", "Pets", "id", "ID").Replace(clean),
+		"4.0 for 4":       strings.ReplaceAll(clean, "4", "4.00"),
 		"older version":   `{"version": 1,` + clean[1:],
 		"at the limit":    clean + strings.Repeat(" ", jsonfile.MaxBytes-len(clean)),
 	} {
@@ -130,7 +131,11 @@ func FuzzDecode(f *testing.F) {
 			require.ErrorAs(t, err, new(*jsonfile.Error))
 			return
 		}
-		require.NoError(t, json.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &want))
+		err := json.Unmarshal([]byte(strings.TrimPrefix(text, "\ufeff")), &want)
+		if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && strings.Contains(wrong.Value, ".0") {
+			return // 20.0 for 20
+		}
+		require.NoError(t, err)
 		assert.Equal(t, want, got)
 	})
 }
