@@ -37,13 +37,14 @@ type Bot struct {
 	atlas
 	caution float64 // 1 - Config.Risk
 
-	obs      hollows.Observation // the one being decided on
-	here     *zone
-	pack     []*item // what the agent holds
-	hero     hero
-	refusals refusals
-	memory   memory
-	saving   int // the price of the gear that the bot is saving up for
+	obs         hollows.Observation // the one being decided on
+	here        *zone
+	pack        []*item // what the agent holds
+	hero        hero
+	refusals    refusals
+	memory      memory
+	gearReviews int // how often gains from gear have gone out of date
+	saving      int // the price of the gear that the bot is saving up for
 
 	// Memory that predictions reuse.
 	scratch forecast

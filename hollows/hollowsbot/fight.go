@@ -30,25 +30,6 @@ func (b *Bot) fight() Decision {
 	return Decision{Action: hollows.Action{Name: hollows.ActionCombat, CombatID: view.CombatID, Move: move}}
 }
 
-// A bout is one round as the bot sees it.
-type bout struct {
-	*forecast
-	*outlook
-	player  *hollows.PlayerView
-	enemy   *hollows.EnemyView
-	enraged bool    // the enemy has a buff
-	winded  bool    // its one special blow is cooling down
-	floor   float64 // the HP needed for the next phase, if this round may bring it on
-}
-
-// A memory is what the bot recalls of the fight's last round.
-type memory struct {
-	hp          int
-	worstBasic  float64 // any greater loss came from a special blow
-	cooldown    int     // of that blow, if the enemy has just one
-	windedUntil int     // a round
-}
-
 // A play is an action in a stance: an index into the hero's abilities, and one into stances.
 type play struct {
 	ability, stance int
@@ -75,61 +56,6 @@ func (b *Bot) bestMove(m *mob) combat.Move {
 		action = combat.Action{Type: combat.UseAbility, Ability: b.hero.abilities[best.ability].ID}
 	}
 	return combat.Move{Stance: stances[best.stance], Action: action}
-}
-
-func (b *Bot) sizeUp(m *mob) bout {
-	f, view, last := b.forecast(m), &b.obs.Combat, &b.memory
-	if view.Round == 1 {
-		*last = memory{}
-	} else if float64(last.hp-view.Player.HP) > last.worstBasic {
-		last.windedUntil = view.Round + last.cooldown
-	}
-	hp, maxHP := float64(view.Enemy.HP), float64(view.Enemy.MaxHP)
-	r := bout{
-		forecast: f, outlook: f.phaseAt(hp / maxHP), player: view.Player, enemy: view.Enemy,
-		enraged: len(view.Enemy.Buffs) > 0, winded: view.Round < last.windedUntil,
-	}
-	goodRound := 4 * maxHP / f.rounds
-	if next := f.phaseAt((hp - goodRound) / maxHP); next != r.outlook {
-		r.floor = mul(b.caution, next.stands[next.safest].enraged.any)
-	}
-	return r
-}
-
-// remember notes what will show, next round, whether the enemy used its special blow.
-func (b *Bot) remember(r *bout, stance int) {
-	s := &r.stands[stance]
-	b.memory.hp, b.memory.cooldown = r.player.HP, 0
-	b.memory.worstBasic = s.enraged.basic + s.recoil/max(1-s.lands, 0.01) + 1
-	if len(r.blows) == 2 {
-		b.memory.cooldown = r.blows[1].ability.Cooldown
-	}
-}
-
-// threat returns the worst that this round can do to the hero in a stance.
-func (r *bout) threat(stance int) threat {
-	t := r.stands[stance].calm
-	if r.enraged {
-		t = r.stands[stance].enraged
-	}
-	if r.winded {
-		t.any = t.basic
-	}
-	return t
-}
-
-// hpNeeded returns the HP that makes a stance safe enough this round.
-func (b *Bot) hpNeeded(r *bout, stance int) float64 {
-	return max(b.atStake(r.outlook, r.threat(stance)), r.floor)
-}
-
-func (f *forecast) phaseAt(share float64) *outlook {
-	for i := len(f.phases) - 1; i > 0; i-- {
-		if o := &f.phases[i]; share < o.Below || share <= o.AtMost {
-			return o
-		}
-	}
-	return &f.phases[0]
 }
 
 // bestPlays returns the most valuable play that is safe enough (its stance is

@@ -28,14 +28,16 @@ type hero struct {
 	element                    combat.Element
 	abilities                  []*combat.Ability // the basic attack first
 
-	yardsticks []*mob  // the mobs that gear and skills are judged against
-	strain     float64 // of fighting them; 0 until it is first needed
+	// The mobs that gear and skills are judged against, and the strain of
+	// fighting them. Both are worked out when first needed.
+	yardsticks []*mob
+	strain     float64
 }
 
 // A gain is the share of its strain that a change would save the agent.
 type gain struct {
-	build build
-	share float64
+	review int // the one in which it was worked out
+	share  float64
 }
 
 // takeStock reads the agent's inventory and stats.
@@ -57,18 +59,27 @@ func (b *Bot) takeStock() {
 			it.held--
 		}
 	}
-	if now != b.hero.build {
-		b.hero = b.muster(now)
+	if now == b.hero.build {
+		return
 	}
+	if now.roughly() != b.hero.roughly() {
+		b.gearReviews++
+	}
+	b.hero = b.muster(now)
+}
+
+// roughly drops the changes that are too small to be worth weighing all gear again.
+func (bd build) roughly() build {
+	return build{level: bd.level / 5, zones: bd.zones, worn: bd.worn}
 }
 
 func (b *Bot) muster(now build) hero {
 	agent := &b.obs.Agent
-	h := hero{build: now, yardsticks: b.yardsticks(now.level), Stats: hollows.Stats{
+	h := hero{build: now, Stats: hollows.Stats{
 		HP: agent.MaxHP, ATK: agent.ATK + agent.EquipBonuses.ATK, DEF: agent.DEF + agent.EquipBonuses.DEF,
 		SPD: agent.SPD, Luck: agent.Luck,
 	}}
-	h.abilities = []*combat.Ability{basicAttack}
+	h.abilities = append(make([]*combat.Ability, 0, len(b.abilities)), basicAttack)
 	b.teach(&h, b.content.Rules.Abilities)
 	for _, id := range agent.Skills {
 		if skill := b.skills[id]; skill != nil {
@@ -89,7 +100,7 @@ func (b *Bot) muster(now build) hero {
 
 func (b *Bot) teach(h *hero, ids []string) {
 	for _, id := range ids {
-		h.abilities = append(slices.Clip(h.abilities), b.abilities[strings.ToLower(id)])
+		h.abilities = append(h.abilities, b.abilities[strings.ToLower(id)])
 	}
 }
 
@@ -133,11 +144,11 @@ func (b *Bot) yardsticks(level int) []*mob {
 	return append(mobs[max(len(mobs)-ordinary, 0):], bosses...)
 }
 
-// strain measures the HP and time that h's yardsticks would cost it.
+// strain measures the HP and time that the yardsticks would cost h.
 func (b *Bot) strain(h *hero) float64 {
 	const roundCost = 0.01 // as a share of max HP
 	total := roundCost
-	for _, m := range h.yardsticks {
+	for _, m := range b.hero.yardsticks {
 		f := &b.scratch
 		b.predict(f, h, m, m.habits[:1])
 		total += (f.loss+float64(f.hpToEscape)/4)/float64(max(h.HP, 1)) + mul(f.rounds, roundCost)
@@ -147,6 +158,7 @@ func (b *Bot) strain(h *hero) float64 {
 
 func (b *Bot) gainFrom(changed *hero) float64 {
 	if b.hero.strain == 0 {
+		b.hero.yardsticks = b.yardsticks(b.hero.level)
 		b.hero.strain = b.strain(&b.hero)
 	}
 	return 1 - b.strain(changed)/b.hero.strain
@@ -154,6 +166,7 @@ func (b *Bot) gainFrom(changed *hero) float64 {
 
 func (b *Bot) skillGain(skill *hollows.Skill) float64 {
 	h := b.hero
+	h.abilities = slices.Clip(h.abilities)
 	b.teach(&h, skill.Abilities)
 	b.addBonus(&h, skill.Bonus, 1)
 	// Getting HP back sooner is about as good as not losing it.
@@ -162,15 +175,18 @@ func (b *Bot) skillGain(skill *hollows.Skill) float64 {
 
 // gearGain returns the gain from wearing an item now in place of what is worn.
 func (b *Bot) gearGain(it *item) float64 {
-	if it.gain.build != b.hero.build {
-		it.gain = gain{b.hero.build, b.weighGear(it)}
+	if it.Level > b.hero.level {
+		return 0
+	}
+	if it.gain.review != b.gearReviews {
+		it.gain = gain{b.gearReviews, b.weighGear(it)}
 	}
 	return it.gain.share
 }
 
 func (b *Bot) weighGear(it *item) float64 {
 	worn := b.hero.worn[it.slot]
-	if it.Level > b.hero.level || it.Cursed && b.caution > 0.5 || worn != nil && outclasses(worn, it) {
+	if it.Cursed && b.caution > 0.5 || worn != nil && outclasses(worn, it) {
 		return 0
 	}
 	h := b.hero

@@ -78,21 +78,20 @@ func (b *Bot) findGuild() (step, bool) {
 type quarry struct {
 	step
 	yield float64
+	hp    int // needed to fight it
 }
 
 // hunt fights the mob that pays best. Short of HP for that one, it heals, or
 // takes on another that pays nearly as well, or waits.
 func (b *Bot) hunt() (step, bool) {
-	best, fit := b.bestQuarry(b.obs.Agent.MaxHP), b.bestQuarry(b.obs.Agent.HP)
-	if fit.yield > 0 && fit.yield == best.yield {
-		return fit.step, true
-	}
-	if b.obs.Agent.HP == b.obs.Agent.MaxHP {
-		return step{}, false
+	best := b.bestQuarry(b.obs.Agent.MaxHP)
+	if best.hp <= b.obs.Agent.HP {
+		return best.step, best.yield > 0
 	}
 	if next, ok := b.heal(); ok {
 		return next, true
 	}
+	fit := b.bestQuarry(b.obs.Agent.HP)
 	if fit.yield > best.yield/2 {
 		return fit.step, true
 	}
@@ -106,9 +105,12 @@ func (b *Bot) hunt() (step, bool) {
 func (b *Bot) bestQuarry(hp int) (best quarry) {
 	// The time that a fight takes, as a share of max HP. A bolder bot is in more of a hurry.
 	overhead := 0.06 + float64(1-b.caution)/2
+	// Progress on a quest is worth half a level, however easy the quest has become.
+	rules, level := &b.content.Rules, b.obs.Agent.Level
+	progress := int64(rules.XPForLevel(level+1)-rules.XPForLevel(level)) / 2
 	for _, z := range b.reachable {
 		for _, m := range slices.Backward(z.mobs) {
-			reward := float64(b.reward(z, m))
+			reward := float64(b.pay(m) + b.usefulness(z, m)*progress)
 			if reward <= best.yield*overhead {
 				continue // not worth a forecast
 			}
@@ -118,35 +120,38 @@ func (b *Bot) bestQuarry(hp int) (best quarry) {
 				continue
 			}
 			if next, ok := b.doIn(z, hollows.ActionAttack, m.ID); ok {
-				best = quarry{next, yield}
+				best = quarry{next, yield, f.hpToWin}
 			}
 		}
 	}
 	return best
 }
 
-// reward values a kill in hundredths of XP, counting gold, quests and wanted drops.
-func (b *Bot) reward(z *zone, m *mob) int64 {
-	rules, level := &b.content.Rules, b.obs.Agent.Level
-	cut := min(max(level-m.Level-rules.OutlevelGrace, 0)*rules.OutlevelPercent, rules.OutlevelMaxPercent)
-	reward := 1 + int64(m.XP+m.Gold/2)*int64(100-cut)
+// pay values a kill's XP and gold, in hundredths of XP.
+func (b *Bot) pay(m *mob) int64 {
+	rules := &b.content.Rules
+	over := max(b.obs.Agent.Level-m.Level-rules.OutlevelGrace, 0)
+	return 1 + int64(m.XP+m.Gold/2)*int64(100-min(over*rules.OutlevelPercent, rules.OutlevelMaxPercent))
+}
 
-	// Progress on a quest is worth a fixed share of a level, however easy the quest has become.
-	progress := int64(rules.XPForLevel(level+1)-rules.XPForLevel(level)) / 2
-	var objective hollows.Objective
+// usefulness is what a kill does for its zone's quest and for the items that
+// the bot seeks, where 100 is a step of a quest.
+func (b *Bot) usefulness(z *zone, m *mob) (use int64) {
+	collecting := false
 	if z.quest != nil {
-		objective = z.quest.Objective
-	}
-	if objective.Type == hollows.ObjectiveKill && (objective.Target == "" || objective.Target == m.ID) {
-		reward += 100 * progress
+		goal := &z.quest.Objective
+		collecting = goal.Type == hollows.ObjectiveCollect
+		if goal.Type == hollows.ObjectiveKill && (goal.Target == "" || goal.Target == m.ID) {
+			use = 100
+		}
 	}
 	for _, d := range m.drops {
 		switch {
-		case objective.Type == hollows.ObjectiveCollect && (z.target == nil || z.target == d.item):
-			reward += 2 * int64(d.percent) * progress
+		case collecting && (z.target == nil || z.target == d.item):
+			use += 2 * int64(d.percent)
 		case d.item.sought == b.refusals.decisions:
-			reward += int64(d.percent) * progress / 8
+			use += int64(d.percent) / 8
 		}
 	}
-	return reward
+	return use
 }

@@ -1,12 +1,12 @@
 package hollowsbot_test
 
 import (
-	"fmt"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/hollowsbot"
 )
@@ -26,7 +26,7 @@ type life struct {
 	veto      func(hollows.Action) bool // drops an action, as a host may
 	decisions int
 	done      map[hollows.ActionName]int
-	moves     map[string]int // by combat action type
+	moves     map[combat.ActionType]int
 	zones     map[string]bool
 	slewBoss  bool
 }
@@ -39,7 +39,7 @@ func newLife(tb testing.TB, content hollows.Content, seed uint64, config hollows
 	require.NoError(tb, err)
 	l := &life{
 		tb: tb, world: world, id: entered.Agent.ID, bot: hollowsbot.New(world.Content(), config), born: world.Now(),
-		done: map[hollows.ActionName]int{}, moves: map[string]int{}, zones: map[string]bool{},
+		done: map[hollows.ActionName]int{}, moves: map[combat.ActionType]int{}, zones: map[string]bool{},
 	}
 	l.observe()
 	return l
@@ -77,7 +77,7 @@ func (l *life) act(action hollows.Action) {
 	}
 	l.done[action.Name]++
 	if action.Name == hollows.ActionCombat {
-		l.moves[fmt.Sprint(action.Move.Action.Type)]++
+		l.moves[action.Move.Action.Type]++
 	}
 	for _, event := range result.Events {
 		if _, ok := event.(hollows.BossSlain); ok {

@@ -121,11 +121,10 @@ func (b *Bot) upgrade() (step, bool) {
 	var affordable, dear, craftable *item
 	better := func(it, than *item) bool { return than == nil || b.gearGain(it) > b.gearGain(than) }
 	for _, it := range b.gear {
-		sold := it.inShops()
-		makeable := slices.ContainsFunc(it.recipes, b.canUse)
-		if it.held > 0 || !sold && !makeable || b.gearGain(it) < worthBuying {
+		if it.held > 0 || len(it.shops)+len(it.recipes) == 0 || b.gearGain(it) < worthBuying {
 			continue
 		}
+		sold := it.inShops()
 		if next, ok := b.craft(it, nil, maxDepth); ok {
 			return next, true
 		}
@@ -134,7 +133,7 @@ func (b *Bot) upgrade() (step, bool) {
 			affordable = it
 		case sold && it.Price > b.obs.Agent.Gold && better(it, dear):
 			dear = it
-		case !sold && better(it, craftable):
+		case !sold && slices.ContainsFunc(it.recipes, b.canUse) && better(it, craftable):
 			craftable = it
 		}
 	}
