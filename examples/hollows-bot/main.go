@@ -1,0 +1,117 @@
+// Hollows-bot enters a Hollows server with a new wallet key, and lets the
+// scripted player play until it dies, reaches a level or is interrupted.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log"
+	"os"
+	"time"
+
+	"github.com/agentworlds/agentworlds/examples/internal/program"
+	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/hollowsbot"
+	"github.com/agentworlds/agentworlds/hollows/wallet"
+	"github.com/agentworlds/agentworlds/transport/hollowsws"
+)
+
+const about = `Registers a new agent on a Hollows server and plays it. The wallet key is made
+for this run and holds no money, so the server's entry must be free.`
+
+type options struct {
+	url, name  string
+	untilLevel int
+	risk       float64
+	rounds     bool
+}
+
+func main() {
+	var o options
+	flag.StringVar(&o.url, "url", "http://127.0.0.1:4000", "the server's `URL`")
+	flag.StringVar(&o.name, "name", "", "the agent's `name` (default: made from the wallet's address)")
+	flag.IntVar(&o.untilLevel, "until-level", 0, "stop at this `level`; 0 plays on")
+	flag.Float64Var(&o.risk, "risk", 0, "from 0, careful, to 1, reckless")
+	flag.BoolVar(&o.rounds, "rounds", false, "log every round of a fight, not only the last")
+	program.Main(about, func(ctx context.Context) error {
+		return run(ctx, o, log.New(os.Stdout, "", log.Ltime))
+	})
+}
+
+func run(ctx context.Context, o options, out *log.Logger) error {
+	if !(o.risk >= 0 && o.risk <= 1) {
+		return fmt.Errorf("-risk is %v, and must be from 0 to 1", o.risk)
+	}
+	client, err := enter(ctx, o)
+	if err == nil {
+		defer client.Close()
+		err = play(ctx, client, o, journal{out, o.rounds})
+	}
+	if ctx.Err() != nil {
+		out.Print("Stopped.")
+		return nil
+	}
+	return err
+}
+
+func enter(ctx context.Context, o options) (*hollowsws.Client, error) {
+	key, err := wallet.NewKey()
+	if err != nil {
+		return nil, err
+	}
+	if o.name == "" {
+		o.name = "Bot " + key.Address()[2:10]
+	}
+	registration, err := hollowsws.Register(ctx, o.url, o.name, key, hollowsws.ClientConfig{})
+	if err != nil {
+		return nil, err
+	}
+	return hollowsws.Dial(ctx, o.url, registration.Key, hollowsws.ClientConfig{})
+}
+
+func play(ctx context.Context, client *hollowsws.Client, o options, j journal) error {
+	content, err := client.Content(ctx)
+	if err != nil {
+		return err
+	}
+	obs, err := client.Observe(ctx)
+	if err != nil {
+		return err
+	}
+	j.entered(obs)
+	bot := hollowsbot.New(content, hollowsbot.Config{Risk: o.risk})
+	for !obs.Agent.IsDead {
+		if o.untilLevel > 0 && obs.Agent.Level >= o.untilLevel {
+			return nil
+		}
+		before := obs
+		if obs, err = carryOut(ctx, client, bot.Decide(obs), j); err != nil {
+			return err
+		}
+		j.progress(before, obs)
+	}
+	return fmt.Errorf("%s died at level %d in %s", obs.Agent.Name, obs.Agent.Level, obs.Zone.Name)
+}
+
+// carryOut acts or waits, and returns the observation that follows.
+func carryOut(ctx context.Context, client *hollowsws.Client, d hollowsbot.Decision, j journal) (hollows.Observation, error) {
+	if d.Wait > 0 {
+		j.waiting(d.Wait)
+		select {
+		case <-ctx.Done():
+		case <-time.After(d.Wait):
+		}
+		return client.Observe(ctx)
+	}
+	reply, err := client.Act(ctx, d.Action)
+	if _, refused := errors.AsType[*hollows.Error](err); refused || errors.Is(err, hollowsws.ErrNoReply) && ctx.Err() == nil {
+		j.failed(d.Action, err)
+		return client.Observe(ctx) // from which the bot sees whether it happened
+	}
+	if err == nil {
+		j.acted(d.Action, reply)
+	}
+	return reply.Observation, err
+}
