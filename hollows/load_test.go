@@ -114,16 +114,16 @@ func TestContentCloneSharesNoMemory(t *testing.T) {
 }
 
 func fillReferences(v reflect.Value) {
-	switch kind := v.Kind(); {
-	case kind == reflect.Pointer:
+	switch v.Kind() {
+	case reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
 		fillReferences(v.Elem())
-	case kind == reflect.Slice:
+	case reflect.Slice:
 		v.Set(reflect.MakeSlice(v.Type(), 1, 1))
 		fillReferences(v.Index(0))
-	case kind == reflect.Map:
+	case reflect.Map:
 		v.Set(reflect.MakeMap(v.Type()))
-	case kind == reflect.Struct:
+	case reflect.Struct:
 		for _, field := range v.Fields() {
 			fillReferences(field)
 		}
@@ -132,16 +132,16 @@ func fillReferences(v reflect.Value) {
 
 func assertUnshared(t *testing.T, path string, a, b reflect.Value) {
 	t.Helper()
-	switch kind := a.Kind(); {
-	case kind == reflect.Pointer:
+	switch a.Kind() {
+	case reflect.Pointer:
 		assert.NotEqual(t, a.Pointer(), b.Pointer(), path)
 		assertUnshared(t, path, a.Elem(), b.Elem())
-	case kind == reflect.Slice:
+	case reflect.Slice:
 		assert.NotEqual(t, a.Pointer(), b.Pointer(), path)
 		assertUnshared(t, path, a.Index(0), b.Index(0))
-	case kind == reflect.Map:
+	case reflect.Map:
 		assert.NotEqual(t, a.Pointer(), b.Pointer(), path)
-	case kind == reflect.Struct:
+	case reflect.Struct:
 		for i := range a.NumField() {
 			assertUnshared(t, path+"."+a.Type().Field(i).Name, a.Field(i), b.Field(i))
 		}

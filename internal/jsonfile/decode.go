@@ -185,7 +185,7 @@ func (d *decoder) wrongType(n *node, path string, v reflect.Value) error {
 
 // describe names the JSON that v takes.
 func describe(v reflect.Value) string {
-	_, text := v.Addr().Interface().(encoding.TextUnmarshaler)
+	_, text := reflect.TypeAssert[encoding.TextUnmarshaler](v.Addr())
 	switch kind := v.Kind(); {
 	case text || kind == reflect.String:
 		return "text in quotes"
