@@ -85,7 +85,7 @@ func TestDecodeSaysWhere(t *testing.T) {
 		"null":                      "line 1: want an object, not null",
 		"[]":                        "line 1: want an object, not a list",
 
-		"{\r\n\r\n\"title\": 1}":                 `line 3: unknown field "title"; the fields are name, rent, open, noise, pets, guest, rooms`,
+		"{\r\n\r\n\"title\": 1}":                `line 3: unknown field "title"; the fields are name, rent, open, noise, pets, guest, rooms`,
 		`{"secret": "x"}`:                       `unknown field "secret"`,
 		"{\"name\": \"a\",\n\"Name\": \"b\"}":   "line 2: name: given twice",
 		`{"rooms": {"a": {}, "a": {}}}`:         "rooms.a: given twice",
