@@ -15,13 +15,12 @@ import (
 
 // The whole game, mounted under a path of the host's own server.
 func ExampleNewHandler() {
-	ctx, stop := context.WithCancel(context.Background())
-	defer stop()
-
 	world, err := realm.New(realm.Config{})
 	if err != nil {
 		log.Fatal(err)
 	}
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
 	go func() { _ = world.Run(ctx) }()
 
 	game := hollowsws.NewHandler(world, hollowsws.Config{Verifier: wallet.Verifier{}})
@@ -34,7 +33,8 @@ func ExampleNewHandler() {
 
 	response, err := http.Get(server.URL + "/hollows/healthz")
 	if err != nil {
-		log.Fatal(err)
+		log.Print(err)
+		return
 	}
 	defer response.Body.Close()
 	fmt.Println(response.Status)

@@ -51,7 +51,7 @@ func benchServeEcho(listener net.Listener, size string) error {
 		if err != nil {
 			return
 		}
-		defer conn.CloseNow()
+		defer func() { _ = conn.CloseNow() }()
 		for err == nil {
 			if _, err = benchSkip(conn); err == nil {
 				err = conn.Write(context.Background(), websocket.MessageText, reply)

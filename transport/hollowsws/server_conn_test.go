@@ -130,6 +130,21 @@ func TestServerGivesADeadLinksPlaceToANewcomer(t *testing.T) {
 	})
 }
 
+func TestServerTakesAMessageAsAnAnswerToItsPing(t *testing.T) {
+	withRig(t, rigConfig{Config: hollowsws.Config{MaxConnsPerKey: 1}}, func(r *rig) {
+		key := r.enrol("Ada")
+		r.noPongs = true
+		old := r.join(key)
+		newcomer := r.dial().listen().send(peerAuth(key))
+		time.Sleep(time.Second)
+		old.ping()
+		newcomer.requireClose(4029)
+
+		r.join(key) // this time the old one says nothing
+		old.requireClose(4008)
+	})
+}
+
 func TestServerCanRefuseWithoutProbing(t *testing.T) {
 	withRig(t, rigConfig{Config: hollowsws.Config{MaxConnsPerKey: 1, ProbeTimeout: -1}}, func(r *rig) {
 		key := r.enrol("Ada")
@@ -243,6 +258,17 @@ func TestServerDropsAClientThatStallsInAFrame(t *testing.T) {
 		time.Sleep(5 * time.Second)
 		assert.Zero(r, r.stats().Connections)
 	})
+}
+
+func TestServerTellsAHostWhoseMiddlewareHidesTheConnection(t *testing.T) {
+	var log bytes.Buffer
+	withRig(t, rigConfig{
+		Config: hollowsws.Config{Logger: slog.New(slog.NewTextHandler(&log, nil))},
+		Mount:  func(next http.Handler) http.Handler { return http.TimeoutHandler(next, time.Second, "") },
+	}, func(r *rig) {
+		_, _ = r.tryDial("/?mode=agent", http.Header{})
+	})
+	assert.Regexp(t, "level=ERROR.*hijack", log.String())
 }
 
 func TestServerChecksTheHandshake(t *testing.T) {

@@ -193,6 +193,8 @@ func TestServerShowsHooksTheRequestsValuesAndHidesTheirPanics(t *testing.T) {
 // FIGHT replaced by the fight's id.
 func FuzzServerFrames(f *testing.F) {
 	f.Add(peerMove("FIGHT", "evasive", `{"type":"ability","abilityId":"power_strike"}`))
+	f.Add(peerMove("FIGHT", "defensive", `{"type":"ability","abilityId":"shield_bash"}`))
+	f.Add(peerMove("FIGHT", "Aggressive", `{"type":"flee"}`))
 	f.Add(peerMove("FIGHT", "balanced", `{"type":"consumable","itemCode":"health_potion"}`))
 	f.Add(`{"type":"action","id":1,"action":"trade","params":{"targetAgentId":2,"requestItems":["a",{"itemCode":"b","quantity":2}]}}`)
 	f.Add(`{"type":"action","id":{},"action":"join_guild","target":"1","params":{"guildId":1}}`)

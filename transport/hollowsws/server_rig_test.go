@@ -32,6 +32,7 @@ type rig struct {
 	handler   *hollowsws.Handler
 	listener  *memnet.Listener
 	from      string // the address that requests claim, if any
+	noPongs   bool   // whether new peers ignore WebSocket pings
 }
 
 type rigConfig struct {
@@ -134,8 +135,12 @@ type peerMessage struct {
 
 func (r *rig) tryDial(path string, header http.Header) (*peer, error) {
 	header.Set("X-Real-Ip", r.from)
-	conn, _, err := websocket.Dial(r.Context(), "ws://hollows.test"+path,
-		&websocket.DialOptions{HTTPClient: r.listener.Client(), HTTPHeader: header})
+	pongs := !r.noPongs
+	conn, _, err := websocket.Dial(r.Context(), "ws://hollows.test"+path, &websocket.DialOptions{
+		HTTPClient:     r.listener.Client(),
+		HTTPHeader:     header,
+		OnPingReceived: func(context.Context, []byte) bool { return pongs },
+	})
 	if err != nil {
 		return nil, err
 	}

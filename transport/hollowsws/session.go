@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"errors"
+	"log/slog"
 	"math"
 	"net"
 	"net/http"
@@ -54,7 +56,11 @@ func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 		OnPongReceived: func(ctx context.Context, _ []byte) { s.slow(ctx) },
 	})
 	if err != nil { // Accept has answered
-		h.config.Logger.DebugContext(r.Context(), "hollowsws: handshake refused", "addr", s.addr, "err", err)
+		level := slog.LevelDebug
+		if errors.Is(err, http.ErrNotSupported) {
+			level = slog.LevelError // the host's middleware hides http.Hijacker
+		}
+		h.config.Logger.Log(r.Context(), level, "hollowsws: handshake failed", "addr", s.addr, "err", err)
 		return
 	}
 	conn.SetReadLimit(h.config.MaxMessageBytes)
