@@ -55,9 +55,9 @@ func (f *Fight) Step(m Move) (r Round, err error) {
 	if in.Outcome != engine.Ongoing {
 		return r, ErrFightOver
 	}
-	slot := f.legalSlot(&m.Action)
-	if slot == engine.Idle || !stanceNames.valid(m.Stance) {
-		return r, f.refuse(m)
+	slot := slotOf(&in.Match.Fighters[engine.Player], &m.Action)
+	if !in.Match.Legal(&in.State, slot) || !m.Stance.valid() {
+		return r, f.refuse(&m)
 	}
 	r.Number = in.Round
 	var log engine.Log

@@ -21,7 +21,7 @@ func (e *Engine) ElementMultiplier(attacker, defender Element) float64 {
 
 // Interaction returns the interaction of a pair of stances, if they have one.
 func (e *Engine) Interaction(player, enemy Stance) (Interaction, bool) {
-	if !stanceNames.valid(player) || !stanceNames.valid(enemy) {
+	if !player.valid() || !enemy.valid() {
 		return Interaction{}, false
 	}
 	x := e.rules.Interactions[player][enemy]
@@ -33,7 +33,7 @@ func (e *Engine) Interaction(player, enemy Stance) (Interaction, bool) {
 
 // CritChance returns the chance that a hit is critical. It is 0 in an invalid stance.
 func (e *Engine) CritChance(stance Stance, luck int) float64 {
-	if !stanceNames.valid(stance) {
+	if !stance.valid() {
 		return 0
 	}
 	return e.rules.CritOdds(points(luck).Floor(), engine.Stance(stance)).Float()
@@ -42,7 +42,7 @@ func (e *Engine) CritChance(stance Stance, luck int) float64 {
 // DodgeChance returns a defender's chance to dodge, before any bonus or stance
 // interaction; [Engine.Preview] includes those. It is 0 in an invalid stance.
 func (e *Engine) DodgeChance(stance Stance, ownSPD, otherSPD int) float64 {
-	if !stanceNames.valid(stance) {
+	if !stance.valid() {
 		return 0
 	}
 	return e.rules.DodgeOdds(engine.Stance(stance), points(ownSPD), points(otherSPD), engine.Whole, 0).Float()
@@ -108,14 +108,14 @@ func (e *Engine) Preview(s Strike) (Preview, error) {
 func preview(m *engine.Match, s *engine.State, side engine.Side) Preview {
 	r, attacker, target := m.Rules, &m.Fighters[side], side.Other()
 	base := m.BaseDamage(s, side, &attacker.Actions[engine.FirstAbility])
-	low, high := r.Spread(base)
-	most := max(r.MinDamage, max(low, high-1).Floor())
+	spread := r.Spread(base)
+	most := max(r.MinDamage, max(spread.Low, spread.High-1).Floor())
 	return Preview{
 		Dodge:   m.DodgeOdds(s, target).Float(),
 		Block:   r.BlockOdds(s.Plan[target].Stance, m.Fighters[target].BlockBonus).Float(),
 		Crit:    r.CritOdds(attacker.Luck, s.Plan[side].Stance).Float(),
 		Base:    base.Float(),
-		Min:     max(r.MinDamage, low.Floor()),
+		Min:     max(r.MinDamage, spread.Low.Floor()),
 		Max:     most,
 		CritMax: r.Critical(most),
 		Counter: m.Retaliation(s, target, r.Counter),

@@ -9,7 +9,8 @@ import (
 
 // Legal reports whether the player can take an action now, in any stance.
 func (f *Fight) Legal(a Action) bool {
-	return f.Outcome() == Ongoing && f.legalSlot(&a) != engine.Idle
+	in := f.inner()
+	return in.Outcome == engine.Ongoing && in.Match.Legal(&in.State, slotOf(&in.Match.Fighters[engine.Player], &a))
 }
 
 // LegalMoves returns every move that [Fight.Step] would accept now.
@@ -38,18 +39,8 @@ func (f *Fight) legalActions() []Action {
 	return legal
 }
 
-// legalSlot returns the slot of the player's action, or Idle if it is illegal.
-func (f *Fight) legalSlot(a *Action) engine.Slot {
-	in := f.inner()
-	slot := slotOf(&in.Match.Fighters[engine.Player], a)
-	if !in.Match.Legal(&in.State, slot) {
-		return engine.Idle
-	}
-	return slot
-}
-
 // refuse explains why a move is illegal.
-func (f *Fight) refuse(m Move) error {
+func (f *Fight) refuse(m *Move) error {
 	if err := stanceNames.check(m.Stance); err != nil {
 		return fmt.Errorf("%w: %w", ErrIllegalMove, err)
 	}
@@ -81,13 +72,14 @@ func (f *Fight) obstacle(a Action) string {
 
 // slotOf returns the slot of an action, or Idle if the fighter lacks it.
 func slotOf(f *engine.Fighter, a *Action) engine.Slot {
-	if a.Type == UseAbility {
+	switch a.Type {
+	case UseAbility:
 		return slotByID(f.Abilities, engine.FirstAbility, a.Ability)
-	}
-	if a.Type == UseConsumable {
+	case UseConsumable:
 		return slotByID(f.Items, f.FirstItem, a.Item)
+	default:
+		return commonSlot(a.Type)
 	}
-	return commonSlot(a.Type)
 }
 
 // commonSlot returns the slot of an action that every fighter has, or Idle.

@@ -27,6 +27,8 @@ const (
 
 var stanceNames = names[Stance]{"stance", []string{"", "aggressive", "balanced", "defensive", "evasive"}}
 
+func (s Stance) valid() bool { return s >= Aggressive && s <= Evasive }
+
 // String returns the stance as it is written in JSON.
 func (s Stance) String() string { return stanceNames.format(s) }
 

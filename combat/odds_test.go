@@ -207,7 +207,11 @@ func (c *everyChance) Stance(w *engine.Weights) engine.Stance {
 	return engine.Stance(c.pick(chances...))
 }
 
-func (c *everyChance) Between(low, high engine.Fixed) int {
+func (c *everyChance) Hit(damage engine.Spread, crit engine.Odds) (int, bool) {
+	return c.between(damage.Low, damage.High), c.Happens(crit)
+}
+
+func (c *everyChance) between(low, high engine.Fixed) int {
 	if low == high {
 		return low.Floor()
 	}

@@ -19,7 +19,7 @@ func (t Tactic) Move(f *Fight) (m Move) {
 	m.Stance, m.Action.Type = t.Stance, BasicAttack
 	for _, id := range t.Priority {
 		slot := slotByID(player.Abilities, engine.FirstAbility, id)
-		if slot != engine.Idle && in.Match.Legal(&in.State, slot) {
+		if in.Match.Legal(&in.State, slot) {
 			m.Action.Type, m.Action.Ability = UseAbility, player.Actions[slot].ID
 			break
 		}

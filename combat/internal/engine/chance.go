@@ -10,6 +10,9 @@ func oddsOf(p Fixed) Odds { return Odds{uint64(p), uint64(One)} }
 // Float returns the probability as a plain number.
 func (o Odds) Float() float64 { return float64(o.In) / float64(o.Of) }
 
+// Spread is an even distribution over [Low, High), or just Low if they are equal.
+type Spread struct{ Low, High Fixed }
+
 // Weights are the relative odds of the stances. Index 0 holds their sum.
 type Weights [Stances + 1]uint32
 
@@ -19,9 +22,9 @@ type Chance interface {
 	Happens(Odds) bool
 	// Stance picks a stance by weight.
 	Stance(*Weights) Stance
-	// Between rounds down a number drawn evenly from [low, high), or low
-	// itself if the two are equal.
-	Between(low, high Fixed) int
+	// Hit rolls a hit's damage, rounded down, and independently whether it is
+	// critical. The two are one question, as every call costs time.
+	Hit(damage Spread, crit Odds) (int, bool)
 }
 
 // Dice is the Chance that plays a fight. It is the state of a SplitMix64
@@ -59,8 +62,9 @@ func (d *Dice) Stance(w *Weights) Stance {
 	return Stance(Stances - (roll-a)>>63 - (roll-b)>>63 - (roll-c)>>63)
 }
 
-// Between implements Chance.
-func (d *Dice) Between(low, high Fixed) int {
-	roll, _ := bits.Mul64(d.next(), uint64(high-low))
-	return (low + Fixed(roll)).Floor()
+// Hit implements Chance.
+func (d *Dice) Hit(damage Spread, crit Odds) (int, bool) {
+	critical := d.Happens(crit)
+	roll, _ := bits.Mul64(d.next(), uint64(damage.High-damage.Low))
+	return (damage.Low + Fixed(roll)).Floor(), critical
 }

@@ -74,10 +74,14 @@ type Fight struct {
 func (f *Fight) Play(choice Choice, log *Log) {
 	m, s, c := f.Match, &f.State, Chance(&f.Dice)
 	s.Plan[Player], log.Turns[Player].Choice = choice, choice
-	f.heal(m.open(s, m.Phase(f.HP.Enemy), c, log).Heal, log)
+	if heal := m.open(s, m.Phase(f.HP.Enemy), c, log).Heal; heal != (Pair{}) {
+		f.heal(heal, log)
+	}
 	for s.Stage == PlayerStrike || s.Stage == EnemyStrike {
 		change := m.strike(s, Side(s.Stage-PlayerStrike), c, log)
-		f.heal(change.Heal, log)
+		if change.Heal != (Pair{}) {
+			f.heal(change.Heal, log)
+		}
 		if f.HP = f.HP.less(change.Harm); s.Outcome(f.HP) != Ongoing {
 			f.Outcome = s.Outcome(f.HP)
 			return
@@ -96,12 +100,6 @@ func (f *Fight) Play(choice Choice, log *Log) {
 }
 
 func (f *Fight) heal(by Pair, log *Log) {
-	if by != (Pair{}) {
-		f.regain(by, log)
-	}
-}
-
-func (f *Fight) regain(by Pair, log *Log) {
 	before := f.HP
 	f.HP = f.Match.heal(before, by)
 	log.Healed.Player += f.HP.Player - before.Player

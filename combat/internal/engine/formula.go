@@ -24,8 +24,8 @@ func (r *Rules) defence(def Fixed, stance Stance, a *Ability) Fixed {
 }
 
 // Spread returns the bounds between which base damage varies.
-func (r *Rules) Spread(base Fixed) (low, high Fixed) {
-	return base.Times(Whole - r.Variance), base.Times(Whole + r.Variance)
+func (r *Rules) Spread(base Fixed) Spread {
+	return Spread{base.Times(Whole - r.Variance), base.Times(Whole + r.Variance)}
 }
 
 // Critical returns the damage of a hit that turns out to be critical.

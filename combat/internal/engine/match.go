@@ -57,16 +57,20 @@ type Fighter struct {
 	supports    uint64               // a bit for each slot whose action strikes nobody
 	modifiers   [SPD + 1]modifierSet // by Stat
 	crit, block [Stances + 1]Odds
+	canAvoid    [Stances + 1]bool // whether it may dodge or block
 }
 
 // Action is an Ability in the hands of one fighter against another.
 type Action struct {
 	*Ability
-	Cost  int32
-	heals int
+	Cost     int32
+	heals    int
+	afflicts bool // whether it does more to the opponent than damage
 	// The halves of the damage formula before modifiers, by the stance of the
 	// attacker and of the defender.
 	attack, defence [Stances + 1]Fixed
+	// The damage of a hit when no modifier applies, by those two stances.
+	spreads *[Stances][Stances]Spread
 }
 
 // Match is the part of a fight that never changes. It may be shared.
@@ -83,6 +87,8 @@ func NewMatch(r *Rules, player, enemy Stats) *Match {
 	m.Fighters[Enemy] = newFighter(r, &enemy, &player)
 	m.indexModifiers(Player)
 	m.indexModifiers(Enemy)
+	m.tabulateSpreads(Player)
+	m.tabulateSpreads(Enemy)
 	if enemy.Archetype != nil {
 		m.phaseHP = phaseLimits(enemy.Archetype.Phases, enemy.MaxHP)
 	}
@@ -96,6 +102,23 @@ func (m *Match) indexModifiers(caster Side) {
 			target = caster.Other()
 		}
 		m.Fighters[target].modifiers[a.Modifier.Stat][caster] |= 1 << slot
+	}
+}
+
+func (m *Match) tabulateSpreads(side Side) {
+	var s State
+	for slot := range m.Fighters[side].Actions {
+		a := &m.Fighters[side].Actions[slot]
+		if a.Multiplier == 0 {
+			continue
+		}
+		a.spreads = new([Stances][Stances]Spread)
+		for own := range Stance(Stances) {
+			for facing := range Stance(Stances) {
+				s.Plan[side].Stance, s.Plan[side.Other()].Stance = own+1, facing+1
+				a.spreads[own][facing] = m.Rules.Spread(m.BaseDamage(&s, side, a))
+			}
+		}
 	}
 }
 
@@ -123,6 +146,7 @@ func newFighter(r *Rules, own, other *Stats) Fighter {
 	for stance := Stance(1); stance <= Stances; stance++ {
 		f.crit[stance] = r.CritOdds(own.Luck, stance)
 		f.block[stance] = r.BlockOdds(stance, own.BlockBonus)
+		f.canAvoid[stance] = r.Stances[stance].Block > 0 || r.Stances[stance].Dodge > 0
 	}
 	for slot, a := range abilities {
 		f.Actions[slot] = f.newAction(r, a, other)
@@ -135,8 +159,9 @@ func newFighter(r *Rules, own, other *Stats) Fighter {
 
 func (f *Fighter) newAction(r *Rules, a *Ability, target *Stats) Action {
 	action := Action{
-		Ability: a,
-		heals:   a.HealHP + Points(f.MaxHP).Times(a.HealShare).Floor(),
+		Ability:  a,
+		afflicts: a.Stun || a.PoisonRounds > 0 || a.Modifier.OnOpponent,
+		heals:    a.HealHP + Points(f.MaxHP).Times(a.HealShare).Floor(),
 	}
 	if f.Archetype == nil {
 		action.Cost = a.Stamina

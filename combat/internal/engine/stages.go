@@ -70,12 +70,15 @@ func (m *Match) enemyChoice(s *State, phase int, c Chance) Choice {
 func (m *Match) support(s *State, side Side, c Chance, log *Log) int {
 	slot := s.take(side, log)
 	m.invoke(s, side, slot, log)
-	m.afflict(s, side, slot, log)
+	a := &m.Fighters[side].Actions[slot]
+	if a.afflicts {
+		m.afflict(s, side, slot, log)
+	}
 	if slot == FleeSlot && c.Happens(m.Rules.FleeOdds(m.speed(s, side), m.speed(s, side.Other()))) {
 		log.Turns[side].Events |= Fled
 		s.Stage = Escaped
 	}
-	return m.Fighters[side].Actions[slot].heals
+	return a.heals
 }
 
 func order(player, enemy Fixed) Order {

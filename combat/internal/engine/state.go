@@ -88,7 +88,7 @@ func (t *Timers) tick() {
 // Legal reports whether the player can take the action in a slot.
 func (m *Match) Legal(s *State, slot Slot) bool {
 	f := &m.Fighters[Player]
-	return s.Sides[Player].Cooldowns.left[slot] == 0 &&
+	return slot != Idle && s.Sides[Player].Cooldowns.left[slot] == 0 &&
 		s.Stamina >= f.Actions[slot].Cost &&
 		(slot < f.FirstItem || s.Charges[slot-f.FirstItem] > 0)
 }

@@ -1,45 +1,74 @@
 package engine
 
+// strike carries out a side's strike.
 func (m *Match) strike(s *State, side Side, c Chance, log *Log) Change {
 	side &= 1 // spares the bounds checks
+	attacker, defender, turn := &m.Fighters[side], &m.Fighters[side.Other()], &log.Turns[side]
+	own, facing := s.Plan[side].Stance, s.Plan[side.Other()].Stance
 	slot := s.take(side, log)
+	a := &attacker.Actions[slot]
 	if slot != AttackSlot {
 		m.invoke(s, side, slot, log)
 	}
-	r, turn, target := m.Rules, &log.Turns[side], side.Other()
-	a := &m.Fighters[side].Actions[slot]
-	facing := s.Plan[target].Stance
-	var damage, recoil int
-
-	switch block := m.Fighters[target].block[facing]; {
-	case r.Stances[facing].Dodge > 0 && c.Happens(m.DodgeOdds(s, target)):
-		turn.Events |= Dodged
-		recoil = m.Retaliation(s, target, r.Counter)
-	case block.In > 0 && c.Happens(block):
-		turn.Events |= Blocked
-	default:
-		turn.Events |= Hit
-		damage = max(r.MinDamage, c.Between(r.Spread(m.BaseDamage(s, side, a))))
-		if c.Happens(m.Fighters[side].crit[s.Plan[side].Stance]) {
-			turn.Events |= Critical
-			damage = r.Critical(damage)
-		}
-		if slot != AttackSlot {
-			m.afflict(s, side, slot, log)
-		}
-		if armed := s.Sides[target].Riposte; armed != Idle {
-			s.Sides[target].Riposte = Idle
-			turn.Events |= Riposted
-			recoil = m.Retaliation(s, target, m.Fighters[target].Actions[armed].Riposte)
+	if defender.canAvoid[facing] {
+		if recoil, avoided := m.avoid(s, side.Other(), c, turn); avoided {
+			s.advance()
+			return exchange(side, a.heals, 0, recoil)
 		}
 	}
 
-	turn.Damage, turn.Recoil = damage, recoil
+	spread := a.spreads[own-1][facing-1]
+	if s.anyRunning(&attacker.modifiers[ATK]) || s.anyRunning(&defender.modifiers[DEF]) {
+		spread = m.Rules.Spread(m.BaseDamage(s, side, a))
+	}
+	damage, critical := c.Hit(spread, attacker.crit[own])
+	damage = max(damage, m.Rules.MinDamage)
+	turn.Events = Acted | Hit
+	if critical {
+		turn.Events |= Critical
+		damage = m.Rules.Critical(damage)
+	}
+	turn.Damage = damage
+	if a.afflicts {
+		m.afflict(s, side, slot, log)
+	}
+	recoil := 0
+	if s.Sides[side.Other()].Riposte != Idle {
+		recoil = m.riposte(s, side.Other(), turn)
+	}
 	s.advance()
-	if side == Player {
-		return Change{Heal: Pair{Player: a.heals}, Harm: Pair{recoil, damage}}
+	return exchange(side, a.heals, damage, recoil)
+}
+
+// avoid lets a side try to dodge a strike, and then to block it.
+func (m *Match) avoid(s *State, side Side, c Chance, attacker *Turn) (recoil int, avoided bool) {
+	stance := s.Plan[side].Stance
+	if m.Rules.Stances[stance].Dodge > 0 && c.Happens(m.DodgeOdds(s, side)) {
+		attacker.Events |= Dodged
+		attacker.Recoil = m.Retaliation(s, side, m.Rules.Counter)
+		return attacker.Recoil, true
 	}
-	return Change{Heal: Pair{Enemy: a.heals}, Harm: Pair{damage, recoil}}
+	if block := m.Fighters[side].block[stance]; block.In > 0 && c.Happens(block) {
+		attacker.Events |= Blocked
+		return 0, true
+	}
+	return 0, false
+}
+
+// riposte spends a side's armed riposte, and returns its damage.
+func (m *Match) riposte(s *State, side Side, attacker *Turn) int {
+	attacker.Events |= Riposted
+	attacker.Recoil = m.Retaliation(s, side, m.Fighters[side].Actions[s.Sides[side].Riposte].Riposte)
+	s.Sides[side].Riposte = Idle
+	return attacker.Recoil
+}
+
+// exchange is the change of a side that heals, deals damage and takes recoil.
+func exchange(side Side, heal, damage, recoil int) Change {
+	if side == Player {
+		return Change{Heal: Pair{Player: heal}, Harm: Pair{recoil, damage}}
+	}
+	return Change{Heal: Pair{Enemy: heal}, Harm: Pair{damage, recoil}}
 }
 
 // BaseDamage returns the damage of a side's strike before variance and crits,
