@@ -14,28 +14,55 @@ import (
 var sink uint64
 
 // BenchmarkRound times batches of rounds in turn with batches of random numbers,
-// and reports the medians. A round includes choosing the move and, when a fight
-// ends, resetting it with a new seed. The target is 40 Uint64/round or less.
+// and reports the medians. A round includes choosing the move, from two made in
+// advance or by a Tactic, and its share of resetting the fight with a new seed.
 func BenchmarkRound(b *testing.B) {
-	const rounds, draws = 1000, 30_000
 	v := vectorNamed(b, "guardian, guard break")
 	fresh := start(b, combat.DefaultRules(), v.Player, v.Enemy)
-	fight, rng := fresh.Clone(), rand.New(rand.NewPCG(1, 2))
-	var seed uint64
-	var perRound, perDraw, ratios []float64
+	fight, seed := fresh.Clone(), uint64(0)
+	restartIfOver := func() {
+		if fight.Outcome() != combat.Ongoing {
+			seed++
+			*fight = *fresh
+			fight.Reseed(seed)
+		}
+	}
 
+	b.Run("Step", func(b *testing.B) {
+		strike := &combat.Move{Stance: v.Policy.Stance, Action: use("power_strike")}
+		basic := &combat.Move{Stance: v.Policy.Stance, Action: attack}
+		compareWithDraws(b, func(rounds int) {
+			for range rounds {
+				restartIfOver()
+				move := basic
+				if fight.Legal(strike.Action) {
+					move = strike
+				}
+				if _, err := fight.Step(*move); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	})
+	b.Run("Tactic", func(b *testing.B) {
+		compareWithDraws(b, func(rounds int) {
+			for range rounds {
+				restartIfOver()
+				if _, err := fight.Step(v.Policy.Move(fight)); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	})
+}
+
+func compareWithDraws(b *testing.B, play func(rounds int)) {
+	const rounds, draws = 500, 20_000
+	rng := rand.New(rand.NewPCG(1, 2))
+	var perRound, perDraw, ratios []float64
 	for b.Loop() {
 		began := time.Now()
-		for range rounds {
-			if fight.Outcome() != combat.Ongoing {
-				seed++
-				*fight = *fresh
-				fight.Reseed(seed)
-			}
-			if _, err := fight.Step(v.Policy.Move(fight)); err != nil {
-				b.Fatal(err)
-			}
-		}
+		play(rounds)
 		round := float64(time.Since(began)) / rounds
 
 		began = time.Now()

@@ -117,8 +117,6 @@ func steadyRules(dummyAction combat.Action) combat.Rules {
 	return r
 }
 
-func dummyPhase(r *combat.Rules) *combat.Phase { return &r.Archetypes[len(r.Archetypes)-1].Phases[0] }
-
 // hero has everything in richRules. Under steadyRules, its basic attack deals
 // dummy 83 damage, and dummy's deals it 33.
 func hero() combat.Fighter {

@@ -69,7 +69,7 @@ func (s *story) tell(r Round, enemyName string) {
 	player := &actor{Turn: r.Player, name: "You", is: "are", fell: r.Outcome == Defeat}
 	enemy := &actor{Turn: r.Enemy, name: enemyName, suffix: "s", is: "is", tagPrefix: "enemy_", fell: r.Outcome == Victory}
 	if r.Interaction() != "" && r.Player.Events.Has(Acted) {
-		s.add(player, "", "%s!", r.interaction.Name)
+		s.add(player, r.Interaction(), "%s!", r.interaction.Name)
 	}
 	pairs := [][2]*actor{{player, enemy}, {enemy, player}}
 	for _, p := range pairs {
@@ -135,9 +135,9 @@ func (s *story) strike(a, target *actor) {
 	}
 	switch {
 	case a.Events.Has(Dodged):
-		s.add(target, "dodge", "%s and counter%s for %d damage.", target.does("dodge"), target.suffix, a.Recoil)
+		s.add(target, "dodged", "%s and counter%s for %d damage.", target.does("dodge"), target.suffix, a.Recoil)
 	case a.Events.Has(Blocked):
-		s.add(target, "block", "%s the blow.", target.does("block"))
+		s.add(target, "blocked", "%s the blow.", target.does("block"))
 	case a.Events.Has(Critical):
 		s.add(a, "critical", "%s a critical hit for %d damage!", a.does("land"), a.Damage)
 	default:

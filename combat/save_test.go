@@ -1,0 +1,87 @@
+package combat_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentworlds/agentworlds/combat"
+)
+
+// savedV1 is a fight in version 1 of the format, which must stay readable.
+const savedV1 = `{"version":1,"round":4,"outcome":"ongoing","stamina":3,"revealed":"evasive","dice":"12345",
+"player":{
+	"fighter":{"hp":40,"maxHp":50,"atk":8,"def":5,"spd":5,"luck":3,"stamina":10,"atkScale":0.8,"defScale":1,
+		"abilities":["battle_cry","riposte","feint"],"items":[{"item":"fumes","charges":2}]},
+	"cooldowns":[{"action":{"type":"ability","abilityId":"battle_cry"},"rounds":3}],
+	"modifiers":[{"action":{"type":"ability","abilityId":"battle_cry"},"rounds":1}],
+	"riposte":{"type":"ability","abilityId":"riposte"}},
+"enemy":{
+	"fighter":{"hp":60,"maxHp":70,"atk":9,"def":2,"spd":6,"luck":5,"element":"ice","archetype":"assassin","atkScale":1,"defScale":1},
+	"poison":{"action":{"type":"consumable","itemCode":"fumes"},"rounds":1},
+	"stunned":true}}`
+
+func TestRestoreVersion1(t *testing.T) {
+	f, err := newEngine(t, richRules()).Restore([]byte(savedV1))
+	require.NoError(t, err)
+	assert.JSONEq(t, savedV1, save(t, f))
+	assert.Equal(t, []combat.Effect{
+		{ID: "battle_cry", Name: "Battle Cry", Type: "buff", Stat: combat.ATK, Value: 1.3, Duration: 1},
+		{ID: "riposte", Name: "Riposte", Type: "riposte", Value: 1.5, Duration: 1},
+	}, f.Player().Buffs())
+	assert.Equal(t, []combat.Effect{
+		{ID: "fumes", Name: "fumes", Type: "poison", Value: 7, Duration: 1},
+		{ID: "stun", Name: "Stunned", Type: "stun", Duration: 1},
+	}, f.Enemy().Debuffs())
+}
+
+func TestRestoreRefuses(t *testing.T) {
+	e := newEngine(t, richRules())
+	for want, edit := range map[string][2]string{
+		"version 2":                          {`"version":1`, `"version":2,"new":true`},
+		`unknown field "mana"`:               {`"stamina":3`, `"mana":3`},
+		"after top-level value":              {`true}}`, `true}}{}`},
+		"round: 0":                           {`"round":4`, `"round":0`},
+		"stamina: 11":                        {`"stamina":3`, `"stamina":11`},
+		"player.hp: 51":                      {`"hp":40`, `"hp":51`},
+		"outcome: ongoing does not fit":      {`"hp":60`, `"hp":0`},
+		"outcome: victory does not fit":      {`ongoing`, `victory`},
+		`unknown stance "prone"`:             {`evasive`, `prone`},
+		`player.abilities: unknown id "fly"`: {`"feint"`, `"fly"`},
+		`enemy.archetype: unknown id "imp"`:  {`assassin`, `imp`},
+		"player.cooldowns[0].rounds: 6":      {`"rounds":3`, `"rounds":6`},
+		"player.cooldowns[0].action":         {`"battle_cry"},"rounds":3`, `"heal"},"rounds":3`},
+		"player.modifiers[0].action":         {`"battle_cry"},"rounds":1`, `"feint"},"rounds":1`},
+		"player.riposte":                     {`"abilityId":"riposte"`, `"abilityId":"feint"`},
+		"enemy.poison.action":                {`"itemCode":"fumes"`, `"itemCode":"potion"`},
+	} {
+		_, err := e.Restore([]byte(strings.Replace(savedV1, edit[0], edit[1], 1)))
+		assert.ErrorIs(t, err, combat.ErrInvalidSave, want)
+		assert.ErrorContains(t, err, want)
+	}
+}
+
+// Whatever Restore accepts must play on, and save to something that it accepts.
+func FuzzRestore(f *testing.F) {
+	e := newEngine(f, richRules())
+	f.Add(savedV1)
+	f.Add(strings.Replace(savedV1, "ongoing", "fled", 1))
+	f.Add(`{"version":1}`)
+	f.Fuzz(func(t *testing.T, data string) {
+		fight, err := e.Restore([]byte(data))
+		if err != nil {
+			require.ErrorIs(t, err, combat.ErrInvalidSave)
+			return
+		}
+		for i := 0; i < 3 && fight.Outcome() == combat.Ongoing; i++ {
+			moves := fight.LegalMoves()
+			_, err := fight.Step(moves[(len(data)+i*5)%len(moves)])
+			require.NoError(t, err)
+		}
+		again, err := e.Restore([]byte(save(t, fight)))
+		require.NoError(t, err)
+		require.Equal(t, save(t, fight), save(t, again))
+	})
+}
