@@ -15,12 +15,12 @@ import (
 
 // The whole game, mounted under a path of the host's own server.
 func ExampleNewHandler() {
+	ctx, stop := context.WithCancel(context.Background())
+
 	world, err := realm.New(realm.Config{})
 	if err != nil {
 		log.Fatal(err)
 	}
-	ctx, stop := context.WithCancel(context.Background())
-	defer stop()
 	go func() { _ = world.Run(ctx) }()
 
 	game := hollowsws.NewHandler(world, hollowsws.Config{Verifier: wallet.Verifier{}})
@@ -30,6 +30,7 @@ func ExampleNewHandler() {
 	mux.Handle("/hollows/", game) // agents connect to ws://HOST/hollows/?mode=agent
 	server := httptest.NewServer(mux)
 	defer server.Close()
+	defer stop()
 
 	response, err := http.Get(server.URL + "/hollows/healthz")
 	if err != nil {
