@@ -209,3 +209,19 @@ func TestWaitsWhenDeadOrLost(t *testing.T) {
 	assert.Positive(t, bot.Decide(hollows.Observation{}).Wait)
 	assert.Positive(t, bot.Decide(hollows.Observation{Agent: hollows.AgentView{Zone: content.Rules.StartZone, IsDead: true}}).Wait)
 }
+
+func TestBotsShareTheWorldBoss(t *testing.T) {
+	content := hollows.DefaultContent()
+	lives := []*life{newLife(t, content, 1, careful)}
+	for _, name := range []string{"Finch", "Rook", "Teal"} {
+		lives = append(lives, enter(t, lives[0].world, name, careful))
+	}
+	require.True(t, lives[0].playUntil(func() bool {
+		for _, l := range lives[1:] {
+			l.observe()
+			l.step()
+		}
+		lives[0].observe()
+		return slices.ContainsFunc(lives, func(l *life) bool { return l.slewBoss })
+	}))
+}

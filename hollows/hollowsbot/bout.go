@@ -13,7 +13,7 @@ type bout struct {
 	enemy   *hollows.EnemyView
 	enraged bool    // the enemy has a buff
 	winded  bool    // its one special blow is cooling down
-	floor   float64 // the HP needed for the next phase, if this round may bring it on
+	floor   float64 // the HP needed for what may come after this round
 }
 
 // A memory is what the bot recalls of the fight's last round.
@@ -43,6 +43,12 @@ func (b *Bot) sizeUp(m *mob) bout {
 	goodRound := 4 * maxHP / f.rounds
 	if next := f.phaseAt((hp - goodRound) / maxHP); next != r.outlook {
 		r.floor = mul(b.caution, next.stands[next.safest].enraged.any)
+	}
+	if view.EncounterType == hollows.EncounterWorldBoss {
+		// Leaving costs nothing but may take many rounds, so go while two of its worst blows are survivable.
+		_, _, potions := b.potionsAtHand(view.Player)
+		twoBlows := mul(2*b.caution, r.stands[r.safest].calm.any) - potions/4
+		r.floor = max(r.floor, min(twoBlows, 0.75*float64(view.Player.MaxHP)))
 	}
 	return r
 }

@@ -67,7 +67,7 @@ func (b *Bot) bestPlays(r *bout) (best, finisher play) {
 		safe[stance] = float64(r.player.HP) > b.hpNeeded(r, stance)
 	}
 	for i, ability := range b.hero.abilities {
-		if i > 0 && !r.canUse(ability) {
+		if i > 0 && (r.stands[0].uses[i].dealt == 0 && !heals(ability) || !r.canUse(ability)) {
 			continue
 		}
 		for stance := range r.stands {
@@ -82,6 +82,8 @@ func (b *Bot) bestPlays(r *bout) (best, finisher play) {
 	}
 	return best, finisher
 }
+
+func heals(ability *combat.Ability) bool { return ability.HealShare > 0 || ability.HealHP > 0 }
 
 // canUse reports whether an ability is legal now, and would not be wasted.
 func (r *bout) canUse(ability *combat.Ability) bool {
@@ -119,33 +121,39 @@ func (r *bout) weigh(ability *combat.Ability, index, stance int) play {
 }
 
 // retreat is the move when no stance is safe: a potion if it would win the
-// fight or save the agent's life, and otherwise flight.
+// fight or take the agent out of reach of the enemy's worst, and otherwise flight.
 func (b *Bot) retreat(r *bout) combat.Move {
-	worst, hp := r.threat(r.safest).any, float64(r.player.HP)
-	if potion, heal := b.bestPotion(r.player); heal > 0 && hp+heal > worst {
-		stillToLose := r.loss * float64(r.enemy.HP) / float64(r.enemy.MaxHP)
-		wins := stillToLose < float64(r.player.MaxHP) && heal > r.stands[r.safest].taken &&
-			hp+heal > b.hpNeeded(r, r.safest)
-		if wins || hp <= worst {
-			return combat.Move{Stance: stances[r.safest], Action: combat.Action{Type: combat.UseConsumable, Item: potion}}
-		}
-	}
-	if b.hero.level < b.content.Rules.MaxLevel { // the forecast was too hopeful, so grow before trying again
+	move := combat.Move{Stance: stances[r.safest], Action: combat.Action{Type: combat.Flee}}
+	safest, hp := &r.stands[r.safest], float64(r.player.HP)
+	potion, heal, _ := b.potionsAtHand(r.player)
+	stillToLose := r.loss * float64(r.enemy.HP) / float64(r.enemy.MaxHP)
+	wins := stillToLose < float64(r.player.MaxHP) && hp+heal > b.hpNeeded(r, r.safest)
+	saves := hp <= max(safest.calm.any, r.threat(r.safest).any) && hp+heal > r.threat(r.safest).any
+	switch {
+	case heal > safest.taken && (wins || saves):
+		move.Action = combat.Action{Type: combat.UseConsumable, Item: potion}
+	case b.hero.level < b.content.Rules.MaxLevel: // the forecast was too hopeful, so grow before trying again
 		r.hpToWin += min(r.player.MaxHP/10+1, math.MaxInt32-r.hpToWin)
 	}
-	return combat.Move{Stance: stances[r.safest], Action: combat.Action{Type: combat.Flee}}
+	return move
 }
 
-// bestPotion returns the potion held that would restore the most HP, and how much.
-func (b *Bot) bestPotion(player *hollows.PlayerView) (code string, heal float64) {
+// potionsAtHand returns the potion that would restore the most HP now, how much
+// that is, and the HP in all the potions held.
+func (b *Bot) potionsAtHand(player *hollows.PlayerView) (best string, heal, total float64) {
 	for i := range b.obs.Inventory {
-		it := b.items[b.obs.Inventory[i].ItemCode]
+		held := &b.obs.Inventory[i]
+		if held.Category != hollows.Consumable {
+			continue
+		}
+		it := b.items[held.ItemCode]
 		if it == nil || it.Combat != nil && it.Combat.Cooldown > 0 { // an item's cooldown is not shown
 			continue
 		}
+		total += mul(float64(it.Heal), float64(held.Quantity))
 		if restores := float64(min(it.Heal, player.MaxHP-player.HP)); restores > heal {
-			code, heal = it.Code, restores
+			best, heal = it.Code, restores
 		}
 	}
-	return code, heal
+	return best, heal, total
 }

@@ -62,15 +62,17 @@ func (b *Bot) takeStock() {
 	if now == b.hero.build {
 		return
 	}
-	if now.roughly() != b.hero.roughly() {
+	if !now.resembles(b.hero.build) {
 		b.gearReviews++
 	}
 	b.hero = b.muster(now)
 }
 
-// roughly drops the changes that are too small to be worth weighing all gear again.
-func (bd build) roughly() build {
-	return build{level: bd.level / 5, zones: bd.zones, worn: bd.worn}
+// resembles reports whether two builds are near enough that a ranking of gear
+// or mobs for one will do for the other.
+func (bd *build) resembles(other build) bool {
+	const levelsPerBand = 5
+	return bd.level/levelsPerBand == other.level/levelsPerBand && bd.zones == other.zones && bd.worn == other.worn
 }
 
 func (b *Bot) muster(now build) hero {

@@ -57,6 +57,11 @@ func (b *Bot) raid() (step, bool) {
 	if !ok {
 		return step{}, false
 	}
+	if potion := b.potionToStock(); potion != nil && potion.held < potionStock {
+		if purchase, ok := b.buy(potion, potionStock-potion.held, b.obs.Agent.Gold); ok {
+			return purchase, true
+		}
+	}
 	return b.whenFit(next, max(maxHP-spendable/5, f.hpToSurvive))
 }
 
@@ -114,8 +119,12 @@ func (b *Bot) bestQuarry(hp int) (best quarry) {
 			if reward <= best.yield*overhead {
 				continue // not worth a forecast
 			}
+			yieldOf := func(f *forecast) float64 { return reward / (overhead + f.loss/float64(b.obs.Agent.MaxHP)) }
+			if old := &m.forecast; b.hero.resembles(old.build) && yieldOf(old) <= best.yield {
+				continue // nor a new one yet
+			}
 			f := b.forecast(m)
-			yield := reward / (overhead + f.loss/float64(b.obs.Agent.MaxHP))
+			yield := yieldOf(f)
 			if f.hpToWin > hp || yield <= best.yield {
 				continue
 			}

@@ -35,7 +35,12 @@ func newLife(tb testing.TB, content hollows.Content, seed uint64, config hollows
 	tb.Helper()
 	world, err := hollows.New(hollows.Config{Content: &content, Seed: seed, RoundTimeout: -1})
 	require.NoError(tb, err)
-	entered, err := world.Enter("Wren")
+	return enter(tb, world, "Wren", config)
+}
+
+func enter(tb testing.TB, world *hollows.World, name string, config hollowsbot.Config) *life {
+	tb.Helper()
+	entered, err := world.Enter(name)
 	require.NoError(tb, err)
 	l := &life{
 		tb: tb, world: world, id: entered.Agent.ID, bot: hollowsbot.New(world.Content(), config), born: world.Now(),
