@@ -6,6 +6,10 @@
 // one plays a [hollows.World] on simulated time and a live server through a
 // client. It has no ids built in: it forecasts each fight from the content's
 // numbers, and so it plays changed content too. It uses no clock and no chance.
+//
+// It does not trade or chat. In a fight it does not guard, the only items it
+// uses are those that heal, and it leaves alone abilities that only raise DEF or
+// SPD, weaken the enemy or reveal a stance.
 package hollowsbot
 
 import (

@@ -122,6 +122,19 @@ func TestFleesAFightThatItCannotWin(t *testing.T) {
 	assert.Positive(t, l.moves[combat.Flee])
 }
 
+func TestWaitsToRestWhenItHasNoOtherCure(t *testing.T) {
+	content := hollows.DefaultContent()
+	for i := range content.Items {
+		content.Items[i].Heal = min(content.Items[i].Heal, 1)
+	}
+	content.Rules.XPBase *= 20 // since a new level heals too
+	l := newLife(t, content, 1, careful)
+
+	assert.True(t, l.playUntil(l.atLevel(3)))
+	assert.Positive(t, l.waits)
+	assert.LessOrEqual(t, l.waits, l.done[hollows.ActionRest], "it should sleep until it can rest, not poll")
+}
+
 func TestPlaysChangedContent(t *testing.T) {
 	tests := map[string]func(*hollows.Content){
 		"every id is different": func(c *hollows.Content) { *c = renamed(t, *c) },

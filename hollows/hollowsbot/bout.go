@@ -47,7 +47,7 @@ func (b *Bot) sizeUp(m *mob) bout {
 	if view.EncounterType == hollows.EncounterWorldBoss {
 		// Leaving costs nothing but may take many rounds, so go while two of its worst blows are survivable.
 		_, _, potions := b.potionsAtHand(view.Player)
-		twoBlows := mul(2*b.caution, r.stands[r.safest].calm.any) - potions/4
+		twoBlows := mul(2*b.caution, r.stands[r.safest].calm.any) - mul(potions, 0.25)
 		r.floor = max(r.floor, min(twoBlows, 0.75*float64(view.Player.MaxHP)))
 	}
 	return r

@@ -67,7 +67,7 @@ func (b *Bot) bestPlays(r *bout) (best, finisher play) {
 		safe[stance] = float64(r.player.HP) > b.hpNeeded(r, stance)
 	}
 	for i, ability := range b.hero.abilities {
-		if i > 0 && (r.stands[0].uses[i].dealt == 0 && !heals(ability) || !r.canUse(ability)) {
+		if i > 0 && !r.canUse(ability) {
 			continue
 		}
 		for stance := range r.stands {
@@ -82,8 +82,6 @@ func (b *Bot) bestPlays(r *bout) (best, finisher play) {
 	}
 	return best, finisher
 }
-
-func heals(ability *combat.Ability) bool { return ability.HealShare > 0 || ability.HealHP > 0 }
 
 // canUse reports whether an ability is legal now, and would not be wasted.
 func (r *bout) canUse(ability *combat.Ability) bool {

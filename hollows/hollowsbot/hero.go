@@ -100,9 +100,13 @@ func (b *Bot) muster(now build) hero {
 	return h
 }
 
+// teach gives h those of the abilities that the bot has a use for.
 func (b *Bot) teach(h *hero, ids []string) {
 	for _, id := range ids {
-		h.abilities = append(h.abilities, b.abilities[strings.ToLower(id)])
+		a := b.abilities[strings.ToLower(id)]
+		if a.Multiplier > 0 || a.Riposte > 0 || poisonDamage(a) > 0 || raisesATK(a) || a.HealShare > 0 || a.HealHP > 0 {
+			h.abilities = append(h.abilities, a)
+		}
 	}
 }
 
@@ -153,7 +157,7 @@ func (b *Bot) strain(h *hero) float64 {
 	for _, m := range b.hero.yardsticks {
 		f := &b.scratch
 		b.predict(f, h, m, m.habits[:1])
-		total += (f.loss+float64(f.hpToEscape)/4)/float64(max(h.HP, 1)) + mul(f.rounds, roundCost)
+		total += (f.loss+mul(float64(f.hpToEscape), 0.25))/float64(max(h.HP, 1)) + mul(f.rounds, roundCost)
 	}
 	return total
 }

@@ -109,7 +109,7 @@ func (b *Bot) hunt() (step, bool) {
 // bestQuarry returns the best of the mobs within reach that are safe to fight with hp.
 func (b *Bot) bestQuarry(hp int) (best quarry) {
 	// The time that a fight takes, as a share of max HP. A bolder bot is in more of a hurry.
-	overhead := 0.06 + float64(1-b.caution)/2
+	overhead := 0.06 + mul(1-b.caution, 0.5)
 	// Progress on a quest is worth half a level, however easy the quest has become.
 	rules, level := &b.content.Rules, b.obs.Agent.Level
 	progress := int64(rules.XPForLevel(level+1)-rules.XPForLevel(level)) / 2

@@ -25,6 +25,7 @@ type life struct {
 
 	veto      func(hollows.Action) bool // drops an action, as a host may
 	decisions int
+	waits     int
 	done      map[hollows.ActionName]int
 	moves     map[combat.ActionType]int
 	zones     map[string]bool
@@ -65,6 +66,9 @@ func (l *life) step() {
 	decision := l.bot.Decide(l.obs)
 	l.decisions++
 	action, wait := decision.Action, decision.Wait
+	if wait > 0 {
+		l.waits++
+	}
 	if wait == 0 && (l.veto == nil || !l.veto(action)) {
 		l.act(action)
 	}
