@@ -14,40 +14,55 @@ import (
 var sink uint64
 
 // BenchmarkRound times batches of rounds in turn with batches of random numbers,
-// and reports the medians. A round includes choosing the move, from two made in
-// advance or by a Tactic, and its share of resetting the fight with a new seed.
+// and reports the medians. Step replays moves chosen in advance, and Tactic also
+// chooses them. Both include resetting the fight whenever it ends.
 func BenchmarkRound(b *testing.B) {
+	const fights = 20_000 // too many for a branch predictor to learn
 	v := vectorNamed(b, "guardian, guard break")
 	fresh := start(b, combat.DefaultRules(), v.Player, v.Enemy)
-	fight, seed := fresh.Clone(), uint64(0)
-	restartIfOver := func() {
-		if fight.Outcome() != combat.Ongoing {
-			seed++
-			*fight = *fresh
-			fight.Reseed(seed)
-		}
+	fight := fresh.Clone()
+	restart := func(seed uint64) {
+		*fight = *fresh
+		fight.Reseed(seed)
 	}
 
 	b.Run("Step", func(b *testing.B) {
-		strike := &combat.Move{Stance: v.Policy.Stance, Action: use("power_strike")}
-		basic := &combat.Move{Stance: v.Policy.Stance, Action: attack}
-		compareWithDraws(b, func(rounds int) {
-			for range rounds {
-				restartIfOver()
-				move := basic
-				if fight.Legal(strike.Action) {
-					move = strike
-				}
-				if _, err := fight.Step(*move); err != nil {
+		moves := fresh.LegalMoves()
+		var script []uint8 // indexes into moves
+		for seed := range uint64(fights) {
+			for restart(seed); fight.Outcome() == combat.Ongoing; {
+				move := v.Policy.Move(fight)
+				script = append(script, uint8(slices.Index(moves, move)))
+				if _, err := fight.Step(move); err != nil {
 					b.Fatal(err)
 				}
+			}
+		}
+		next, seed := len(script), uint64(0)
+		compareWithDraws(b, func(rounds int) {
+			for range rounds {
+				if fight.Outcome() != combat.Ongoing {
+					if next == len(script) {
+						next, seed = 0, 0
+					}
+					restart(seed)
+					seed++
+				}
+				if _, err := fight.Step(moves[script[next]]); err != nil {
+					b.Fatal(err)
+				}
+				next++
 			}
 		})
 	})
 	b.Run("Tactic", func(b *testing.B) {
+		var seed uint64
 		compareWithDraws(b, func(rounds int) {
 			for range rounds {
-				restartIfOver()
+				if fight.Outcome() != combat.Ongoing {
+					seed++
+					restart(seed)
+				}
 				if _, err := fight.Step(v.Policy.Move(fight)); err != nil {
 					b.Fatal(err)
 				}

@@ -101,7 +101,7 @@ func TestStepIsALoopOverTheStages(t *testing.T) {
 			f.Outcome = f.State.Outcome(f.HP)
 		}
 		f.Round = after.Round()
-		require.True(t, *f == *inner(after), "%+v", r)
+		require.Equal(t, f, inner(after), "%+v", r)
 	})
 }
 

@@ -58,13 +58,13 @@ const (
 func (e Events) Has(events Events) bool { return e&events == events }
 
 func (r *Round) record(f *engine.Fight, log *engine.Log) {
-	player, enemy := &log.Turns[engine.Player], &log.Turns[engine.Enemy]
-	r.Player.record(&f.Match.Fighters[engine.Player], player, log.Healed.Player)
-	r.Enemy.record(&f.Match.Fighters[engine.Enemy], enemy, log.Healed.Enemy)
+	m, player, enemy := f.Match, &log.Turns[engine.Player], &log.Turns[engine.Enemy]
+	r.Player.record(&m.Fighters[engine.Player], player, log.Healed.Player)
+	r.Enemy.record(&m.Fighters[engine.Enemy], enemy, log.Healed.Enemy)
 	r.Order, r.Outcome = TurnOrder(log.Order), Outcome(f.Outcome)
 	r.DamageDealt = player.Damage + enemy.Recoil + enemy.Poison
 	r.DamageTaken = enemy.Damage + player.Recoil + player.Poison
-	r.interaction = &f.Match.Rules.Interactions[player.Stance][enemy.Stance]
+	r.interaction = &m.Rules.Interactions[player.Stance][enemy.Stance]
 }
 
 func (t *Turn) record(f *engine.Fighter, log *engine.Turn, healed int) {

@@ -10,10 +10,10 @@ func (s *State) take(side Side, log *Log) Slot {
 
 // invoke pays for an action, and applies what it does to its user, apart from healing.
 func (m *Match) invoke(s *State, side Side, slot Slot, log *Log) {
-	f, own := &m.Fighters[side], &s.Sides[side]
-	a := &f.Actions[slot]
+	f, own := &m.Fighters[side&1], &s.Sides[side&1]
+	a := f.Actions[slot].Ability
 	if side == Player {
-		s.Stamina = min(s.Stamina-a.Cost+a.RestoreStamina, f.MaxStamina)
+		s.Stamina = min(s.Stamina-a.Stamina+a.RestoreStamina, f.MaxStamina)
 		s.Revealing = a.Reveal
 		if slot >= f.FirstItem {
 			s.Charges[slot-f.FirstItem]--

@@ -23,9 +23,11 @@ const (
 
 // Phase returns the index of the enemy's phase at some HP.
 func (m *Match) Phase(enemyHP int) int {
-	phase := len(m.phaseHP) - 1
-	for phase > 0 && enemyHP > m.phaseHP[phase] {
-		phase--
+	phase := 0
+	for _, limit := range m.phaseHP {
+		if enemyHP <= limit {
+			phase++
+		}
 	}
 	return phase
 }
@@ -78,7 +80,12 @@ func (f *Fight) Play(choice Choice, log *Log) {
 		f.heal(heal, log)
 	}
 	for s.Stage == PlayerStrike || s.Stage == EnemyStrike {
-		change := m.strike(s, Side(s.Stage-PlayerStrike), c, log)
+		var change Change
+		if s.Stage == PlayerStrike {
+			change = m.strike(s, Player, c, log)
+		} else {
+			change = m.strike(s, Enemy, c, log)
+		}
 		if change.Heal != (Pair{}) {
 			f.heal(change.Heal, log)
 		}

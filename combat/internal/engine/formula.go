@@ -30,7 +30,7 @@ func (r *Rules) Spread(base Fixed) Spread {
 
 // Critical returns the damage of a hit that turns out to be critical.
 func (r *Rules) Critical(damage int) int {
-	return Points(damage).Times(r.CritMultiplier).Floor()
+	return int(min(uint64(damage)*uint64(r.CritMultiplier)/uint64(Whole), uint64(maxFixed/One)))
 }
 
 // Retaliation returns the damage of a counter or a riposte.

@@ -77,12 +77,15 @@ type Action struct {
 type Match struct {
 	Rules    *Rules
 	Fighters [2]Fighter
-	phaseHP  []int // the most HP at which each of the enemy's phases applies
+
+	order          Order // when none of speedModifiers is running
+	speedModifiers modifierSet
+	phaseHP        []int // the most HP at which each of the enemy's later phases applies
 }
 
 // NewMatch sets two fighters against each other.
 func NewMatch(r *Rules, player, enemy Stats) *Match {
-	m := &Match{Rules: r}
+	m := &Match{Rules: r, order: order(Points(player.SPD), Points(enemy.SPD))}
 	m.Fighters[Player] = newFighter(r, &player, &enemy)
 	m.Fighters[Enemy] = newFighter(r, &enemy, &player)
 	m.indexModifiers(Player)
@@ -90,7 +93,7 @@ func NewMatch(r *Rules, player, enemy Stats) *Match {
 	m.tabulateSpreads(Player)
 	m.tabulateSpreads(Enemy)
 	if enemy.Archetype != nil {
-		m.phaseHP = phaseLimits(enemy.Archetype.Phases, enemy.MaxHP)
+		m.phaseHP = phaseLimits(enemy.Archetype.Phases[1:], enemy.MaxHP)
 	}
 	return m
 }
@@ -102,6 +105,9 @@ func (m *Match) indexModifiers(caster Side) {
 			target = caster.Other()
 		}
 		m.Fighters[target].modifiers[a.Modifier.Stat][caster] |= 1 << slot
+		if a.Modifier.Stat == SPD {
+			m.speedModifiers[caster] |= 1 << slot
+		}
 	}
 }
 

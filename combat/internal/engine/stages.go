@@ -34,9 +34,8 @@ func (m *Match) open(s *State, phase int, c Chance, log *Log) Change {
 		change.Heal.Enemy = m.support(s, Enemy, c, log)
 	}
 
-	player, enemy := &m.Fighters[Player], &m.Fighters[Enemy]
-	log.Order = order(player.spd, enemy.spd)
-	if s.anyRunning(&player.modifiers[SPD]) || s.anyRunning(&enemy.modifiers[SPD]) {
+	log.Order = m.order
+	if s.anyRunning(&m.speedModifiers) {
 		log.Order = order(m.speed(s, Player), m.speed(s, Enemy))
 	}
 	if s.Stage != Escaped {
@@ -68,6 +67,7 @@ func (m *Match) enemyChoice(s *State, phase int, c Chance) Choice {
 
 // support carries out an action that strikes nobody, and returns the HP it heals.
 func (m *Match) support(s *State, side Side, c Chance, log *Log) int {
+	side &= 1 // spares the bounds checks
 	slot := s.take(side, log)
 	m.invoke(s, side, slot, log)
 	a := &m.Fighters[side].Actions[slot]

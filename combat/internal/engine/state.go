@@ -78,10 +78,10 @@ func (t *Timers) Set(slot Slot, rounds uint8) {
 func (t *Timers) tick() {
 	for rest := t.running; rest != 0; rest &= rest - 1 {
 		slot := bits.TrailingZeros64(rest)
-		t.left[slot]--
-		if t.left[slot] == 0 {
-			t.running &^= rest & -rest
-		}
+		left := t.left[slot] - 1
+		t.left[slot] = left
+		// Only 0 wraps round to set the top bit. A branch here is often mispredicted.
+		t.running ^= (uint64(left) - 1) >> 63 << (slot & 63)
 	}
 }
 

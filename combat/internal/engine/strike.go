@@ -23,12 +23,11 @@ func (m *Match) strike(s *State, side Side, c Chance, log *Log) Change {
 	}
 	damage, critical := c.Hit(spread, attacker.crit[own])
 	damage = max(damage, m.Rules.MinDamage)
-	turn.Events = Acted | Hit
-	if critical {
-		turn.Events |= Critical
-		damage = m.Rules.Critical(damage)
+	events, greater := Acted|Hit, m.Rules.Critical(damage)
+	if critical { // both values are ready, so this compiles to no branch
+		events, damage = Acted|Hit|Critical, greater
 	}
-	turn.Damage = damage
+	turn.Events, turn.Damage = events, damage
 	if a.afflicts {
 		m.afflict(s, side, slot, log)
 	}
