@@ -127,6 +127,9 @@ func TestWaitsToRestWhenItHasNoOtherCure(t *testing.T) {
 	for i := range content.Items {
 		content.Items[i].Heal = min(content.Items[i].Heal, 1)
 	}
+	for i := range content.Mobs {
+		content.Mobs[i].HP *= 3
+	}
 	content.Rules.XPBase *= 20 // since a new level heals too
 	l := newLife(t, content, 1, careful)
 
