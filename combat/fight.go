@@ -55,7 +55,10 @@ func (f *Fight) Step(m Move) (r Round, err error) {
 	if in.Outcome != engine.Ongoing {
 		return r, ErrFightOver
 	}
-	slot := slotOf(&in.Match.Fighters[engine.Player], &m.Action)
+	slot := engine.AttackSlot // the commonest action, which needs no look-up
+	if m.Action.Type != BasicAttack {
+		slot = slotOf(&in.Match.Fighters[engine.Player], &m.Action)
+	}
 	if !in.Match.Legal(&in.State, slot) || !m.Stance.valid() {
 		return r, f.refuse(&m)
 	}

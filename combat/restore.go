@@ -11,8 +11,9 @@ import (
 
 // Restore returns the fight that [Fight.MarshalJSON] saved. Under the same
 // rules it goes on exactly as the original would. The rules may have been
-// reordered, extended or rebalanced since, but an ID that they lack or a value
-// that they cannot produce is an error that wraps [ErrInvalidSave].
+// reordered, extended or rebalanced since: a cooldown or effect is then cut to
+// the length that they now give it. An unknown ID or an impossible value is an
+// error that wraps [ErrInvalidSave].
 func (e *Engine) Restore(data []byte) (*Fight, error) {
 	saved, err := decodeSave(data)
 	if err != nil {
@@ -72,31 +73,38 @@ func (s *savedFight) restore(c checker, f *engine.Fight) {
 func (s *savedSide) restore(c checker, into *engine.Condition, own, other *engine.Fighter) {
 	into.Stunned = s.Stunned
 	for i, t := range s.Cooldowns {
-		into.Cooldowns.Set(t.restore(c.entry("cooldowns", i, ""), own, func(a *engine.Ability) uint8 { return a.Cooldown }))
+		slot, rounds := t.restore(c.entry("cooldowns", i, ""), own)
+		if rounds = min(rounds, own.Actions[slot].Cooldown); rounds > 0 {
+			into.Cooldowns.Set(slot, rounds)
+		}
 	}
 	for i, t := range s.Modifiers {
-		into.Modifiers.Set(t.restore(c.entry("modifiers", i, ""), own, func(a *engine.Ability) uint8 { return a.Modifier.Rounds }))
+		slot, rounds := t.restore(c.entry("modifiers", i, ""), own)
+		if rounds = min(rounds, own.Actions[slot].Modifier.Rounds); rounds > 0 {
+			into.Modifiers.Set(slot, rounds)
+		}
 	}
 	if s.Poison != (savedTimer{}) {
-		into.Poison, into.PoisonRounds = s.Poison.restore(c.in("poison"), other, func(a *engine.Ability) uint8 { return a.PoisonRounds })
+		slot, rounds := s.Poison.restore(c.in("poison"), other)
+		if rounds = min(rounds, other.Actions[slot].PoisonRounds); rounds > 0 {
+			into.Poison, into.PoisonRounds = slot, rounds
+		}
 	}
 	if s.Riposte != (Action{}) {
-		into.Riposte = slotOf(own, &s.Riposte)
-		if own.Actions[into.Riposte].Riposte == 0 {
-			c.fail("riposte", "the fighter has no %s that arms one", describe(s.Riposte))
+		if slot := restoreSlot(c, "riposte", own, s.Riposte); own.Actions[slot].Riposte > 0 {
+			into.Riposte = slot
 		}
 	}
 }
 
-// restore checks a timer against the longest that its action can set.
-func (t savedTimer) restore(c checker, f *engine.Fighter, longest func(*engine.Ability) uint8) (engine.Slot, uint8) {
-	slot := slotOf(f, &t.Action)
-	limit := int(longest(f.Actions[slot].Ability))
-	if limit == 0 {
-		c.fail("action", "the fighter has no %s that causes this", describe(t.Action))
-		return slot, 1
-	}
-	return slot, uint8(c.whole("rounds", t.Rounds, 1, limit))
+func (t savedTimer) restore(c checker, f *engine.Fighter) (engine.Slot, uint8) {
+	return restoreSlot(c, "action", f, t.Action), c.rounds("rounds", t.Rounds, 1)
 }
 
-func describe(a Action) string { return fmt.Sprintf("%v %.40q", a.Type, a.Ability+a.Item) }
+func restoreSlot(c checker, field string, f *engine.Fighter, a Action) engine.Slot {
+	slot := slotOf(f, &a)
+	if slot == engine.Idle {
+		c.fail(field, "the fighter has no %v %.40q", a.Type, a.Ability+a.Item)
+	}
+	return slot
+}

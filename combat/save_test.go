@@ -51,16 +51,30 @@ func TestRestoreRefuses(t *testing.T) {
 		`unknown stance "prone"`:             {`evasive`, `prone`},
 		`player.abilities: unknown id "fly"`: {`"feint"`, `"fly"`},
 		`enemy.archetype: unknown id "imp"`:  {`assassin`, `imp`},
-		"player.cooldowns[0].rounds: 6":      {`"rounds":3`, `"rounds":6`},
+		"player.cooldowns[0].rounds: 251":    {`"rounds":3`, `"rounds":251`},
 		"player.cooldowns[0].action":         {`"battle_cry"},"rounds":3`, `"heal"},"rounds":3`},
-		"player.modifiers[0].action":         {`"battle_cry"},"rounds":1`, `"feint"},"rounds":1`},
-		"player.riposte":                     {`"abilityId":"riposte"`, `"abilityId":"feint"`},
+		"player.modifiers[0].action":         {`"battle_cry"},"rounds":1`, `"heal"},"rounds":1`},
+		"player.riposte":                     {`"abilityId":"riposte"`, `"abilityId":"heal"`},
 		"enemy.poison.action":                {`"itemCode":"fumes"`, `"itemCode":"potion"`},
 	} {
 		_, err := e.Restore([]byte(strings.Replace(savedV1, edit[0], edit[1], 1)))
 		assert.ErrorIs(t, err, combat.ErrInvalidSave, want)
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestRestoreUnderRebalancedRules(t *testing.T) {
+	rules := richRules()
+	rules.Abilities[3] = combat.Ability{ID: "battle_cry", Cooldown: 1}
+	rules.Abilities[5] = combat.Ability{ID: "riposte"}
+	rules.Consumables[4] = combat.Ability{ID: "fumes"}
+	f, err := newEngine(t, rules).Restore([]byte(savedV1))
+	require.NoError(t, err)
+	assert.Empty(t, f.Player().Buffs())
+	assert.Len(t, f.Enemy().Debuffs(), 1, "only the stun is left")
+	assert.False(t, f.Legal(use("battle_cry")))
+	step(t, f, guard)
+	assert.True(t, f.Legal(use("battle_cry")))
 }
 
 // Whatever Restore accepts must play on, and save to something that it accepts.

@@ -89,8 +89,8 @@ func (f *Fight) Play(choice Choice, log *Log) {
 		if change.Heal != (Pair{}) {
 			f.heal(change.Heal, log)
 		}
-		if f.HP = f.HP.less(change.Harm); s.Outcome(f.HP) != Ongoing {
-			f.Outcome = s.Outcome(f.HP)
+		f.HP = f.HP.less(change.Harm)
+		if f.Outcome = s.Outcome(f.HP); f.Outcome != Ongoing {
 			return
 		}
 	}

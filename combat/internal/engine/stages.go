@@ -100,14 +100,18 @@ func (s *State) advance() {
 	case enemy:
 		s.Stage = EnemyStrike
 	default:
-		s.Stage, s.Plan, s.Order = Close, [2]Choice{}, 0
+		s.Stage, s.Order = Close, 0
+		s.Plan[Player].Stance, s.Plan[Enemy].Stance = 0, 0
 	}
 }
 
 func (m *Match) close(s *State, log *Log) Change {
 	player, enemy := &s.Sides[Player], &s.Sides[Enemy]
-	harm := Pair{player.sufferPoison(&m.Fighters[Enemy]), enemy.sufferPoison(&m.Fighters[Player])}
-	log.Turns[Player].Poison, log.Turns[Enemy].Poison = harm.Player, harm.Enemy
+	var harm Pair
+	if player.Poison|enemy.Poison != Idle {
+		harm = Pair{player.sufferPoison(&m.Fighters[Enemy]), enemy.sufferPoison(&m.Fighters[Player])}
+		log.Turns[Player].Poison, log.Turns[Enemy].Poison = harm.Player, harm.Enemy
+	}
 	player.Cooldowns.tick()
 	player.Modifiers.tick()
 	enemy.Cooldowns.tick()

@@ -103,10 +103,11 @@ func (s *State) anyRunning(set *modifierSet) bool {
 
 // modified multiplies x by each modifier in a set that is running.
 func (m *Match) modified(s *State, set *modifierSet, x Fixed) Fixed {
-	for caster := range set {
-		for rest := s.Sides[caster].Modifiers.running & set[caster]; rest != 0; rest &= rest - 1 {
-			x = x.Times(m.Fighters[caster].Actions[bits.TrailingZeros64(rest)].Modifier.Multiplier)
-		}
+	for rest := s.Sides[Player].Modifiers.running & set[Player]; rest != 0; rest &= rest - 1 {
+		x = x.Times(m.Fighters[Player].Actions[bits.TrailingZeros64(rest)].Modifier.Multiplier)
+	}
+	for rest := s.Sides[Enemy].Modifiers.running & set[Enemy]; rest != 0; rest &= rest - 1 {
+		x = x.Times(m.Fighters[Enemy].Actions[bits.TrailingZeros64(rest)].Modifier.Multiplier)
 	}
 	return x
 }

@@ -17,7 +17,7 @@ func (m *Match) strike(s *State, side Side, c Chance, log *Log) Change {
 		}
 	}
 
-	spread := a.spreads[own-1][facing-1]
+	spread := a.spreads[(own-1)%Stances][(facing-1)%Stances]
 	if s.anyRunning(&attacker.modifiers[ATK]) || s.anyRunning(&defender.modifiers[DEF]) {
 		spread = m.Rules.Spread(m.BaseDamage(s, side, a))
 	}
