@@ -1,6 +1,7 @@
 package realm
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -23,9 +24,12 @@ type Enrolment struct {
 	// address, or nothing. It has at most 256 bytes, and no player is shown it.
 	// One owner may have many agents.
 	Owner string
+	// Claim, unless it is zero, pays for the agent. One use of it is spent if
+	// the enrolment succeeds, and only then.
+	Claim Claim
 }
 
-// An Account is a newly enrolled agent, and the key to play it.
+// An Account is an agent, and the key to play it.
 type Account struct {
 	Agent hollows.AgentRef
 	Level int
@@ -38,6 +42,7 @@ type Account struct {
 type account struct {
 	agent hollows.AgentRef
 	owner string
+	key   keyHash
 
 	readyAt   time.Time       // the end of its cooldown
 	seenOffer hollows.TradeID // the only offer to it in its last observation, or 0
@@ -46,26 +51,62 @@ type account struct {
 // A key has 128 random bits or more, so a fast hash with no salt is enough.
 type keyHash [sha256.Size]byte
 
+func newKey() string { return keyPrefix + rand.Text() }
+
 func hashKey(key string) keyHash { return sha256.Sum256([]byte(key)) }
 
 // Enrol puts a new agent in the world. Deciding who may enter is up to the
 // caller. A name that cannot be had fails with [hollows.ErrBadName] or
-// [hollows.ErrNameTaken].
+// [hollows.ErrNameTaken], and failing that a claim with no use left fails with
+// [ErrClaimSpent].
 func (r *Realm) Enrol(ctx context.Context, e Enrolment) (Account, error) {
 	if len(e.Owner) > maxOwnerBytes {
 		return Account{}, fail(hollows.ErrBadRequest, "The owner has %d bytes. Use at most %d.", len(e.Owner), maxOwnerBytes)
 	}
-	key := keyPrefix + rand.Text()
-	hash := hashKey(key)
+	if err := cmp.Or(hollows.CheckName(e.Name), e.Claim.check()); err != nil {
+		return Account{}, err
+	}
+	key := newKey()
 	return step(ctx, r, func(s *state) (Account, error) {
+		_, taken := s.world.Find(e.Name)
+		if !taken && e.Claim.ID != "" && s.spent[e.Claim.ID] >= e.Claim.Limit {
+			return Account{}, ErrClaimSpent
+		}
 		entered, err := s.world.Enter(e.Name)
 		if err != nil {
 			return Account{}, err
 		}
-		a := &account{agent: entered.Agent, owner: e.Owner}
-		s.accounts[a.agent.ID], s.keys[hash] = a, a
+		a := &account{agent: entered.Agent, owner: e.Owner, key: hashKey(key)}
+		s.accounts[a.agent.ID], s.keys[a.key] = a, a
+		if e.Claim.ID != "" {
+			s.spent[e.Claim.ID]++
+		}
 		s.record(a.agent.ID, []hollows.Event{entered})
 		return Account{Agent: a.agent, Level: 1, Zone: entered.Zone, Key: key}, nil
+	})
+}
+
+// ReplaceKey gives a new key to the agent, living or dead, that has name in any
+// letter case. The old key stops working, and the agent's watchers get
+// [NoticeKeyReplaced]. It is for the caller to prove who is asking: unless there
+// is such an agent, with exactly that owner, it fails with [ErrNotOwner].
+func (r *Realm) ReplaceKey(ctx context.Context, name, owner string) (Account, error) {
+	key := newKey()
+	return step(ctx, r, func(s *state) (Account, error) {
+		agent, found := s.world.Find(name)
+		a := s.accounts[agent.ID]
+		if !found || a.owner != owner {
+			return Account{}, ErrNotOwner
+		}
+		seen, err := s.world.Observe(agent.ID)
+		if err != nil {
+			return Account{}, err
+		}
+		delete(s.keys, a.key)
+		a.key = hashKey(key)
+		s.keys[a.key] = a
+		s.outbox = append(s.outbox, news{rekeyed: agent.ID})
+		return Account{Agent: agent, Level: seen.Agent.Level, Zone: seen.Agent.Zone, Key: key}, nil
 	})
 }
 

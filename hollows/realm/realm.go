@@ -38,6 +38,8 @@ var (
 	ErrStopped = errors.New("realm: stopped")
 	// ErrUnknownKey means that no agent has the API key.
 	ErrUnknownKey = errors.New("realm: unknown API key")
+	// ErrNotOwner means that the owner has no agent of that name.
+	ErrNotOwner = errors.New("realm: the owner has no agent of that name")
 	// ErrUnknownSeason means that the season has not begun.
 	ErrUnknownSeason = errors.New("realm: unknown season")
 	// ErrVetoPanicked means that [Config.Veto] panicked, so the action was not taken.
@@ -96,6 +98,7 @@ type state struct {
 	world    *hollows.World
 	accounts map[hollows.AgentID]*account
 	keys     map[keyHash]*account
+	spent    map[string]int64 // uses of each claim
 	stats    Stats
 	outbox   []news // recorded, and not yet announced
 }
@@ -125,6 +128,7 @@ func New(config Config) (*Realm, error) {
 		state: state{
 			world:    world,
 			accounts: make(map[hollows.AgentID]*account),
+			spent:    make(map[string]int64),
 			keys:     make(map[keyHash]*account),
 		},
 	}, nil

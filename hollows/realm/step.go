@@ -12,8 +12,9 @@ const nobody hollows.AgentID = 0
 
 // news is a run of events, and the agent whose request caused them.
 type news struct {
-	cause  hollows.AgentID
-	events []hollows.Event
+	cause   hollows.AgentID
+	events  []hollows.Event
+	rekeyed hollows.AgentID // whose key was replaced, if anyone's
 }
 
 // step is the only way to the game's state, for reading as for writing. It
@@ -51,7 +52,7 @@ func step[T any](ctx context.Context, r *Realm, do func(*state) (T, error)) (T, 
 func (s *state) record(cause hollows.AgentID, events []hollows.Event) {
 	if len(events) > 0 {
 		s.stats.countEvents(events)
-		s.outbox = append(s.outbox, news{cause, events})
+		s.outbox = append(s.outbox, news{cause: cause, events: events})
 	}
 }
 

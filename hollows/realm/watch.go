@@ -25,6 +25,10 @@ const (
 	// it: a round timed out, an offer came or went, another agent slew the boss.
 	// While one is unread no more are sent, so observe after reading it.
 	NoticeChanged NoticeKind = "changed"
+	// NoticeKeyReplaced says that the agent has a new key, so a connection made
+	// with the old one must end. It is never missed, and the channel is closed
+	// after it. To leave no gap, check the key again once Watch has returned.
+	NoticeKeyReplaced NoticeKind = "key_replaced"
 )
 
 // Watch returns the notices for an agent from now on. Use one for each of its
@@ -53,7 +57,7 @@ const chatBacklog = 64
 type watcher struct {
 	agent   hollows.AgentID
 	zone    string      // where it hears chat
-	notices chan Notice // with room for chatBacklog, and one NoticeChanged more
+	notices chan Notice // with room for chatBacklog, a NoticeChanged and a NoticeKeyReplaced
 	detach  func() bool // lets go of its context
 
 	sent       uint64 // notices so far

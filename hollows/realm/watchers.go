@@ -21,7 +21,7 @@ type watchers struct {
 }
 
 func (ws *watchers) add(ctx context.Context, id hollows.AgentID, zone string) <-chan Notice {
-	w := &watcher{agent: id, zone: zone, notices: make(chan Notice, chatBacklog+1)}
+	w := &watcher{agent: id, zone: zone, notices: make(chan Notice, chatBacklog+2)}
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
 	ws.byAgent.add(id, w)
@@ -66,6 +66,10 @@ func (ws *watchers) stats() (count int, droppedChats uint64) {
 func (ws *watchers) tell(n news) {
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
+	for w := range ws.byAgent[n.rekeyed] {
+		w.send(Notice{Kind: NoticeKeyReplaced})
+		ws.remove(w)
+	}
 	for _, event := range n.events {
 		switch e := event.(type) {
 		case hollows.Chatted:
