@@ -68,6 +68,10 @@ type Config struct {
 	// a [*hollows.Error] goes as it is, and any other error becomes a refusal
 	// with [hollows.ErrNotAllowed]. A panic is logged and forbids the action too.
 	//
+	// The action is as the player sent it. Its main argument may be in Target,
+	// Params.Target or a named parameter such as Params.ItemCode, and the rules
+	// use the first of those that is set, so a veto must do the same.
+	//
 	// Veto runs in the goroutine that called [Realm.Act], with no lock held, so
 	// it may take its time and may call the realm; it looks at an agent with
 	// [Realm.Inspect]. Play goes on meanwhile, and the rules may still refuse
