@@ -1,0 +1,153 @@
+package zappy
+
+import "slices"
+
+// Act adds a command to the end of a player's queue. If the player is idle the
+// command starts now. Its effect and its reply come when its time is up, so
+// the report holds only what takes no time, such as the start of a ritual.
+//
+// Past [Dialect.QueueLimit] the error is [ErrQueueFull]. A Classic server drops
+// such a command, and a Square server offers it again after the next reply.
+func (w *World) Act(id PlayerID, c Command) (Report, error) {
+	p := w.players[id]
+	switch {
+	case w.winner != nil:
+		return Report{}, ErrGameOver
+	case p == nil:
+		return Report{}, ErrUnknownPlayer
+	case p.commands.size >= w.dialect.QueueLimit():
+		return Report{}, ErrQueueFull
+	}
+	if err := c.Validate(); err != nil {
+		return Report{}, err
+	}
+	w.out.reset()
+	p.commands.push(c)
+	w.proceed(p)
+	if p.ritual != nil {
+		w.dropStaleTimers()
+	}
+	return w.out.Report, nil
+}
+
+// proceed starts p's commands until one takes time.
+func (w *World) proceed(p *player) {
+	for p.ticket == 0 && p.ritual == nil && p.commands.size > 0 {
+		verb := p.commands.at(0).Verb
+		if verb == Fork {
+			w.emitPlayer(ForkStarted, p)
+		}
+		switch {
+		case verb == Incantation:
+			w.startRitual(p)
+		case w.costs[verb] == 0:
+			w.perform(p)
+		default:
+			w.lastTicket++
+			w.startCommand(p, w.now+w.costs[verb], w.lastTicket)
+		}
+	}
+}
+
+// perform carries out and answers p's oldest command.
+func (w *World) perform(p *player) {
+	switch c := p.commands.at(0); c.Verb {
+	case Forward:
+		w.step(p, p.heading)
+		w.emitPlayer(Moved, p)
+		w.answer(p, OK)
+	case Right:
+		w.turn(p, p.heading.Right())
+	case Left:
+		w.turn(p, p.heading.Left())
+	case Look:
+		w.answer(p, Seen).Tiles = w.look(p)
+	case Inventory:
+		w.answer(p, Carried).Stock = p.stock
+	case Broadcast:
+		w.broadcast(p, c.Text)
+	case ConnectNbr:
+		w.answer(p, Slots).N = len(p.team.eggs)
+	case Fork:
+		w.answer(p, w.fork(p))
+	case Eject:
+		w.answer(p, w.eject(p))
+	case Take:
+		w.answer(p, w.transfer(p, Took, c.Resource, 1))
+	case Set:
+		w.answer(p, w.transfer(p, Dropped, c.Resource, -1))
+	default:
+		w.answer(p, KO)
+	}
+}
+
+func (w *World) turn(p *player, to Heading) {
+	p.heading = to
+	w.emitPlayer(Turned, p)
+	w.answer(p, OK)
+}
+
+func (w *World) look(p *player) []Tile {
+	n, start := w.dialect.Tiles(p.level), len(w.out.tiles)
+	w.out.tiles = slices.Grow(w.out.tiles, n)[:start+n]
+	seen := w.out.tiles[start : start+n : start+n]
+	for i, o := range w.vision[:n] {
+		seen[i] = w.tiles[w.index(w.torus.Move(p.at, p.heading, o))]
+	}
+	return seen
+}
+
+func (w *World) broadcast(p *player, text string) {
+	for _, listener := range w.roster {
+		if listener != p {
+			r := w.tell(listener, Message)
+			r.From, r.Text = w.torus.Sound(listener.at, listener.heading, p.at), text
+		}
+	}
+	w.emitPlayer(Spoke, p).Text = text
+	w.answer(p, OK)
+}
+
+func (w *World) fork(p *player) ReplyKind {
+	if w.maxEggs >= 0 && len(p.team.eggs) >= w.maxEggs {
+		return KO
+	}
+	w.emitPlayer(EggLaid, p).Egg = w.layEgg(p.team, p.at, p.id)
+	return OK
+}
+
+func (w *World) eject(p *player) ReplyKind {
+	victims := w.neighbours(p)
+	for _, v := range victims {
+		w.step(v, p.heading)
+		w.emitPlayer(Pushed, v)
+		if w.dialect == Classic {
+			w.tell(v, Ejected).From = pushedFrom(p.heading, v.heading)
+		}
+	}
+	if destroyed := w.destroyEggs(p.at); !destroyed && len(victims) == 0 {
+		return KO
+	}
+	w.emitPlayer(Shoved, p)
+	return OK
+}
+
+// pushedFrom goes by headings, since places would mislead on a map that is one
+// or two tiles wide.
+func pushedFrom(pusher, victim Heading) Direction {
+	return [4]Direction{Back, LeftSide, Front, RightSide}[(pusher+4-victim)%4]
+}
+
+// transfer moves a unit from the ground to p, or back if gain is -1.
+func (w *World) transfer(p *player, kind EventKind, r Resource, gain int) ReplyKind {
+	ground := w.ground(p.at)
+	if ground[r] < gain || p.stock[r] < -gain {
+		return KO
+	}
+	p.stock[r] += gain
+	ground[r] -= gain
+	w.onGround[r] -= gain
+	e := w.emitPlayer(kind, p)
+	e.Resource, e.Ground = r, *ground
+	return OK
+}

@@ -1,0 +1,184 @@
+package zappy
+
+// endOfTime is the last tick. It leaves room to add any cost without overflow.
+const endOfTime Tick = 1 << 62
+
+// A lane holds timers that all run equally long. They fall due in the order in
+// which they were set, so the schedule needs no heap, and a command costs the
+// same however many players there are.
+type lane = queue[timer]
+
+// A timer is not removed when it is cancelled, but skipped when it comes up.
+type timer struct {
+	due    Tick
+	player *player
+	ticket uint64 // 0 for a meal
+}
+
+func (t *timer) stale() bool {
+	return t.player.gone || t.ticket != 0 && t.ticket != t.player.ticket
+}
+
+func (w *World) startCommand(p *player, due Tick, ticket uint64) {
+	p.due, p.ticket = due, ticket
+	w.lanes[w.laneOf[p.commands.at(0).Verb]].push(timer{due, p, ticket})
+	w.busy++
+}
+
+func (w *World) stopCommand(p *player) {
+	if p.ticket != 0 {
+		p.due, p.ticket = 0, 0
+		w.busy--
+	}
+}
+
+func (w *World) scheduleMeal(p *player) {
+	if w.rules.MealInterval > 0 {
+		p.nextMeal = w.now + w.rules.MealInterval
+		w.meals.push(timer{due: p.nextMeal, player: p})
+	}
+}
+
+// dropStaleTimers leaves a live timer at the head of each lane, for NextDue.
+func (w *World) dropStaleTimers() {
+	drop := func(l *lane) {
+		for l.size > 0 && l.at(0).stale() {
+			l.pop()
+		}
+	}
+	for i := range w.lanes {
+		drop(&w.lanes[i])
+	}
+	drop(&w.meals)
+}
+
+// Now returns the game time. It stops at the tick on which a team wins.
+func (w *World) Now() Tick { return w.now }
+
+// NextDue returns the tick of the next thing that will happen with no further
+// command, if there is one. It is always later than [World.Now].
+func (w *World) NextDue() (Tick, bool) {
+	next := endOfTime + 1
+	for i := range w.lanes {
+		if l := &w.lanes[i]; l.size > 0 {
+			next = min(next, l.at(0).due)
+		}
+	}
+	if w.meals.size > 0 {
+		next = min(next, w.meals.at(0).due)
+	}
+	if w.rituals.size > 0 {
+		next = min(next, (*w.rituals.at(0)).due)
+	}
+	if every := w.rules.RespawnInterval; every > 0 && w.depleted() {
+		next = min(next, w.now-w.now%every+every)
+	}
+	if next > endOfTime || w.winner != nil {
+		return 0, false
+	}
+	return next, true
+}
+
+// AllBusy reports whether there are players and each is waiting for a command
+// or a ritual to end. A clock may then skip to [World.NextDue] without taking
+// time from anyone.
+func (w *World) AllBusy() bool { return w.busy > 0 && w.busy == len(w.roster) }
+
+// Advance moves the game time on to the tick given, and reports what happened
+// up to and including it. Time never goes back. Within one tick:
+//
+//  1. Rituals end, in random order. If a team has now won, the game stops.
+//  2. Commands whose time is up take effect, in random order.
+//  3. Players eat or starve.
+//  4. Those freed by steps 1 and 2 start their next commands, in random order.
+//  5. Resources respawn.
+//
+// The orders are drawn afresh on each tick, so no team or early joiner is favoured.
+func (w *World) Advance(to Tick) Report {
+	w.out.reset()
+	for w.now < to {
+		due, ok := w.NextDue()
+		if !ok || due > to {
+			break
+		}
+		w.now = due
+		w.tick()
+		w.dropStaleTimers()
+	}
+	if w.winner == nil {
+		w.now = max(w.now, min(to, endOfTime))
+	}
+	return w.out.Report
+}
+
+func (w *World) tick() {
+	w.freed = w.freed[:0]
+	if w.endRituals(); w.winner != nil {
+		return
+	}
+	thawed := len(w.freed)
+	w.finishCommands()
+	w.serveMeals()
+	if thawed > 0 { // the others are in random order already
+		shuffle(w, w.freed)
+	}
+	for _, p := range w.freed {
+		w.proceed(p)
+	}
+	if every := w.rules.RespawnInterval; every > 0 && w.now%every == 0 {
+		w.respawn()
+	}
+}
+
+func (w *World) endRituals() {
+	w.ending = w.ending[:0]
+	for w.rituals.size > 0 && (*w.rituals.at(0)).due == w.now {
+		w.ending = append(w.ending, w.rituals.pop())
+	}
+	if len(w.ending) == 0 {
+		return
+	}
+	shuffle(w, w.ending)
+	for _, r := range w.ending {
+		w.endRitual(r)
+	}
+	w.declareWinner()
+}
+
+func (w *World) finishCommands() {
+	start := len(w.freed)
+	for i := range w.lanes {
+		for l := &w.lanes[i]; l.size > 0 && l.at(0).due == w.now; {
+			if t := l.pop(); !t.stale() {
+				w.freed = append(w.freed, t.player)
+			}
+		}
+	}
+	finished := w.freed[start:]
+	shuffle(w, finished)
+	for _, p := range finished {
+		w.stopCommand(p)
+		w.perform(p)
+	}
+}
+
+func (w *World) serveMeals() {
+	for w.meals.size > 0 && w.meals.at(0).due == w.now {
+		if t := w.meals.pop(); !t.stale() {
+			w.eat(t.player)
+		}
+	}
+}
+
+func (w *World) eat(p *player) {
+	if p.stock[Food] > 0 {
+		p.stock[Food]--
+		w.emitPlayer(Ate, p)
+	}
+	if p.stock[Food] > 0 {
+		w.scheduleMeal(p)
+		return
+	}
+	w.tell(p, Dead)
+	w.remove(p, Starved)
+}

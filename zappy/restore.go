@@ -1,0 +1,205 @@
+package zappy
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+)
+
+// maxSaved bounds the counts in a save, far from overflow on any CPU.
+const maxSaved = 1 << 30
+
+// Restore reads a world that [World.Save] wrote. The rules and the limit on
+// eggs come from cfg; the map, teams, dialect, dice and time are the save's.
+//
+// The rules may have changed since, and what is under way then takes no longer
+// than they allow. They must still have every level that is in use, and give
+// some time to every command that is running.
+func Restore(cfg Config, from io.Reader) (*World, error) {
+	cfg = cfg.withDefaults()
+	if err := cfg.validate(); err != nil {
+		return nil, err
+	}
+	w, err := restore(cfg, from)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", ErrBadSave, err)
+	}
+	return w, nil
+}
+
+func restore(cfg Config, from io.Reader) (*World, error) {
+	var f saveFile
+	err := json.NewDecoder(from).Decode(&f)
+	if f.Format == saveFormat && f.Version != saveVersion {
+		// A newer version is the better reason for a field that does not fit.
+		err = fmt.Errorf("it has version %d, and this library reads version %d", f.Version, saveVersion)
+	}
+	if err = cmp.Or(err, f.checkMap()); err != nil {
+		return nil, err
+	}
+	cfg.Width, cfg.Height, cfg.Dialect = f.Width, f.Height, f.Dialect
+	w := blankWorld(newSettings(cfg))
+	if err := cmp.Or(w.dice.UnmarshalBinary(f.Dice), w.loadGround(f.Ground), w.check(&f.snapshot)); err != nil {
+		return nil, err
+	}
+	w.fitToRules(&f.snapshot)
+	w.load(f.snapshot)
+	return w, nil
+}
+
+func (f *saveFile) checkMap() error {
+	if f.Format != saveFormat {
+		return fmt.Errorf("its format is %.40q, not %q", f.Format, saveFormat)
+	}
+	return cmp.Or(
+		within("width", f.Width, 1, MaxSide),
+		within("height", f.Height, 1, MaxSide),
+		must(len(f.Ground) == f.Width*f.Height, "the ground does not fit the map"),
+	)
+}
+
+func must(holds bool, otherwise string) error {
+	if holds {
+		return nil
+	}
+	return errors.New(otherwise)
+}
+
+func (w *World) loadGround(ground []Stock) error {
+	for i, stock := range ground {
+		if err := stock.within("ground", maxSaved-1); err != nil {
+			return err
+		}
+		w.tiles[i].Stock, w.onGround = stock, w.onGround.Plus(stock)
+		if err := w.onGround.within("the sum of ground", maxSaved); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *settings) check(snap *snapshot) error {
+	var names []string
+	for _, t := range snap.Teams {
+		names = append(names, t.Name)
+	}
+	if err := cmp.Or(
+		checkTeams(names),
+		within("now", snap.Now, 0, endOfTime),
+		within("lastPlayer", snap.LastPlayer, 0, maxSaved),
+		within("lastEgg", snap.LastEgg, 0, maxSaved),
+		must(snap.LastTicket < 1<<63, "lastTicket is too great"),
+		must(snap.Winner == "" || slices.Contains(names, snap.Winner), "the winner is not a team"),
+		s.checkEggs(snap),
+	); err != nil {
+		return err
+	}
+	free := make(map[PlayerID]*savedPlayer, len(snap.Players)) // those in no ritual so far
+	var last PlayerID
+	for i := range snap.Players {
+		p := &snap.Players[i]
+		if err := cmp.Or(
+			within("id", p.ID, last+1, snap.LastPlayer),
+			must(slices.Contains(names, p.Team), "its team does not exist"),
+			s.checkPlayer(snap, p),
+		); err != nil {
+			return fmt.Errorf("player %d: %w", p.ID, err)
+		}
+		free[p.ID], last = p, p.ID
+	}
+	for i, r := range snap.Rituals {
+		inOrder := must(i == 0 || r.Due >= snap.Rituals[i-1].Due, "it is out of order")
+		if err := cmp.Or(inOrder, s.checkRitual(r, free)); err != nil {
+			return fmt.Errorf("ritual %d: %w", i, err)
+		}
+	}
+	for _, p := range snap.Players {
+		if free[p.ID] != nil && p.Ticket == 0 && len(p.Commands) > 0 && snap.Winner == "" {
+			return fmt.Errorf("player %d: it has commands and runs none", p.ID)
+		}
+	}
+	return nil
+}
+
+func (s *settings) checkEggs(snap *snapshot) error {
+	seen := map[EggID]bool{}
+	for _, t := range snap.Teams {
+		if err := within("joins", t.Joins, 0, maxSaved); err != nil {
+			return fmt.Errorf("team %.40q: %w", t.Name, err)
+		}
+		for _, egg := range t.Eggs {
+			if err := cmp.Or(
+				within("id", egg.ID, 1, snap.LastEgg),
+				within("parent", egg.Parent, 0, snap.LastPlayer),
+				must(!seen[egg.ID], "it is listed twice"),
+				must(s.torus.Contains(egg.At), "it is off the map"),
+			); err != nil {
+				return fmt.Errorf("egg %d: %w", egg.ID, err)
+			}
+			seen[egg.ID] = true
+		}
+	}
+	return nil
+}
+
+func (s *settings) checkPlayer(snap *snapshot, p *savedPlayer) error {
+	for _, c := range p.Commands {
+		if err := c.command().Validate(); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(
+		must(s.torus.Contains(p.At), "it is off the map"),
+		within("heading", p.Heading, North, West),
+		within("level", p.Level, 1, s.rules.TopLevel()),
+		p.Stock.within("stock", maxSaved),
+		within("the number of commands", len(p.Commands), 0, s.dialect.QueueLimit()),
+		must(p.Ticket <= snap.LastTicket, "its ticket is from the future"),
+		must(p.Ticket == 0 || len(p.Commands) > 0 && s.costs[p.Commands[0].Verb] > 0, "it runs no command that takes time"),
+	)
+}
+
+// checkRitual takes the ritual's members out of free.
+func (s *settings) checkRitual(r savedRitual, free map[PlayerID]*savedPlayer) error {
+	for _, id := range r.Members {
+		switch p := free[id]; {
+		case p == nil || p.Level != r.Level || p.Ticket != 0:
+			return fmt.Errorf("player %d cannot be in it", id)
+		case id == r.Caster && (len(p.Commands) == 0 || p.Commands[0].Verb != Incantation):
+			return fmt.Errorf("player %d did not cast it", id)
+		}
+		delete(free, id)
+	}
+	return cmp.Or(must(s.torus.Contains(r.At), "it is off the map"), within("level", r.Level, 1, len(s.rules.Rituals)))
+}
+
+// fitToRules brings each due time within what the rules allow, which keeps
+// every lane in order.
+func (s *settings) fitToRules(snap *snapshot) {
+	earliest := snap.Now + 1
+	if snap.Winner != "" { // the game stopped in the middle of its last tick
+		earliest = snap.Now
+	}
+	fit := func(due, length Tick) Tick {
+		if length == 0 {
+			return 0
+		}
+		if due < earliest {
+			return snap.Now + length
+		}
+		return min(due, snap.Now+length)
+	}
+	for i := range snap.Players {
+		p := &snap.Players[i]
+		p.NextMeal = fit(p.NextMeal, s.rules.MealInterval)
+		if p.Ticket != 0 {
+			p.Due = fit(p.Due, s.costs[p.Commands[0].Verb])
+		}
+	}
+	for i, r := range snap.Rituals {
+		snap.Rituals[i].Due = fit(max(r.Due, earliest), s.rules.Costs.Incantation)
+	}
+}

@@ -1,0 +1,125 @@
+package zappy
+
+type ritual struct {
+	at      Point
+	level   int
+	due     Tick
+	caster  PlayerID
+	members []*player // the living ones
+}
+
+// startRitual begins the Incantation at the head of the caster's queue, or refuses it.
+func (w *World) startRitual(caster *player) {
+	r := w.blankRitual()
+	r.at, r.level, r.caster, r.due = caster.at, caster.level, caster.id, w.now+w.rules.Costs.Incantation
+	r.members = append(r.members, caster)
+	for _, p := range w.neighbours(caster) {
+		if p.level == r.level && p.ritual == nil {
+			r.members = append(r.members, p)
+		}
+	}
+	if !w.satisfied(r) {
+		w.answer(caster, KO)
+		w.spareRituals = append(w.spareRituals, r)
+		return
+	}
+	w.freeze(r)
+	for _, p := range r.members {
+		if p == caster || w.dialect == Classic {
+			w.tell(p, Underway)
+		}
+	}
+	w.emitRitual(RitualStarted, r)
+}
+
+func (w *World) blankRitual() *ritual {
+	last := len(w.spareRituals) - 1
+	if last < 0 {
+		return &ritual{}
+	}
+	r := w.spareRituals[last]
+	w.spareRituals, r.members = w.spareRituals[:last], r.members[:0]
+	return r
+}
+
+// satisfied is the check made at both ends of a ritual.
+func (w *World) satisfied(r *ritual) bool {
+	present := 0
+	for _, p := range r.members {
+		if p.at == r.at {
+			present++
+		}
+	}
+	return r.level < w.rules.TopLevel() && w.rules.Rituals[r.level-1].Lacks(present, *w.ground(r.at)) == Requirement{}
+}
+
+func (w *World) freeze(r *ritual) {
+	for _, p := range r.members {
+		w.stopCommand(p)
+		p.ritual = r
+		w.busy++
+	}
+	w.rituals.push(r)
+}
+
+func (w *World) endRitual(r *ritual) {
+	success := w.satisfied(r)
+	if success {
+		stones := w.rules.Rituals[r.level-1].Stones
+		*w.ground(r.at) = w.ground(r.at).Without(stones)
+		w.onGround = w.onGround.Without(stones)
+	}
+	for _, p := range r.members {
+		w.thaw(p, success && p.at == r.at)
+	}
+	e := w.emitRitual(RitualEnded, r)
+	e.Success, e.Ground = success, *w.ground(r.at)
+	w.spareRituals = append(w.spareRituals, r)
+}
+
+func (w *World) thaw(p *player, rises bool) {
+	cast := p.ritual.caster == p.id
+	p.ritual = nil
+	w.busy--
+	w.freed = append(w.freed, p)
+
+	kind, level := KO, 0
+	if rises {
+		p.level++
+		if p.level == w.rules.TopLevel() {
+			p.team.champions++
+		}
+		w.emitPlayer(Rose, p)
+		kind, level = CurrentLevel, p.level
+	}
+	if cast {
+		w.answer(p, kind).N = level
+	} else if rises || w.dialect == Classic {
+		w.tell(p, kind).N = level
+	}
+}
+
+func (w *World) emitRitual(kind EventKind, r *ritual) *Event {
+	start := len(w.out.ids)
+	for _, p := range r.members {
+		w.out.ids = append(w.out.ids, p.id)
+	}
+	e := w.emit(kind, r.at)
+	e.Level, e.Players = r.level, w.out.ids[start:len(w.out.ids):len(w.out.ids)]
+	return e
+}
+
+// declareWinner draws lots among the teams that have enough champions.
+func (w *World) declareWinner() {
+	tied := 0
+	for _, t := range w.teams {
+		if w.rules.Winners > 0 && t.champions >= w.rules.Winners {
+			if tied++; w.roll(tied) == 0 {
+				w.winner = t
+			}
+		}
+	}
+	if w.winner != nil {
+		w.emit(Won, Point{}).Team = w.winner.name
+	}
+}

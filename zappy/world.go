@@ -1,0 +1,209 @@
+package zappy
+
+import (
+	"cmp"
+	"fmt"
+	"math/bits"
+	"math/rand/v2"
+	"slices"
+)
+
+// A PlayerID names a player. Ids count from 1 and are never reused.
+type PlayerID int
+
+// An EggID names an egg. Ids count from 1 and are never reused.
+type EggID int
+
+// A World is one game of Zappy. It is not safe for concurrent use.
+type World struct {
+	*settings
+
+	now        Tick
+	dice       rand.PCG
+	lastPlayer PlayerID
+	lastEgg    EggID
+	lastTicket uint64
+	teams      []*team
+	winner     *team
+	tiles      []Tile    // row by row
+	roster     []*player // the living, by id
+	rituals    queue[*ritual]
+
+	// What follows from the state above.
+	players  map[PlayerID]*player
+	tenants  []tenants // beside tiles
+	onGround Stock
+	lanes    []lane // running commands, by cost
+	meals    lane
+	busy     int // players with a command running or in a ritual
+
+	// Memory that is kept between calls only to be used again.
+	out          output
+	freed, crowd []*player
+	ending       []*ritual
+	spareRituals []*ritual
+	restocked    []int
+}
+
+type team struct {
+	name      string
+	eggs      []Egg
+	joins     int
+	living    int
+	champions int // living players of the top level
+}
+
+type player struct {
+	id       PlayerID
+	heading  Heading
+	gone     bool
+	at       Point
+	commands queue[Command]
+	// ticket identifies the timer of the running command. It is 0 if none runs.
+	ticket     uint64
+	due        Tick
+	ritual     *ritual
+	level      int
+	team       *team
+	prev, next *player // on the same tile
+	stock      Stock
+	nextMeal   Tick
+}
+
+// New returns a world at tick 0, with its resources and eggs and no players.
+func New(cfg Config) (*World, error) {
+	cfg = cfg.withDefaults()
+	if err := cfg.validate(); err != nil {
+		return nil, err
+	}
+	w := blankWorld(newSettings(cfg))
+	w.dice.Seed(cfg.Seed, 0x7a61707079) // any constant will do for the second half
+	for r, target := range w.targets {
+		for range target {
+			w.scatter(Resource(r))
+		}
+	}
+	for _, name := range cfg.Teams {
+		t := &team{name: name}
+		w.teams = append(w.teams, t)
+		for range cfg.Slots {
+			w.layEgg(t, w.point(w.roll(len(w.tiles))), 0)
+		}
+	}
+	return w, nil
+}
+
+func blankWorld(s *settings) *World {
+	area := s.torus.Width * s.torus.Height
+	return &World{
+		settings: s,
+		tiles:    make([]Tile, area),
+		tenants:  make([]tenants, area),
+		players:  map[PlayerID]*player{},
+		lanes:    make([]lane, len(s.laneCosts)),
+	}
+}
+
+// roll returns a random number from 0 to n-1.
+func (w *World) roll(n int) int {
+	high, _ := bits.Mul64(w.dice.Uint64(), uint64(n))
+	return int(high)
+}
+
+func shuffle[T any](w *World, list []T) {
+	for i := len(list) - 1; i > 0; i-- {
+		j := w.roll(i + 1)
+		list[i], list[j] = list[j], list[i]
+	}
+}
+
+// A Welcome is what a player is told on joining.
+type Welcome struct {
+	// Player is for the host: the protocol does not carry it.
+	Player PlayerID
+	// Number is the team's count of joins in Square, and its eggs left in Classic.
+	Number int
+	Map    Torus
+}
+
+// Join hatches one of the team's eggs, chosen at random, into a player of
+// level 1 with a random heading.
+func (w *World) Join(teamName string) (Welcome, Report, error) {
+	t := w.team(teamName)
+	switch {
+	case w.winner != nil:
+		return Welcome{}, Report{}, ErrGameOver
+	case t == nil:
+		return Welcome{}, Report{}, fmt.Errorf("%w: %.40q", ErrUnknownTeam, teamName)
+	case len(t.eggs) == 0:
+		return Welcome{}, Report{}, ErrTeamFull
+	}
+	w.out.reset()
+	egg := w.takeEgg(t)
+	w.lastPlayer++
+	t.joins++
+	p := &player{id: w.lastPlayer, team: t, at: egg.At, heading: North + Heading(w.roll(4)), level: 1}
+	p.stock[Food] = w.rules.StartFood
+	w.admit(p)
+	w.scheduleMeal(p)
+	w.emitPlayer(Joined, p).Egg = egg.ID
+
+	welcome := Welcome{Player: p.id, Number: t.joins, Map: w.torus}
+	if w.dialect == Classic {
+		welcome.Number = len(t.eggs)
+	}
+	return welcome, w.out.Report, nil
+}
+
+func (w *World) team(name string) *team {
+	for _, t := range w.teams {
+		if t.name == name {
+			return t
+		}
+	}
+	return nil
+}
+
+// Leave removes a player, as when its client disconnects. What it carried and
+// its commands are lost, and its team does not get the slot back. A ritual
+// that it was in goes on without it.
+func (w *World) Leave(id PlayerID) (Report, error) {
+	p := w.players[id]
+	if p == nil {
+		return Report{}, ErrUnknownPlayer
+	}
+	w.out.reset()
+	w.remove(p, Departed)
+	w.dropStaleTimers()
+	return w.out.Report, nil
+}
+
+func (w *World) admit(p *player) {
+	w.players[p.id] = p
+	w.roster = append(w.roster, p)
+	w.enterTile(p)
+	p.team.living++
+	if p.level == w.rules.TopLevel() {
+		p.team.champions++
+	}
+}
+
+func (w *World) remove(p *player, why EventKind) {
+	w.emitPlayer(why, p)
+	w.stopCommand(p)
+	if r := p.ritual; r != nil {
+		r.members = slices.DeleteFunc(r.members, func(m *player) bool { return m == p })
+		w.busy--
+	}
+	p.team.living--
+	if p.level == w.rules.TopLevel() {
+		p.team.champions--
+	}
+	w.leaveTile(p)
+	i, _ := slices.BinarySearchFunc(w.roster, p, byID)
+	w.roster = slices.Delete(w.roster, i, i+1)
+	delete(w.players, p.id)
+	p.gone, p.commands = true, queue[Command]{}
+}
+
+func byID(a, b *player) int { return cmp.Compare(a.id, b.id) }
