@@ -15,27 +15,33 @@ import (
 // Main parses the flags, calls run, and exits: with 0 if run returned nil, 1 if
 // it failed, and 2 if the command line was wrong. The text about heads the help
 // that -h prints.
-//
-// SIGINT or SIGTERM ends run's context. A second one ends the program at once.
 func Main(about string, run func(context.Context) error) {
-	name := filepath.Base(os.Args[0])
 	flag.Usage = func() {
-		fmt.Fprintf(flag.CommandLine.Output(), "Usage: %s [flags]\n\n%s\n\nFlags:\n", name, about)
+		fmt.Fprintf(flag.CommandLine.Output(), "Usage: %s [flags]\n\n%s\n\nFlags:\n", name(), about)
 		flag.PrintDefaults()
 	}
 	flag.Parse()
 	if flag.NArg() > 0 {
-		fmt.Fprintf(os.Stderr, "%s: unexpected argument %q; -h lists the flags\n", name, flag.Arg(0))
+		fmt.Fprintf(os.Stderr, "%s: unexpected argument %q; -h lists the flags\n", name(), flag.Arg(0))
 		os.Exit(2)
 	}
+	Run(1, run)
+}
 
+// Run is [Main] for a program that parses its own command line. If run fails,
+// the program exits with the code failure.
+//
+// SIGINT or SIGTERM ends run's context. A second one ends the program at once.
+func Run(failure int, run func(context.Context) error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
 	if err := run(ctx); err != nil {
-		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)
-		os.Exit(1)
+		fmt.Fprintf(os.Stderr, "%s: %v\n", name(), err)
+		os.Exit(failure)
 	}
 }
+
+func name() string { return filepath.Base(os.Args[0]) }
 
 // ZeroIsOff converts a flag, where 0 turns a limit off, to a field of a Config,
 // where 0 is the default and a negative number is off.
