@@ -1,0 +1,15 @@
+// Package balance tells you the odds of a fight, with no server.
+//
+// Describe a [Matchup], and ask:
+//
+//   - [Solve] for its exact odds, down to a one-in-a-billion death;
+//   - [Simulate] for sampled odds, however large the fight, and [Replay] for
+//     the story of any fight in the sample;
+//   - [Measure] for the first where it is affordable, and otherwise the second;
+//   - [Best] for the most that any player could make of it;
+//   - [Tune] for the number that gives the odds you want;
+//   - [Diff] for what a change of rules or content did.
+//
+// All of them run the round of package combat itself, so they hold for your own
+// rules and abilities. Package balancetest turns them into test assertions.
+package balance

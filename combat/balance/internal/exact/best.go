@@ -1,0 +1,194 @@
+package exact
+
+import (
+	"context"
+
+	"github.com/agentworlds/agentworlds/combat/internal/engine"
+)
+
+// Strategy is the best choice in every state that a fight can reach.
+type Strategy struct {
+	Win float64 // from the start
+
+	grid
+	decisions map[engine.State]int32
+	options   [][]engine.Choice // by decision
+	picks     []uint8           // by cell, then decision: an index into options
+}
+
+// grid numbers the pairs of HP from 0 up to its own, as cells.
+type grid engine.Pair
+
+func (g grid) cells() int64            { return int64(g.Player+1) * int64(g.Enemy+1) }
+func (g grid) cell(hp engine.Pair) int { return hp.Enemy*(g.Player+1) + hp.Player }
+
+// Choose returns the best choice, unless the fight is outside the strategy.
+func (s *Strategy) Choose(f *engine.Fight) (engine.Choice, bool) {
+	decision, known := s.decisions[withoutItems(f.State)]
+	if !known || f.HP.Player > s.Player || f.HP.Enemy > s.Enemy {
+		return engine.Choice{}, false
+	}
+	return s.options[decision][s.picks[s.cell(f.HP)*len(s.options)+int(decision)]], true
+}
+
+func withoutItems(s engine.State) engine.State {
+	clear(s.Charges[:])
+	return s
+}
+
+// Best finds the strategy with the highest chance of victory.
+//
+// Values rise from 0, so a fight that never ends counts as no win. Cells are
+// visited from the lowest HP up, and so most are final at once. Only healing
+// leads to a later cell, and only then is a row, or the whole grid, repeated.
+func Best(ctx context.Context, start engine.Fight, budget Budget) (*Strategy, error) {
+	p, err := compile(newGraph(&meter{budget, ctx}, start.Match), withoutItems(start.State))
+	if err != nil {
+		return nil, err
+	}
+	b := backward{
+		program: p,
+		values:  make([]float64, int(p.cells())*p.kept+p.passing),
+		bases:   make([]int, len(p.changes)+1),
+	}
+	b.picks = make([]uint8, int(p.cells())*len(p.options))
+	b.bases[passingBase] = int(p.cells()) * p.kept
+	for again := true; again; {
+		gain, err := b.sweep()
+		if err != nil {
+			return nil, err
+		}
+		again = p.heals.Enemy > 0 && gain > converged
+	}
+	b.Win = min(1, b.values[p.cell(start.HP)*p.kept+int(p.places[0].slot)])
+	return b.Strategy, nil
+}
+
+const (
+	// converged is the gain in value at which iteration stops.
+	converged = 1e-14
+	// decisive is the lead that a choice needs to replace another. Without it,
+	// rounding could favour stalling for ever over an equally sure win.
+	decisive = 1e-14
+)
+
+type backward struct {
+	*program
+	values []float64 // by cell, then kept node; and last, the passing nodes
+	bases  []int     // where the values after each change begin, from this cell
+	sums   []float64 // the settled part of each step of a cycle
+}
+
+// sweep improves every cell, and returns the greatest gain.
+func (b *backward) sweep() (gain float64, err error) {
+	for enemy := 0; enemy <= b.Enemy; enemy++ {
+		for again := true; again; {
+			rowGain := 0.0
+			for player := 0; player <= b.Player; player++ {
+				cellGain, err := b.improve(engine.Pair{Player: player, Enemy: enemy})
+				if err != nil {
+					return 0, err
+				}
+				rowGain = max(rowGain, cellGain)
+			}
+			gain, again = max(gain, rowGain), b.heals.Player > 0 && rowGain > converged
+		}
+	}
+	return gain, nil
+}
+
+// improve works out every node at one pair of HP, and returns the greatest gain.
+func (b *backward) improve(hp engine.Pair) (gain float64, err error) {
+	for i, change := range b.changes {
+		b.bases[i+1] = b.cell(b.match.Apply(hp, change)) * b.kept
+	}
+	schedule := &b.schedules[b.match.Phase(hp.Enemy)]
+	if hp.Player == 0 || hp.Enemy == 0 {
+		b.finish(hp, schedule)
+		return 0, nil
+	}
+	picks := b.picks[b.cell(hp)*len(b.options):]
+	for i := range schedule.groups {
+		g := &schedule.groups[i]
+		if !g.cyclic {
+			gain = max(gain, b.evaluate(g.steps, picks))
+			continue
+		}
+		cycleGain, err := b.iterate(g, picks)
+		if err != nil {
+			return 0, err
+		}
+		gain = max(gain, cycleGain)
+	}
+	return gain, b.spend(0, schedule.edges*stepsPerEdge)
+}
+
+// finish values a cell in which a fighter has fallen.
+func (b *backward) finish(hp engine.Pair, s *schedule) {
+	for i, n := range b.nodes {
+		if n.state.Outcome(hp) == engine.Victory {
+			*b.value(b.places[i]) = 1
+		} else {
+			*b.value(b.places[i]) = 0
+		}
+	}
+	for _, step := range s.lastBlows {
+		*b.value(step.place) = b.expect(step.outer) + b.expect(step.inner)
+	}
+}
+
+func (b *backward) value(p place) *float64 { return &b.values[b.bases[p.base]+int(p.slot)] }
+
+func (b *backward) expect(edges []edge) (total float64) {
+	values, bases := b.values, b.bases
+	for _, e := range edges {
+		total += e.p * values[bases[e.base]+int(e.slot)]
+	}
+	return total
+}
+
+// evaluate takes steps that depend only on earlier ones.
+func (b *backward) evaluate(steps []step, picks []uint8) (gain float64) {
+	for i := range steps {
+		if s := &steps[i]; s.decision >= 0 {
+			gain = max(gain, b.pick(s, picks))
+		} else {
+			*b.value(s.place) = b.expect(s.outer)
+		}
+	}
+	return gain
+}
+
+// iterate repeats steps that depend on each other until their values settle.
+func (b *backward) iterate(g *group, picks []uint8) (gain float64, err error) {
+	b.sums = b.sums[:0]
+	for i := range g.steps {
+		b.sums = append(b.sums, b.expect(g.steps[i].outer))
+	}
+	for passGain := 1.0; passGain > converged && err == nil; {
+		passGain = 0
+		for i := range g.steps {
+			if s := &g.steps[i]; s.decision >= 0 {
+				passGain = max(passGain, b.pick(s, picks))
+			} else {
+				*b.value(s.place) = b.sums[i] + b.expect(s.inner)
+			}
+		}
+		gain, err = max(gain, passGain), b.spend(0, g.edges*stepsPerEdge)
+	}
+	return gain, err
+}
+
+// pick makes a decision, and returns what its value gained.
+func (b *backward) pick(s *step, picks []uint8) float64 {
+	held := *b.value(s.outer[picks[s.decision]].place)
+	for i, option := range s.outer {
+		if v := *b.value(option.place); v > held*(1+decisive) {
+			held, picks[s.decision] = v, uint8(i)
+		}
+	}
+	value := b.value(s.place)
+	gain := held - *value
+	*value = held
+	return gain
+}

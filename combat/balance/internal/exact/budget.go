@@ -1,0 +1,44 @@
+package exact
+
+import (
+	"context"
+	"errors"
+)
+
+// ErrBudget reports a fight that needs more than its Budget.
+var ErrBudget = errors.New("over budget")
+
+// Budget bounds a solver's memory and time.
+type Budget struct {
+	States int64 // held at once, at 8 bytes each
+	Steps  int64 // a step is one multiplication and addition in a dense table
+}
+
+// What other things cost, in states or steps of about the same size.
+const (
+	statesPerNode = 160
+	statesPerTap  = 3
+
+	stepsPerRun    = 400 // of a stage by the engine
+	stepsPerNode   = 5000
+	stepsPerTable  = 2000
+	stepsPerCell   = 6   // to allocate and inspect it
+	stepsPerChoice = 150 // by a policy
+	stepsPerEdge   = 3   // followed to a scattered place
+)
+
+// meter is what is left of a Budget.
+type meter struct {
+	Budget
+	ctx context.Context
+}
+
+// spend is called before the work, so that a refusal is quick.
+func (m *meter) spend(states, steps int64) error {
+	m.States -= states
+	m.Steps -= steps
+	if m.States < 0 || m.Steps < 0 {
+		return ErrBudget
+	}
+	return m.ctx.Err()
+}

@@ -1,0 +1,251 @@
+package exact
+
+import (
+	"context"
+	"sort"
+
+	"github.com/agentworlds/agentworlds/combat/internal/engine"
+)
+
+// Player makes the player's choices.
+type Player struct {
+	// Choose returns a legal choice for an ongoing fight.
+	Choose func(*engine.Fight) (engine.Choice, error)
+	// Blind promises that Choose reads no HP, so that it is asked once for a table.
+	Blind bool
+}
+
+// Result is the probability of each way for a fight to end.
+type Result struct {
+	Outcomes [engine.Escape + 1]float64 // that of Ongoing is what was left unresolved
+	Rounds   []float64                  // by the number of the last round
+	HP       []float64                  // by the player's HP at the end
+}
+
+// settled is the probability of a longer fight at which Forward stops.
+const settled = 1e-15
+
+// Forward follows every course of a fight for up to maxRounds.
+func Forward(ctx context.Context, start engine.Fight, player Player, maxRounds int, budget Budget) (Result, error) {
+	f := forward{graph: newGraph(&meter{budget, ctx}, start.Match), player: player, fight: start, inflows: map[*node][]flow{}}
+	f.Rounds, f.HP = []float64{0}, make([]float64, f.maxHP().Player+1)
+	live := []position{{f.node(&start.State), newTable(box{start.HP, start.HP}, []float64{1})}}
+	left := 1.0
+	for left > settled && len(f.Rounds) <= maxRounds {
+		var err error
+		if live, err = f.round(live); err != nil {
+			return Result{}, err
+		}
+		left = 0
+		for _, p := range live {
+			left += p.mass()
+		}
+	}
+	f.Outcomes[engine.Ongoing] += left
+	return f.Result, nil
+}
+
+type forward struct {
+	*graph
+	Result
+	convolver
+	player Player
+	fight  engine.Fight // shown to the player
+
+	waiting [ranks][]*node // those with inflows
+	inflows map[*node][]flow
+	held    [2]int64 // the cells allocated in the last round, and in this one
+}
+
+// position is the probability of being at a node, for each pair of HP.
+type position struct {
+	*node
+	table
+}
+
+// flow is probability on its way along a branch, healed but not yet harmed.
+type flow struct {
+	from table
+	via  *branch
+}
+
+// round plays one round from every position, and returns where fights go on.
+func (f *forward) round(live []position) (next []position, err error) {
+	f.fight.Round = len(f.Rounds)
+	f.Rounds = append(f.Rounds, 0)
+	for _, p := range live {
+		if err := f.decide(p); err != nil {
+			return nil, err
+		}
+	}
+	for rank := range ranks {
+		for _, n := range f.waiting[rank] {
+			p, err := f.gather(n)
+			if err != nil {
+				return nil, err
+			}
+			if f.settle(&p); p.empty() {
+				continue
+			}
+			if rank == choosing {
+				next = append(next, p)
+			} else if err := f.scatter(p); err != nil {
+				return nil, err
+			}
+		}
+		f.waiting[rank] = f.waiting[rank][:0]
+	}
+	f.States += f.held[0]
+	f.held = [2]int64{f.held[1], 0}
+	return next, nil
+}
+
+func (f *forward) allocate(b box) (table, error) {
+	if err := f.spend(b.area(), stepsPerTable+stepsPerCell*b.area()); err != nil {
+		return table{}, err
+	}
+	f.held[1] += b.area()
+	return newTable(b, make([]float64, b.area())), nil
+}
+
+// decide splits a position by the player's choice, and sends each part on.
+func (f *forward) decide(p position) error {
+	f.fight.State, f.fight.HP = p.state, p.high
+	if f.player.Blind {
+		choice, err := f.player.Choose(&f.fight)
+		if err != nil {
+			return err
+		}
+		return f.scatter(position{f.choose(p.node, choice), p.table})
+	}
+	parts, err := f.split(p)
+	for i := 0; i < len(parts) && err == nil; i++ {
+		if f.Outcomes[engine.Ongoing] += parts[i].trim(); !parts[i].empty() {
+			err = f.scatter(parts[i])
+		}
+	}
+	return err
+}
+
+// split asks the player at every pair of HP that a position can have.
+func (f *forward) split(p position) ([]position, error) {
+	var parts []position
+	for hp, chance := range p.all {
+		if err := f.spend(0, stepsPerChoice); err != nil {
+			return nil, err
+		}
+		f.fight.HP = hp
+		choice, err := f.player.Choose(&f.fight)
+		if err != nil {
+			return nil, err
+		}
+		i := 0
+		for i < len(parts) && parts[i].state.Plan[engine.Player] != choice {
+			i++
+		}
+		if i == len(parts) {
+			t, err := f.allocate(p.box)
+			if err != nil {
+				return nil, err
+			}
+			parts = append(parts, position{f.choose(p.node, choice), t})
+		}
+		*parts[i].at(hp) = chance * p.scale
+	}
+	return parts, nil
+}
+
+// scatter sends a position along its branches, one phase of the enemy at a time.
+func (f *forward) scatter(p position) error {
+	for rest := p.table; !rest.empty(); {
+		part, phase := rest, f.match.Phase(rest.low.Enemy)
+		if p.state.Stage.ReadsPhase() {
+			width := sort.Search(rest.columns(), func(i int) bool { return f.match.Phase(rest.low.Enemy+i) != phase })
+			part.high.Enemy = part.low.Enemy + width - 1
+		}
+		rest.low.Enemy = part.high.Enemy + 1
+		branches, err := f.branches(p.node, phase)
+		for i := 0; i < len(branches) && err == nil; i++ {
+			err = f.send(part, &branches[i])
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *forward) send(t table, b *branch) (err error) {
+	if b.heal != (engine.Pair{}) {
+		if t, err = f.healed(t, engine.Change{Heal: b.heal}); err != nil {
+			return err
+		}
+	}
+	if len(f.inflows[b.to]) == 0 {
+		rank := b.to.rank()
+		f.waiting[rank] = append(f.waiting[rank], b.to)
+	}
+	f.inflows[b.to] = append(f.inflows[b.to], flow{t, b})
+	return f.spend(0, stepsPerTable+(t.area()+int64(t.rows())*stepsPerCell)*int64(len(b.taps)))
+}
+
+func (f *forward) healed(t table, heal engine.Change) (table, error) {
+	out, err := f.allocate(box{f.match.Apply(t.low, heal), f.match.Apply(t.high, heal)})
+	if err != nil {
+		return out, err
+	}
+	for hp, chance := range t.all {
+		*out.at(f.match.Apply(hp, heal)) += chance * t.scale
+	}
+	return out, f.spend(0, 2*stepsPerCell*t.area())
+}
+
+// gather adds up the flows into a node.
+func (f *forward) gather(n *node) (position, error) {
+	flows := f.inflows[n]
+	delete(f.inflows, n)
+	first := flows[0]
+	reach := first.from.after(first.via)
+	if len(flows) == 1 && reach == first.from.box { // no harm, so the cells can be shared
+		first.from.scale *= first.via.taps[0].p
+		return position{n, first.from}, nil
+	}
+	for _, in := range flows[1:] {
+		reach = reach.union(in.from.after(in.via))
+	}
+	t, err := f.allocate(reach)
+	if err != nil {
+		return position{}, err
+	}
+	for _, in := range flows {
+		f.add(&t, &in.from, in.via)
+	}
+	return position{n, t}, nil
+}
+
+// settle records the fights that end at a position, and shrinks it to the rest.
+func (f *forward) settle(p *position) {
+	if p.state.Outcome(engine.Pair{}) != engine.Ongoing { // else a simultaneous strike is still to come
+		fallen := min(max(1-p.low.Enemy, 0), p.columns())
+		for player := p.low.Player; player <= p.high.Player; player++ {
+			row, hp := p.row(player), max(player, 0)
+			f.record(p, engine.Pair{Player: hp}, row[:fallen])
+			f.record(p, engine.Pair{Player: hp, Enemy: 1}, row[fallen:])
+		}
+		p.low = engine.Pair{Player: max(p.low.Player, 1), Enemy: max(p.low.Enemy, 1)}
+	}
+	if p.rank() == escaped {
+		p.high.Player = 0
+	}
+	f.Outcomes[engine.Ongoing] += p.trim()
+}
+
+// record counts cells that all end as a fight at hp does, if it does end.
+func (f *forward) record(p *position, hp engine.Pair, cells []float64) {
+	if outcome := p.state.Outcome(hp); outcome != engine.Ongoing {
+		chance := sum(cells) * p.scale
+		f.Outcomes[outcome] += chance
+		f.Rounds[len(f.Rounds)-1] += chance
+		f.HP[hp.Player] += chance
+	}
+}

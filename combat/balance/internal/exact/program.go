@@ -1,0 +1,145 @@
+package exact
+
+import (
+	"slices"
+
+	"github.com/agentworlds/agentworlds/combat/internal/engine"
+)
+
+// program is a whole graph, under every choice, laid out for Best.
+type program struct {
+	*graph
+	*Strategy
+	changes   []engine.Change // each one that a stage makes to HP; the first is none
+	heals     engine.Pair     // the most that a stage heals
+	schedules []schedule      // by the enemy's phase
+
+	// A node's value is kept for every cell if another cell or a later sweep
+	// reads it. The other nodes are passing, and have one value at a time.
+	places        []place // by node
+	kept, passing int
+}
+
+// place says where a value is: at a slot, counted from a base.
+type place struct {
+	base int32 // passingBase, or 1 + an index into changes
+	slot int32
+}
+
+const (
+	passingBase = 0
+	stillBase   = 1 // a kept value of the same cell
+)
+
+type edge struct {
+	p float64
+	place
+}
+
+// step works out the value of one node.
+type step struct {
+	place
+	decision     int32  // or -1, where chance decides
+	outer, inner []edge // inner edges stay within a cycle; a decision has none
+}
+
+// compile explores every state that some play reaches from start.
+func compile(g *graph, start engine.State) (*program, error) {
+	p := &program{
+		graph:    g,
+		Strategy: &Strategy{grid: grid(g.maxHP()), decisions: map[engine.State]int32{}},
+		changes:  []engine.Change{{}},
+	}
+	g.node(&start)
+	if err := p.explore(); err != nil {
+		return nil, err
+	}
+	p.place()
+	if err := g.spend(p.cells()*int64(p.kept+len(p.options)/8), 0); err != nil {
+		return nil, err
+	}
+	bases := map[engine.Change]int32{{}: stillBase}
+	for phase := range g.phases() {
+		p.schedules = append(p.schedules, p.schedule(phase, bases))
+	}
+	return p, nil
+}
+
+// explore gives up as soon as the edges that it has met are too many for one sweep.
+func (p *program) explore() error {
+	var edges int64
+	for i := 0; i < len(p.nodes); i++ {
+		n := p.nodes[i]
+		if n.rank() == choosing {
+			p.offerChoices(n)
+		} else if n.rank() != escaped {
+			for phase := range p.phases() {
+				if _, err := p.branches(n, phase); err != nil {
+					return err
+				}
+			}
+		}
+		for _, b := range n.in(0) {
+			edges += int64(len(b.taps))
+		}
+		if edges*stepsPerEdge > p.Steps/p.cells() {
+			return ErrBudget
+		}
+	}
+	return nil
+}
+
+// offerChoices gives a node a certain branch for each legal choice. Strikes come
+// first, since the first of equally good choices is kept.
+func (p *program) offerChoices(n *node) {
+	var slots []engine.Slot
+	for slot := engine.FirstAbility; slot < p.match.Fighters[engine.Player].FirstItem; slot++ {
+		slots = append(slots, slot)
+	}
+	slots = slices.Insert(slots, 0, engine.AttackSlot)
+	slots = append(slots, engine.GuardSlot)
+	if p.match.Rules.Guard.Modifier.Multiplier < engine.Whole {
+		slots = append(slots, engine.FleeSlot) // otherwise a guard is the better way to wait
+	}
+	var options []engine.Choice
+	var branches []branch
+	for _, slot := range slots {
+		for stance := engine.Stance(1); stance <= engine.Stances && p.match.Legal(&n.state, slot); stance++ {
+			choice := engine.Choice{Stance: stance, Slot: slot}
+			options = append(options, choice)
+			branches = append(branches, branch{to: p.choose(n, choice), taps: []tap{{0, 1}}})
+		}
+	}
+	n.branches = [][]branch{branches}
+	p.decisions[n.state], p.options = int32(len(p.options)), append(p.options, options)
+}
+
+// in returns the branches of an explored node in a phase.
+func (n *node) in(phase int) []branch {
+	if len(n.branches) == 0 {
+		return nil
+	}
+	return n.branches[min(phase, len(n.branches)-1)]
+}
+
+func (b *branch) change(t tap) engine.Change { return engine.Change{Heal: b.heal, Harm: b.harm(t)} }
+
+func (p *program) place() {
+	keep := make([]bool, len(p.nodes))
+	for _, n := range p.nodes {
+		keep[n.id] = keep[n.id] || n.rank() == choosing
+		for _, b := range slices.Concat(n.branches...) {
+			keep[b.to.id] = keep[b.to.id] || b.change(b.taps[len(b.taps)-1]) != engine.Change{}
+			p.heals = engine.Pair{Player: max(p.heals.Player, b.heal.Player), Enemy: max(p.heals.Enemy, b.heal.Enemy)}
+		}
+	}
+	for _, kept := range keep {
+		if kept {
+			p.places = append(p.places, place{stillBase, int32(p.kept)})
+			p.kept++
+		} else {
+			p.places = append(p.places, place{passingBase, int32(p.passing)})
+			p.passing++
+		}
+	}
+}

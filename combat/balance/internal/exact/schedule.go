@@ -1,0 +1,114 @@
+package exact
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/agentworlds/agentworlds/combat/internal/engine"
+)
+
+// schedule is the order in which to work out the nodes of a cell.
+type schedule struct {
+	groups    []group
+	lastBlows []step // the steps that go on although a fighter has fallen
+	edges     int64
+}
+
+// group is a run of steps. In a cyclic one, rounds can pass and change no HP.
+type group struct {
+	steps  []step
+	cyclic bool
+	edges  int64 // followed in one pass over a cycle
+}
+
+func (p *program) schedule(phase int, bases map[engine.Change]int32) (s schedule) {
+	cycles := findCycles(p.nodes, phase)
+	for _, members := range cycles.components {
+		// Late stages first, so that each pass reads only fresh values and decisions.
+		slices.SortFunc(members, func(a, b *node) int { return cmp.Compare((b.rank()+1)%ranks, (a.rank()+1)%ranks) })
+		if cyclic := len(members) > 1; cyclic || len(s.groups) == 0 || s.groups[len(s.groups)-1].cyclic {
+			s.groups = append(s.groups, group{cyclic: cyclic})
+		}
+		g := &s.groups[len(s.groups)-1]
+		for _, n := range members {
+			st := p.step(n, cycles, bases)
+			g.steps = append(g.steps, st)
+			g.edges += int64(len(st.inner) + 1)
+			s.edges += int64(len(st.outer))
+			if n.state.Outcome(engine.Pair{}) == engine.Ongoing {
+				s.lastBlows = append(s.lastBlows, st)
+			}
+		}
+	}
+	return s
+}
+
+func (p *program) step(n *node, cycles *cycles, bases map[engine.Change]int32) step {
+	s := step{place: p.places[n.id], decision: -1}
+	if n.rank() == choosing {
+		s.decision = p.decisions[n.state]
+	}
+	for _, b := range n.in(cycles.phase) {
+		for _, t := range b.taps {
+			e, change := edge{t.p, p.places[b.to.id]}, b.change(t)
+			if change != (engine.Change{}) {
+				if bases[change] == 0 {
+					p.changes = append(p.changes, change)
+					bases[change] = int32(len(p.changes))
+				}
+				e.base = bases[change]
+			} else if s.decision < 0 && cycles.component[n.id] == cycles.component[b.to.id] {
+				s.inner = append(s.inner, e)
+				continue
+			}
+			s.outer = append(s.outer, e)
+		}
+	}
+	return s
+}
+
+// cycles are the strongly connected components of the branches that can leave
+// HP as it is, found by Tarjan's algorithm.
+type cycles struct {
+	phase      int
+	components [][]*node // each after those that it leads to
+	component  []int     // by node, from 1
+
+	stack []*node
+	depth []int // by node: its place in the stack, from 1
+}
+
+func findCycles(nodes []*node, phase int) *cycles {
+	c := &cycles{phase: phase, component: make([]int, len(nodes)), depth: make([]int, len(nodes))}
+	for _, n := range nodes {
+		if c.depth[n.id] == 0 {
+			c.visit(n)
+		}
+	}
+	return c
+}
+
+// visit returns the least depth that n leads back to.
+func (c *cycles) visit(n *node) int {
+	c.stack = append(c.stack, n)
+	depth := len(c.stack)
+	c.depth[n.id] = depth
+	least := depth
+	for _, b := range n.in(c.phase) {
+		switch to := b.to.id; {
+		case b.change(b.taps[0]) != engine.Change{}:
+		case c.depth[to] == 0:
+			least = min(least, c.visit(b.to))
+		case c.component[to] == 0:
+			least = min(least, c.depth[to])
+		}
+	}
+	if least == depth {
+		c.components = append(c.components, slices.Clone(c.stack[depth-1:]))
+		for _, member := range c.stack[depth-1:] {
+			c.component[member.id] = len(c.components)
+		}
+		c.stack = c.stack[:depth-1]
+	}
+	return least
+}

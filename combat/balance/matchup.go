@@ -1,0 +1,147 @@
+package balance
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/agentworlds/agentworlds/combat"
+	"github.com/agentworlds/agentworlds/combat/internal/engine"
+	"github.com/agentworlds/agentworlds/internal/jsonfile"
+)
+
+// Matchup is a player, an enemy, and the way that the player fights.
+type Matchup struct {
+	Name   string         `json:"name,omitempty"` // for reports; optional
+	Player combat.Fighter `json:"player"`
+	Enemy  combat.Fighter `json:"enemy"`
+
+	// Tactic is how the player fights. The zero value makes basic attacks in the
+	// balanced stance.
+	Tactic combat.Tactic `json:"policy,omitzero"`
+	// Policy, if set, replaces Tactic. [Solve] needs it to be a pure function of
+	// the fight's state, and [Simulate] calls it from several goroutines.
+	Policy combat.Policy `json:"-"`
+
+	// Rules are combat.DefaultRules if nil.
+	Rules *combat.Rules `json:"rules,omitempty"`
+}
+
+var matchupFormat = jsonfile.Format{
+	Version: 1,
+	Keys: map[string]string{
+		"rules.abilities":    "id",
+		"rules.consumables":  "id",
+		"rules.archetypes":   "id",
+		"rules.interactions": "id",
+	},
+}
+
+// ReadMatchup reads and checks a matchup file, which is a [Matchup] in JSON. Its
+// "rules" list only what differs from the defaults, and an enemy's luck is 5
+// unless given. An error says where the fault is. The result's Rules are never nil.
+func ReadMatchup(r io.Reader) (Matchup, error) {
+	m := Matchup{Enemy: combat.Fighter{Luck: 5}, Rules: new(combat.DefaultRules())}
+	if err := matchupFormat.Decode(r, &m); err != nil {
+		return Matchup{}, fmt.Errorf("%w: %w", ErrInvalid, err)
+	}
+	m.Rules = m.rules()
+	if _, err := m.prepare(); err != nil {
+		return Matchup{}, err
+	}
+	return m, nil
+}
+
+func (m Matchup) rules() *combat.Rules {
+	if m.Rules == nil {
+		return new(combat.DefaultRules())
+	}
+	return m.Rules
+}
+
+// bout is a checked matchup, ready to be fought any number of times.
+type bout struct {
+	start  engine.Fight
+	policy combat.Policy
+	// If the policy is a Tactic, these are its stance and its priority.
+	stance   engine.Stance
+	priority []engine.Slot
+}
+
+func (m Matchup) prepare() (*bout, error) {
+	rules, err := combat.New(*m.rules())
+	if err != nil {
+		return nil, err
+	}
+	fight, err := rules.Start(m.Player, m.Enemy, 0)
+	if err != nil {
+		return nil, err
+	}
+	b := &bout{start: *inner(fight), policy: m.Policy}
+	if m.Policy == nil {
+		err = b.adopt(m.Tactic, m.Player.Abilities)
+	}
+	return b, err
+}
+
+func (b *bout) adopt(t combat.Tactic, abilities []string) error {
+	t.Stance = cmp.Or(t.Stance, combat.Balanced)
+	if _, err := t.Stance.MarshalText(); err != nil {
+		return fmt.Errorf("%w: policy.stance: %w", ErrInvalid, err)
+	}
+	for i, id := range t.Priority {
+		slot := b.slot(combat.Action{Type: combat.UseAbility, Ability: id})
+		if slot == engine.Idle {
+			return fmt.Errorf("%w: policy.priority[%d]: %.40q is not among the player's abilities %q", ErrInvalid, i, id, abilities)
+		}
+		if !slices.Contains(b.priority, slot) {
+			b.priority = append(b.priority, slot)
+		}
+	}
+	b.stance, b.policy = engine.Stance(t.Stance), t.Move
+	return nil
+}
+
+func inner(f *combat.Fight) *engine.Fight { return (*engine.Sealed)(f).Open() }
+
+// slot returns the slot of the player's action, or Idle if it has none such.
+func (b *bout) slot(a combat.Action) engine.Slot {
+	for slot, own := range b.start.Match.Fighters[engine.Player].Actions {
+		switch {
+		case own.Kind != engine.Kind(a.Type):
+		case a.Type == combat.UseAbility && !strings.EqualFold(own.ID, a.Ability):
+		case a.Type == combat.UseConsumable && !strings.EqualFold(own.ID, a.Item):
+		default:
+			return engine.Slot(slot)
+		}
+	}
+	return engine.Idle
+}
+
+func (b *bout) isTactic() bool { return b.stance != 0 }
+
+// choose returns the player's choice, or the reason that it is illegal.
+func (b *bout) choose(f *combat.Fight) (engine.Choice, error) {
+	in := inner(f)
+	if b.isTactic() { // as Tactic.Move, with its names already looked up
+		for _, slot := range b.priority {
+			if in.Match.Legal(&in.State, slot) {
+				return engine.Choice{Stance: b.stance, Slot: slot}, nil
+			}
+		}
+		return engine.Choice{Stance: b.stance, Slot: engine.AttackSlot}, nil
+	}
+	move := b.policy(f)
+	choice := engine.Choice{Stance: engine.Stance(move.Stance), Slot: b.slot(move.Action)}
+	if choice.Stance < 1 || choice.Stance > engine.Stances || !in.Match.Legal(&in.State, choice.Slot) {
+		_, err := f.Clone().Step(move)
+		return choice, policyError(f, err)
+	}
+	return choice, nil
+}
+
+func policyError(f *combat.Fight, err error) error {
+	return fmt.Errorf("balance: the policy's move in round %d, at %d HP against %d: %w", f.Round(), f.Player().HP, f.Enemy().HP, err)
+}

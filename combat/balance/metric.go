@@ -1,0 +1,107 @@
+package balance
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+)
+
+// Metric is one figure about a matchup.
+type Metric uint8
+
+// The metrics.
+const (
+	WinRate   Metric = iota // the probability of victory
+	DeathRisk               // the probability of defeat
+	FleeRate                // the probability that either side escapes
+	Length                  // the mean number of rounds
+	HPLeft                  // the player's mean HP at the end, with 0 for a loss
+	metrics
+)
+
+// String names the metric in words.
+func (m Metric) String() string {
+	if m >= metrics {
+		return fmt.Sprintf("metric(%d)", uint8(m))
+	}
+	return [...]string{"win rate", "death risk", "flee rate", "length", "HP left"}[m]
+}
+
+// Format writes a value of the metric for people, such as "54.77%" or "9.48
+// rounds". It never rounds a mere chance to 0% or 100%, down to 1 in 10^12.
+func (m Metric) Format(value float64) string {
+	switch {
+	case m == Length:
+		return fmt.Sprintf("%.2f rounds", value)
+	case m == HPLeft:
+		return fmt.Sprintf("%.1f HP", value)
+	case value > 0 && value < 1e-12:
+		return "under 1 in 10^12"
+	case value > 0 && value < 1e-4:
+		return "1 in " + withCommas(math.Round(1/value))
+	case value > 1-1e-4 && value < 1-1e-12:
+		return strconv.FormatFloat(100*value, 'f', int(-math.Log10(1-value)), 64) + "%"
+	}
+	return fmt.Sprintf("%.2f%%", 100*value)
+}
+
+func withCommas(whole float64) string {
+	digits := strconv.FormatFloat(whole, 'f', 0, 64)
+	for i := len(digits) - 3; i > 0; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}
+
+// Estimate is a value with the range in which the truth lies: a 99% confidence
+// interval if it was sampled, and otherwise what was left unresolved.
+type Estimate struct {
+	Value float64 `json:"value"`
+	Low   float64 `json:"low"`
+	High  float64 `json:"high"`
+}
+
+// z99 is the number of standard errors in a two-sided 99% interval.
+const z99 = 2.5758293035489004
+
+// Estimate returns one metric of the odds. An unknown metric gives NaN.
+func (o Odds) Estimate(m Metric) Estimate {
+	switch m {
+	case WinRate:
+		return o.chance(o.Win)
+	case DeathRisk:
+		return o.chance(o.Loss)
+	case FleeRate:
+		return o.chance(o.Fled)
+	case Length:
+		return o.mean(o.Lengths)
+	case HPLeft:
+		return o.mean(o.HP)
+	default:
+		return Estimate{math.NaN(), math.NaN(), math.NaN()}
+	}
+}
+
+// chance uses Wilson's interval, which stays honest about an event never seen.
+func (o Odds) chance(p float64) Estimate {
+	if o.Exact() {
+		return Estimate{p, p, min(1, p+o.Unresolved)}
+	}
+	n := float64(o.Fights)
+	centre, margin := p+z99*z99/(2*n), z99*math.Sqrt(p*(1-p)/n+z99*z99/(4*n*n))
+	scale := 1 + z99*z99/n
+	return Estimate{p, max(0, min(p, (centre-margin)/scale)), min(1, max(p, (centre+margin)/scale))}
+}
+
+func (o Odds) mean(d Distribution) Estimate {
+	mean := d.Mean()
+	if o.Exact() {
+		return Estimate{mean, mean, mean + o.Unresolved*float64(len(d))}
+	}
+	return sampledMean(mean, d.variance(), o.Fights)
+}
+
+func sampledMean(mean, variance float64, n int) Estimate {
+	margin := z99 * math.Sqrt(max(variance, 0)/float64(max(n-1, 1)))
+	return Estimate{mean, mean - margin, mean + margin}
+}

@@ -1,0 +1,52 @@
+package balance
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agentworlds/agentworlds/combat"
+)
+
+// Log is the record of one fight.
+type Log []Entry
+
+// Entry is one round of a [Log], with the HP left after it.
+type Entry struct {
+	combat.Round
+	PlayerHP, EnemyHP int
+}
+
+// Replay plays the fight of one seed, such as those in [Odds.Notable]. It is the
+// fight that combat.Engine.Start begins with that seed. After 10,000 rounds it
+// returns the log so far, with [ErrEndless].
+func Replay(m Matchup, seed uint64) (Log, error) {
+	b, err := m.prepare()
+	if err != nil {
+		return nil, err
+	}
+	f := new(combat.Fight)
+	*inner(f) = b.start
+	f.Reseed(seed)
+	var log Log
+	for f.Outcome() == combat.Ongoing {
+		if len(log) == defaultMaxRounds {
+			return log, endless(seed, len(log))
+		}
+		round, err := f.Step(b.policy(f))
+		if err != nil {
+			return log, policyError(f, err)
+		}
+		log = append(log, Entry{round, f.Player().HP, f.Enemy().HP})
+	}
+	return log, nil
+}
+
+// String tells the fight, one line to a round.
+func (l Log) String() string {
+	var b strings.Builder
+	for _, e := range l {
+		fmt.Fprintf(&b, "%2d. %v v %v: %s [%d HP v %d]\n",
+			e.Number, e.Player.Stance, e.Enemy.Stance, e.Resolution("").Narrative, e.PlayerHP, e.EnemyHP)
+	}
+	return b.String()
+}

@@ -1,0 +1,93 @@
+package balance
+
+import "github.com/agentworlds/agentworlds/combat/internal/engine"
+
+// tally counts fights. It holds only integers, so that the order in which
+// tallies are merged cannot matter.
+type tally struct {
+	outcomes   [engine.Escape + 1]int
+	rounds, hp histogram
+
+	quickestLoss, closestWin, easiestWin, shortest, longest record
+}
+
+func (t *tally) add(e ending, seed uint64) {
+	t.outcomes[e.outcome]++
+	t.rounds.add(e.rounds, 1)
+	t.hp.add(e.hp, 1)
+	t.shortest.offer(record{true, e.rounds, seed})
+	t.longest.offer(record{true, -e.rounds, seed})
+	t.quickestLoss.offer(record{e.outcome == engine.Defeat, e.rounds, seed})
+	t.closestWin.offer(record{e.outcome == engine.Victory, e.hp, seed})
+	t.easiestWin.offer(record{e.outcome == engine.Victory, -e.hp, seed})
+}
+
+func (t *tally) merge(other *tally) {
+	for outcome, n := range other.outcomes {
+		t.outcomes[outcome] += n
+	}
+	for rounds, n := range other.rounds {
+		t.rounds.add(rounds, n)
+	}
+	for hp, n := range other.hp {
+		t.hp.add(hp, n)
+	}
+	t.shortest.offer(other.shortest)
+	t.longest.offer(other.longest)
+	t.quickestLoss.offer(other.quickestLoss)
+	t.closestWin.offer(other.closestWin)
+	t.easiestWin.offer(other.easiestWin)
+}
+
+func (t *tally) odds(maxHP int) Odds {
+	wins, losses, escapes := t.outcomes[engine.Victory], t.outcomes[engine.Defeat], t.outcomes[engine.Escape]
+	fights := wins + losses + escapes
+	n := float64(fights)
+	t.hp.add(maxHP, 0)
+	lengths := t.rounds.shares(n)
+	return Odds{
+		Win: float64(wins) / n, Loss: float64(losses) / n, Fled: float64(escapes) / n,
+		Rounds: lengths.Mean(), Lengths: lengths, HP: t.hp.shares(n), Fights: fights,
+		Notable: Notable{
+			QuickestLoss: t.quickestLoss.holder(), ClosestWin: t.closestWin.holder(), EasiestWin: t.easiestWin.holder(),
+			Shortest: t.shortest.holder(), Longest: t.longest.holder(),
+		},
+	}
+}
+
+type histogram []int
+
+func (h *histogram) add(value, n int) {
+	if value >= len(*h) {
+		*h = append(*h, make([]int, value+1-len(*h))...)
+	}
+	(*h)[value] += n
+}
+
+func (h histogram) shares(total float64) Distribution {
+	d := make(Distribution, len(h))
+	for value, n := range h {
+		d[value] = float64(n) / total
+	}
+	return d
+}
+
+// record is the fight with the lowest score so far, and of those the lowest seed.
+type record struct {
+	set   bool
+	score int
+	seed  uint64
+}
+
+func (r *record) offer(other record) {
+	if (!r.set || other.score < r.score || other.score == r.score && other.seed < r.seed) && other.set {
+		*r = other
+	}
+}
+
+func (r record) holder() *uint64 {
+	if !r.set {
+		return nil
+	}
+	return &r.seed
+}
