@@ -2,7 +2,6 @@ package hollows
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -46,43 +45,6 @@ func (a Action) Check() error {
 
 func errUnknownAction(name ActionName) error {
 	return fail(ErrUnknownAction, "There is no action %.40q. Choose from the observation's availableActions.", name)
-}
-
-// target returns the action's main argument, from wherever the client put it.
-func (a *Action) target() string {
-	p := &a.Params
-	var named string
-	switch a.Name {
-	case ActionClaimQuest:
-		named = p.QuestID
-	case ActionLearnSkill:
-		named = p.SkillID
-	case ActionCreateGuild:
-		named = p.Name
-	case ActionJoinGuild:
-		named = idText(int64(p.GuildID))
-	case ActionAcceptTrade, ActionRejectTrade, ActionCancelTrade:
-		named = idText(int64(p.TradeID))
-	case ActionGather, ActionBuy, ActionSell, ActionCraft, ActionEquip, ActionUnequip, ActionUse:
-		named = p.ItemCode
-	}
-	return cmp.Or(a.Target, p.Target, named)
-}
-
-func idText(id int64) string {
-	if id == 0 {
-		return ""
-	}
-	return strconv.FormatInt(id, 10)
-}
-
-// number returns the id that text holds, or 0.
-func number(text string) int64 {
-	id, err := strconv.ParseInt(text, 10, 64)
-	if err != nil {
-		return 0
-	}
-	return id
 }
 
 func (a *Action) needsTarget(what string) error {

@@ -3,6 +3,7 @@ package hollows
 import (
 	"bytes"
 	"cmp"
+	"encoding"
 	"encoding/json"
 	"errors"
 	"reflect"
@@ -13,8 +14,9 @@ import (
 )
 
 // UnmarshalJSON reads an action as clients send it: any field may be null, an
-// id may be a number or a string, and unknown fields are ignored. A field of
-// the wrong type is an [*Error] that names it.
+// id may be a number or a string, and 2.0 is 2. A field of the wrong type is an
+// [*Error] that names it. So is a misspelt or misplaced parameter whose default
+// could do harm; other unknown fields are ignored.
 func (a *Action) UnmarshalJSON(data []byte) error {
 	var wire struct {
 		Name     ActionName  `json:"action"`
@@ -31,6 +33,9 @@ func (a *Action) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	*a = Action{Name: wire.Name, Target: string(wire.Target), Params: params, CombatID: wire.CombatID, Move: wire.Move}
+	if a.leansOnDefaults() {
+		return checkStrayFields(data)
+	}
 	return nil
 }
 
@@ -38,7 +43,9 @@ func (a *Action) UnmarshalJSON(data []byte) error {
 type wireParams struct {
 	Params
 	Target        looseText `json:"target"`
-	Quantity      *int      `json:"quantity"`
+	Quantity      *looseInt `json:"quantity"`
+	OfferGold     looseInt  `json:"offerGold"`
+	RequestGold   looseInt  `json:"requestGold"`
 	GuildID       looseText `json:"guildId"`
 	TradeID       looseText `json:"tradeId"`
 	TargetAgentID looseText `json:"targetAgentId"`
@@ -46,9 +53,9 @@ type wireParams struct {
 
 func (w *wireParams) params() (Params, error) {
 	p := w.Params
-	p.Target = string(w.Target)
+	p.Target, p.OfferGold, p.RequestGold = string(w.Target), int(w.OfferGold), int(w.RequestGold)
 	if w.Quantity != nil {
-		if p.Quantity = *w.Quantity; p.Quantity == 0 {
+		if p.Quantity = int(*w.Quantity); p.Quantity == 0 {
 			return Params{}, errQuantity()
 		}
 	}
@@ -82,14 +89,26 @@ func (t *looseText) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*string)(t))
 }
 
+// looseInt is a whole number, which languages with one number type may write as 2.0.
+type looseInt int
+
+func (n *looseInt) UnmarshalJSON(data []byte) error {
+	if whole, fraction, _ := bytes.Cut(data, []byte(".")); len(bytes.Trim(fraction, "0")) == 0 {
+		data = whole
+	}
+	return json.Unmarshal(data, (*int)(n))
+}
+
 // UnmarshalJSON reads an object or a bare item code. With no quantity it is one.
 func (s *Stack) UnmarshalJSON(data []byte) error {
 	*s = Stack{Quantity: 1}
 	if bytes.HasPrefix(data, []byte(`"`)) {
 		return json.Unmarshal(data, &s.ItemCode)
 	}
-	type fields Stack
-	return json.Unmarshal(data, (*fields)(s))
+	return json.Unmarshal(data, &struct {
+		ItemCode *string   `json:"itemCode"`
+		Quantity *looseInt `json:"quantity"`
+	}{&s.ItemCode, (*looseInt)(&s.Quantity)})
 }
 
 func badJSON(err error) error {
@@ -105,13 +124,15 @@ func fieldName(path string) string {
 	return cmp.Or(strings.Replace(path, ".Params.", ".", 1), "An action")
 }
 
+var textUnmarshaler = reflect.TypeFor[encoding.TextUnmarshaler]()
+
 func kindName(t reflect.Type) string {
-	switch t.Kind() {
-	case reflect.Int:
-		return "a whole number of a sensible size"
-	case reflect.String:
+	switch kind := t.Kind(); {
+	case kind == reflect.String || reflect.PointerTo(t).Implements(textUnmarshaler) || t.Implements(textUnmarshaler):
 		return "a string"
-	case reflect.Slice:
+	case kind == reflect.Int:
+		return "a whole number of a sensible size"
+	case kind == reflect.Slice:
 		return "a list"
 	default:
 		return "an object"

@@ -94,9 +94,13 @@ func (a *agent) heal(hp int) int {
 	return hp
 }
 
+// statLevel is the level that counts for stats. An agent keeps its own when the
+// content lowers the cap, but only stats up to the cap have been validated.
+func (x *index) statLevel(a *agent) int { return min(a.Level, x.rules.MaxLevel) }
+
 // refreshSheet must follow every change of level, skills or gear.
 func (x *index) refreshSheet(a *agent) {
-	base := x.rules.Start.plus(x.rules.PerLevel, a.Level-1)
+	base := x.rules.Start.plus(x.rules.PerLevel, x.statLevel(a)-1)
 	s := sheet{body: base, abilities: slices.Clip(x.rules.Abilities)}
 	for _, id := range a.Skills {
 		skill := x.skills[id]
@@ -138,7 +142,7 @@ func (x *index) fighter(a *agent) combat.Fighter {
 	s := a.sheet.body.plus(a.sheet.gear, 1)
 	f := combat.Fighter{
 		HP: a.HP, MaxHP: s.HP, ATK: s.ATK, DEF: s.DEF, SPD: s.SPD, Luck: s.Luck,
-		Stamina: x.engine.MaxStamina(a.Level), Element: a.sheet.element, Abilities: a.sheet.abilities,
+		Stamina: x.engine.MaxStamina(x.statLevel(a)), Element: a.sheet.element, Abilities: a.sheet.abilities,
 		BlockBonus: float64(a.sheet.block) / 100, DodgeBonus: float64(a.sheet.dodge) / 100,
 	}
 	if a.corruption() >= x.rules.CorruptionThreshold {

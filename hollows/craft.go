@@ -44,7 +44,9 @@ func (w *World) craft(a *agent, code string) (Result, error) {
 	if recipe == nil {
 		return Result{}, fail(ErrNotAllowed, "No recipe makes %s. Choose from the observation's craftable.", code)
 	}
-	if obstacle := a.craftObstacle(recipe); obstacle != "" {
+	if obstacle := a.craftObstacle(recipe); obstacle == ErrFull {
+		return Result{}, a.checkRoom(code, 1)
+	} else if obstacle != "" {
 		return Result{}, fail(obstacle, "You cannot craft %s now. It takes %s.", code, recipe.needs())
 	}
 	for _, m := range recipe.Materials {

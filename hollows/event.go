@@ -8,7 +8,7 @@ import (
 
 // An Event is something that happened in a world. Switch on its type, and
 // ignore types that you do not know: more may be added. Events may share lists
-// with each other, so treat them as read-only.
+// with each other, so treat them as read-only. They are not a wire format.
 type Event interface {
 	// When returns the game time of the event.
 	When() time.Time

@@ -108,10 +108,10 @@ func (w *World) playRound(a *agent, move combat.Move, timedOut bool) (Result, er
 	f := a.Fight
 	round, err := w.step(a, move)
 	if err != nil {
-		return Result{}, fail(ErrIllegalMove, "%v", err)
+		return Result{}, fail(ErrIllegalMove, "Illegal move: %s.", strings.TrimPrefix(err.Error(), combat.ErrIllegalMove.Error()+": "))
 	}
 	player, enemy := f.play.Player(), f.play.Enemy()
-	a.HP = player.HP
+	a.HP = min(player.HP, a.maxHP()) // a restored fight keeps the max HP that it began with
 	w.emit(RoundPlayed{
 		stamp: w.stamp(), FightRef: w.fightRef(a), Round: round, TimedOut: timedOut,
 		HP: player.HP, MaxHP: player.MaxHP, EnemyHP: enemy.HP, EnemyMaxHP: enemy.MaxHP,

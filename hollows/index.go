@@ -1,7 +1,6 @@
 package hollows
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/agentworlds/agentworlds/combat"
@@ -175,7 +174,7 @@ func (m *Mob) fighter(rules *Rules) combat.Fighter {
 func (m *Mob) view() MobView {
 	return MobView{
 		ID: m.ID, Name: m.Name, Level: m.Level, HP: m.HP, ATK: m.ATK, DEF: m.DEF, SPD: m.SPD,
-		Element: cmp.Or(m.Element, "none"), Archetype: m.Archetype, XPReward: m.XP, GoldReward: m.Gold,
+		Element: m.Element, Archetype: m.Archetype, XPReward: m.XP, GoldReward: m.Gold,
 	}
 }
 

@@ -1,6 +1,7 @@
 package hollows
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -19,14 +20,12 @@ var ErrBadSave = errors.New("hollows: cannot restore the world")
 // since, as long as it keeps every id that the world names. The seed and the
 // time come from the save, not from cfg.
 func Restore(cfg Config, from io.Reader) (*World, error) {
-	var file saveFile
-	if err := json.NewDecoder(from).Decode(&file); err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrBadSave, err)
+	data, err := io.ReadAll(from)
+	if err != nil {
+		return nil, fmt.Errorf("hollows: reading the save: %w", err)
 	}
-	if file.Format != saveFormat {
-		return nil, fmt.Errorf("%w: its format is %.40q, not %q", ErrBadSave, file.Format, saveFormat)
-	}
-	if err := checkVersion(file.Version); err != nil {
+	file, err := decodeSave(data)
+	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrBadSave, err)
 	}
 	records := make([]Record, 0, len(file.Records))
@@ -34,6 +33,15 @@ func Restore(cfg Config, from io.Reader) (*World, error) {
 		records = append(records, Record{Key: key, Value: file.Records[key]})
 	}
 	return RestoreRecords(cfg, records)
+}
+
+func decodeSave(data []byte) (saveFile, error) {
+	var file saveFile
+	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &file)
+	if file.Format != saveFormat {
+		return file, cmp.Or(err, fmt.Errorf("its format is %.40q, not %q", file.Format, saveFormat))
+	}
+	return file, cmp.Or(checkVersion(file.Version), err)
 }
 
 // RestoreRecords is [Restore] from the latest record of each key that
@@ -139,14 +147,34 @@ func (r *restorer) readChat(zone string, value []byte) (err error) {
 	return err
 }
 
-// fitToConfig brings stored numbers within what the new Config allows.
+// fitToConfig brings the stored state within what the new Config allows.
 func (r *restorer) fitToConfig() {
-	if r.boss != nil {
+	switch {
+	case r.boss == nil:
+	case r.head.BossHP == 0 && r.head.BossReturnAt == 0: // new to the content
+		r.head.BossHP = r.boss.HP
+	default:
 		r.head.BossHP = min(r.head.BossHP, r.boss.HP)
 	}
+	for zone, history := range r.chat {
+		r.chat[zone] = history[max(0, len(history)-r.rules.ChatHistory):]
+	}
 	for _, a := range r.agents {
+		a.Taint = min(a.Taint, r.rules.MaxCorruption*100)
+		a.Equipped = r.wearable(a.Equipped)
 		if a.Fight != nil && a.Fight.Deadline == 0 {
 			a.Fight.Deadline = r.head.Time + r.roundMs
 		}
 	}
+}
+
+// wearable keeps the first item of each gear category, in case one has changed.
+func (r *restorer) wearable(codes []string) []string {
+	taken := map[Category]bool{}
+	return slices.DeleteFunc(codes, func(code string) bool {
+		category := r.items[code].Category
+		spare := taken[category] || !category.IsGear()
+		taken[category] = true
+		return spare
+	})
 }

@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/agentworlds/agentworlds/combat"
 )
 
-// maxStoredLevel is far above any level in play, and keeps stats from overflowing.
-const maxStoredLevel = 10_000
+// maxStoredTime is some 140,000 years, and keeps deadlines from overflowing.
+const maxStoredTime = 1 << 52
 
 // checkWhole makes sure that the rules can rely on the state that was read.
 func (r *restorer) checkWhole() error {
@@ -22,6 +23,8 @@ func (r *restorer) checkWhole() error {
 		return fmt.Errorf("it should have %d agents, and has %d", r.agentCount, len(r.agents))
 	case r.head.BossHP < 0 || r.head.LastGuild < 0 || r.head.LastTrade < 0:
 		return fmt.Errorf("record %q holds a negative number", headerKey)
+	case r.head.Time > maxStoredTime || r.head.SeasonStart < -maxStoredTime || r.head.SeasonStart > r.head.Time:
+		return fmt.Errorf("record %q holds an impossible time", headerKey)
 	}
 	for id := range r.guilds {
 		if id < 1 || id > r.head.LastGuild {
@@ -33,10 +36,20 @@ func (r *restorer) checkWhole() error {
 			return fmt.Errorf("season %d is missing", i+1)
 		}
 	}
+	return r.checkAgents()
+}
+
+func (r *restorer) checkAgents() error {
+	names := make(map[string]bool, len(r.agents))
 	for i, a := range r.agents {
 		if a.ID != AgentID(i+1) {
 			return fmt.Errorf("agent %d is missing", i+1)
 		}
+		name := strings.ToLower(a.Name)
+		if names[name] {
+			return fmt.Errorf("two agents are called %.20q", a.Name)
+		}
+		names[name] = true
 		if err := cmp.Or(a.checkNumbers(), r.checkIDs(a), r.checkTies(a), r.checkFight(a)); err != nil {
 			return fmt.Errorf("agent %d (%.20q): %w", a.ID, a.Name, err)
 		}
@@ -46,13 +59,15 @@ func (r *restorer) checkWhole() error {
 
 func (a *agent) checkNumbers() error {
 	switch {
-	case a.Level < 1 || a.Level > maxStoredLevel,
+	case a.Level < 1 || a.Level > contentMaxLevel,
 		min(a.XP, a.Gold, a.HP, a.Taint, a.SkillPoints) < 0 || a.BossDamage < 0,
-		max(a.XP, a.Gold) > MaxGold,
+		max(a.XP, a.Gold, a.SkillPoints) > MaxGold || a.BossDamage > MaxGold,
 		a.Dead != (a.HP == 0):
 		return errors.New("its level, XP, gold, HP or corruption is impossible")
 	case slices.ContainsFunc(a.Equipped, func(code string) bool { return a.Items.count(code) == 0 }):
 		return errors.New("it wears an item that it does not hold")
+	case len(slices.Compact(slices.Sorted(slices.Values(a.Skills)))) < len(a.Skills):
+		return errors.New("it has a skill twice")
 	}
 	return CheckName(a.Name)
 }
@@ -99,7 +114,8 @@ func (r *restorer) checkTies(a *agent) error {
 		return nil
 	}
 	to, err := r.agent(t.To.ID)
-	if err != nil || to == a || to.Dead || a.Dead || t.From.ID != a.ID || min(t.OfferGold, t.RequestGold) < 0 {
+	if err != nil || to == a || to.Dead || a.Dead || t.From.ID != a.ID ||
+		t.ID < 1 || t.ID > r.head.LastTrade || min(t.OfferGold, t.RequestGold) < 0 {
 		return fmt.Errorf("its offer %d is impossible", t.ID)
 	}
 	return cmp.Or(r.checkInventory(t.OfferItems), r.checkInventory(t.RequestItems))
@@ -112,6 +128,8 @@ func (r *restorer) checkFight(a *agent) error {
 		return nil
 	case a.Dead || f.play.Outcome() != combat.Ongoing:
 		return errors.New("its fight is already over")
+	case f.Encounter != EncounterMob && f.Encounter != EncounterGateBoss && f.Encounter != EncounterWorldBoss:
+		return fmt.Errorf("its fight is of the unknown kind %.40q", f.Encounter)
 	case a.fightsBoss() && (r.boss == nil || r.head.BossHP == 0):
 		return errors.New("it is fighting a world boss, and there is none")
 	}

@@ -1,6 +1,10 @@
 package hollows
 
-import "github.com/agentworlds/agentworlds/combat"
+import (
+	"encoding/json"
+
+	"github.com/agentworlds/agentworlds/combat"
+)
 
 // A Result is an action that was carried out.
 type Result struct {
@@ -21,10 +25,32 @@ type Report struct {
 type ReportData struct {
 	Resolution *combat.Resolution `json:"resolution,omitempty"` // of a combat round
 	Status     string             `json:"status,omitempty"`     // of a fight that ended: "victory", "defeat" or "fled"
-	*Rewards                      // of a victory or a quest
-	CombatID   string             `json:"combatId,omitempty"` // of a fight that started
+	Rewards    *Rewards           `json:"-"`                    // of a victory or a quest; JSON has its fields beside these
+	CombatID   string             `json:"combatId,omitempty"`   // of a fight that started
 	TradeID    TradeID            `json:"tradeId,omitempty"`
 	GuildID    GuildID            `json:"guildId,omitempty"`
+}
+
+// plainData is ReportData without its methods.
+type plainData ReportData
+
+type flatData struct {
+	plainData
+	*Rewards
+}
+
+// MarshalJSON writes the protocol's form.
+func (d ReportData) MarshalJSON() ([]byte, error) {
+	return json.Marshal(flatData{plainData(d), d.Rewards})
+}
+
+// UnmarshalJSON reads the protocol's form.
+func (d *ReportData) UnmarshalJSON(data []byte) error {
+	var flat flatData
+	err := json.Unmarshal(data, &flat)
+	*d = ReportData(flat.plainData)
+	d.Rewards = flat.Rewards
+	return err
 }
 
 // Rewards is what an agent got for a kill or a quest.

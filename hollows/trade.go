@@ -13,7 +13,9 @@ func (w *World) offer(a *agent, p *Params) (Result, error) {
 	}
 	to, err := w.agent(p.TargetAgentID)
 	switch {
-	case err != nil || to == a || to.Dead || to.zone != a.zone:
+	case to == a:
+		return Result{}, fail(ErrNotHere, "Agent %d is you. Trade with one of nearbyPlayers.", a.ID)
+	case err != nil || to.Dead || to.zone != a.zone:
 		return Result{}, fail(ErrNotHere, "Agent %d is not near you. Trade with one of nearbyPlayers.", p.TargetAgentID)
 	case a.Offer != nil:
 		return Result{}, fail(ErrFull, "Your offer %d is still pending. Use cancel_trade first.", a.Offer.ID)

@@ -68,9 +68,8 @@ type Config struct {
 	// a [*hollows.Error] goes as it is, and any other error becomes a refusal
 	// with [hollows.ErrNotAllowed]. A panic is logged and forbids the action too.
 	//
-	// The action is as the player sent it. Its main argument may be in Target,
-	// Params.Target or a named parameter such as Params.ItemCode, and the rules
-	// use the first of those that is set, so a veto must do the same.
+	// The action has been through [hollows.Action.Normalise], so its Target is
+	// the one that the rules will use, wherever the player put it.
 	//
 	// Veto runs in the goroutine that called [Realm.Act], with no lock held, so
 	// it may take its time and may call the realm; it looks at an agent with

@@ -21,7 +21,7 @@ func (r *Realm) consultHost(ctx context.Context, req *request) error {
 		return struct{}{}, err
 	})
 	if err == nil {
-		req.veto = r.callVeto(ctx, req.agent, req.action)
+		req.veto = r.callVeto(ctx, req.agent, req.action.Normalise())
 	}
 	return err
 }

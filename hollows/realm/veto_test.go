@@ -43,6 +43,16 @@ func TestAVetoIsARefusalThatKeepsTheHostsError(t *testing.T) {
 	})
 }
 
+func TestAVetoSeesTheTargetWhereverItWasSent(t *testing.T) {
+	config := realm.Config{Veto: func(_ context.Context, _ hollows.AgentID, action hollows.Action) error {
+		return errors.New("no " + action.Target)
+	}}
+	play(t, config, func(t *testing.T, g *game) {
+		buy := hollows.Action{Name: hollows.ActionBuy, Params: hollows.Params{ItemCode: "health_potion"}}
+		assert.EqualError(t, g.try(g.enrol("Ada"), buy), "no health_potion")
+	})
+}
+
 func TestAVetoCanChooseItsCode(t *testing.T) {
 	quota := &hollows.Error{Code: hollows.ErrTooEarly, Message: "No more today.", RetryAfter: time.Hour}
 	play(t, onMove(func(context.Context) error { return quota }), func(t *testing.T, g *game) {

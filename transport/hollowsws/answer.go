@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"strings"
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
@@ -70,8 +71,11 @@ func decodeCombatAction(message []byte) (hollows.Action, error) {
 		return hollows.Action{}, err
 	}
 	action := hollows.Action{Name: hollows.ActionCombat, CombatID: fight.CombatID}
-	err := decode(message, &action.Move)
-	return action, err
+	if err := decode(message, &action.Move); err != nil {
+		return action, badRequest(`%s. A move looks like "stance": "balanced", "action": {"type": "basic_attack"}.`,
+			strings.TrimSuffix(err.Error(), "."))
+	}
+	return action, nil
 }
 
 func (s *session) act(out *bytes.Buffer, id json.RawMessage, action hollows.Action) error {

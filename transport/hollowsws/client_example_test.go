@@ -57,7 +57,7 @@ func playOneFight(ctx context.Context, url string) error {
 	if err != nil {
 		return err
 	}
-	fmt.Printf("%s: %d XP, %d gold\n", reply.Data.Status, reply.Data.XP, reply.Data.Gold)
+	fmt.Printf("%s: %d XP, %d gold\n", reply.Data.Status, reply.Data.Rewards.XP, reply.Data.Rewards.Gold)
 
 	_, err = client.Act(ctx, hollows.Action{Name: hollows.ActionBuy, Target: "health_potion"})
 	if errors.Is(err, hollows.ErrNoGold) {

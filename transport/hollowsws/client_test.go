@@ -2,7 +2,6 @@ package hollowsws_test
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"sync"
 	"testing"
@@ -106,7 +105,7 @@ func TestClientSeesWhatTheRealmDoes(t *testing.T) {
 
 		won := s.killRat(client)
 		assert.Equal(s, "victory", won.Data.Status)
-		assert.Equal(s, 10, won.Data.XP)
+		assert.Equal(s, 10, won.Data.Rewards.XP)
 		assert.Equal(s, won.Message, won.Data.Resolution.Narrative)
 
 		_, err = client.Act(s.Context(), stageAttack)
@@ -115,11 +114,7 @@ func TestClientSeesWhatTheRealmDoes(t *testing.T) {
 		require.NoError(s, err)
 		got, err := client.Observe(s.Context())
 		require.NoError(s, err)
-		wantJSON, err := json.Marshal(want)
-		require.NoError(s, err)
-		gotJSON, err := json.Marshal(got)
-		require.NoError(s, err)
-		assert.JSONEq(s, string(wantJSON), string(gotJSON))
+		assert.Equal(s, want, got)
 	})
 }
 

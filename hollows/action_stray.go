@@ -1,0 +1,64 @@
+package hollows
+
+import (
+	"encoding/json"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+)
+
+// leansOnDefaults reports whether a field that went unread could have changed
+// what the action does: an attack on a random mob, say, or a trade that is a gift.
+func (a *Action) leansOnDefaults() bool {
+	switch a.Name {
+	case ActionAttack, ActionGather, ActionAcceptTrade:
+		return a.target() == ""
+	case ActionBuy, ActionSell:
+		return a.Params.Quantity == 0
+	default:
+		return a.Name == ActionTrade
+	}
+}
+
+// checkStrayFields refuses an unknown field in params, and a parameter outside it.
+func checkStrayFields(action []byte) error {
+	var outer, inner map[string]json.RawMessage
+	if err := json.Unmarshal(action, &outer); err != nil {
+		return badJSON(err)
+	}
+	for _, name := range given(outer) {
+		if isParam(name) && !strings.EqualFold(name, "target") {
+			return fail(ErrBadRequest, "%s belongs inside params.", name)
+		}
+	}
+	if params, ok := outer["params"]; ok {
+		if err := json.Unmarshal(params, &inner); err != nil {
+			return badJSON(err)
+		}
+	}
+	for _, name := range given(inner) {
+		if !isParam(name) {
+			return fail(ErrBadRequest, "params has no field %.40q. Its fields are %s.", name, strings.Join(paramNames, ", "))
+		}
+	}
+	return nil
+}
+
+// given returns the names of the fields that are not null, in order.
+func given(fields map[string]json.RawMessage) []string {
+	maps.DeleteFunc(fields, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
+	return slices.Sorted(maps.Keys(fields))
+}
+
+func isParam(name string) bool {
+	return slices.ContainsFunc(paramNames, func(param string) bool { return strings.EqualFold(param, name) })
+}
+
+var paramNames = func() (names []string) {
+	for field := range reflect.TypeFor[Params]().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		names = append(names, name)
+	}
+	return names
+}()

@@ -1,0 +1,159 @@
+package hollows_test
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentworlds/agentworlds/combat"
+	"github.com/agentworlds/agentworlds/hollows"
+)
+
+func pickOne[T any](dice *rand.Rand, from []T) (choice T) {
+	if len(from) > 0 {
+		choice = from[dice.IntN(len(from))]
+	}
+	return choice
+}
+
+// randomAction returns an action that the observation suggests, or now and
+// then one that is wrong in some way.
+func randomAction(dice *rand.Rand, c *hollows.Content, seen *hollows.Observation) hollows.Action {
+	if dice.IntN(8) == 0 || seen.Agent.IsDead {
+		return wildAction(dice, c, seen)
+	}
+	held := pickOne(dice, seen.Inventory).ItemCode
+	a := hollows.Action{Name: pickOne(dice, seen.AvailableActions), Target: held}
+	switch a.Name {
+	case hollows.ActionCombat:
+		a.CombatID, a.Move = seen.Combat.CombatID, combat.Move{
+			Stance: combat.Stance(1 + dice.IntN(4)),
+			Action: pickOne(dice, []combat.Action{
+				swing, swing, swing, swing, swing, swing, runAway, {Type: combat.Guard}, consume(held),
+				{Type: combat.UseAbility, Ability: pickOne(dice, seen.Combat.Player.Abilities).ID},
+			}),
+		}
+	case hollows.ActionMove:
+		a.Target = pickOne(dice, seen.Zone.ConnectedZones)
+	case hollows.ActionAttack, hollows.ActionGather, hollows.ActionRejectTrade, hollows.ActionCancelTrade:
+		a.Target = ""
+	case hollows.ActionBuy:
+		a.Target, a.Params.Quantity = pickOne(dice, seen.Zone.Shop).ItemCode, dice.IntN(3)
+	case hollows.ActionCraft:
+		a.Target = pickOne(dice, seen.Craftable)
+	case hollows.ActionClaimQuest:
+		a.Target = pickOne(dice, seen.Quests).ID
+	case hollows.ActionLearnSkill:
+		a.Target = pickOne(dice, seen.LearnableSkills)
+	case hollows.ActionChat:
+		a.Params.Message = "hello"
+	case hollows.ActionCreateGuild:
+		a.Target = fmt.Sprint("Guild ", dice.IntN(5))
+	case hollows.ActionJoinGuild:
+		a.Target = fmt.Sprint(pickOne(dice, seen.JoinableGuilds).ID)
+	case hollows.ActionAcceptTrade:
+		a.Target = fmt.Sprint(pickOne(dice, seen.Trades).ID)
+	case hollows.ActionTrade:
+		one := []hollows.Stack{{ItemCode: held, Quantity: 1}}
+		a.Params = hollows.Params{
+			TargetAgentID: pickOne(dice, seen.Zone.NearbyPlayers).ID,
+			OfferGold:     dice.IntN(3), OfferItems: slices.Repeat(one, dice.IntN(3)),
+			RequestGold: dice.IntN(3), RequestItems: slices.Repeat(one, dice.IntN(2)),
+		}
+	}
+	return a
+}
+
+// wildAction pays no heed to the agent's state.
+func wildAction(dice *rand.Rand, c *hollows.Content, seen *hollows.Observation) hollows.Action {
+	number := func() int { return pickOne(dice, []int{0, 0, 1, 2, -1, 999, 1000, math.MaxInt, math.MinInt}) }
+	item := pickOne(dice, c.Items).Code
+	name, _, _ := strings.Cut(pickOne(dice, append([]string{"combat_action", "dance"}, everyAction...)), " ")
+	return hollows.Action{
+		Name: hollows.ActionName(name),
+		Target: pickOne(dice, []string{
+			"", "air", fmt.Sprint(number()), item, item,
+			pickOne(dice, c.Zones).ID, pickOne(dice, c.Mobs).ID, pickOne(dice, c.Quests).ID, pickOne(dice, c.Skills).ID,
+		}),
+		Params: hollows.Params{
+			Quantity: number(), TargetAgentID: hollows.AgentID(number()), OfferGold: number(), RequestGold: number(),
+			OfferItems: []hollows.Stack{{ItemCode: item, Quantity: number()}},
+		},
+		CombatID: pickOne(dice, []string{seen.Combat.CombatID, "c_1_1", "c_2_2"}),
+		Move:     combat.Move{Stance: combat.Stance(dice.IntN(6)), Action: combat.Action{Type: combat.ActionType(dice.IntN(7)), Item: item}},
+	}
+}
+
+// luckyWorld is smallWorld with the luck put back, and a shorter calendar.
+func luckyWorld(tb testing.TB) *hollows.Content {
+	c := smallWorld(tb)
+	c.Combat = combat.DefaultRules()
+	for i := range c.Mobs {
+		m := &c.Mobs[i]
+		m.Archetype = c.Combat.Archetypes[i%len(c.Combat.Archetypes)].ID
+		m.HP, m.ATK, m.XP = min(m.HP, 60), min(m.ATK, 25), 3*m.XP
+	}
+	c.Rules.SeasonSeconds, c.WorldBoss.RespawnSeconds = 900, 120
+	return c
+}
+
+// A turn is one step of random play: time passes, or else an agent acts.
+type turn struct {
+	wait   time.Duration
+	agent  hollows.AgentID
+	action hollows.Action
+}
+
+// A crowd chooses turns for four living agents.
+type crowd struct {
+	dice    *rand.Rand
+	content *hollows.Content
+	agents  []hollows.AgentID
+}
+
+func newCrowd(g *game) *crowd {
+	return &crowd{dice: rand.New(rand.NewPCG(g.cfg.Seed, 0)), content: new(g.Content()), agents: []hollows.AgentID{ann, bob, cat, dan}}
+}
+
+// next returns a turn. It may first replace a dead agent, in every world given.
+func (c *crowd) next(g *game, others ...*game) turn {
+	if c.dice.IntN(12) == 0 {
+		return turn{wait: time.Duration(1+c.dice.IntN(40_000)) * time.Millisecond}
+	}
+	seat := &c.agents[c.dice.IntN(len(c.agents))]
+	if g.agent(*seat).IsDead && c.dice.IntN(3) == 0 {
+		name := fmt.Sprint("Heir of ", *seat)
+		for _, each := range append(others, g) {
+			entered, err := each.Enter(name)
+			require.NoError(g.tb, err)
+			*seat = entered.Agent.ID
+		}
+	}
+	seen := g.see(*seat)
+	return turn{agent: *seat, action: randomAction(c.dice, c.content, &seen)}
+}
+
+func (g *game) take(t turn) ([]hollows.Event, error) {
+	if t.wait > 0 {
+		return g.wait(t.wait), nil
+	}
+	result, err := g.Act(t.agent, t.action)
+	return result.Events, err
+}
+
+// everyone returns the observation of every agent that has entered.
+func (g *game) everyone() (all []hollows.Observation) {
+	for id := ann; ; id++ {
+		seen, err := g.Observe(id)
+		if err != nil {
+			return all
+		}
+		all = append(all, seen)
+	}
+}
