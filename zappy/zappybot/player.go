@@ -1,0 +1,180 @@
+package zappybot
+
+import (
+	"math/rand/v2"
+
+	"github.com/agentworlds/agentworlds/zappy"
+)
+
+// A player acts in batches of commands. Each batch ends with Look and
+// Inventory, and the inventory is the cue to plan the next. So the player never
+// has to match an "ok" or a "ko" to its command, which the protocol leaves
+// ambiguous when another's ritual cuts in, and lag costs once a batch.
+type player struct {
+	rules  zappy.Rules
+	torus  zappy.Torus
+	vision []zappy.Offset
+	dice   *rand.Rand
+	radio  radio
+	team   roster
+	me     *member
+
+	// clock adds up the costs of its commands, so it never runs ahead of the game.
+	clock    zappy.Tick
+	view     []zappy.Tile // empty if out of date
+	batch    []zappy.Command
+	moving   bool // the batch moves or turns
+	forking  bool // the batch forks
+	nextFork zappy.Tick
+	told     status // the last one broadcast
+	toldAt   zappy.Tick
+}
+
+// maxErrands is what Classic's queue leaves of a batch after Broadcast, Look
+// and Inventory.
+const maxErrands = 7
+
+// New returns a player of this package's team. It knows only what the protocol
+// tells it, and finds its teammates by broadcast.
+//
+// The team gathers the stones and food for all the rituals, meets on one tile,
+// and holds them one after another. It forks when it is too small to win, and
+// goes back to foraging when it runs short.
+//
+// The only error is that of [zappy.Rules.Validate].
+func New(cfg Config) (Bot, error) {
+	rules := zappy.DefaultRules()
+	if cfg.Rules != nil {
+		rules = *cfg.Rules
+	}
+	if err := rules.Validate(); err != nil {
+		return nil, err
+	}
+	p := &player{
+		rules:  rules,
+		torus:  cfg.Map,
+		vision: cfg.Dialect.Vision(rules.TopLevel()),
+		dice:   rand.New(rand.NewPCG(cfg.Seed, 0)),
+		radio:  newRadio(cfg.Team, cfg.Secret),
+	}
+	p.me = &member{status: status{id: p.dice.Uint64(), level: 1}, bearing: zappy.Here}
+	p.team = roster{me: p.me, members: []*member{p.me}}
+	p.nextFork = p.heartbeat()
+	return p, nil
+}
+
+func (p *player) Start() Decision { return Decision{Commands: p.finishBatch()} }
+
+func (p *player) React(reply zappy.Reply) Decision {
+	switch reply.Kind {
+	case zappy.OK:
+		if p.moving {
+			p.team.loseBearings()
+		}
+	case zappy.Ejected:
+		p.team.loseBearings()
+		p.view = p.view[:0]
+	case zappy.Seen:
+		p.view = append(p.view[:0], reply.Tiles[:min(len(reply.Tiles), len(p.vision))]...)
+	case zappy.CurrentLevel:
+		p.team.rise(p.me, min(reply.N, p.rules.TopLevel()))
+		p.view = p.view[:0]
+	case zappy.Message:
+		if s, ok := p.radio.receive(reply.Text); ok && s.id != p.me.id && s.level <= p.rules.TopLevel() {
+			p.team.hear(s, reply.From, p.clock)
+		}
+	case zappy.Carried:
+		p.me.stock = reply.Stock
+		return p.decide()
+	}
+	return Decision{}
+}
+
+func (p *player) decide() Decision {
+	var d Decision
+	if p.forking {
+		d.Recruits = 1
+	}
+	p.batch, p.moving, p.forking = p.batch[:0], false, false
+	p.team.forgetSilent(p.clock - 2*p.rules.Costs.Incantation - 4*p.heartbeat())
+	if len(p.view) > 0 {
+		p.plan()
+	}
+	d.Commands = p.finishBatch()
+	return d
+}
+
+// plan chooses the batch's errands. It keeps no plan from one batch to the
+// next, so there is none to repair after a push, a theft or a death.
+func (p *player) plan() {
+	c := p.team.crew(&p.rules)
+	leader := c.leader()
+	p.me.fed = p.me.stock[zappy.Food] >= p.provisions(c)
+	p.me.calling = leader == p.me && p.shouldCall(c)
+	called := c.has(p.me) && leader.calling && !p.starving()
+	p.me.camped = called && leader.bearing == zappy.Here
+	if p.me.camped && p.mayCast(c) {
+		p.cast()
+		return
+	}
+	p.report()
+	switch {
+	case p.me.camped:
+		p.layStones(c)
+	case called:
+		p.approach(leader.bearing)
+	case len(c) == 0 && p.team.members[0] == p.me && p.clock >= p.nextFork && !p.starving():
+		p.do(zappy.Fork)
+		p.forking, p.nextFork = true, p.clock+p.rules.Costs.Fork+p.heartbeat()
+	default:
+		p.forage(c)
+	}
+}
+
+// heartbeat is the longest that a player means to go without a broadcast.
+func (p *player) heartbeat() zappy.Tick { return 15 * p.pace() }
+
+// pace is the cost of an ordinary command.
+func (p *player) pace() zappy.Tick {
+	c := &p.rules.Costs
+	return max(1, c.Forward, c.Look, c.Broadcast, c.Take)
+}
+
+// report broadcasts the player's status if the team may be waiting for it.
+func (p *player) report() {
+	news := p.me.status
+	news.stock[zappy.Food] = p.told.stock[zappy.Food]
+	if news == p.told && !p.me.camped && p.clock < p.toldAt+p.heartbeat() {
+		return
+	}
+	p.told, p.toldAt = p.me.status, p.clock
+	p.batch = append(p.batch, zappy.Command{Verb: zappy.Broadcast, Text: p.radio.send(p.told)})
+}
+
+// room returns how many more errands fit in the batch.
+func (p *player) room() int { return maxErrands + 1 - len(p.batch) }
+
+func (p *player) do(verbs ...zappy.Verb) {
+	for _, v := range verbs {
+		p.batch = append(p.batch, zappy.Command{Verb: v})
+		p.moving = p.moving || v == zappy.Forward || v == zappy.Left || v == zappy.Right
+	}
+}
+
+// handle takes or sets as much of a stock as fits in the batch, stones first.
+func (p *player) handle(verb zappy.Verb, stock zappy.Stock) {
+	for i := range zappy.NumResources {
+		r := zappy.NumResources - 1 - i
+		for range min(stock[r], p.room()) {
+			p.batch = append(p.batch, zappy.Command{Verb: verb, Resource: r})
+		}
+	}
+}
+
+func (p *player) finishBatch() []zappy.Command {
+	p.do(zappy.Look, zappy.Inventory)
+	for _, c := range p.batch {
+		p.clock += max(1, p.rules.Costs.Of(c.Verb))
+	}
+	return p.batch
+}
