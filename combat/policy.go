@@ -12,13 +12,19 @@ type Tactic struct {
 }
 
 // Move keeps the tactic's stance and takes the first legal ability in its
-// priority, even one that would do nothing, or else a basic attack.
+// priority, even one that would do nothing, or else a basic attack. If it comes
+// to an ID that the player does not have, it takes that, so that [Fight.Step]
+// reports the mistake.
 func (t Tactic) Move(f *Fight) (m Move) {
 	in := f.inner()
 	player := &in.Match.Fighters[engine.Player]
 	m.Stance, m.Action.Type = t.Stance, BasicAttack
 	for _, id := range t.Priority {
 		slot := slotByID(player.Abilities, engine.FirstAbility, id)
+		if slot == engine.Idle {
+			m.Action.Type, m.Action.Ability = UseAbility, id
+			break
+		}
 		if in.Match.Legal(&in.State, slot) {
 			m.Action.Type, m.Action.Ability = UseAbility, player.Actions[slot].ID
 			break
