@@ -3,13 +3,11 @@ package balance
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
-	"github.com/agentworlds/agentworlds/internal/jsonfile"
 )
 
 // Matchup is a player, an enemy, and the way that the player fights.
@@ -19,7 +17,7 @@ type Matchup struct {
 	Enemy  combat.Fighter `json:"enemy"`
 
 	// Tactic is how the player fights. The zero value makes basic attacks in the
-	// balanced stance.
+	// balanced stance. Its priority may name only the player's own abilities.
 	Tactic combat.Tactic `json:"policy,omitzero"`
 	// Policy, if set, replaces Tactic. [Solve] needs it to be a pure function of
 	// the fight's state, and [Simulate] calls it from several goroutines.
@@ -27,31 +25,6 @@ type Matchup struct {
 
 	// Rules are combat.DefaultRules if nil.
 	Rules *combat.Rules `json:"rules,omitempty"`
-}
-
-var matchupFormat = jsonfile.Format{
-	Version: 1,
-	Keys: map[string]string{
-		"rules.abilities":    "id",
-		"rules.consumables":  "id",
-		"rules.archetypes":   "id",
-		"rules.interactions": "id",
-	},
-}
-
-// ReadMatchup reads and checks a matchup file, which is a [Matchup] in JSON. Its
-// "rules" list only what differs from the defaults, and an enemy's luck is 5
-// unless given. An error says where the fault is. The result's Rules are never nil.
-func ReadMatchup(r io.Reader) (Matchup, error) {
-	m := Matchup{Enemy: combat.Fighter{Luck: 5}, Rules: new(combat.DefaultRules())}
-	if err := matchupFormat.Decode(r, &m); err != nil {
-		return Matchup{}, fmt.Errorf("%w: %w", ErrInvalid, err)
-	}
-	m.Rules = m.rules()
-	if _, err := m.prepare(); err != nil {
-		return Matchup{}, err
-	}
-	return m, nil
 }
 
 func (m Matchup) rules() *combat.Rules {

@@ -27,6 +27,13 @@ func (m Metric) String() string {
 	return [...]string{"win rate", "death risk", "flee rate", "length", "HP left"}[m]
 }
 
+func (m Metric) check() error {
+	if m >= metrics {
+		return fmt.Errorf("%w: unknown %v", ErrInvalid, m)
+	}
+	return nil
+}
+
 // Format writes a value of the metric for people, such as "54.77%" or "9.48
 // rounds". It never rounds a mere chance to 0% or 100%, down to 1 in 10^12.
 func (m Metric) Format(value float64) string {
@@ -98,10 +105,14 @@ func (o Odds) mean(d Distribution) Estimate {
 	if o.Exact() {
 		return Estimate{mean, mean, mean + o.Unresolved*float64(len(d))}
 	}
-	return sampledMean(mean, d.variance(), o.Fights)
+	e := sampledMean(mean, d.variance(), o.Fights)
+	e.Low = max(e.Low, 0)
+	return e
 }
 
+// sampledMean uses the normal interval. Where the fights hardly differ, it keeps
+// the width that Wilson's gives to an event never seen.
 func sampledMean(mean, variance float64, n int) Estimate {
-	margin := z99 * math.Sqrt(max(variance, 0)/float64(max(n-1, 1)))
+	margin := max(z99*math.Sqrt(max(variance, 0)/float64(max(n-1, 1))), z99*z99/float64(n))
 	return Estimate{mean, mean - margin, mean + margin}
 }

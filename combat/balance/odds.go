@@ -1,5 +1,8 @@
 package balance
 
+// rounding is the most error that the solvers' arithmetic leaves in a probability.
+const rounding = 1e-12
+
 // Odds are how a matchup turns out, exactly or in a sample.
 type Odds struct {
 	// Win, Loss and Fled are probabilities. With Unresolved they add up to 1.
@@ -49,7 +52,6 @@ func (d Distribution) Mean() (mean float64) {
 // Quantile returns the least value that a share q of fights do not exceed: 0.5
 // gives the median.
 func (d Distribution) Quantile(q float64) int {
-	const rounding = 1e-12
 	total, last := 0.0, 0
 	for value, p := range d {
 		if p == 0 {

@@ -32,7 +32,7 @@ func Simulate(ctx context.Context, m Matchup, cfg Config) (Odds, error) {
 	if err != nil {
 		return Odds{}, err
 	}
-	return total.odds(m.Player.HP), nil
+	return total.odds(m.Player), nil
 }
 
 // runner plays one bout again and again, on one goroutine.

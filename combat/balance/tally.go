@@ -1,6 +1,9 @@
 package balance
 
-import "github.com/agentworlds/agentworlds/combat/internal/engine"
+import (
+	"github.com/agentworlds/agentworlds/combat"
+	"github.com/agentworlds/agentworlds/combat/internal/engine"
+)
 
 // tally counts fights. It holds only integers, so that the order in which
 // tallies are merged cannot matter.
@@ -26,12 +29,8 @@ func (t *tally) merge(other *tally) {
 	for outcome, n := range other.outcomes {
 		t.outcomes[outcome] += n
 	}
-	for rounds, n := range other.rounds {
-		t.rounds.add(rounds, n)
-	}
-	for hp, n := range other.hp {
-		t.hp.add(hp, n)
-	}
+	t.rounds.merge(other.rounds)
+	t.hp.merge(other.hp)
 	t.shortest.offer(other.shortest)
 	t.longest.offer(other.longest)
 	t.quickestLoss.offer(other.quickestLoss)
@@ -39,11 +38,11 @@ func (t *tally) merge(other *tally) {
 	t.easiestWin.offer(other.easiestWin)
 }
 
-func (t *tally) odds(maxHP int) Odds {
+func (t *tally) odds(player combat.Fighter) Odds {
 	wins, losses, escapes := t.outcomes[engine.Victory], t.outcomes[engine.Defeat], t.outcomes[engine.Escape]
 	fights := wins + losses + escapes
 	n := float64(fights)
-	t.hp.add(maxHP, 0)
+	t.hp.add(max(player.HP, player.MaxHP), 0) // as long as the exact distribution
 	lengths := t.rounds.shares(n)
 	return Odds{
 		Win: float64(wins) / n, Loss: float64(losses) / n, Fled: float64(escapes) / n,
@@ -62,6 +61,12 @@ func (h *histogram) add(value, n int) {
 		*h = append(*h, make([]int, value+1-len(*h))...)
 	}
 	(*h)[value] += n
+}
+
+func (h *histogram) merge(other histogram) {
+	for value, n := range other {
+		h.add(value, n)
+	}
 }
 
 func (h histogram) shares(total float64) Distribution {
