@@ -1,0 +1,83 @@
+package balancetest
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/agentworlds/agentworlds/combat/balance"
+)
+
+// band is the range in which a metric should lie. That of a death risk starts at
+// 0, and leaves out its upper end.
+type band struct {
+	metric    balance.Metric
+	low, high float64
+}
+
+// slack is the error that an exact figure is allowed, so that a certain victory
+// is within a band from 1 to 1.
+const slack = 1e-12
+
+func (b band) String() string {
+	if b.metric == balance.DeathRisk {
+		return "below " + b.metric.Format(b.high)
+	}
+	return b.metric.Format(b.low) + " to " + b.metric.Format(b.high)
+}
+
+func (b band) check() error {
+	switch {
+	case b.metric == balance.DeathRisk && !(b.high > 0 && b.high <= 1):
+		return fmt.Errorf("a bound on the death risk must be above 0 and at most 1, not %v", b.high)
+	case !(b.low >= 0 && b.low <= b.high): // and so NaN too
+		return fmt.Errorf("no %v is from %v to %v", b.metric, b.low, b.high)
+	case b.metric == balance.WinRate && b.high > 1:
+		return fmt.Errorf("a win rate runs from 0 to 1, so %v%% is written %v", b.high, b.high/100)
+	}
+	return nil
+}
+
+func (b band) holds(odds balance.Odds) bool {
+	e := odds.Estimate(b.metric)
+	switch {
+	case b.metric == balance.DeathRisk:
+		return e.High < b.high
+	case odds.Exact():
+		return e.Low >= b.low*(1-slack) && e.High <= b.high+slack*max(1, b.high)
+	}
+	return e.Low >= b.low && e.High <= b.high
+}
+
+// doubt explains, in a line, a failure that says more about the measurement than
+// about the fight. It is empty if the figure is clearly outside the band.
+func (b band) doubt(odds balance.Odds) string {
+	const advice = "raise Fights or MaxStates in a Checker's Config.\n"
+	e := odds.Estimate(b.metric)
+	switch {
+	case e.Low >= b.high || e.High < b.low:
+		return ""
+	case odds.Exact():
+		return fmt.Sprintf("That is finer than the solver, which left %.2g of the probability unresolved.\n", odds.Unresolved)
+	case b.metric == balance.DeathRisk:
+		flawless := balance.Odds{Fights: odds.Fights}.Estimate(balance.DeathRisk).High
+		if flawless >= b.high {
+			needed := math.Ceil(float64(odds.Fights) * flawless / (1 - flawless) * (1 - b.high) / b.high)
+			return fmt.Sprintf("The bound is too small for this sample: it takes %.0f fights without a death to show it. To do so, %s", needed, advice)
+		}
+	}
+	return "The sample is too small to tell: " + advice
+}
+
+// telling returns the kind of fight that best shows why the odds miss the band.
+func (b band) telling(odds balance.Odds) kind {
+	over := odds.Estimate(b.metric).Value > (b.low+b.high)/2
+	switch {
+	case b.metric == balance.Length && over:
+		return longest
+	case b.metric == balance.Length:
+		return shortest
+	case b.metric == balance.WinRate && over:
+		return easiestWin
+	}
+	return quickestLoss
+}

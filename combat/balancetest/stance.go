@@ -1,0 +1,82 @@
+package balancetest
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"text/tabwriter"
+
+	"github.com/agentworlds/agentworlds/combat"
+	"github.com/agentworlds/agentworlds/combat/balance"
+)
+
+var stances = [...]combat.Stance{combat.Aggressive, combat.Balanced, combat.Defensive, combat.Evasive}
+
+// byStance holds the odds of one matchup in each of the stances.
+type byStance [len(stances)]balance.Odds
+
+// NoDominantStance is the function [NoDominantStance] under c.Config.
+func (c Checker) NoDominantStance(t testing.TB, matchups ...balance.Matchup) bool {
+	t.Helper()
+	if len(matchups) < 2 {
+		t.Errorf("comparing stances takes at least 2 matchups, and there are %d", len(matchups))
+		return false
+	}
+	results := make([]byStance, len(matchups))
+	for i, m := range matchups {
+		for s, stance := range stances {
+			var err error
+			if results[i][s], err = balance.Measure(t.Context(), inStance(m, stance), c.Config); err != nil {
+				t.Errorf("%s, in the %v stance: %v", title(m), stance, err)
+				return false
+			}
+		}
+	}
+	for s, stance := range stances {
+		if !slices.ContainsFunc(results, func(r byStance) bool { return r.beats(s) }) {
+			t.Errorf("the %v stance is dominant; want a matchup in which another clearly has a higher win rate\n%s%s, in that stance. %s",
+				stance, winRates(matchups, results), title(matchups[0]),
+				c.evidence(t.Context(), inStance(matchups[0], stance), results[0][s], easiestWin))
+			return false
+		}
+	}
+	return true
+}
+
+func inStance(m balance.Matchup, stance combat.Stance) balance.Matchup {
+	m.Tactic.Stance = stance
+	if policy := m.Policy; policy != nil {
+		m.Policy = func(f *combat.Fight) combat.Move { return combat.Move{Stance: stance, Action: policy(f).Action} }
+	}
+	return m
+}
+
+// beats reports whether some stance wins more often than stances[s], beyond doubt.
+func (r byStance) beats(s int) bool {
+	own := r[s].Estimate(balance.WinRate)
+	return slices.ContainsFunc(r[:], func(other balance.Odds) bool {
+		return other.Estimate(balance.WinRate).Low > own.High+slack
+	})
+}
+
+func winRates(matchups []balance.Matchup, results []byStance) string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, stance := range stances {
+		fmt.Fprintf(table, "%v\t", stance)
+	}
+	fmt.Fprintln(table, "matchup")
+	for i, m := range matchups {
+		for _, odds := range results[i] {
+			fmt.Fprint(table, balance.WinRate.Format(odds.Win))
+			if e := odds.Estimate(balance.WinRate); !odds.Exact() {
+				fmt.Fprintf(table, " ±%.2f", 100*(e.High-e.Low)/2)
+			}
+			fmt.Fprint(table, "\t")
+		}
+		fmt.Fprintln(table, title(m))
+	}
+	table.Flush()
+	return text.String()
+}
