@@ -1,0 +1,162 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/agentworlds/agentworlds/combat/balance"
+	"github.com/agentworlds/agentworlds/examples/internal/program"
+)
+
+// call is one use of a command.
+type call struct {
+	*flag.FlagSet
+	args           []string // after parse, those that are not flags
+	stdin          io.Reader
+	stdout, stderr io.Writer
+
+	json   bool
+	config balance.Config
+	metric balance.Metric
+}
+
+func newCall(cmd command, args []string, stdin io.Reader, stdout, stderr io.Writer) *call {
+	c := &call{FlagSet: flag.NewFlagSet(cmd.name, flag.ContinueOnError), args: args, stdin: stdin, stdout: stdout, stderr: stderr}
+	c.SetOutput(stderr)
+	c.Usage = func() {
+		fmt.Fprintf(stderr, "Usage: balance %s [flags] %s\n\n%s.\n\nFlags:\n", cmd.name, cmd.arguments, cmd.summary)
+		c.PrintDefaults()
+	}
+	return c
+}
+
+func (c *call) jsonFlag() { c.BoolVar(&c.json, "json", false, "print one JSON object") }
+
+func (c *call) sampleFlags() {
+	c.count("n", "the `number` of fights in a sample (default 100000)", 1, func(n int) { c.config.Fights = n })
+	c.Uint64Var(&c.config.Seed, "seed", 0, "selects the sample")
+	c.count("workers", "the `number` of cores that sample (default all)", 0, func(n int) { c.config.Workers = n })
+	c.config.Progress = progress(c.stderr, time.Now)
+}
+
+func (c *call) budgetFlag() {
+	c.count("max-states", "the exact solvers' budget, as a `number` of states; 0 lifts it (default 50000000)", 0,
+		func(n int) { c.config.MaxStates = program.ZeroIsOff(n) })
+}
+
+func (c *call) roundsFlag() {
+	c.count("max-rounds", "the `number` of rounds at which a fight counts as endless; 0 lifts it (default 10000)", 0,
+		func(n int) { c.config.MaxRounds = program.ZeroIsOff(n) })
+}
+
+// designFlags are those of a command that solves what it can and samples the rest.
+func (c *call) designFlags() {
+	c.jsonFlag()
+	c.sampleFlags()
+	c.budgetFlag()
+	c.roundsFlag()
+	choices := strings.Join(metricNames, ", ")
+	c.Func("metric", "the `figure` that matters: "+choices+" (default win)", func(name string) error {
+		i := slices.Index(metricNames, strings.ToLower(name))
+		if i < 0 {
+			return errors.New("use one of " + choices)
+		}
+		c.metric = balance.Metric(i)
+		return nil
+	})
+}
+
+func (c *call) count(name, usage string, least int, set func(int)) {
+	c.Func(name, usage, func(text string) error {
+		n, err := strconv.Atoi(text)
+		if err != nil || n < least {
+			return fmt.Errorf("want a whole number from %d", least)
+		}
+		set(n)
+		return nil
+	})
+}
+
+// parse reads the flags, wherever they are, and leaves the other arguments.
+func (c *call) parse() error {
+	var others []string
+	for rest := c.args; len(rest) > 0; {
+		if err := c.Parse(rest); errors.Is(err, flag.ErrHelp) {
+			return err
+		} else if err != nil {
+			return errUsage
+		}
+		if rest = c.Args(); len(rest) > 0 {
+			others, rest = append(others, rest[0]), rest[1:]
+		}
+	}
+	c.args = others
+	return nil
+}
+
+// misuse explains a wrong command line.
+func (c *call) misuse(format string, args ...any) error {
+	fmt.Fprintf(c.stderr, "balance %s: %s\n\n", c.Name(), fmt.Sprintf(format, args...))
+	c.Usage()
+	return errUsage
+}
+
+// parseMatchup is parse for a command whose one argument is a matchup file.
+func (c *call) parseMatchup() (balance.Matchup, error) {
+	if err := c.parse(); err != nil {
+		return balance.Matchup{}, err
+	}
+	if len(c.args) != 1 {
+		return balance.Matchup{}, c.misuse("want one matchup file, not %d", len(c.args))
+	}
+	return c.matchup(c.args[0])
+}
+
+// matchup reads a matchup, which is named after its file unless it has a name.
+func (c *call) matchup(path string) (balance.Matchup, error) {
+	data, err := c.read(path)
+	if err != nil {
+		return balance.Matchup{}, err
+	}
+	m, err := balance.ReadMatchup(bytes.NewReader(data))
+	if err != nil {
+		return m, fmt.Errorf("%s: %w", path, err)
+	}
+	m.Name = cmp.Or(m.Name, filepath.Base(path))
+	return m, nil
+}
+
+// read returns a file, or enough of it for the library to refuse its size.
+func (c *call) read(path string) ([]byte, error) {
+	const enough = 8 << 20
+	if path == "-" {
+		return io.ReadAll(io.LimitReader(c.stdin, enough))
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, enough))
+}
+
+// progress reports every two seconds, so that a short sample says nothing.
+func progress(w io.Writer, now func() time.Time) func(done, total int) {
+	last := now()
+	return func(done, total int) {
+		if t := now(); t.Sub(last) >= 2*time.Second && done < total {
+			last = t
+			fmt.Fprintf(w, "%d of %d fights (%.0f%%)\n", done, total, 100*float64(done)/float64(total))
+		}
+	}
+}
