@@ -1,7 +1,5 @@
 package hollows
 
-import "slices"
-
 // Observe returns what an agent can see now. It changes nothing, and its cost
 // does not grow with the number of agents.
 func (w *World) Observe(id AgentID) (Observation, error) {
@@ -15,7 +13,7 @@ func (w *World) Observe(id AgentID) (Observation, error) {
 		Inventory: w.inventoryView(a),
 		Combat:    w.combatView(a),
 		Quests:    w.questViews(a),
-		Chat:      slices.Clip(w.chat[a.zone.number]),
+		Chat:      w.chatIn(a.zone),
 		World:     w.worldView(),
 		Trades:    a.tradeViews(),
 		Cooldowns: Cooldowns{RestMs: w.until(a.RestAt), GatherMs: w.until(a.GatherAt), ChatMs: w.until(a.ChatAt)},
@@ -24,9 +22,6 @@ func (w *World) Observe(id AgentID) (Observation, error) {
 		LearnableSkills:  []string{},
 		Craftable:        []string{},
 		JoinableGuilds:   []Guild{},
-	}
-	if o.Chat == nil {
-		o.Chat = []ChatMessage{}
 	}
 	o.Zone.Gates = w.closedGates(a)
 	o.Zone.NearbyPlayers = w.rosters[a.zone.number].near(a, w.rules.NearbyPlayers)

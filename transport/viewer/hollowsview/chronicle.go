@@ -1,0 +1,145 @@
+package hollowsview
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/agentworlds/agentworlds/combat"
+	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/transport/viewer/internal/stage"
+)
+
+const (
+	shownFights = 6
+	shownRounds = 3
+	shownDeaths = 8
+
+	// A fight stays up this long after its last round.
+	fightLingers = 40 * time.Second
+)
+
+// A chronicle is what the view remembers of events.
+type chronicle struct {
+	fights map[hollows.AgentID]*fight // each agent's latest
+	deaths []death
+}
+
+type fight struct {
+	last    hollows.RoundPlayed
+	rounds  []combat.Round
+	outcome string // empty while it goes on
+}
+
+type death struct {
+	Agent string `json:"agent"`
+	Level int    `json:"level"`
+	Enemy string `json:"enemy"`
+	Time  int64  `json:"time"`
+}
+
+type fightCard struct {
+	Zone      string            `json:"zone"`
+	Encounter hollows.Encounter `json:"encounter"`
+	Outcome   string            `json:"outcome,omitempty"`
+	Agent     side              `json:"agent"`
+	Enemy     side              `json:"enemy"`
+	Rounds    []roundLine       `json:"rounds"`
+}
+
+type side struct {
+	Name   string        `json:"name"`
+	HP     int           `json:"hp"`
+	MaxHP  int           `json:"maxHp"`
+	Stance combat.Stance `json:"stance"`
+}
+
+type roundLine struct {
+	Number    int    `json:"number"`
+	Narrative string `json:"narrative"`
+}
+
+func (c *chronicle) note(event hollows.Event) {
+	switch e := event.(type) {
+	case hollows.RoundPlayed:
+		c.noteRound(e)
+	case hollows.Killed:
+		c.end(e.FightRef, "victory")
+	case hollows.Fled:
+		c.end(e.FightRef, "fled")
+	case hollows.Died:
+		c.end(e.FightRef, "defeat")
+		c.deaths = stage.Keep(c.deaths, death{e.Agent.Name, e.Level, e.MobName, e.When().UnixMilli()}, shownDeaths)
+	}
+}
+
+func (c *chronicle) noteRound(e hollows.RoundPlayed) {
+	f := c.fights[e.Agent.ID]
+	if f == nil {
+		if c.fights == nil {
+			c.fights = map[hollows.AgentID]*fight{}
+		}
+		f = &fight{}
+		c.fights[e.Agent.ID] = f
+	}
+	if f.last.CombatID != e.CombatID {
+		f.rounds, f.outcome = f.rounds[:0], ""
+	}
+	f.last, f.rounds = e, stage.Keep(f.rounds, e.Round, shownRounds)
+}
+
+func (c *chronicle) end(ref hollows.FightRef, outcome string) {
+	if f := c.fights[ref.Agent.ID]; f != nil && f.last.CombatID == ref.CombatID {
+		f.outcome = outcome
+	}
+}
+
+func (c *chronicle) forget(now time.Time) {
+	maps.DeleteFunc(c.fights, func(_ hollows.AgentID, f *fight) bool { return now.Sub(f.last.When()) > fightLingers })
+}
+
+// cards returns the followed agent's fight, then the world boss's, then those of
+// the oldest agents, so that a card keeps its place from one frame to the next.
+// A zone, if there is one, limits all but the first.
+func (c *chronicle) cards(zone string, followed hollows.AgentID) []fightCard {
+	rank := func(f *fight) int {
+		switch {
+		case f.last.Agent.ID == followed:
+			return 0
+		case f.last.Encounter == hollows.EncounterWorldBoss:
+			return 1
+		}
+		return 2
+	}
+	order := func(a, b *fight) int {
+		return cmp.Or(rank(a)-rank(b), cmp.Compare(a.last.Agent.ID, b.last.Agent.ID))
+	}
+	var chosen []*fight
+	for id, f := range c.fights {
+		if zone != "" && f.last.Zone != zone && id != followed {
+			continue
+		}
+		if place, _ := slices.BinarySearchFunc(chosen, f, order); place < shownFights {
+			chosen = slices.Insert(chosen[:min(len(chosen), shownFights-1)], place, f)
+		}
+	}
+	cards := make([]fightCard, len(chosen))
+	for i, f := range chosen {
+		cards[i] = f.card()
+	}
+	return cards
+}
+
+func (f *fight) card() fightCard {
+	e := &f.last
+	card := fightCard{
+		Zone: e.Zone, Encounter: e.Encounter, Outcome: f.outcome,
+		Agent: side{e.Agent.Name, e.HP, e.MaxHP, e.Round.Player.Stance},
+		Enemy: side{e.MobName, e.EnemyHP, e.EnemyMaxHP, e.Round.Enemy.Stance},
+	}
+	for _, round := range f.rounds {
+		card.Rounds = append(card.Rounds, roundLine{round.Number, round.Resolution(e.MobName).Narrative})
+	}
+	return card
+}

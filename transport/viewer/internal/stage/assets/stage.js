@@ -1,0 +1,108 @@
+// What every spectator page needs: frames from the server, the spectator's focus, and elements.
+
+export const $ = (id) => document.getElementById(id);
+
+export const count = (n) => n.toLocaleString("en");
+
+/** Turns an id such as "iron_ore" into words. */
+export const words = (id) => id.replaceAll("_", " ");
+
+/** Makes an element from "tag.class.class". Strings become text, never markup. */
+export function el(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== false && value != null) element.setAttribute(name, value);
+  }
+  element.append(...present(children));
+  return element;
+}
+
+const present = (children) => children.flat(Infinity).filter((child) => child !== false && child != null);
+
+/** Gives an element new children, keeping those that are unchanged, so that clicks and selections survive. */
+export function show(id, ...children) {
+  patch($(id), el("div", {}, children));
+}
+
+function patch(old, next) {
+  const children = [...next.childNodes];
+  children.forEach((child, i) => {
+    const current = old.childNodes[i];
+    if (!current) old.append(child);
+    else if (current.nodeName !== child.nodeName) current.replaceWith(child);
+    else if (current.nodeType === Node.TEXT_NODE) {
+      if (current.data !== child.data) current.data = child.data;
+    } else if (!current.isEqualNode(child)) {
+      for (const name of current.getAttributeNames()) if (!child.hasAttribute(name)) current.removeAttribute(name);
+      for (const { name, value } of child.attributes) current.setAttribute(name, value);
+      patch(current, child);
+    }
+  });
+  while (old.childNodes.length > children.length) old.lastChild.remove();
+}
+
+/** Shows items, or a note that there are none. */
+export const orEmpty = (items, note) => (items.length ? items : el("p.empty", {}, note));
+
+/** Returns the terms of a description list, from an object of labels and values. */
+export const terms = (values) =>
+  Object.entries(values).map(([label, value]) => el("div", {}, el("dt", {}, label), el("dd", {}, value)));
+
+export const bar = (value, max, label) => el("progress", { value, max: Math.max(max, 1), "aria-label": label });
+
+// The focus is what the spectator has chosen to look at. It lives in the URL's fragment, so it can be shared.
+
+export const focus = () => new URLSearchParams(location.hash.slice(1));
+
+/** Returns a link to the present focus with some changes. A null removes its name. */
+export function link(changes) {
+  const next = focus();
+  for (const [name, value] of Object.entries(changes)) value == null ? next.delete(name) : next.set(name, value);
+  return `#${next}`;
+}
+
+export const refocus = (changes) => location.replace(link(changes));
+
+/** Calls draw with each frame for as long as the page is visible. Only the focus's names in asked go to the server. */
+export async function watch(asked, draw) {
+  const interval = Number(document.documentElement.dataset.interval);
+  let wake = () => {};
+  let refocused;
+  addEventListener("hashchange", () => {
+    refocused = true;
+    wake();
+  });
+  document.addEventListener("visibilitychange", () => wake());
+
+  for (;;) {
+    refocused = false;
+    const query = new URLSearchParams([...focus()].filter(([name]) => asked.includes(name)));
+    const frame = await fetch(`frame?${query}`, { signal: AbortSignal.timeout(10_000) })
+      .then((response) => (response.ok ? response.json() : null))
+      .catch(() => null);
+    $("status").dataset.state = frame ? "live" : "lost";
+    show("status", frame ? "Live" : "Reconnecting…");
+    try {
+      if (frame) draw(frame);
+    } catch (error) {
+      reportError(error);
+    }
+    if (refocused) continue;
+    await new Promise((resolve) => {
+      wake = resolve;
+      if (!document.hidden) setTimeout(resolve, frame ? interval : 1000);
+    });
+  }
+}
+
+/** Sizes a canvas's pixels to its box, and returns a cleared context that draws in CSS pixels. */
+export function surface(canvas) {
+  const { clientWidth: width, clientHeight: height } = canvas;
+  canvas.width = Math.round(width * devicePixelRatio);
+  canvas.height = Math.round(height * devicePixelRatio);
+  const pen = canvas.getContext("2d");
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  return { pen, width, height };
+}

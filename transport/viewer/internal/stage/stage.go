@@ -1,0 +1,135 @@
+// Package stage serves a spectator page: its files, and the frames that it draws.
+package stage
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"embed"
+	"errors"
+	"html/template"
+	"io/fs"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"path"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"github.com/agentworlds/agentworlds/transport/viewer"
+)
+
+const (
+	defaultInterval    = 250 * time.Millisecond
+	defaultMaxRequests = 1024
+	maxQueryBytes      = 1024
+	writeTimeout       = 10 * time.Second
+
+	policy = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'"
+)
+
+//go:embed assets
+var common embed.FS
+
+var shell = template.Must(template.ParseFS(common, "assets/shell.html"))
+
+// A Page is one world's part of a spectator page. F is its frame.
+type Page[F any] struct {
+	Title string
+	// Files has a folder "assets" with body.html, view.css, view.js and
+	// whatever those load.
+	Files fs.FS
+	// Draw returns the frame for a spectator's focus, which is any query that a
+	// browser sent. Calls never overlap, and a frame is encoded before the next.
+	Draw func(ctx context.Context, focus url.Values) (F, error)
+}
+
+type handler[F any] struct {
+	files       fs.FS
+	index       []byte
+	frames      *frames[F]
+	requests    atomic.Int64
+	maxRequests int64
+	log         *slog.Logger
+}
+
+// NewHandler returns the handler that serves page.
+func NewHandler[F any](page Page[F], config viewer.Config) http.Handler {
+	if config.Interval <= 0 {
+		config.Interval = defaultInterval
+	}
+	return &handler[F]{
+		files:       page.Files,
+		index:       index(page.Title, page.Files, config),
+		frames:      newFrames(page.Draw, config.Interval),
+		maxRequests: int64(cmp.Or(config.MaxRequests, defaultMaxRequests)),
+		log:         cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),
+	}
+}
+
+// index panics only if the embedded files are wrong.
+func index(title string, files fs.FS, config viewer.Config) []byte {
+	var html bytes.Buffer
+	err := template.Must(template.Must(shell.Clone()).ParseFS(files, "assets/body.html")).Execute(&html, struct {
+		Title, Home string
+		IntervalMs  int64
+	}{title, config.Home, config.Interval.Milliseconds()})
+	if err != nil {
+		panic(err)
+	}
+	return html.Bytes()
+}
+
+// ServeHTTP routes by the path's last element, so the prefix can be anything.
+func (h *handler[F]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		w.Header().Set("Allow", "GET, HEAD")
+		http.Error(w, "This page is read-only.", http.StatusMethodNotAllowed)
+		return
+	}
+	w.Header().Set("X-Content-Type-Options", "nosniff")
+	w.Header().Set("Cache-Control", "no-cache")
+	switch _, name := path.Split(r.URL.Path); {
+	case name == "":
+		w.Header().Set("Content-Security-Policy", policy)
+		send(w, "text/html; charset=utf-8", h.index)
+	case name == "frame":
+		h.serveFrame(w, r)
+	case name == "stage.js" || name == "stage.css":
+		http.ServeFileFS(w, r, common, "assets/"+name)
+	case path.Ext(name) == ".js" || path.Ext(name) == ".css":
+		http.ServeFileFS(w, r, h.files, "assets/"+name)
+	default:
+		http.NotFound(w, r)
+	}
+}
+
+func (h *handler[F]) serveFrame(w http.ResponseWriter, r *http.Request) {
+	if len(r.URL.RawQuery) > maxQueryBytes {
+		http.Error(w, "The query is over 1,024 bytes.", http.StatusRequestURITooLong)
+		return
+	}
+	defer h.requests.Add(-1)
+	if n := h.requests.Add(1); h.maxRequests > 0 && n > h.maxRequests {
+		http.Error(w, "There are too many spectators.", http.StatusServiceUnavailable)
+		return
+	}
+	frame, err := h.frames.get(r.Context(), r.URL.Query())
+	if err != nil {
+		if !errors.Is(err, context.Canceled) {
+			h.log.WarnContext(r.Context(), "cannot draw a frame", "error", err)
+		}
+		http.Error(w, "The world cannot be seen just now.", http.StatusServiceUnavailable)
+		return
+	}
+	send(w, "application/json", frame)
+}
+
+func send(w http.ResponseWriter, contentType string, body []byte) {
+	// A writer with no deadlines, such as a recorder, cannot stall either.
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout))
+	w.Header().Set("Content-Type", contentType)
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	_, _ = w.Write(body) // the spectator has gone
+}

@@ -1,0 +1,57 @@
+package stage
+
+import (
+	"context"
+	"time"
+)
+
+// tapIdle is how long a tap stays subscribed after it was last drained.
+const tapIdle = 10 * time.Second
+
+// A Tap follows a world's events while frames are being drawn, and lets go soon
+// after they stop. It reads only when drained, so a world that is busier than
+// the subscription's buffer cuts it off until the next frame: the cost of a
+// view is bounded, and it may miss events. It is not safe for concurrent use.
+type Tap[E any] struct {
+	Subscribe func(context.Context) <-chan E
+
+	events <-chan E
+	cancel context.CancelFunc
+	idle   *time.Timer
+}
+
+// Drain passes on the events since the last call. The first call subscribes.
+func (t *Tap[E]) Drain(each func(E)) {
+	if t.events == nil {
+		t.open()
+		return
+	}
+	// One more than is there, to notice a channel that has been closed.
+	for range len(t.events) + 1 {
+		select {
+		case event, ok := <-t.events:
+			if !ok {
+				t.idle.Stop()
+				t.cancel()
+				t.open()
+				return
+			}
+			each(event)
+		default:
+		}
+	}
+	t.idle.Reset(tapIdle)
+}
+
+func (t *Tap[E]) open() {
+	ctx, cancel := context.WithCancel(context.Background())
+	t.events, t.cancel, t.idle = t.Subscribe(ctx), cancel, time.AfterFunc(tapIdle, cancel)
+}
+
+// Keep adds an item to a list that holds only the latest limit of them.
+func Keep[T any](list []T, item T, limit int) []T {
+	if len(list) >= limit {
+		list = list[:copy(list, list[1:])]
+	}
+	return append(list, item)
+}
