@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"time"
 
@@ -58,7 +59,8 @@ func hashKey(key string) keyHash { return sha256.Sum256([]byte(key)) }
 // Enrol puts a new agent in the world. Deciding who may enter is up to the
 // caller. A name that cannot be had fails with [hollows.ErrBadName] or
 // [hollows.ErrNameTaken], and failing that a claim with no use left fails with
-// [ErrClaimSpent].
+// [ErrClaimSpent]. After [ErrResultUnknown] the agent may exist, with a key that
+// no one has: [Realm.ReplaceKey] gives it another.
 func (r *Realm) Enrol(ctx context.Context, e Enrolment) (Account, error) {
 	if len(e.Owner) > maxOwnerBytes {
 		return Account{}, fail(hollows.ErrBadRequest, "The owner has %d bytes. Use at most %d.", len(e.Owner), maxOwnerBytes)
@@ -66,24 +68,45 @@ func (r *Realm) Enrol(ctx context.Context, e Enrolment) (Account, error) {
 	if err := cmp.Or(hollows.CheckName(e.Name), e.Claim.check()); err != nil {
 		return Account{}, err
 	}
+	stored, err := r.storedUses(ctx, e.Claim)
+	if err != nil {
+		return Account{}, err
+	}
 	key := newKey()
-	return step(ctx, r, func(s *state) (Account, error) {
-		_, taken := s.world.Find(e.Name)
-		if !taken && e.Claim.ID != "" && s.spent[e.Claim.ID] >= e.Claim.Limit {
-			return Account{}, ErrClaimSpent
+	account, err := step(ctx, r, func(s *state) (Account, error) { return s.enrol(e, stored, key) })
+	if errors.Is(err, ErrUnavailable) && e.Claim.ID != "" {
+		// The commit may have failed because another realm spent the claim first.
+		if uses, lookup := r.storedUses(ctx, e.Claim); lookup == nil && uses > stored && uses >= e.Claim.Limit {
+			err = ErrClaimSpent
 		}
-		entered, err := s.world.Enter(e.Name)
-		if err != nil {
+	}
+	return account, err
+}
+
+func (s *state) enrol(e Enrolment, storedUses int64, key string) (Account, error) {
+	// The name is well formed, so Enter can fail only if it is taken.
+	if _, taken := s.world.Find(e.Name); !taken {
+		if err := s.spend(e.Claim, storedUses); err != nil {
 			return Account{}, err
 		}
-		a := &account{agent: entered.Agent, owner: e.Owner, key: hashKey(key)}
-		s.accounts[a.agent.ID], s.keys[a.key] = a, a
-		if e.Claim.ID != "" {
-			s.spent[e.Claim.ID]++
-		}
-		s.record(a.agent.ID, []hollows.Event{entered})
-		return Account{Agent: a.agent, Level: 1, Zone: entered.Zone, Key: key}, nil
-	})
+	}
+	entered, err := s.world.Enter(e.Name)
+	if err != nil {
+		return Account{}, err
+	}
+	a := &account{agent: entered.Agent, owner: e.Owner}
+	s.accounts[a.agent.ID] = a
+	s.issue(a, key)
+	s.record(a.agent.ID, []hollows.Event{entered})
+	return Account{Agent: a.agent, Level: 1, Zone: entered.Zone, Key: key}, nil
+}
+
+// issue makes key the only one for an account.
+func (s *state) issue(a *account, key string) {
+	delete(s.keys, a.key)
+	a.key = hashKey(key)
+	s.keys[a.key] = a
+	s.reissued, s.changed = append(s.reissued, a), true
 }
 
 // ReplaceKey gives a new key to the agent, living or dead, that has name in any
@@ -102,9 +125,7 @@ func (r *Realm) ReplaceKey(ctx context.Context, name, owner string) (Account, er
 		if err != nil {
 			return Account{}, err
 		}
-		delete(s.keys, a.key)
-		a.key = hashKey(key)
-		s.keys[a.key] = a
+		s.issue(a, key)
 		s.outbox = append(s.outbox, news{rekeyed: agent.ID})
 		return Account{Agent: agent, Level: seen.Agent.Level, Zone: seen.Agent.Zone, Key: key}, nil
 	})

@@ -24,6 +24,8 @@ type Reply struct {
 //   - It cannot be considered: it is malformed, say, or [hollows.ErrTooEarly].
 //     Nothing changes, and the Reply is empty.
 //
+// A realm with a store may also fail with [ErrUnavailable] or [ErrResultUnknown].
+//
 // Chat and combat moves neither start the cooldown nor wait for it.
 //
 // Accepting a trade needs no id if one offer is pending and it was the only one
@@ -98,6 +100,7 @@ func (s *state) attempt(req *request) (hollows.Result, error) {
 		return hollows.Result{}, req.veto
 	}
 	result, err := s.world.Act(req.agent, req.action)
+	s.changed = err == nil
 	s.record(req.agent, result.Events)
 	return result, err
 }

@@ -1,6 +1,7 @@
 package realm
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"strings"
@@ -30,5 +31,36 @@ func (c Claim) check() error {
 	if c != (Claim{}) && (c.ID == "" || len(c.ID) > maxClaimBytes || strings.ContainsFunc(c.ID, unprintable)) {
 		return fmt.Errorf("realm: the claim's ID is %.40q: use 1 to %d bytes of printable ASCII", c.ID, maxClaimBytes)
 	}
+	return nil
+}
+
+// storedUses asks the store how much of a claim is spent. The commit has the
+// last word, but a failed one costs a reload, so a used payment must not get
+// that far.
+func (r *Realm) storedUses(ctx context.Context, c Claim) (int64, error) {
+	if r.store == nil || c.ID == "" {
+		return 0, nil
+	}
+	attempt, cancel := r.storeContext(ctx, 0)
+	defer cancel()
+	uses, err := r.store.Spent(attempt, c.ID)
+	if err == nil || ctx.Err() != nil {
+		return uses, ctx.Err()
+	}
+	r.config.Logger.ErrorContext(ctx, "realm: the store could not look up a claim", "err", err)
+	return 0, unavailable()
+}
+
+// spend uses a claim once, given the uses that the store had a moment ago.
+func (s *state) spend(c Claim, stored int64) error {
+	if c.ID == "" {
+		return nil
+	}
+	uses := max(stored, s.spent[c.ID])
+	if uses >= c.Limit {
+		return ErrClaimSpent
+	}
+	s.spent[c.ID] = uses + 1
+	s.claims = append(s.claims, c)
 	return nil
 }

@@ -6,9 +6,15 @@ import (
 	"time"
 )
 
+const storeCheckInterval = 5 * time.Second
+
 // Run keeps the realm's time until ctx ends, and then returns nil. Rounds time
 // out, offers expire and seasons end on time, whether or not anyone calls; in
 // between, Run sleeps.
+//
+// With a store, Run also reloads the realm after a failed commit, for as long as
+// that takes, and finishes the last commit before it returns. It gives up only
+// with [ErrStale] or [hollows.ErrBadSave].
 //
 // A realm runs once. When Run returns, the channels from [Realm.Subscribe] and
 // [Realm.Watch] are closed, and further calls fail with [ErrStopped].
@@ -17,25 +23,29 @@ func (r *Realm) Run(ctx context.Context) error {
 		return err
 	}
 	defer r.stop()
+	var heartbeat <-chan time.Time
+	if r.store != nil {
+		heartbeat = time.Tick(storeCheckInterval)
+	}
 	for {
-		if err := r.tick(ctx); err != nil && ctx.Err() == nil {
-			return err
-		}
+		r.tick()
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-r.alarm.timer.C:
+		case <-heartbeat:
+			r.checkStore()
+		case cause := <-r.journal.failed:
+			if err := r.reload(ctx, cause); err != nil {
+				return err
+			}
 		}
 	}
 }
 
 // tick is a step that only lets time pass, and has the alarm set afresh.
-func (r *Realm) tick(ctx context.Context) error {
-	_, err := step(ctx, r, func(*state) (struct{}, error) {
-		r.alarm.cancel()
-		return struct{}{}, nil
-	})
-	return err
+func (r *Realm) tick() {
+	_, _ = r.apply(func(*state) { r.alarm.cancel() }) // while the store is down, no time passes
 }
 
 func (r *Realm) start() error {
@@ -53,9 +63,11 @@ func (r *Realm) start() error {
 
 func (r *Realm) stop() {
 	r.mu.Lock()
-	defer r.mu.Unlock()
 	r.stopped = true
 	r.alarm.cancel()
+	r.mu.Unlock()
+
+	r.journal.writer.Wait()
 	r.events.Close()
 	r.watchers.close()
 }

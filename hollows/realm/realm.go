@@ -2,8 +2,8 @@
 //
 // Package hollows has the rules. A [Realm] adds what a server needs: the real
 // clock, API keys, the cooldown between an agent's actions, and news of what
-// happens. Make one with [New], keep [Realm.Run] going, and hand it to an
-// adapter or call it directly.
+// happens. Make one with [New], or with [Open] to keep it in a [Store]. Keep
+// [Realm.Run] going, and hand the realm to an adapter or call it directly.
 //
 // The host can put agents under its own accounts with [Realm.Enrol], follow the
 // game with [Realm.Subscribe], and forbid actions with [Config.Veto].
@@ -29,8 +29,9 @@ import (
 )
 
 const (
-	defaultCooldown    = 2 * time.Second
-	defaultEventBuffer = 4096
+	defaultCooldown     = 2 * time.Second
+	defaultEventBuffer  = 4096
+	defaultStoreTimeout = 5 * time.Second
 )
 
 var (
@@ -51,7 +52,7 @@ type Config struct {
 	// Content is the zones, mobs, items and rules. Nil is [hollows.DefaultContent].
 	Content *hollows.Content
 	// Seed fixes the dice, for tests. Zero takes a seed from crypto/rand, so
-	// that players cannot predict them.
+	// that players cannot predict them. A stored world keeps its own dice.
 	Seed uint64
 	// Cooldown is the least time between one agent's actions, chat and combat
 	// moves aside. Zero is 2 s, and a negative value is none.
@@ -62,6 +63,9 @@ type Config struct {
 	// EventBuffer is how many events a subscriber may leave unread before it is
 	// cut off. Zero is 4,096. It cannot be negative.
 	EventBuffer int
+	// StoreTimeout is how long a call to the [Store] may take, plus 1 ms for each
+	// record, before it counts as failed. Zero is 5 s, and a negative value is for ever.
+	StoreTimeout time.Duration
 
 	// Veto, if set, is asked about each action that is well formed and not too
 	// early. An error forbids the action, and its text is shown to the player:
@@ -85,11 +89,13 @@ type Config struct {
 // takes effect at one instant, in one order that everyone sees.
 type Realm struct {
 	config   Config // with its defaults filled in
+	store    Store  // nil if the realm is only in memory
 	events   fanout.Hub[hollows.Event]
 	watchers watchers
 
 	mu      sync.Mutex // guards the rest; see step
 	state   state
+	journal journal
 	alarm   alarm
 	running bool
 	stopped bool
@@ -98,16 +104,18 @@ type Realm struct {
 // state is what a step reads and changes.
 type state struct {
 	now      time.Time // of the current step
+	changed  bool      // whether the current step has changed what is stored
 	world    *hollows.World
 	accounts map[hollows.AgentID]*account
 	keys     map[keyHash]*account
-	spent    map[string]int64 // uses of each claim
+	spent    map[string]int64 // uses of the claims spent here, uncommitted ones included
 	stats    Stats
-	outbox   []news // recorded, and not yet announced
+	unsaved
 }
 
 // New returns a realm with no agents, whose first season starts now. It can be
-// used at once, but needs [Realm.Run] for things to happen between calls.
+// used at once, but needs [Realm.Run] for things to happen between calls. It
+// lives only in memory; [Open] returns one that lasts.
 func New(config Config) (*Realm, error) {
 	if config.EventBuffer < 0 {
 		return nil, fmt.Errorf("realm: EventBuffer is %d: use a positive size, or 0 for the default", config.EventBuffer)
@@ -115,26 +123,14 @@ func New(config Config) (*Realm, error) {
 	config.EventBuffer = cmp.Or(config.EventBuffer, defaultEventBuffer)
 	config.Cooldown = cmp.Or(config.Cooldown, defaultCooldown)
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
+	config.StoreTimeout = cmp.Or(config.StoreTimeout, defaultStoreTimeout)
+	config.Seed = cmp.Or(config.Seed, randomSeed())
 
-	world, err := hollows.New(hollows.Config{
-		Content:      config.Content,
-		Seed:         cmp.Or(config.Seed, randomSeed()),
-		Start:        time.Now(),
-		RoundTimeout: config.RoundTimeout,
-	})
+	empty, err := restoreState(config, nil)
 	if err != nil {
-		return nil, fmt.Errorf("realm: %w", err)
+		return nil, err
 	}
-	return &Realm{
-		config: config,
-		alarm:  newAlarm(),
-		state: state{
-			world:    world,
-			accounts: make(map[hollows.AgentID]*account),
-			spent:    make(map[string]int64),
-			keys:     make(map[keyHash]*account),
-		},
-	}, nil
+	return &Realm{config: config, alarm: newAlarm(), state: empty}, nil
 }
 
 func randomSeed() uint64 {
@@ -145,7 +141,8 @@ func randomSeed() uint64 {
 
 // Subscribe returns every event from now on, in order and with no gap. The
 // realm never waits for a reader: the channel is closed if it falls
-// [Config.EventBuffer] events behind, as it is when ctx ends or the realm stops.
+// [Config.EventBuffer] events behind, as it is when ctx ends or the realm stops,
+// and after a reload that may have brought in another server's changes.
 func (r *Realm) Subscribe(ctx context.Context) <-chan hollows.Event {
 	return r.events.Subscribe(ctx, r.config.EventBuffer)
 }

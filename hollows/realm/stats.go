@@ -1,9 +1,14 @@
 package realm
 
-import "github.com/agentworlds/agentworlds/hollows"
+import (
+	"time"
+
+	"github.com/agentworlds/agentworlds/hollows"
+)
 
 // Stats holds a realm's figures, for the host's metrics. The ints are levels;
-// the uint64s are counts since [New].
+// the uint64s are counts since [New] or [Open], and include what a failed
+// commit took back.
 type Stats struct {
 	Agents      int // enrolled, living or dead
 	Watchers    int // open channels from Watch
@@ -20,6 +25,11 @@ type Stats struct {
 
 	DroppedChats       uint64 // messages that a watcher had no room for
 	DroppedSubscribers uint64 // cut off for falling behind
+
+	StoreDown     bool          // from a failed commit until the realm has reloaded
+	StoreFailures uint64        // failed commits and reloads
+	Commits       uint64        // those that succeeded
+	CommitTime    time.Duration // that they took in all
 }
 
 // Stats returns the realm's figures. It works after the realm has stopped.
@@ -27,6 +37,7 @@ func (r *Realm) Stats() Stats {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	stats := r.state.stats
+	stats.StoreDown = r.journal.lost != nil
 	stats.Agents = len(r.state.accounts)
 	stats.Watchers, stats.DroppedChats = r.watchers.stats()
 	stats.Subscribers, stats.DroppedSubscribers = r.events.Len(), r.events.Dropped()

@@ -22,8 +22,9 @@ const (
 	// NoticeChat is a message in the zone of a living agent, its own included.
 	NoticeChat NoticeKind = "chat"
 	// NoticeChanged says that the agent's state changed without a request from
-	// it: a round timed out, an offer came or went, another agent slew the boss.
-	// While one is unread no more are sent, so observe after reading it.
+	// it: a round timed out, an offer came or went, another agent slew the boss,
+	// play resumed after the store was down. While one is unread no more are
+	// sent, so observe after reading it.
 	NoticeChanged NoticeKind = "changed"
 	// NoticeKeyReplaced says that the agent has a new key, so a connection made
 	// with the old one must end. It is never missed, and the channel is closed
@@ -32,12 +33,14 @@ const (
 )
 
 // Watch returns the notices for an agent from now on. Use one for each of its
-// connections. The channel is closed when ctx ends or the realm stops.
+// connections. The channel is closed when ctx ends or the realm stops, and
+// after a reload that may have brought in another server's changes.
 //
 // The realm never waits for a reader. One with 64 notices unread misses chat
 // until it catches up, but never misses a change.
 func (r *Realm) Watch(ctx context.Context, id hollows.AgentID) (<-chan Notice, error) {
-	return step(ctx, r, func(s *state) (<-chan Notice, error) {
+	var w *watcher
+	notices, err := step(ctx, r, func(s *state) (<-chan Notice, error) {
 		seen, err := s.world.Observe(id)
 		if err != nil {
 			return nil, err
@@ -46,8 +49,13 @@ func (r *Realm) Watch(ctx context.Context, id hollows.AgentID) (<-chan Notice, e
 		if seen.Agent.IsDead {
 			zone = nowhere
 		}
-		return r.watchers.add(ctx, id, zone), nil
+		w = r.watchers.add(ctx, id, zone)
+		return w.notices, nil
 	})
+	if err != nil && w != nil { // the commit failed
+		r.watchers.drop(w)
+	}
+	return notices, err
 }
 
 // chatBacklog is the number of unread notices at which a watcher misses chat.

@@ -20,19 +20,21 @@ type watchers struct {
 	droppedChats uint64
 }
 
-func (ws *watchers) add(ctx context.Context, id hollows.AgentID, zone string) <-chan Notice {
+func (ws *watchers) add(ctx context.Context, id hollows.AgentID, zone string) *watcher {
 	w := &watcher{agent: id, zone: zone, notices: make(chan Notice, chatBacklog+2)}
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
 	ws.byAgent.add(id, w)
 	ws.byZone.add(zone, w)
 	ws.count++
-	w.detach = context.AfterFunc(ctx, func() {
-		ws.mu.Lock()
-		defer ws.mu.Unlock()
-		ws.remove(w)
-	})
-	return w.notices
+	w.detach = context.AfterFunc(ctx, func() { ws.drop(w) })
+	return w
+}
+
+func (ws *watchers) drop(w *watcher) {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	ws.remove(w)
 }
 
 // remove closes w, if it is still open. The caller holds ws.mu.
@@ -50,9 +52,14 @@ func (ws *watchers) remove(w *watcher) {
 func (ws *watchers) close() {
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
+	ws.each(ws.remove)
+}
+
+// each visits every watcher. The caller holds ws.mu.
+func (ws *watchers) each(visit func(*watcher)) {
 	for _, group := range ws.byAgent {
 		for w := range group {
-			ws.remove(w)
+			visit(w)
 		}
 	}
 }
@@ -66,6 +73,9 @@ func (ws *watchers) stats() (count int, droppedChats uint64) {
 func (ws *watchers) tell(n news) {
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
+	if n.resumed {
+		ws.each((*watcher).changed)
+	}
 	for w := range ws.byAgent[n.rekeyed] {
 		w.send(Notice{Kind: NoticeKeyReplaced})
 		ws.remove(w)

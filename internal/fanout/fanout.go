@@ -61,8 +61,15 @@ func (h *Hub[T]) Publish(values ...T) {
 // Close ends every subscription, present and future.
 func (h *Hub[T]) Close() {
 	h.mu.Lock()
-	defer h.mu.Unlock()
 	h.closed = true
+	h.mu.Unlock()
+	h.DropAll()
+}
+
+// DropAll ends every present subscription, for a publisher that has missed values.
+func (h *Hub[T]) DropAll() {
+	h.mu.Lock()
+	defer h.mu.Unlock()
 	for ch := range h.subs {
 		h.remove(ch)
 	}

@@ -116,6 +116,9 @@ func (p *Process) Wait(t testing.TB) error {
 	return p.err
 }
 
+// PID returns the process's id.
+func (p *Process) PID() int { return p.cmd.Process.Pid }
+
 // Output returns all that the process has printed, on stdout and stderr.
 func (p *Process) Output() string { return p.out.String() }
 

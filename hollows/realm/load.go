@@ -1,0 +1,131 @@
+package realm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/agentworlds/agentworlds/hollows"
+)
+
+// The pause before a reload doubles with each failure in a row, after the first.
+const (
+	minReloadPause = 50 * time.Millisecond
+	maxReloadPause = 2 * time.Second
+)
+
+// Open returns the realm that store holds, or a new one if it holds none. Fights
+// in progress resume, each with a whole new deadline. ctx covers only the loading.
+//
+// From then on no reply, event or notice leaves the realm until all that it
+// reflects is committed. If a commit fails, requests fail with
+// [ErrResultUnknown] or [ErrUnavailable], and no round times out, until
+// [Realm.Run] has reloaded the realm. Close the store after Run returns.
+//
+// Open fails with [ErrInUse] while another server has the realm. If the stored
+// world is from a newer version, or names something that the content lacks, it
+// fails with [hollows.ErrBadSave] and leaves every record as it was.
+func Open(ctx context.Context, store Store, config Config) (*Realm, error) {
+	r, err := New(config)
+	if err != nil {
+		return nil, err
+	}
+	r.store, r.journal.failed = store, make(chan error, 1)
+	r.config.Content = new(r.Content()) // the host's may change before a reload
+
+	first, err := r.load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	<-first.done
+	if first.err != nil {
+		return nil, fmt.Errorf("realm: committing: %w", first.err)
+	}
+	return r, nil
+}
+
+// load replaces the state with the store's, and returns the first batch of the
+// new epoch.
+func (r *Realm) load(ctx context.Context) (*batch, error) {
+	snapshot, err := r.store.Load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := restoreState(r.config, snapshot.Records)
+	if err != nil {
+		return nil, err
+	}
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	j := &r.journal
+	switch {
+	case j.lost == nil:
+	case snapshot.Seq < j.seq: // playing on would quietly take back what players were told
+		return nil, fmt.Errorf("%w: the store has gone back from commit %d to %d", ErrStale, j.seq, snapshot.Seq)
+	case snapshot.Epoch != j.epoch+1:
+		// Another writer may have come and gone, and there is no telling what it did.
+		r.events.DropAll()
+		r.watchers.close()
+	case snapshot.Seq > j.seq: // the commit that seemed to fail took effect
+		r.announce(j.lost.news)
+	}
+	j.epoch, j.seq, j.lost = snapshot.Epoch, snapshot.Seq, nil
+	loaded.stats = r.state.stats
+	r.state = loaded
+	r.resume()
+	return j.open, nil
+}
+
+// resume starts the clock after a time when no one could play, and has every
+// player look again. The caller holds r.mu.
+func (r *Realm) resume() {
+	s := &r.state
+	r.journal.clockHeld = false
+	s.record(nobody, s.world.Resume(time.Now()))
+	s.outbox = append(s.outbox, news{resumed: true})
+	r.settle(true)
+}
+
+// reload brings the realm back after a commit failed, trying until ctx ends. It
+// returns an error only if trying again cannot help.
+func (r *Realm) reload(ctx context.Context, cause error) error {
+	for cause != nil {
+		if errors.Is(cause, ErrStale) || errors.Is(cause, hollows.ErrBadSave) {
+			return cause
+		}
+		pause, records := r.planReload()
+		r.config.Logger.ErrorContext(ctx, "realm: the store failed; play is paused", "err", cause, "retryIn", pause)
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(pause):
+		}
+		attempt, cancel := r.storeContext(ctx, records)
+		_, cause = r.load(attempt)
+		cancel()
+		if cause != nil {
+			r.countFailedLoad()
+		}
+	}
+	r.config.Logger.InfoContext(ctx, "realm: reloaded from the store")
+	return nil
+}
+
+// planReload returns how long to wait, and about how many records to expect.
+func (r *Realm) planReload() (pause time.Duration, records int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if again := r.journal.failures - 1; again > 0 {
+		pause = min(minReloadPause<<min(again-1, 10), maxReloadPause)
+	}
+	return pause, 2 * len(r.state.accounts)
+}
+
+func (r *Realm) countFailedLoad() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.journal.failures++
+	r.state.stats.StoreFailures++
+}

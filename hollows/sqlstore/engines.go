@@ -1,0 +1,103 @@
+package sqlstore
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"hash/crc32"
+	"strings"
+
+	"github.com/agentworlds/agentworlds/hollows/realm"
+)
+
+type sqlite struct{}
+
+func (sqlite) syntax() syntax {
+	return syntax{begin: "BEGIN IMMEDIATE", guardSchema: "SELECT 1", unlock: "DETACH DATABASE hollows_lock", bytes: "BLOB"}
+}
+
+// lock attaches an empty database in exclusive mode. That is a file lock which
+// works wherever SQLite does, and leaves the main file free for other realms.
+func (sqlite) lock(ctx context.Context, conn *sql.Conn, name string) error {
+	var file string
+	err := execAll(ctx, conn, "PRAGMA busy_timeout = 5000", "PRAGMA synchronous = FULL", "PRAGMA fullfsync = ON")
+	if err == nil {
+		err = conn.QueryRowContext(ctx, `SELECT file FROM pragma_database_list WHERE name = 'main'`).Scan(&file)
+	}
+	if err != nil || file == "" {
+		return cmp.Or(err, errors.New("the SQLite database is not in a file: name one, or use realm.New"))
+	}
+	path := strings.ReplaceAll(file+"-"+name+".lock", "'", "''")
+	err = execAll(ctx, conn,
+		"PRAGMA journal_mode = WAL",
+		"PRAGMA busy_timeout = 0",
+		"ATTACH DATABASE '"+path+"' AS hollows_lock",
+		"PRAGMA hollows_lock.journal_mode = OFF",
+		"PRAGMA hollows_lock.locking_mode = EXCLUSIVE",
+		"PRAGMA hollows_lock.user_version = 1", // the first write takes the lock
+		"PRAGMA busy_timeout = 5000",
+	)
+	// Drivers have their own error types, but all pass on SQLite's text.
+	if err != nil && strings.Contains(err.Error(), "database is locked") {
+		return realm.ErrInUse
+	}
+	return err
+}
+
+// postgres remembers the backend that last held the lock for this Store.
+type postgres struct {
+	pid     int
+	started string
+}
+
+func (*postgres) syntax() syntax {
+	return syntax{
+		begin:       "BEGIN ISOLATION LEVEL READ COMMITTED",
+		guardSchema: "SELECT pg_advisory_xact_lock(29395852141492083)", // any number that is ours alone
+		unlock:      "SELECT pg_advisory_unlock_all()",
+		bytes:       "BYTEA",
+	}
+}
+
+func (p *postgres) lock(ctx context.Context, conn *sql.Conn, name string) error {
+	err := execAll(ctx, conn,
+		`SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`,
+		// If this machine vanishes, the database frees the lock in about 10 s, not hours.
+		`SELECT set_config('tcp_keepalives_idle', '4', false), set_config('tcp_keepalives_interval', '2', false),
+			set_config('tcp_keepalives_count', '3', false), set_config('tcp_user_timeout', '10000', false)`,
+	)
+	if err != nil {
+		return err
+	}
+	// The database may not have noticed that our last connection is dead.
+	const started = `extract(epoch FROM backend_start)::text`
+	const endGhost = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+		WHERE pid = $1 AND ` + started + ` = $2 AND pid <> pg_backend_pid()`
+	if _, err := conn.ExecContext(ctx, endGhost, p.pid, p.started); err != nil {
+		return err
+	}
+
+	const tryLock = `SELECT pg_try_advisory_lock(n.oid::int, $1), pid, ` + started + `
+		FROM pg_namespace n, pg_stat_activity WHERE nspname = current_schema() AND pid = pg_backend_pid()`
+	var locked bool
+	var holder postgres
+	err = conn.QueryRowContext(ctx, tryLock, int32(crc32.ChecksumIEEE([]byte(name)))).Scan(&locked, &holder.pid, &holder.started)
+	switch {
+	case errors.Is(err, sql.ErrNoRows):
+		return errors.New("no schema in the search_path exists")
+	case err != nil || !locked:
+		return cmp.Or(err, realm.ErrInUse)
+	}
+	*p = holder
+	return nil
+}
+
+func execAll(ctx context.Context, conn *sql.Conn, statements ...string) error {
+	for _, statement := range statements {
+		if _, err := conn.ExecContext(ctx, statement); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,147 @@
+// Package sqlstore keeps a realm in SQLite or PostgreSQL, through a [*sql.DB]
+// that the host opens. It imports no driver; it is tested with
+// modernc.org/sqlite and github.com/jackc/pgx/v5/stdlib.
+//
+// It makes four tables, whose names start with hollows_, and they may stand
+// among the host's own. Any number of realms can share them, and a claim that
+// one has spent is then spent for all.
+//
+// A [Store] keeps one of the pool's connections to itself, and a lock that lasts
+// as long as that connection. So a second server is refused while the first
+// lives, and can take over as soon as it has gone, however it went. On SQLite
+// the lock is a file beside the database, which the Store puts in WAL mode. On
+// PostgreSQL it is an advisory lock, so a pooler must be in session mode.
+package sqlstore
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"regexp"
+	"sync"
+
+	"github.com/agentworlds/agentworlds/hollows/realm"
+)
+
+var (
+	// ErrNewerSchema means that a later version of this package made the tables.
+	ErrNewerSchema = errors.New("the database's schema is newer than this program")
+
+	errClosed = errors.New("the store is closed")
+	realmName = regexp.MustCompile(`^[a-z0-9_-]{1,64}$`)
+)
+
+// Dialect is a kind of database.
+type Dialect int
+
+// The databases that a [Store] works with.
+const (
+	SQLite     Dialect = iota // 3.35 or later, in a file on a local disk
+	PostgreSQL                // 12 or later
+)
+
+// Config sets up a [Store].
+type Config struct {
+	// Dialect is the database behind the *sql.DB. Zero is SQLite.
+	Dialect Dialect
+	// Realm tells this realm from others in the database: 1 to 64 of a-z, 0-9,
+	// - and _. Empty is "main".
+	Realm string
+}
+
+// A Store is a [realm.Store] for one realm. It is safe for concurrent use.
+type Store struct {
+	db    *sql.DB
+	realm string
+
+	mu      sync.Mutex // guards the rest
+	engine  engine
+	session *session // nil until it is needed, and after its connection fails
+	closed  bool
+}
+
+var _ realm.Store = (*Store)(nil)
+
+// New returns a Store to hand to [realm.Open], which is the first to touch the
+// database. The pool must allow a connection for each Store, and one more.
+func New(db *sql.DB, config Config) (*Store, error) {
+	s := &Store{db: db, realm: cmp.Or(config.Realm, "main")}
+	switch config.Dialect {
+	case SQLite:
+		s.engine = sqlite{}
+	case PostgreSQL:
+		s.engine = &postgres{}
+	default:
+		return nil, fmt.Errorf("sqlstore: unknown dialect %d: use SQLite or PostgreSQL", config.Dialect)
+	}
+	switch {
+	case !realmName.MatchString(s.realm):
+		return nil, fmt.Errorf("sqlstore: the realm's name is %.70q: use 1 to 64 of a-z, 0-9, - and _", s.realm)
+	case db.Stats().MaxOpenConnections == 1:
+		return nil, errors.New("sqlstore: the pool allows one connection, and the store keeps one to itself: allow two or more")
+	}
+	return s, nil
+}
+
+// Load implements [realm.Store]. It makes the tables if they are missing, and
+// fails with [ErrNewerSchema] if it cannot understand them.
+func (s *Store) Load(ctx context.Context) (snapshot realm.Snapshot, err error) {
+	err = s.use(ctx, func(session *session) error {
+		snapshot, err = session.load(ctx)
+		return err
+	})
+	return snapshot, s.describe("loading", err)
+}
+
+// Commit implements [realm.Store].
+func (s *Store) Commit(ctx context.Context, c realm.Commit) error {
+	return s.describe("committing to", s.use(ctx, func(session *session) error {
+		return session.transact(ctx, func() error { return session.apply(ctx, c) })
+	}))
+}
+
+// Spent implements [realm.Store]. It uses the pool, so it never holds up a commit.
+func (s *Store) Spent(ctx context.Context, claimID string) (spent int64, err error) {
+	err = s.db.QueryRowContext(ctx, selectSpent, claimID).Scan(&spent)
+	return spent, s.describe("looking up a claim for", err)
+}
+
+// Close gives up the realm, for another server to take. It leaves the *sql.DB
+// open, and always returns nil.
+func (s *Store) Close() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.session != nil {
+		s.session.close()
+	}
+	s.session, s.closed = nil, true
+	return nil
+}
+
+// use runs do on the session, which it opens if there is none.
+func (s *Store) use(ctx context.Context, do func(*session) error) (err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return errClosed
+	}
+	if s.session == nil {
+		if s.session, err = openSession(ctx, s.db, s.engine, s.realm); err != nil {
+			return err
+		}
+	}
+	if err = do(s.session); err != nil && !s.session.recover() {
+		s.session.close()
+		s.session = nil
+	}
+	return err
+}
+
+func (s *Store) describe(doing string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("sqlstore: %s realm %q: %w", doing, s.realm, err)
+}

@@ -1,0 +1,10 @@
+CREATE TABLE hollows_schema (version BIGINT NOT NULL);
+INSERT INTO hollows_schema VALUES(1);
+CREATE TABLE hollows_realms (name TEXT PRIMARY KEY, epoch BIGINT NOT NULL, seq BIGINT NOT NULL);
+INSERT INTO hollows_realms VALUES('main',1,2);
+CREATE TABLE hollows_records (realm TEXT NOT NULL, key TEXT NOT NULL, value BYTEA NOT NULL, PRIMARY KEY (realm, key));
+INSERT INTO hollows_records VALUES('main','world','{"version":1,"data":{"time":1798231769110,"arrivals":1,"lastTrade":0,"lastGuild":0,"seasonStart":1798231769108,"bossHp":15000,"bossReturnAt":0,"dice":"Y2hhY2hhODoAAAAAAAAAAAEAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA","agents":1}}');
+INSERT INTO hollows_records VALUES('main','agent/1','{"version":1,"data":{"id":1,"name":"Ada","level":1,"xp":0,"hp":50,"gold":0,"zone":"the_gate","arrival":1}}');
+INSERT INTO hollows_records VALUES('main','account/1','{"version":1,"name":"Ada","owner":"","keyHash":"Aa3WHCspwNFiC3TdTTD1bVlDkvu2fE15iMuTpDKNJbk="}');
+CREATE TABLE hollows_claims (id TEXT PRIMARY KEY, spent BIGINT NOT NULL);
+INSERT INTO hollows_claims VALUES('payment',1);
