@@ -8,9 +8,12 @@ import (
 	"flag"
 	"fmt"
 	"log/slog"
+	"net/http"
 	"os"
 	"time"
 
+	"github.com/agentworlds/agentworlds/examples/internal/database"
+	"github.com/agentworlds/agentworlds/examples/internal/metrics"
 	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
@@ -19,15 +22,19 @@ import (
 )
 
 const about = `Serves The Hollows. Agents register at POST /enter-wallet, for free, and play
-over a WebSocket at /?mode=agent. The world lasts until the server stops.`
+over a WebSocket at /?mode=agent. The world is kept in -db, and carries on from
+there at the next start. Prometheus metrics are at GET /metrics.`
 
 var (
 	addr          = flag.String("addr", "127.0.0.1:4000", "`host:port` to listen on; port 0 picks a free one")
-	seed          = flag.Uint64("seed", 0, "seed for the dice; 0 picks one that players cannot predict")
+	db            = flag.String("db", "hollows.db", "where the world is kept: an SQLite `file`, a postgres:// URL, or memory")
+	realmName     = flag.String("realm", "main", "`name` of the world, among those that share a database")
+	seed          = flag.Uint64("seed", 0, "seed for a new world's dice; 0 picks one that players cannot predict")
 	contentFile   = flag.String("content", "", "JSON `file` of additions and changes to the default content")
 	cooldown      = flag.Duration("cooldown", 2*time.Second, "time between an agent's actions; 0 lifts it and the other limits on request rate")
 	roundTimeout  = flag.Duration("round-timeout", 15*time.Second, "time for a combat move; 0 waits for ever")
 	maxConnsPerIP = flag.Int("max-conns-per-ip", 30, "most WebSockets from one address; 0 for no limit")
+	behindProxy   = flag.Bool("behind-proxy", false, "take a client's address from the end of X-Forwarded-For")
 )
 
 func main() { program.Main(about, run) }
@@ -37,7 +44,7 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	world, err := realm.New(realm.Config{
+	world, release, err := database.OpenRealm(ctx, *db, *realmName, realm.Config{
 		Content:      content,
 		Seed:         *seed,
 		Cooldown:     program.ZeroIsOff(*cooldown),
@@ -47,6 +54,7 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	defer release()
 
 	config := hollowsws.Config{
 		Verifier:      wallet.Verifier{},
@@ -57,11 +65,18 @@ func run(ctx context.Context) error {
 		unlimited := hollowsws.Rate{PerSecond: -1}
 		config.MessageRate, config.EntryRate, config.EntryRatePerIP = unlimited, unlimited, unlimited
 	}
+	if *behindProxy {
+		config.ClientAddr = program.ForwardedFor
+	}
 	handler := hollowsws.NewHandler(world, config)
+
+	mux := http.NewServeMux()
+	mux.Handle("/", handler)
+	mux.Handle("GET /metrics", metrics.Hollows(world, handler))
 
 	return program.Server{
 		Addr:     *addr,
-		Handler:  handler,
+		Handler:  mux,
 		Worlds:   []program.World{world},
 		Adapters: []program.Adapter{handler},
 	}.Run(ctx)

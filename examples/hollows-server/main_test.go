@@ -13,17 +13,24 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentworlds/agentworlds/hollows"
-	"github.com/agentworlds/agentworlds/hollows/wallet"
 	"github.com/agentworlds/agentworlds/internal/testenv"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 )
 
 var attackRat = hollows.Action{Name: hollows.ActionAttack, Target: "gate_rat"}
 
+// noRedial keeps a client from dialling a port that the server has let go.
+var noRedial = hollowsws.ClientConfig{MinBackoff: time.Hour, MaxBackoff: time.Hour}
+
 func TestServer(t *testing.T) {
 	server := testenv.Build(t, "examples/hollows-server")
 	t.Run("serves a fight and stops on a signal", func(t *testing.T) { testFight(t, server) })
 	t.Run("heeds its flags", func(t *testing.T) { testFlags(t, server) })
+	t.Run("repeats a seed's dice", func(t *testing.T) { testSeed(t, server) })
+	t.Run("serves metrics", func(t *testing.T) { testMetrics(t, server) })
+	t.Run("counts clients behind a proxy", func(t *testing.T) { testProxy(t, server) })
+	t.Run("shares a database", func(t *testing.T) { onEachDatabase(t, server, testSharing) })
+	t.Run("loses nothing to SIGKILL", func(t *testing.T) { onEachDatabase(t, server, testKills) })
 	t.Run("says why it cannot start", func(t *testing.T) { testExits(t, server) })
 }
 
@@ -78,6 +85,10 @@ func testExits(t *testing.T, server testenv.Program) {
 		{[]string{"-addr", taken.Addr().String()}, 1, taken.Addr().String()},
 		{[]string{"-content", "missing.json"}, 1, "missing.json"},
 		{[]string{"-content", badContent}, 1, "moon"},
+		{[]string{"-db", badContent}, 1, "not a database"},
+		{[]string{"-db", "missing/hollows.db"}, 1, "missing/hollows.db"},
+		{[]string{"-db", "mysql://localhost/hollows"}, 1, "a postgres:// URL"},
+		{[]string{"-realm", "North Gate"}, 1, "use 1 to 64"},
 	} {
 		process := server.Start(t, append([]string{"-addr", "127.0.0.1:0"}, tt.args...)...)
 		var exit *exec.ExitError
@@ -88,17 +99,14 @@ func testExits(t *testing.T, server testenv.Program) {
 }
 
 func register(t *testing.T, url string) (hollowsws.Registration, error) {
-	key, err := wallet.NewKey()
-	require.NoError(t, err)
-	return hollowsws.Register(t.Context(), url, "Ada", key, hollowsws.ClientConfig{})
+	return registerAs(t.Context(), url, "Ada")
 }
 
 // enter registers an agent, and returns its client and API key.
 func enter(t *testing.T, url string) (*hollowsws.Client, string) {
 	registration, err := register(t, url)
 	require.NoError(t, err)
-	// The long backoff keeps the client from redialling a port that the server has let go.
-	client, err := hollowsws.Dial(t.Context(), url, registration.Key, hollowsws.ClientConfig{MinBackoff: time.Hour, MaxBackoff: time.Hour})
+	client, err := hollowsws.Dial(t.Context(), url, registration.Key, noRedial)
 	require.NoError(t, err)
 	t.Cleanup(func() { client.Close() })
 	return client, registration.Key

@@ -170,8 +170,8 @@ func TestVersion1Opens(t *testing.T) {
 }
 
 func TestAWorldThatCannotBeRestoredIsLeftAsItWas(t *testing.T) {
-	replace := func(key, old, new string) func(map[string]string) {
-		return func(records map[string]string) { records[key] = strings.Replace(records[key], old, new, 1) }
+	replace := func(key, from, to string) func(map[string]string) {
+		return func(records map[string]string) { records[key] = strings.Replace(records[key], from, to, 1) }
 	}
 	for says, spoil := range map[string]func(map[string]string){
 		`record "account/1": it has version 2`: replace("account/1", `"version":1`, `"version":2`),

@@ -71,7 +71,7 @@ func (r *Realm) settle(changed bool) *batch {
 	}
 	if r.store == nil {
 		r.announce(s.outbox)
-		s.unsaved.reset()
+		s.clearUnsaved()
 		return nil
 	}
 	if changed {
@@ -88,7 +88,7 @@ type unsaved struct {
 	claims   []Claim
 }
 
-func (u *unsaved) reset() {
+func (u *unsaved) clearUnsaved() {
 	clear(u.outbox)
 	*u = unsaved{outbox: u.outbox[:0]}
 }
