@@ -97,12 +97,12 @@ func (g *game) must(id hollows.AgentID, action hollows.Action) hollows.Result {
 }
 
 // refuses checks that a command fails with the code, and changes nothing.
-func (g *game) refuses(id hollows.AgentID, text string, code hollows.Code) *hollows.Error {
+func (g *game) refuses(id hollows.AgentID, text string, code hollows.Code) hollows.Error {
 	g.tb.Helper()
 	return g.refusesAction(id, command(g.tb, text), code)
 }
 
-func (g *game) refusesAction(id hollows.AgentID, action hollows.Action, code hollows.Code) *hollows.Error {
+func (g *game) refusesAction(id hollows.AgentID, action hollows.Action, code hollows.Code) hollows.Error {
 	g.tb.Helper()
 	before := g.saved()
 	_, err := g.Act(id, action)
@@ -110,7 +110,7 @@ func (g *game) refusesAction(id hollows.AgentID, action hollows.Action, code hol
 	require.ErrorAs(g.tb, err, &failure, "%+v", action)
 	assert.ErrorIs(g.tb, err, code, "%+v", action)
 	assert.Equal(g.tb, before, g.saved())
-	return failure
+	return *failure
 }
 
 func (g *game) see(id hollows.AgentID) hollows.Observation {

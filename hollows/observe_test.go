@@ -81,7 +81,8 @@ func TestObservingChangesNothing(t *testing.T) {
 	g := busyGame(t)
 	before := g.saved()
 	for id := ann; id <= dan; id++ {
-		assert.Equal(t, g.see(id), g.see(id))
+		first := g.see(id)
+		assert.Equal(t, first, g.see(id))
 	}
 	assert.Equal(t, before, g.saved())
 }

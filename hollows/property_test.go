@@ -64,8 +64,8 @@ func nilList(v reflect.Value) (found string) {
 	case reflect.Pointer:
 		return nilList(v.Elem())
 	case reflect.Struct:
-		for i := range v.NumField() {
-			found = cmp.Or(found, nilList(v.Field(i)))
+		for _, field := range v.Fields() {
+			found = cmp.Or(found, nilList(field))
 		}
 	case reflect.Slice:
 		if v.IsNil() {

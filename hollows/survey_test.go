@@ -19,7 +19,7 @@ func TestSurveyAgreesWithObservations(t *testing.T) {
 	assert.Equal(t, []int{4, 0}, []int{survey.Living, survey.Dead})
 	assert.Equal(t, hollows.ZoneSurvey{
 		ID: seen.Zone.ID, Name: seen.Zone.Name, Danger: seen.Zone.DangerLevel, Living: 4, Chat: seen.Chat,
-		Agents: append(seen.Zone.NearbyPlayers, hollows.NearbyPlayer{ID: ann, Name: seen.Agent.Name, Level: 1}),
+		Agents: seen.Zone.NearbyPlayers, // the three latest, which leaves Ann out too
 	}, survey.Zones[0])
 	assert.NotContains(t, jsonText(t, survey), "null")
 }

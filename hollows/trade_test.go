@@ -36,12 +36,12 @@ func TestHowAnOfferEnds(t *testing.T) {
 			closed := eventOf[hollows.TradeClosed](t, end(g))
 			assert.Equal(t, outcome, closed.Outcome)
 			assert.Equal(t, offer, closed.Trade)
-			bags, gold := []bag{{"sword": 1}, {"herb": 2}}, []int{10, 10}
+			wantBags, wantGold := []bag{{"sword": 1}, {"herb": 2}}, []int{10, 10}
 			if outcome == hollows.TradeAccepted {
-				bags, gold = []bag{{"herb": 2}, {"sword": 1}}, []int{6, 14}
+				wantBags, wantGold = []bag{{"herb": 2}, {"sword": 1}}, []int{6, 14}
 			}
-			assert.Equal(t, bags, []bag{g.bag(ann), g.bag(bob)})
-			assert.Equal(t, gold, []int{g.agent(ann).Gold, g.agent(bob).Gold})
+			assert.Equal(t, wantBags, []bag{g.bag(ann), g.bag(bob)})
+			assert.Equal(t, wantGold, []int{g.agent(ann).Gold, g.agent(bob).Gold})
 			g.refuses(bob, "accept_trade 1", hollows.ErrWhichTrade)
 			assert.Empty(t, g.wait(time.Hour))
 		})

@@ -65,8 +65,9 @@ func TestTheSeedDecidesWhichMobAnAimlessAttackMeets(t *testing.T) {
 		}
 		return mobs
 	}
-	assert.Equal(t, met(1), met(1))
-	assert.NotEqual(t, met(1), met(2))
+	first := met(1)
+	assert.Equal(t, first, met(1))
+	assert.NotEqual(t, first, met(2))
 	assert.Equal(t, []string{"ogre", "rat", "yeti"}, slices.Compact(slices.Sorted(slices.Values(met(1)))))
 }
 

@@ -35,7 +35,7 @@ func Crowd(b *testing.B, handler http.Handler, focus func(spectator int) string,
 	require.NoError(b, err)
 	defer stalled.Close()
 	// It asks for more than the socket's buffers hold, and reads nothing.
-	go fmt.Fprint(stalled, strings.Repeat("GET /frame?"+focus(0)+" HTTP/1.1\r\nHost: test\r\n\r\n", 20_000)) //nolint:errcheck // ends with the connection
+	go fmt.Fprint(stalled, strings.Repeat("GET /frame?"+focus(0)+" HTTP/1.1\r\nHost: test\r\n\r\n", 20_000))
 	rate(play)
 
 	var alone, watched float64
