@@ -22,7 +22,7 @@ func TestAFightLocksEveryOtherAction(t *testing.T) {
 	g := newGame(t)
 	g.do(ann, "attack rat")
 	for _, text := range everyAction {
-		assert.ErrorContains(t, g.refuses(ann, text, hollows.ErrInCombat), g.see(ann).Combat.CombatID)
+		assert.Contains(t, g.refuses(ann, text, hollows.ErrInCombat).Message, g.see(ann).Combat.CombatID)
 	}
 	assert.Equal(t, []hollows.ActionName{hollows.ActionCombat}, g.see(ann).AvailableActions)
 }
@@ -148,7 +148,7 @@ func TestRefusals(t *testing.T) {
 			g.stock(ann, tt.held)
 			g.set(ann, cmp.Or(tt.state, "{}"))
 			err := g.refuses(ann, tt.command, tt.code)
-			assert.ErrorContains(t, err, tt.says)
+			assert.Contains(t, err.Message, tt.says)
 			assert.Equal(t, tt.code != hollows.ErrUnknownID, err.Code.Refusal())
 		})
 	}

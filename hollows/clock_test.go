@@ -26,7 +26,7 @@ func TestCooldowns(t *testing.T) {
 		g.do(bob, tt.command)
 		assert.Equal(t, tt.wait, g.refuses(ann, tt.command, tt.code).RetryAfter)
 		g.wait(tt.wait - time.Millisecond)
-		assert.ErrorContains(t, g.refuses(ann, tt.command, tt.code), "in 1 s")
+		assert.Contains(t, g.refuses(ann, tt.command, tt.code).Message, "in 1 s")
 		assert.Equal(t, tt.left, g.see(ann).Cooldowns)
 		g.wait(time.Millisecond)
 		g.do(ann, tt.command)

@@ -96,7 +96,7 @@ func TestAcceptingChecksEverythingAgain(t *testing.T) {
 func TestAnOfferCannotBeSwappedUnderItsTaker(t *testing.T) {
 	g := marketGame(t)
 	g.do(ann, swordForHerbs, "cancel_trade 1", `trade {"targetAgentId":2,"requestGold":10}`)
-	assert.ErrorContains(t, g.refuses(bob, "accept_trade", hollows.ErrWhichTrade), "Pending: 2.")
+	assert.Contains(t, g.refuses(bob, "accept_trade", hollows.ErrWhichTrade).Message, "Pending: 2.")
 	g.refuses(bob, "accept_trade 1", hollows.ErrWhichTrade)
 }
 
@@ -121,7 +121,7 @@ func TestPendingOffersAreLimited(t *testing.T) {
 	g.refuses(bob, beg, hollows.ErrFull)
 	g.do(cat, beg)
 	g.refuses(dan, beg, hollows.ErrFull)
-	assert.ErrorContains(t, g.refuses(ann, "reject_trade", hollows.ErrWhichTrade), "1, 2")
+	assert.Contains(t, g.refuses(ann, "reject_trade", hollows.ErrWhichTrade).Message, "1, 2")
 	g.do(ann, "reject_trade 1")
 	assert.Equal(t, hollows.TradeID(3), g.do(dan, beg).Report().Data.TradeID)
 }
