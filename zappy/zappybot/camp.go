@@ -17,6 +17,11 @@ func (p *player) meals(ticks zappy.Tick) int {
 	return int(ticks/p.rules.MealInterval) + 1 + reserve
 }
 
+// peckish reports whether one more ritual would eat into a member's reserve.
+func (p *player) peckish(m *member) bool {
+	return m.stock[zappy.Food] < p.meals(p.rules.Costs.Incantation)
+}
+
 func (p *player) starving() bool {
 	return p.rules.MealInterval > 0 && p.me.stock[zappy.Food] < reserve-1
 }
@@ -24,8 +29,8 @@ func (p *player) starving() bool {
 // provisions returns the food that each of the crew needs to meet and to hold
 // all its rituals.
 func (p *player) provisions(c crew) int {
-	walk := zappy.Tick(p.torus.Width+p.torus.Height) * 3 / 2 * p.pace()
-	ritual := p.rules.Costs.Incantation + 8*p.pace()
+	walk := zappy.Tick(p.torus.Width+p.torus.Height) * (2*p.pace() + p.lag())
+	ritual := p.rules.Costs.Incantation + 12*p.pace() + 4*p.lag()
 	return p.meals(walk + zappy.Tick(len(p.ritualsAhead(c)))*ritual)
 }
 
@@ -49,7 +54,7 @@ func (p *player) shouldCall(c crew) bool {
 	hungry := func(m *member) bool { return !m.fed }
 	if p.me.calling {
 		rituals, stones = rituals[:1], stones.Plus(p.view[0].Stock)
-		hungry = func(m *member) bool { return m.stock[zappy.Food] < p.meals(p.rules.Costs.Incantation) }
+		hungry = p.peckish
 	}
 	return stonesOf(rituals).Without(stones) == zappy.Stock{} && !slices.ContainsFunc(c, hungry)
 }
@@ -74,6 +79,16 @@ func (p *player) approach(bearing zappy.Direction) {
 	}
 }
 
+// beckon has a lagging leader repeat its call while some are on their way, so
+// that they seldom spend a round trip waiting to hear it.
+func (p *player) beckon(c crew) {
+	if p.me.calling && slices.ContainsFunc(c, func(m *member) bool { return !m.camped }) {
+		for range min(p.room(), int(p.lag()/p.pace())) {
+			p.broadcast()
+		}
+	}
+}
+
 // layStones sets what the next ritual lacks and those ranked above cannot give.
 // The stones of later rituals stay in the pack, out of a rival's reach.
 func (p *player) layStones(c crew) {
@@ -94,8 +109,8 @@ func (p *player) mayCast(c crew) bool {
 		return false
 	}
 	unready := func(m *member) bool {
-		return m != p.me && !(m.current && m.camped && m.bearing == zappy.Here) ||
-			m.stock[zappy.Food] < p.meals(p.rules.Costs.Incantation)
+		present := m == p.me || m.current && m.camped && m.bearing == zappy.Here
+		return !present || p.peckish(m)
 	}
 	need := zappy.Requirement{Players: len(celebrants), Stones: rituals[0].Stones}
 	return need.Lacks(p.view[0].Players, p.view[0].Stock) == zappy.Requirement{} && !slices.ContainsFunc(celebrants, unready)
@@ -105,8 +120,6 @@ func (p *player) cast() {
 	p.do(zappy.Incantation)
 	for _, m := range p.team.members {
 		m.current = false
-		// The others are frozen too, so their silence means nothing.
-		m.heardAt += p.rules.Costs.Incantation
 	}
 }
 

@@ -9,13 +9,17 @@ func (p *player) forage(c crew) {
 	p.handle(zappy.Take, here)
 	wanted = wanted.Without(here)
 
-	if i, found := p.bestTile(wanted); found {
+	// Two on one tile see the same and would go on together, the slower finding
+	// nothing, unless one of them turns away.
+	if p.view[0].Players > 1 && p.dice.IntN(2) == 0 {
+		p.wander(true)
+	} else if i, found := p.bestTile(wanted); found {
 		p.do(route(nil, p.vision[i])...)
 		p.handle(zappy.Take, common(wanted, p.view[i].Stock))
 	} else {
-		p.wander()
+		p.wander(p.dice.IntN(5) == 0)
 	}
-	if !p.me.fed && p.me.stock[zappy.Food] < 3*reserve {
+	if !p.me.fed && (p.me.stock[zappy.Food] < 2*reserve || p.lag() > p.pace()) {
 		p.graze()
 	}
 }
@@ -91,10 +95,10 @@ func route(moves []zappy.Verb, to zappy.Offset) []zappy.Verb {
 	return moves
 }
 
-// wander goes on to ground not yet seen. It turns now and then, since a
+// wander goes on to ground not yet seen. It must turn now and then, since a
 // straight line on a torus comes back to where it began.
-func (p *player) wander() {
-	if p.room() > 0 && p.dice.IntN(5) == 0 {
+func (p *player) wander(turn bool) {
+	if turn && p.room() > 0 {
 		p.do([]zappy.Verb{zappy.Left, zappy.Right}[p.dice.IntN(2)])
 	}
 	for range min(p.me.level+1, p.room()) {

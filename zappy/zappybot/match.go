@@ -127,7 +127,9 @@ func newGame(m Match) (*game, error) {
 	g := &game{Match: m, world: world, seeds: rand.New(rand.NewPCG(m.World.Seed, 1))}
 	for i, t := range world.Teams() {
 		for range min(t.Eggs, g.Teams[i].Players) {
-			g.orders = append(g.orders, order{team: &g.Teams[i]})
+			if err := g.join(&g.Teams[i]); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return g, nil

@@ -19,10 +19,10 @@ type player struct {
 	team   roster
 	me     *member
 
-	// clock adds up the costs of its commands, so it never runs ahead of the game.
-	clock    zappy.Tick
+	clock    clock
 	view     []zappy.Tile // empty if out of date
 	batch    []zappy.Command
+	answered int  // about how many of the batch have had an "ok" or a "ko"
 	moving   bool // the batch moves or turns
 	forking  bool // the batch forks
 	nextFork zappy.Tick
@@ -33,6 +33,8 @@ type player struct {
 // maxErrands is what Classic's queue leaves of a batch after Broadcast, Look
 // and Inventory.
 const maxErrands = 7
+
+var takeFood = zappy.Command{Verb: zappy.Take, Resource: zappy.Food}
 
 // New returns a player of this package's team. It knows only what the protocol
 // tells it, and finds its teammates by broadcast.
@@ -71,17 +73,24 @@ func (p *player) React(reply zappy.Reply) Decision {
 		if p.moving {
 			p.team.loseBearings()
 		}
+		if p.answered < len(p.batch) && p.batch[p.answered] == takeFood {
+			p.clock.taken++
+		}
+		p.answered++
+	case zappy.KO:
+		p.answered++
 	case zappy.Ejected:
 		p.team.loseBearings()
 		p.view = p.view[:0]
 	case zappy.Seen:
 		p.view = append(p.view[:0], reply.Tiles[:min(len(reply.Tiles), len(p.vision))]...)
 	case zappy.CurrentLevel:
+		p.clock.now += p.rules.Costs.Incantation
 		p.team.rise(p.me, min(reply.N, p.rules.TopLevel()))
 		p.view = p.view[:0]
 	case zappy.Message:
 		if s, ok := p.radio.receive(reply.Text); ok && s.id != p.me.id && s.level <= p.rules.TopLevel() {
-			p.team.hear(s, reply.From, p.clock)
+			p.team.hear(s, reply.From, p.clock.now)
 		}
 	case zappy.Carried:
 		p.me.stock = reply.Stock
@@ -95,8 +104,8 @@ func (p *player) decide() Decision {
 	if p.forking {
 		d.Recruits = 1
 	}
-	p.batch, p.moving, p.forking = p.batch[:0], false, false
-	p.team.forgetSilent(p.clock - 2*p.rules.Costs.Incantation - 4*p.heartbeat())
+	p.batch, p.answered, p.moving, p.forking = p.batch[:0], 0, false, false
+	p.team.forgetSilent(p.clock.now - p.patience())
 	if len(p.view) > 0 {
 		p.plan()
 	}
@@ -121,33 +130,29 @@ func (p *player) plan() {
 	switch {
 	case p.me.camped:
 		p.layStones(c)
+		p.beckon(c)
 	case called:
 		p.approach(leader.bearing)
-	case len(c) == 0 && p.team.members[0] == p.me && p.clock >= p.nextFork && !p.starving():
+	case len(c) == 0 && p.team.members[0] == p.me && p.clock.now >= p.nextFork && !p.starving():
 		p.do(zappy.Fork)
-		p.forking, p.nextFork = true, p.clock+p.rules.Costs.Fork+p.heartbeat()
+		p.forking, p.nextFork = true, p.clock.now+p.rules.Costs.Fork+p.heartbeat()
 	default:
 		p.forage(c)
 	}
-}
-
-// heartbeat is the longest that a player means to go without a broadcast.
-func (p *player) heartbeat() zappy.Tick { return 15 * p.pace() }
-
-// pace is the cost of an ordinary command.
-func (p *player) pace() zappy.Tick {
-	c := &p.rules.Costs
-	return max(1, c.Forward, c.Look, c.Broadcast, c.Take)
 }
 
 // report broadcasts the player's status if the team may be waiting for it.
 func (p *player) report() {
 	news := p.me.status
 	news.stock[zappy.Food] = p.told.stock[zappy.Food]
-	if news == p.told && !p.me.camped && p.clock < p.toldAt+p.heartbeat() {
+	if news == p.told && !p.me.camped && p.clock.now < p.toldAt+p.heartbeat() {
 		return
 	}
-	p.told, p.toldAt = p.me.status, p.clock
+	p.broadcast()
+}
+
+func (p *player) broadcast() {
+	p.told, p.toldAt = p.me.status, p.clock.now
 	p.batch = append(p.batch, zappy.Command{Verb: zappy.Broadcast, Text: p.radio.send(p.told)})
 }
 
@@ -174,7 +179,10 @@ func (p *player) handle(verb zappy.Verb, stock zappy.Stock) {
 func (p *player) finishBatch() []zappy.Command {
 	p.do(zappy.Look, zappy.Inventory)
 	for _, c := range p.batch {
-		p.clock += max(1, p.rules.Costs.Of(c.Verb))
+		if c.Verb != zappy.Incantation { // which may be refused at once
+			p.clock.now += max(1, p.rules.Costs.Of(c.Verb))
+		}
 	}
+	p.clock.batches++
 	return p.batch
 }

@@ -60,8 +60,9 @@ func (r *radio) send(s status) string {
 	for _, n := range s.stock {
 		f = binary.BigEndian.AppendUint32(f, uint32(n))
 	}
-	r.frame = append(f, r.sign(f)...)
-	return words.EncodeToString(r.frame)
+	f = append(f, r.sign(f)...)
+	r.frame = f
+	return words.EncodeToString(f)
 }
 
 func flag(set bool) byte {

@@ -34,9 +34,7 @@ func (r *roster) hear(s status, from zappy.Direction, now zappy.Tick) {
 		r.members = slices.Insert(r.members, i, &member{status: s})
 	}
 	m := r.members[i]
-	if s.level > m.level {
-		r.rise(m, s.level)
-	}
+	r.rise(m, s.level)
 	// A ritual can hold up one broadcast, which then gives the old level.
 	if heldUp := m.presumed && s.level < m.level; !heldUp {
 		m.status, m.current = s, true
@@ -48,12 +46,15 @@ func (r *roster) hear(s status, from zappy.Direction, now zappy.Tick) {
 // its equals there rose too. To wait for each to say so would make the crew
 // look split for a moment.
 func (r *roster) rise(risen *member, level int) {
+	if level <= risen.level {
+		return
+	}
 	for _, m := range r.members {
 		if risen.camped && m.camped && m != risen && m != r.me && m.level == risen.level {
 			m.level, m.presumed, m.current = level, true, false
 		}
 	}
-	risen.level = max(risen.level, level)
+	risen.level = level
 }
 
 func (r *roster) loseBearings() {
