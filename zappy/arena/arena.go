@@ -1,0 +1,160 @@
+// Package arena runs a live game of Zappy that many goroutines can use.
+//
+// Package zappy has the rules. An [Arena] adds the real clock, a [Seat] for each
+// player, and news for spectators. Make one with [New], keep [Arena.Run] going,
+// and hand it to an adapter or [Arena.Join] it directly: players in the process
+// and on the network can share a game.
+//
+// A spectator looks with [Arena.View] and follows with [Arena.Subscribe]. A host
+// learns who won from [Arena.Wait], and starts the next game with [Arena.Restart].
+package arena
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/agentworlds/agentworlds/zappy"
+)
+
+// MaxFrequency is the most ticks in a second. [Config.Turbo] goes faster.
+const MaxFrequency = 10_000
+
+const (
+	defaultFrequency   = 100
+	defaultEventBuffer = 16_384
+)
+
+var (
+	// ErrStopped means that [Arena.Run] has returned.
+	ErrStopped = errors.New("arena: stopped")
+	// ErrRestarted means that [Arena.Restart] ended the game before a team had won.
+	ErrRestarted = errors.New("arena: the game was restarted")
+	// ErrBehind means that a player was removed for leaving its replies unread.
+	ErrBehind = errors.New("arena: the player left too many replies unread")
+)
+
+// Config sets up an [Arena]. Its zero value is the standard game for one team.
+type Config struct {
+	// World describes each game. A Seed of zero takes one from crypto/rand, so
+	// that players cannot predict the dice. Any other goes up by one for each game.
+	World zappy.Config
+	// Frequency is the ticks in a second, up to [MaxFrequency]. Zero is 100.
+	Frequency int
+	// Turbo makes the clock skip to the next due thing whenever there are
+	// players and all are waiting for a command or a ritual to end.
+	Turbo bool
+	// EventBuffer is how many events a subscriber may leave unread before it is
+	// cut off. Zero is 16,384. It cannot be negative.
+	EventBuffer int
+}
+
+// An Arena holds one live game at a time. Its methods are safe for concurrent
+// use, and each takes effect at one instant, in one order that everyone sees.
+type Arena struct {
+	config Config // with its defaults filled in
+
+	// These change only under mu, but can be read from within a View.
+	game      atomic.Pointer[game]
+	frequency atomic.Int64
+
+	mu      sync.Mutex // guards the rest, and the game; see step
+	alarm   alarm
+	stats   Stats
+	running bool
+	stopped bool
+}
+
+// New returns an arena whose game stands at tick 0 until the first player
+// joins. It can be used at once, but needs [Arena.Run] for things to happen
+// between calls. Its errors wrap [zappy.ErrBadConfig].
+func New(config Config) (*Arena, error) {
+	config.Frequency = cmp.Or(config.Frequency, defaultFrequency)
+	if err := checkFrequency(config.Frequency); err != nil {
+		return nil, err
+	}
+	if config.EventBuffer < 0 {
+		return nil, fmt.Errorf("%w: EventBuffer is %d: use a positive size, or 0 for the default", zappy.ErrBadConfig, config.EventBuffer)
+	}
+	config.EventBuffer = cmp.Or(config.EventBuffer, defaultEventBuffer)
+
+	a := &Arena{config: config, alarm: newAlarm(), stats: Stats{Games: 1}}
+	world, err := a.newWorld(0)
+	if err != nil {
+		return nil, err
+	}
+	rules := world.Rules() // later games must not see the caller's changes
+	a.config.World.Rules, a.config.World.Teams = &rules, slices.Clone(config.World.Teams)
+	a.frequency.Store(int64(config.Frequency))
+	a.game.Store(newGame(world, &a.stats))
+	return a, nil
+}
+
+// newWorld returns the world that follows so many earlier games.
+func (a *Arena) newWorld(earlier uint64) (*zappy.World, error) {
+	config := a.config.World
+	if config.Seed == 0 {
+		var seed [8]byte
+		_, _ = rand.Read(seed[:]) // documented never to fail
+		config.Seed = binary.LittleEndian.Uint64(seed[:])
+	}
+	config.Seed += earlier
+	return zappy.New(config)
+}
+
+// Dialect returns the dialect that the players speak.
+func (a *Arena) Dialect() zappy.Dialect { return a.config.World.Dialect }
+
+// Wait waits for the current game to end, and returns the team that won. If
+// none did, the error is [ErrRestarted], [ErrStopped] or the context's.
+func (a *Arena) Wait(ctx context.Context) (winner string, err error) {
+	g := a.game.Load()
+	select {
+	case <-g.over:
+		return g.winner, g.abandoned
+	case <-ctx.Done():
+		return "", ctx.Err()
+	}
+}
+
+// Restart replaces the game, won or not, with a new one at the same frequency.
+// The old game's seats and subscriptions end; adapters keep listening.
+func (a *Arena) Restart() error {
+	return a.step(func(old *game) error {
+		world, err := a.newWorld(a.stats.Games)
+		if err != nil {
+			return err
+		}
+		a.stats.Games++
+		a.game.Store(newGame(world, &a.stats)) // first, so that whoever is woken below finds it
+		old.close(ErrRestarted)
+		return nil
+	})
+}
+
+// Stats holds an [Arena]'s counters, over all its games. All but the first two only grow.
+type Stats struct {
+	Players     int // living now
+	Subscribers int // following now
+
+	Games    uint64 // begun, the current one included
+	Joins    uint64 // players admitted
+	Commands uint64 // commands queued
+	Dropped  uint64 // commands refused because a classic player had ten outstanding
+	Missed   uint64 // messages and pushes not told to a player that was behind
+}
+
+// Stats returns the counters as they are now.
+func (a *Arena) Stats() Stats {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	stats, g := a.stats, a.game.Load()
+	stats.Players, stats.Subscribers = len(g.seats), g.events.Len()
+	return stats
+}

@@ -1,0 +1,120 @@
+package arena
+
+import (
+	"io"
+	"time"
+
+	"github.com/agentworlds/agentworlds/internal/fanout"
+	"github.com/agentworlds/agentworlds/zappy"
+)
+
+// A game is one world and all who take part in it. The arena's lock guards it.
+type game struct {
+	world  *zappy.World
+	clock  clock
+	now    time.Time // of the current step
+	seats  map[zappy.PlayerID]*Seat
+	events fanout.Hub[Event]
+	stats  *Stats
+	behind []*Seat // to be removed once the report in hand is delivered
+
+	over      chan struct{} // closed once one of the next two is set
+	winner    string
+	abandoned error
+}
+
+func newGame(world *zappy.World, stats *Stats) *game {
+	return &game{world: world, seats: map[zappy.PlayerID]*Seat{}, stats: stats, over: make(chan struct{})}
+}
+
+// advance goes one due tick at a time, so that no report grows with the delay.
+func (g *game) advance(to zappy.Tick) {
+	for g.world.Now() < to && g.winner == "" {
+		due, ok := g.world.NextDue()
+		if !ok {
+			due = to
+		}
+		g.deliver(g.world.Advance(min(due, to)))
+	}
+}
+
+// skip moves the clock on for as long as no player could use the time.
+func (g *game) skip() {
+	for g.world.AllBusy() {
+		due, ok := g.world.NextDue()
+		if !ok {
+			return
+		}
+		g.advance(due)
+		g.clock = clock{tick: due, at: g.now}
+	}
+}
+
+// deliver hands out a report, before the world reuses its memory.
+func (g *game) deliver(report zappy.Report) {
+	for i := range report.Replies {
+		g.tell(&report.Replies[i])
+	}
+	if g.events.Len() > 0 {
+		for i := range report.Events {
+			g.events.Publish(Event{Event: report.Events[i].Clone()})
+		}
+	}
+	if winner, won := g.world.Winner(); won {
+		g.end(winner, nil)
+	}
+	for len(g.behind) > 0 {
+		s := g.behind[0]
+		g.behind = g.behind[1:]
+		g.remove(s, ErrBehind)
+	}
+}
+
+func (g *game) tell(r *zappy.Reply) {
+	s := g.seats[r.To]
+	switch s.inbox.put(r) {
+	case missed:
+		g.stats.Missed++
+	case overflowed:
+		g.behind = append(g.behind, s)
+	}
+	if r.Kind == zappy.Dead {
+		g.unseat(s, io.EOF)
+	}
+}
+
+// remove takes a player out of the world, unless it has gone already.
+func (g *game) remove(s *Seat, why error) {
+	if !g.seated(s) {
+		return
+	}
+	g.unseat(s, why)
+	if report, err := g.world.Leave(s.welcome.Player); err == nil {
+		g.deliver(report)
+	}
+}
+
+func (g *game) seated(s *Seat) bool { return g.seats[s.welcome.Player] == s }
+
+func (g *game) unseat(s *Seat, why error) {
+	delete(g.seats, s.welcome.Player)
+	s.inbox.close(why)
+}
+
+// end lets the players go but leaves them in the world, for spectators to see.
+func (g *game) end(winner string, abandoned error) {
+	if g.winner != "" || g.abandoned != nil {
+		return
+	}
+	g.winner, g.abandoned = winner, abandoned
+	for _, s := range g.seats {
+		g.unseat(s, io.EOF)
+	}
+	close(g.over)
+}
+
+// close lets the spectators go too.
+func (g *game) close(why error) {
+	g.end("", why)
+	g.events.Close()
+}

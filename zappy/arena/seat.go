@@ -1,0 +1,129 @@
+package arena
+
+import (
+	"context"
+	"errors"
+	"io"
+
+	"github.com/agentworlds/agentworlds/zappy"
+)
+
+// A Seat is one player's place in a game. One goroutine may call Act while
+// another calls Next; any may call Close.
+type Seat struct {
+	arena   *Arena
+	welcome zappy.Welcome
+	inbox   *inbox
+}
+
+// Join adds a player to a team. It fails as [zappy.World.Join] does, or with
+// [ErrStopped]. Close the seat when done with it.
+func (a *Arena) Join(team string) (*Seat, error) {
+	var seat *Seat
+	err := a.step(func(g *game) error {
+		welcome, report, err := g.world.Join(team)
+		if err != nil {
+			return err
+		}
+		if !g.clock.started() {
+			g.clock.at = g.now
+		}
+		seat = &Seat{arena: a, welcome: welcome, inbox: newInbox()}
+		g.seats[welcome.Player] = seat
+		g.stats.Joins++
+		g.deliver(report)
+		return nil
+	})
+	return seat, err
+}
+
+// Welcome returns what the player was told on joining.
+func (s *Seat) Welcome() zappy.Welcome { return s.welcome }
+
+// Act queues commands, in order. If one is not valid it queues none. Once the
+// player has gone it returns [io.EOF].
+//
+// Past [zappy.Dialect.QueueLimit], a classic player's further commands are
+// dropped and the error is [zappy.ErrQueueFull]; for a square player Act waits
+// for room. It also waits while 128 answers are unread. If ctx ends during a
+// wait, the commands queued so far stay queued.
+func (s *Seat) Act(ctx context.Context, commands ...zappy.Command) error {
+	for _, c := range commands {
+		if err := c.Validate(); err != nil {
+			return err
+		}
+	}
+	for ctx.Err() == nil {
+		err := s.arena.step(func(g *game) (err error) {
+			commands, err = s.offer(g, commands)
+			return err
+		})
+		if errors.Is(err, ErrStopped) {
+			return io.EOF
+		}
+		if err != nil || len(commands) == 0 {
+			return err
+		}
+		select {
+		case <-s.inbox.room:
+		case <-ctx.Done():
+		}
+	}
+	return ctx.Err()
+}
+
+// offer queues what it can, and returns the commands that must wait.
+func (s *Seat) offer(g *game, commands []zappy.Command) ([]zappy.Command, error) {
+	for i, c := range commands {
+		if !g.seated(s) {
+			return nil, io.EOF
+		}
+		if s.inbox.crowded() {
+			return commands[i:], nil
+		}
+		report, err := g.world.Act(s.welcome.Player, c)
+		if err != nil {
+			if !errors.Is(err, zappy.ErrQueueFull) {
+				return nil, err
+			}
+			if g.world.Dialect() != zappy.Classic {
+				return commands[i:], nil
+			}
+			g.stats.Dropped += uint64(len(commands) - i)
+			return nil, err
+		}
+		g.stats.Commands++
+		g.deliver(report)
+	}
+	return nil, nil
+}
+
+// Next waits for replies, asked for or not, and returns all that are unread, in
+// order. They are valid until the next call. After the last of them it returns
+// [io.EOF]: the player has died or been closed, or the game has ended.
+//
+// The game never waits for a reader. One with 4,096 replies unread misses
+// messages and pushes until it catches up, so that no one can shout it out of
+// the game. With 8,192 it is removed, and the last error is [ErrBehind].
+func (s *Seat) Next(ctx context.Context) ([]zappy.Reply, error) {
+	for ctx.Err() == nil {
+		if replies, err := s.inbox.take(); len(replies) > 0 || err != nil {
+			return replies, err
+		}
+		select {
+		case <-s.inbox.news:
+		case <-ctx.Done():
+		}
+	}
+	return nil, ctx.Err()
+}
+
+// Close takes the player out of the game, as [zappy.World.Leave] does, if it is
+// still there. The error is always nil.
+func (s *Seat) Close() error {
+	_ = s.arena.step(func(g *game) error { // a stopped arena has no players
+		g.remove(s, io.EOF)
+		return nil
+	})
+	return nil
+}
