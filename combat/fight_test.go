@@ -232,3 +232,10 @@ func TestSetEnemyHP(t *testing.T) {
 	_, err := f.Step(combat.Move{Stance: combat.Balanced, Action: attack})
 	assert.ErrorIs(t, err, combat.ErrFightOver)
 }
+
+func TestAMisspeltTacticIsRefused(t *testing.T) {
+	f := start(t, combat.DefaultRules(), combat.Fighter{HP: 9}, combat.Fighter{HP: 9, Archetype: "brute"})
+	_, err := f.Step(combat.Tactic{Stance: combat.Balanced, Priority: []string{"powr_strike"}}.Move(f))
+	assert.ErrorIs(t, err, combat.ErrIllegalMove)
+	assert.ErrorContains(t, err, `no ability "powr_strike"`)
+}

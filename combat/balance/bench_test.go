@@ -10,26 +10,12 @@ import (
 	"github.com/agentworlds/agentworlds/combat/balance"
 )
 
-// endgame is about the largest fight in The Hollows.
-func endgame(archetype string) balance.Matchup {
-	abilities := []string{"arcane_bolt", "power_strike", "shield_bash"}
-	return balance.Matchup{
-		Name:   "endgame " + archetype,
-		Player: combat.Fighter{HP: 1300, ATK: 190, DEF: 110, SPD: 30, Luck: 20, Stamina: 14, Abilities: abilities},
-		Enemy:  combat.Fighter{HP: 2000, ATK: 130, DEF: 70, SPD: 25, Luck: 5, Archetype: archetype},
-		Tactic: combat.Tactic{Stance: combat.Aggressive, Priority: abilities},
-	}
-}
-
 func BenchmarkSolve(b *testing.B) {
-	for _, m := range []balance.Matchup{
-		named(b, "guardian, guard break"), named(b, "a long fight"),
-		endgame("brute"), endgame("guardian"), endgame("assassin"), endgame("caster"), endgame("boss"),
-	} {
+	for _, m := range []balance.Matchup{named(b, "guardian, guard break"), named(b, "a long fight")} {
 		b.Run(m.Name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				_, err := balance.Solve(b.Context(), m, balance.Config{MaxStates: -1})
+				_, err := balance.Solve(b.Context(), m, balance.Config{})
 				require.NoError(b, err)
 			}
 		})

@@ -47,7 +47,7 @@ func (c Checker) evidence(ctx context.Context, m balance.Matchup, odds balance.O
 	if err != nil {
 		return fmt.Sprintf("There is no fight to replay: %v", err)
 	}
-	return fmt.Sprintf("The %s of %d is balance.Replay(m, %d):\n%s", found, odds.Fights, seed, abridged(log))
+	return fmt.Sprintf("The %s in %d fights is balance.Replay(m, %d):\n%s", found, odds.Fights, seed, abridged(log))
 }
 
 // searchSize is the number of fights in which to look for one of a kind. It goes

@@ -1,0 +1,109 @@
+package balance_test
+
+import (
+	"encoding/json"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentworlds/agentworlds/combat"
+	"github.com/agentworlds/agentworlds/combat/balance"
+)
+
+func fixture(t testing.TB) string {
+	data, err := os.ReadFile("testdata/matchup-v1.json")
+	require.NoError(t, err)
+	return strings.ReplaceAll(string(data), "\r", "")
+}
+
+func read(t *testing.T, text string) balance.Matchup {
+	t.Helper()
+	m, err := balance.ReadMatchup(strings.NewReader(text))
+	require.NoError(t, err)
+	return m
+}
+
+func TestReadMatchupAmendsTheDefaults(t *testing.T) {
+	m, defaults := read(t, fixture(t)), combat.DefaultRules()
+	assert.Equal(t, 5, m.Enemy.Luck)
+	assert.Equal(t, combat.CritRules{LuckDivisor: defaults.Crit.LuckDivisor, Max: defaults.Crit.Max, Multiplier: 2}, m.Rules.Crit)
+	defaults.Abilities[0].Cooldown = 1
+	assert.Equal(t, append(defaults.Abilities, combat.Ability{ID: "bite", Multiplier: 1.4, Cooldown: 2}), m.Rules.Abilities)
+
+	saved, err := json.Marshal(m)
+	require.NoError(t, err)
+	assert.Equal(t, m, read(t, string(saved)))
+}
+
+func TestReadMatchupTakesEachVectorAsItIs(t *testing.T) {
+	data, err := os.ReadFile("../testdata/combat-odds.json")
+	require.NoError(t, err)
+	var cases []json.RawMessage
+	require.NoError(t, json.Unmarshal(data, &cases))
+	for i, v := range vectors(t) {
+		v.Rules = new(combat.DefaultRules())
+		assert.Equal(t, v.Matchup, read(t, string(cases[i])))
+	}
+}
+
+func TestReadMatchupForgivesHowAFileWasSaved(t *testing.T) {
+	clean := fixture(t)
+	want := solve(t, read(t, clean))
+	for name, text := range map[string]string{
+		"byte-order mark": "\ufeff" + clean,
+		"CRLF":            strings.ReplaceAll(clean, "\n", "\r\n"),
+		"capitals":        strings.ToUpper(clean),
+		"mixed case":      strings.Replace(clean, "power_strike", "Power_Strike", 1),
+	} {
+		assert.Equal(t, want, solve(t, read(t, text)), name)
+	}
+}
+
+func TestReadMatchupSaysWhereTheFaultIs(t *testing.T) {
+	for _, c := range []struct{ old, with, want string }{
+		{`"atk": 12`, `"attack": 12`, `line 6: enemy: unknown field "attack"`},
+		{`"hp": 60`, `"hp": 6.5`, "line 6: enemy.hp"},
+		{`"hp": 60`, `"hp": -1`, "enemy.hp"},
+		{`"evasive", "p`, `"sneaky", "p`, "line 7: policy.stance"},
+		{`"archetype": "wolf"`, `"archetype": "wulf"`, "enemy.archetype"},
+		{`"shield_bash"`, `"shield_bush"`, "player.abilities"},
+		{`"priority": ["power_strike"]`, `"priority": ["heal"]`, "policy.priority[0]"},
+		{`"chance": 0.5`, `"chance": 50`, "archetypes[wolf].phases[0].tries[0].chance"},
+		{`"version": 1`, `"version": 2`, "cannot read version 2"},
+	} {
+		_, err := balance.ReadMatchup(strings.NewReader(strings.Replace(fixture(t), c.old, c.with, 1)))
+		assert.ErrorContains(t, err, c.want)
+	}
+}
+
+func TestAmendLeavesCopiesAlone(t *testing.T) {
+	original := read(t, fixture(t))
+	amended := original
+	require.NoError(t, amended.Amend(strings.NewReader(
+		`{"player": {"abilities": ["heal", "power_strike"]}, "rules": {"abilities": [{"id": "BITE", "cooldown": 4}]}}`)))
+	assert.Equal(t, original.Player.HP, amended.Player.HP)
+	assert.Equal(t, 4, amended.Rules.Abilities[len(original.Rules.Abilities)-1].Cooldown)
+	assert.Error(t, original.Amend(strings.NewReader(`{"rules": {"crit": {"max": 0.1}}, "enemy": {"hp": 0}}`)))
+	assert.Equal(t, read(t, fixture(t)), original)
+}
+
+func FuzzReadMatchup(f *testing.F) {
+	f.Add(fixture(f))
+	f.Add(`{"player": {"hp": 9, "atk": 3}, "enemy": {"hp": 9, "atk": 3, "archetype": "assassin"}, "rules": null}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		m, err := balance.ReadMatchup(strings.NewReader(text))
+		if err != nil {
+			return
+		}
+		cfg := balance.Config{Fights: 20, MaxStates: 500_000, MaxRounds: 100}
+		odds, err := balance.Measure(t.Context(), m, cfg)
+		if err != nil {
+			require.ErrorIs(t, err, balance.ErrEndless)
+			return
+		}
+		assert.InDelta(t, 1, odds.Win+odds.Loss+odds.Fled+odds.Unresolved, 1e-9)
+	})
+}
