@@ -1,0 +1,109 @@
+package agentcmd
+
+import "slices"
+
+// An AgentID identifies an agent. Ids count from 1 and are never reused.
+type AgentID uint64
+
+// An Agent is a copy of everything about one agent.
+type Agent struct {
+	ID   AgentID
+	Name string
+	// Position is the centre of its feet.
+	Position Vec
+	// Current is the running command, or nil. Queue is those that wait behind it.
+	Current *Order
+	Queue   []Order
+	// Recent is its latest outcomes, oldest first.
+	Recent    []Outcome
+	Inventory Inventory
+}
+
+// A Summary is an agent's line in a list.
+type Summary struct {
+	ID       AgentID
+	Name     string
+	Position Vec
+	// Current is the type of the running command, or "".
+	Current string
+	// Waiting is how many commands wait behind it.
+	Waiting int
+}
+
+// The fields that every step reads come first, to share cache lines.
+type agent struct {
+	current  Order // its Command is nil while idle
+	position Vec
+	grip     grip // cached; see pack
+	turn     Turn
+
+	id        AgentID
+	name      string
+	seat      int // in its square of the grid
+	queue     []Order
+	recent    history
+	inventory Inventory
+}
+
+// pack returns the inventory for changing, after which the best tool may differ.
+func (a *agent) pack() *Inventory {
+	a.grip = grip{}
+	return &a.inventory
+}
+
+func (a *agent) running() bool { return a.current.Command != nil }
+
+// A history is a ring of the latest outcomes.
+type history struct {
+	ring   []Outcome
+	oldest int
+}
+
+func (h *history) add(o Outcome, limit int) {
+	if len(h.ring) < limit {
+		h.ring = append(h.ring, o)
+		return
+	}
+	h.ring[h.oldest] = o
+	h.oldest = (h.oldest + 1) % len(h.ring)
+}
+
+func (h *history) list() []Outcome { return slices.Concat(h.ring[h.oldest:], h.ring[:h.oldest]) }
+
+func (h *history) latest() Outcome {
+	if len(h.ring) == 0 {
+		return Outcome{}
+	}
+	return h.ring[(h.oldest+len(h.ring)-1)%len(h.ring)]
+}
+
+// Observe returns a copy of an agent.
+func (c *Crew) Observe(id AgentID) (Agent, error) {
+	a, err := c.find(id)
+	if err != nil {
+		return Agent{}, err
+	}
+	view := Agent{ID: id, Name: a.name, Position: a.position, Recent: a.recent.list(), Inventory: a.inventory}
+	view.Queue = append(view.Queue, a.queue...)
+	if a.running() {
+		view.Current = new(a.current)
+	}
+	return view, nil
+}
+
+// Agents lists the agents in order of id.
+func (c *Crew) Agents() []Summary {
+	list := make([]Summary, len(c.roster))
+	for i, a := range c.roster {
+		list[i] = Summary{a.id, a.name, a.position, a.current.Type, len(a.queue)}
+	}
+	return list
+}
+
+// Position returns the centre of an agent's feet, without the cost of [Crew.Observe].
+func (c *Crew) Position(id AgentID) (Vec, bool) {
+	if a := c.byID[id]; a != nil {
+		return a.position, true
+	}
+	return Vec{}, false
+}

@@ -1,0 +1,158 @@
+package agentcmd
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	defaultMaxAgents = 10_000
+	maxNameLength    = 64
+)
+
+// A World is the engine that a [Crew] works on. The crew asks only about cells
+// from [Rules.Min] to [Rules.Max]. An engine may also be a [ColumnReader] and an
+// [EntityLister].
+type World interface {
+	// Block returns what is in a cell.
+	Block(at Cell) BlockID
+	// SetBlock changes a cell. An error fails the command, and its text is shown.
+	SetBlock(at Cell, block BlockID) error
+	// Drop lets one item fall from a block that an agent has mined. The engine
+	// hands it over with [Crew.Give], at once or later.
+	Drop(from Cell, item ItemID, miner AgentID)
+}
+
+// Config describes a [Crew]. The zero value is the standard game.
+type Config struct {
+	// Rules are copied and validated. Nil means [DefaultRules].
+	Rules *Rules
+	// Catalog is copied and validated. Nil means [DefaultCatalog].
+	Catalog *Catalog
+	// Commands are the host's own types, made with [Define].
+	Commands []CommandType
+	// MaxAgents limits the agents alive at once. Zero means 10,000, and a negative
+	// value means no limit.
+	MaxAgents int
+}
+
+// A Crew is the agents in one world. It is not safe for concurrent use.
+type Crew struct {
+	world     World
+	book      *Rulebook
+	maxAgents int
+
+	now         time.Duration
+	lastAgent   AgentID
+	lastCommand CommandID
+	roster      []*agent // in order of id
+	byID        map[AgentID]*agent
+	grid        grid
+	searches    ration
+
+	finder pathfinder // scratch space
+}
+
+// New returns a crew with no agents.
+func New(world World, cfg Config) (*Crew, error) {
+	if world == nil {
+		return nil, refuse(ErrBadConfig, "the world is nil")
+	}
+	book, err := newRulebook(cfg)
+	if err != nil {
+		return nil, err
+	}
+	maxAgents := cmp.Or(cfg.MaxAgents, defaultMaxAgents)
+	if maxAgents < 0 {
+		maxAgents = math.MaxInt
+	}
+	return &Crew{world: world, book: book, maxAgents: maxAgents, byID: map[AgentID]*agent{}, grid: grid{}}, nil
+}
+
+// Rulebook returns the crew's rules, catalog and command types.
+func (c *Crew) Rulebook() *Rulebook { return c.book }
+
+// Now returns the game time: the sum of all steps so far.
+func (c *Crew) Now() time.Duration { return c.now }
+
+// Spawn adds an agent with an empty inventory. Its name is 1 to 64 printable
+// characters, and need not be unique. If its body would be in solid blocks, the
+// error is [ErrBlocked], and names the nearest free position.
+func (c *Crew) Spawn(name string, at Vec) (AgentID, error) {
+	if err := checkName(name); err != nil {
+		return 0, err
+	}
+	if len(c.roster) >= c.maxAgents {
+		return 0, refuse(ErrTooManyAgents, "the limit is %d", c.maxAgents)
+	}
+	if err := c.checkRoom(at); err != nil {
+		return 0, err
+	}
+	c.lastAgent++
+	c.enrol(&agent{id: c.lastAgent, name: name, position: at})
+	return c.lastAgent, nil
+}
+
+// Despawn removes an agent and what it holds. It returns the outcomes of the
+// commands that this cancels.
+func (c *Crew) Despawn(id AgentID) ([]Outcome, error) {
+	a, err := c.find(id)
+	if err != nil {
+		return nil, err
+	}
+	cancelled := c.cancelAll(a, "the agent was despawned")
+	// A new slice, since the engine may call this while Advance is going through the old one.
+	i := slices.Index(c.roster, a)
+	c.roster = slices.Concat(c.roster[:i], c.roster[i+1:])
+	delete(c.byID, id)
+	c.grid.remove(a)
+	return cancelled, nil
+}
+
+// Teleport puts an agent at a free position, as an engine with physics of its own
+// needs to. The running command carries on from there.
+func (c *Crew) Teleport(id AgentID, to Vec) error {
+	a, err := c.find(id)
+	if err != nil {
+		return err
+	}
+	if err := c.checkRoom(to); err != nil {
+		return err
+	}
+	c.grid.move(a, to)
+	return nil
+}
+
+func (c *Crew) enrol(a *agent) {
+	a.turn.crew, a.turn.agent = c, a
+	c.roster = append(c.roster, a)
+	c.byID[a.id] = a
+	c.grid.add(a)
+}
+
+func (c *Crew) find(id AgentID) (*agent, error) {
+	if a := c.byID[id]; a != nil {
+		return a, nil
+	}
+	return nil, refuse(ErrUnknownAgent, "no agent has id %d", id)
+}
+
+func checkName(name string) error {
+	switch {
+	case strings.TrimSpace(name) == "":
+		return refuse(ErrBadInput, "name is empty")
+	case utf8.RuneCountInString(name) > maxNameLength:
+		return refuse(ErrBadInput, "name is longer than %d characters", maxNameLength)
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, unprintable):
+		return refuse(ErrBadInput, "name %q is not printable text", name)
+	}
+	return nil
+}
+
+// unprintable lets through the joiners that emoji and some scripts are written with.
+func unprintable(r rune) bool { return !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) }

@@ -1,0 +1,118 @@
+package agentcmd
+
+import (
+	"slices"
+	"time"
+)
+
+// endOfTime keeps sums of game time from overflowing.
+const endOfTime = 100 * 365 * 24 * time.Hour
+
+// Act checks a command and adds it to an agent's queue. It runs in its turn,
+// whether or not those before it fail.
+func (c *Crew) Act(id AgentID, cmd Command) (CommandID, error) { return c.enqueue(id, cmd, false) }
+
+// Chain is like [Crew.Act], but the command fails as [Skipped] if the agent's
+// previous command failed. So a failure skips the rest of a chain.
+func (c *Crew) Chain(id AgentID, cmd Command) (CommandID, error) { return c.enqueue(id, cmd, true) }
+
+func (c *Crew) enqueue(id AgentID, cmd Command, chained bool) (CommandID, error) {
+	a, err := c.find(id)
+	if err != nil {
+		return 0, err
+	}
+	kind, err := c.book.check(cmd)
+	if err != nil {
+		return 0, err
+	}
+	if len(a.queue) >= c.book.rules.QueueSize {
+		return 0, refuse(ErrQueueFull, "%d commands are waiting", len(a.queue))
+	}
+	c.lastCommand++
+	a.queue = append(a.queue, Order{ID: c.lastCommand, Type: kind.Name, Command: cmd, Chained: chained})
+	return c.lastCommand, nil
+}
+
+// ClearQueue stops an agent. The running command and all that wait fail as
+// [Cancelled], and it returns their outcomes. It does nothing to an idle agent.
+func (c *Crew) ClearQueue(id AgentID) ([]Outcome, error) {
+	a, err := c.find(id)
+	if err != nil {
+		return nil, err
+	}
+	return c.cancelAll(a, "the queue was cleared"), nil
+}
+
+func (c *Crew) cancelAll(a *agent, why string) (outcomes []Outcome) {
+	for a.running() || a.start() {
+		outcomes = append(outcomes, c.finish(a, a.turn.Fail(Cancelled, why)))
+	}
+	return outcomes
+}
+
+// Idle reports whether no agent has anything to do.
+func (c *Crew) Idle() bool {
+	return !slices.ContainsFunc(c.roster, func(a *agent) bool { return a.running() || len(a.queue) > 0 })
+}
+
+// Advance passes one step of time, such as [Frame]. Each agent, in order of id,
+// works on one command. It returns the outcomes of those that ended. A step may be
+// of any length; one that is not positive does nothing.
+func (c *Crew) Advance(step time.Duration) (outcomes []Outcome) {
+	if step = min(step, endOfTime-c.now); step <= 0 {
+		return nil
+	}
+	c.now += step
+	c.searches.renew()
+	for _, a := range c.roster {
+		if !a.running() && !a.start() {
+			continue
+		}
+		// The engine may have cleared the queue from inside the step.
+		if status := a.step(step); status >= Completed && a.running() {
+			outcomes = append(outcomes, c.finish(a, status))
+		}
+	}
+	return outcomes
+}
+
+// start takes the next command from the queue, if there is one.
+func (a *agent) start() bool {
+	if len(a.queue) == 0 {
+		return false
+	}
+	a.current, a.queue[0], a.queue = a.queue[0], Order{}, a.queue[1:]
+	a.current.Status = InProgress
+	a.turn = Turn{crew: a.turn.crew, agent: a}
+	return true
+}
+
+func (a *agent) step(step time.Duration) Status {
+	t := &a.turn
+	if a.current.Chained && t.elapsed == 0 {
+		if previous := a.recent.latest(); previous.Status == Failed {
+			return t.failf(Skipped, "command %d failed", previous.Command)
+		}
+	}
+	t.left, t.elapsed, t.stalled = step, t.elapsed+step, t.stalled+step
+	t.reason, t.detail = "", ""
+	status := a.current.Command.Step(t)
+	if timeout := t.crew.book.rules.StuckTimeout; status < Completed && t.stalled >= timeout {
+		return t.failf(TimedOut, "no progress for %v", timeout)
+	}
+	return status
+}
+
+func (c *Crew) finish(a *agent, status Status) Outcome {
+	t := &a.turn
+	o := Outcome{
+		Agent: a.id, Command: a.current.ID, Type: a.current.Type, Status: Completed,
+		Dropped: t.dropped, WornOut: t.wornOut, At: c.now,
+	}
+	if status != Completed {
+		o.Status, o.Reason, o.Detail = Failed, t.reason, t.detail
+	}
+	a.recent.add(o, c.book.rules.Outcomes)
+	a.current = Order{}
+	return o
+}

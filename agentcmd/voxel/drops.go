@@ -1,0 +1,194 @@
+package voxel
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/agentworlds/agentworlds/agentcmd"
+)
+
+const (
+	// dropRadius is how far a resting drop's centre is above the ground.
+	dropRadius = 0.125
+	// napTime is how often a drop that is not flying looks around.
+	napTime = 250 * time.Millisecond
+)
+
+// DropRules are the numbers of loose items. Start from [DefaultDropRules]: here
+// zero means zero.
+type DropRules struct {
+	// Gravity is in blocks a second squared.
+	Gravity float64
+	// Magnet is the distance, in blocks from the middle of its body, at which an
+	// agent with room attracts a drop. A miner attracts its own from any distance.
+	Magnet float64
+	// Speed is how fast an attracted drop flies, in blocks a second. It passes through terrain.
+	Speed float64
+	// Delay is how old a drop must be to be collected, and Lifetime how old it gets.
+	Delay, Lifetime time.Duration
+}
+
+// DefaultDropRules returns the standard rules of drops.
+func DefaultDropRules() DropRules {
+	return DropRules{Gravity: 20, Magnet: 3, Speed: 16, Delay: 500 * time.Millisecond, Lifetime: 300 * time.Second}
+}
+
+func (r DropRules) validate() error {
+	const year = 365 * 24 * 60 * 60
+	for _, f := range []struct {
+		name          string
+		value, lo, hi float64
+	}{
+		{"Gravity", r.Gravity, 0, 1000},
+		{"Magnet", r.Magnet, 0, 64},
+		{"Speed", r.Speed, 0.01, 1e6},
+		{"Delay in seconds", r.Delay.Seconds(), 0, year},
+		{"Lifetime in seconds", r.Lifetime.Seconds(), r.Delay.Seconds(), year},
+	} {
+		if !(f.value >= f.lo && f.value <= f.hi) {
+			return fmt.Errorf("the drop rule %s is %.10g: it must be from %.10g to %.10g", f.name, f.value, f.lo, f.hi)
+		}
+	}
+	return nil
+}
+
+// A drop is one loose item.
+type drop struct {
+	ID       uint64           `json:"id"`
+	Item     agentcmd.ItemID  `json:"item"`
+	Position agentcmd.Vec     `json:"position"`
+	Age      time.Duration    `json:"age"`
+	Target   agentcmd.AgentID `json:"target,omitempty"`  // that it flies to
+	Falling  float64          `json:"falling,omitempty"` // blocks a second
+	Nap      time.Duration    `json:"nap,omitempty"`     // until it next looks around
+}
+
+type drops struct {
+	rules  DropRules
+	limit  int
+	middle float64 // of an agent's body, above its feet
+
+	list   []drop // oldest first
+	lastID uint64
+}
+
+func (d *drops) anyFlying() bool {
+	return slices.ContainsFunc(d.list, func(d drop) bool { return d.Target != 0 })
+}
+
+// Drop puts one item in a cell, from where it flies to its miner. With miner 0 it
+// just falls. An unknown item, or a cell out of bounds, is ignored.
+func (w *World) Drop(from agentcmd.Cell, item agentcmd.ItemID, miner agentcmd.AgentID) {
+	if _, known := w.Rulebook().Item(item); !known || !w.ground.contains(from) {
+		return
+	}
+	d := &w.drops
+	for len(d.list) >= d.limit {
+		w.note(Expired, &d.list[0], 0)
+		d.list = d.list[1:]
+	}
+	d.lastID++
+	d.list = append(d.list, drop{ID: d.lastID, Item: item, Position: from.Centre(), Target: miner})
+	w.note(Dropped, &d.list[len(d.list)-1], miner)
+}
+
+// Entities returns the drops within a radius of a point, oldest first.
+func (w *World) Entities(near agentcmd.Vec, radius float64) (found []agentcmd.Entity) {
+	for i := range w.drops.list {
+		if d := &w.drops.list[i]; d.Position.Distance(near) <= radius {
+			item, _ := w.Rulebook().Item(d.Item)
+			found = append(found, agentcmd.Entity{Kind: agentcmd.ItemEntity, ID: d.ID, Name: item.Name, Position: d.Position, Item: d.Item})
+		}
+	}
+	return found
+}
+
+func (w *World) note(kind EventKind, d *drop, agent agentcmd.AgentID) {
+	w.events = append(w.events, Event{Kind: kind, At: d.Position.Cell(), Item: d.Item, Agent: agent})
+}
+
+func (w *World) moveDrops(step time.Duration) {
+	list, kept := w.drops.list, 0
+	for i := range list {
+		if w.moveDrop(&list[i], step) {
+			list[kept] = list[i]
+			kept++
+		}
+	}
+	w.drops.list = list[:kept]
+}
+
+// moveDrop reports whether the drop is still there after a step.
+func (w *World) moveDrop(d *drop, step time.Duration) bool {
+	rules := &w.drops.rules
+	step = max(0, min(step, rules.Lifetime-d.Age))
+	d.Age += step
+	if d.Target == 0 {
+		d.Nap = max(0, d.Nap-step)
+		if d.Nap == 0 || d.Falling > 0 {
+			w.fall(d, seconds(step))
+		}
+		if d.Nap == 0 {
+			d.Nap = napTime
+			d.Target, _ = w.crew.Collector(d.Item, d.Position, rules.Magnet)
+		}
+	}
+	if d.Target != 0 && w.fly(d, seconds(step)) {
+		w.note(Collected, d, d.Target)
+		return false
+	}
+	if d.Age >= rules.Lifetime {
+		w.note(Expired, d, 0)
+		return false
+	}
+	return true
+}
+
+// fly moves a drop towards its target, and reports whether it was collected.
+func (w *World) fly(d *drop, seconds float64) bool {
+	goal, alive := w.crew.Position(d.Target)
+	if alive {
+		goal.Z += w.drops.middle
+		d.Position = d.Position.Towards(goal, float64(w.drops.rules.Speed*seconds))
+		if d.Position != goal || d.Age < w.drops.rules.Delay {
+			return false
+		}
+		if w.crew.Give(d.Target, d.Item, 1) == nil {
+			return true
+		}
+	}
+	d.Target, d.Falling, d.Nap = 0, 0, 0
+	return false
+}
+
+// fall lowers a drop to the first solid block, or lifts a buried one by a cell.
+func (w *World) fall(d *drop, seconds float64) {
+	solid := func(at agentcmd.Cell) bool { return at.Z < w.ground.lo.Z || w.Rulebook().Solid(w.Block(at)) }
+	cell := d.Position.Cell()
+	if solid(cell) {
+		d.Position.Z, d.Falling = float64(cell.Z+1)+dropRadius, 0
+		return
+	}
+	d.Falling += float64(w.drops.rules.Gravity * seconds)
+	z := d.Position.Z - float64(d.Falling*seconds)
+	for ; z < float64(cell.Z)+dropRadius; cell.Z-- {
+		if solid(cell.Add(0, 0, -1)) {
+			z, d.Falling = float64(cell.Z)+dropRadius, 0
+			break
+		}
+	}
+	d.Position.Z = z
+}
+
+func seconds(d time.Duration) float64 { return float64(d) / 1e9 }
+
+// valid reports whether a restored drop is one that the world could have made.
+func (d *drop) valid(g *ground) bool {
+	const margin = 16 // a drop flies to the middle of a body, which may be above the world
+	p := d.Position
+	inside := func(f float64, lo, hi int) bool { return f >= float64(lo-margin) && f <= float64(hi+margin) }
+	return inside(p.X, g.lo.X, g.hi.X) && inside(p.Y, g.lo.Y, g.hi.Y) && inside(p.Z, g.lo.Z, g.hi.Z) &&
+		d.Age >= 0 && d.Nap >= 0 && d.Falling >= 0 && d.Falling < math.MaxFloat32
+}

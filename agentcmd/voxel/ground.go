@@ -1,0 +1,199 @@
+package voxel
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/agentworlds/agentworlds/agentcmd"
+)
+
+const (
+	sideBits = 4
+	side     = 1 << sideBits
+	volume   = side * side * side
+)
+
+// A cube holds a chunk's blocks. Each column is contiguous.
+type cube [volume]agentcmd.BlockID
+
+func indexOf(at agentcmd.Cell) int {
+	return at.X&(side-1)<<(2*sideBits) | at.Y&(side-1)<<sideBits | at.Z&(side-1)
+}
+
+// A chunkKey packs a chunk's x and y in 24 bits each, and its z in 16.
+type chunkKey uint64
+
+func keyOf(at agentcmd.Cell) chunkKey {
+	const mask = 1<<24 - 1
+	return chunkKey(at.X>>sideBits&mask)<<40 | chunkKey(at.Y>>sideBits&mask)<<16 | chunkKey(at.Z>>sideBits)
+}
+
+// corner returns the chunk's lowest cell.
+func (k chunkKey) corner() agentcmd.Cell {
+	return agentcmd.Cell{X: int(int64(k)>>40) * side, Y: int(int64(k)<<24>>40) * side, Z: int(uint16(k)) * side}
+}
+
+// A chunk is generated terrain with its edits applied.
+type chunk struct {
+	key    chunkKey
+	blocks *cube
+	shared bool // with a clone or other empty chunks, so copied before a write
+	used   bool // since the hand last passed
+}
+
+// An edit is a block that differs from the generated one.
+type edit struct {
+	index     uint16
+	block     agentcmd.BlockID
+	generated agentcmd.BlockID // noted whenever the chunk is loaded
+}
+
+// ground is the terrain. Its state is the generator and the edits; the chunks are
+// a cache, emptied by the clock algorithm.
+type ground struct {
+	generator generator
+	lo, hi    agentcmd.Cell
+
+	edits     map[chunkKey][]edit // each in order of index
+	editCount int
+	maxEdits  int
+
+	chunks    map[chunkKey]*chunk
+	ring      []*chunk
+	hand      int
+	maxChunks int
+	recent    [16]*chunk // by layer, which spares a column or a search most look-ups
+	air       *cube
+	spare     *cube
+}
+
+func newGround(g generator, lo, hi agentcmd.Cell, maxChunks, maxEdits int) ground {
+	return ground{
+		generator: g, lo: lo, hi: hi, maxChunks: maxChunks, maxEdits: maxEdits,
+		edits: map[chunkKey][]edit{}, chunks: map[chunkKey]*chunk{}, air: new(cube),
+	}
+}
+
+func (g *ground) contains(at agentcmd.Cell) bool {
+	return g.lo.X <= at.X && at.X <= g.hi.X && g.lo.Y <= at.Y && at.Y <= g.hi.Y && g.lo.Z <= at.Z && at.Z <= g.hi.Z
+}
+
+func (g *ground) block(at agentcmd.Cell) agentcmd.BlockID {
+	if !g.contains(at) {
+		return agentcmd.Air
+	}
+	return g.chunk(keyOf(at)).blocks[indexOf(at)]
+}
+
+func (g *ground) readColumn(at agentcmd.Cell, blocks []agentcmd.BlockID) {
+	for len(blocks) > 0 {
+		n := 1
+		if g.contains(at) {
+			i := indexOf(at)
+			n = copy(blocks, g.chunk(keyOf(at)).blocks[i:i+min(side-at.Z&(side-1), g.hi.Z+1-at.Z)])
+		} else {
+			blocks[0] = agentcmd.Air
+		}
+		blocks, at.Z = blocks[n:], at.Z+n
+	}
+}
+
+// set changes a cell that is in bounds, and returns what it held.
+func (g *ground) set(at agentcmd.Cell, block agentcmd.BlockID) (was agentcmd.BlockID, err error) {
+	c, index := g.chunk(keyOf(at)), uint16(indexOf(at))
+	if was = c.blocks[index]; was == block {
+		return was, nil
+	}
+	edits := g.edits[c.key]
+	i, edited := slices.BinarySearchFunc(edits, index, func(e edit, index uint16) int { return cmp.Compare(e.index, index) })
+	switch {
+	case !edited && g.editCount >= g.maxEdits:
+		return was, fmt.Errorf("%w: the limit is %d", ErrTooManyEdits, g.maxEdits)
+	case !edited:
+		g.edits[c.key] = slices.Insert(edits, i, edit{index, block, was})
+		g.editCount++
+	case edits[i].generated != block:
+		edits[i].block = block
+	case len(edits) == 1:
+		delete(g.edits, c.key)
+		g.editCount--
+	default:
+		g.edits[c.key] = slices.Delete(edits, i, i+1)
+		g.editCount--
+	}
+	if c.shared {
+		c.blocks, c.shared = new(*c.blocks), false
+	}
+	c.blocks[index] = block
+	return was, nil
+}
+
+func (g *ground) chunk(key chunkKey) *chunk {
+	recent := &g.recent[key%chunkKey(len(g.recent))]
+	if *recent == nil || (*recent).key != key {
+		if *recent = g.chunks[key]; *recent == nil {
+			*recent = g.load(key)
+		}
+		(*recent).used = true
+	}
+	return *recent
+}
+
+func (g *ground) load(key chunkKey) *chunk {
+	c := g.vacate()
+	if g.spare == nil {
+		g.spare = new(cube)
+	}
+	edits := g.edits[key]
+	if filled := g.generator.fill(key.corner(), g.spare); !filled && len(edits) == 0 {
+		*c = chunk{key: key, blocks: g.air, shared: true}
+	} else {
+		*c, g.spare = chunk{key: key, blocks: g.spare}, nil
+	}
+	for i, e := range edits {
+		edits[i].generated, c.blocks[e.index] = c.blocks[e.index], e.block
+	}
+	g.chunks[key] = c
+	return c
+}
+
+// vacate returns a free place in the ring, forgetting a chunk if it is full.
+func (g *ground) vacate() *chunk {
+	if len(g.ring) < g.maxChunks {
+		g.ring = append(g.ring, &chunk{})
+		return g.ring[len(g.ring)-1]
+	}
+	for {
+		c := g.ring[g.hand]
+		g.hand = (g.hand + 1) % len(g.ring)
+		if c.used {
+			c.used = false
+			continue
+		}
+		delete(g.chunks, c.key)
+		if !c.shared {
+			g.spare = c.blocks
+		}
+		return c
+	}
+}
+
+// clone shares the loaded chunks until either side writes to one.
+func (g *ground) clone() ground {
+	clone := ground{
+		generator: g.generator, lo: g.lo, hi: g.hi, maxChunks: g.maxChunks, maxEdits: g.maxEdits,
+		edits: make(map[chunkKey][]edit, len(g.edits)), editCount: g.editCount,
+		chunks: make(map[chunkKey]*chunk, len(g.ring)), ring: make([]*chunk, len(g.ring)), air: g.air,
+	}
+	for key, edits := range g.edits {
+		clone.edits[key] = slices.Clone(edits)
+	}
+	copies := make([]chunk, len(g.ring))
+	for i, c := range g.ring {
+		c.shared = true
+		copies[i] = *c
+		clone.ring[i], clone.chunks[c.key] = &copies[i], &copies[i]
+	}
+	return clone
+}

@@ -1,0 +1,147 @@
+package agentcmd
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Mine breaks a block within [Rules.Reach]. It takes the block's hardness over
+// the speed of the best tool held for it, and starts again if the block is
+// replaced. Mining air completes at once.
+type Mine struct {
+	At Cell `doc:"the block to break"`
+}
+
+// A dig is the work done on one block.
+type dig struct {
+	At    Cell    `json:"at"`
+	Block BlockID `json:"block"`
+	Work  float64 `json:"work"` // in seconds by hand
+}
+
+// Step implements [Command].
+func (m Mine) Step(t *Turn) Status {
+	if !t.reaches(m.At) {
+		return t.outOfReach(MineOutOfRange, m.At)
+	}
+	return t.mine(m.At)
+}
+
+func (t *Turn) reaches(at Cell) bool {
+	return t.Position().squaredDistance(at.Centre()) <= square(t.crew.book.rules.Reach)
+}
+
+func (t *Turn) outOfReach(reason Reason, at Cell) Status {
+	return t.failf(reason, "%v is %.2f away, and the reach is %v", at, t.Position().Distance(at.Centre()), t.crew.book.rules.Reach)
+}
+
+func (t *Turn) mine(at Cell) Status {
+	c, a := t.crew, t.agent
+	id := c.block(at)
+	if id == Air {
+		t.dig = dig{}
+		return Completed
+	}
+	if !c.book.breakable(id) {
+		return t.failf(Unbreakable, "%s at %v", c.book.blockName(id), at)
+	}
+	block := c.book.blocks.get(id)
+	if t.dig.At != at || t.dig.Block != id {
+		t.dig = dig{At: at, Block: id}
+	}
+	if a.grip.block != id {
+		a.grip = a.inventory.bestTool(c.book, block)
+	}
+	tool := a.grip
+	if work := t.dig.Work + float64(seconds(t.left)*tool.speed); work < block.Hardness-1e-9 {
+		t.dig.Work = work
+		t.spend(t.left)
+		return InProgress
+	}
+	t.spend(duration(max(0, block.Hardness-t.dig.Work) / tool.speed))
+	t.dig = dig{}
+	return t.breakBlock(at, block)
+}
+
+func (t *Turn) breakBlock(at Cell, block *blockKind) Status {
+	c, a := t.crew, t.agent
+	if err := c.world.SetBlock(at, Air); err != nil {
+		return t.Fail(Unbreakable, err.Error())
+	}
+	// Chosen afresh, since the engine may have changed the inventory.
+	if slot := a.inventory.bestTool(c.book, block).slot; slot >= 0 {
+		if tool := a.inventory[slot].Item; a.pack().wear(slot) {
+			t.wornOut = tool
+		}
+	}
+	if t.dropped = block.drop; block.drop != 0 {
+		c.world.Drop(at, block.drop, a.id)
+	}
+	return Completed
+}
+
+// Place puts a block from the inventory in a cell within [Rules.Reach]. The cell
+// must hold air, and no agent's body.
+type Place struct {
+	At   Cell   `doc:"the empty cell to fill"`
+	Item ItemID `param:"item_id" doc:"the item to place"`
+}
+
+// Step implements [Command].
+func (p Place) Step(t *Turn) Status {
+	c := t.crew
+	item := c.book.items.get(p.Item)
+	switch {
+	case item == nil || !c.book.bounds.contains(p.At):
+		return t.invalid(p)
+	case !t.reaches(p.At):
+		return t.outOfReach(PlaceOutOfRange, p.At)
+	case t.agent.inventory.Count(p.Item) == 0:
+		return t.Fail(NotInInventory, item.Name)
+	case item.places == Air:
+		return t.Fail(NotPlaceable, item.Name)
+	}
+	if present := c.block(p.At); present != Air {
+		return t.failf(PlacementFailed, "%s is at %v", c.book.blockName(present), p.At)
+	}
+	if id, occupied := c.Occupant(p.At); occupied {
+		return t.failf(PlacementFailed, "agent %d is in %v", id, p.At)
+	}
+	if err := c.world.SetBlock(p.At, item.places); err != nil {
+		return t.Fail(PlacementFailed, err.Error())
+	}
+	t.agent.pack().remove(portion{item, 1})
+	t.Progress()
+	return Completed
+}
+
+// Craft makes a recipe once, at once. It is all or nothing, and the result may
+// take a slot that the ingredients free.
+type Craft struct {
+	Recipe RecipeID `param:"recipe_id" doc:"the recipe to make"`
+}
+
+// Step implements [Command].
+func (c Craft) Step(t *Turn) Status {
+	recipe := t.crew.book.recipes.get(c.Recipe)
+	if recipe == nil {
+		return t.invalid(c)
+	}
+	trial := t.agent.inventory
+	var missing []string
+	for _, part := range recipe.ingredients {
+		if held := trial.Count(part.item.ID); held < part.quantity {
+			missing = append(missing, fmt.Sprintf("%d %s (has %d of %d)", part.quantity-held, part.item.Name, held, part.quantity))
+		}
+		trial.remove(part)
+	}
+	if missing != nil {
+		return t.Fail(MissingIngredients, strings.Join(missing, ", "))
+	}
+	if !trial.add(recipe.result) {
+		return t.failf(InventoryFull, "no room for %d %s", recipe.result.quantity, recipe.result.item.Name)
+	}
+	*t.agent.pack() = trial
+	t.Progress()
+	return Completed
+}
