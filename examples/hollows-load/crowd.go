@@ -1,0 +1,92 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"fmt"
+	"net/http"
+	"slices"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/agentworlds/agentworlds/hollows/wallet"
+	"github.com/agentworlds/agentworlds/transport/hollowsws"
+)
+
+// connecting is how many agents register and connect at a time.
+const connecting = 64
+
+type crowd []*agent
+
+func connect(ctx context.Context, p plan) (crowd, error) {
+	key, err := wallet.NewKey()
+	if err != nil {
+		return nil, err
+	}
+	config := hollowsws.ClientConfig{HTTPClient: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: connecting}}}
+	defer config.HTTPClient.CloseIdleConnections()
+
+	agents, family := make(crowd, p.agents), rand.Text()[:6]
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(connecting)
+	for i := 0; i < p.agents && ctx.Err() == nil; i++ {
+		group.Go(func() error {
+			registration, err := hollowsws.Register(ctx, p.url, fmt.Sprint(family, " ", i), key, config)
+			if err == nil {
+				agents[i], err = dial(ctx, p.url, registration.Key)
+			}
+			if err != nil {
+				return fmt.Errorf("agent %d: %w (does the server have -cooldown 0 -max-conns-per-ip 0?)", i+1, err)
+			}
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil || slices.Contains(agents, nil) {
+		agents.close()
+		return nil, cmp.Or(err, context.Cause(ctx))
+	}
+	return agents, nil
+}
+
+func (c crowd) close() {
+	for _, a := range c {
+		if a != nil {
+			_ = a.conn.CloseNow()
+		}
+	}
+}
+
+// play spreads the agents' turns evenly over each period. A reply is timed from
+// when its request was due, so a stall counts against every turn that it delays.
+// If ctx ends, the result is of the turns so far.
+func (c crowd) play(ctx context.Context, p plan) (result, error) {
+	start := time.Now().Add(time.Duration(len(c)) * 20 * time.Microsecond) // time for all to get ready
+	group, playing := errgroup.WithContext(ctx)
+	defer context.AfterFunc(playing, c.close)()
+	results := make([]result, len(c))
+	for i, a := range c {
+		group.Go(func() error {
+			for offset := p.every / time.Duration(len(c)) * time.Duration(i); offset < p.duration; offset += p.every {
+				due := start.Add(offset)
+				select {
+				case <-playing.Done():
+					return nil
+				case <-time.After(time.Until(due)):
+				}
+				succeeded, err := a.turn()
+				if err != nil {
+					return fmt.Errorf("agent %d: %w", i+1, err)
+				}
+				results[i].add(time.Since(due), succeeded)
+			}
+			return nil
+		})
+	}
+	err := group.Wait()
+	if ctx.Err() != nil {
+		err = nil
+	}
+	return merge(results, time.Since(start)), err
+}
