@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	mathrand "math/rand/v2"
 	"net/http"
 	"slices"
 	"time"
@@ -47,6 +48,8 @@ func connect(ctx context.Context, p plan) (crowd, error) {
 		agents.close()
 		return nil, cmp.Or(err, context.Cause(ctx))
 	}
+	// Agents with neighbouring ids share a page of the database, so in that order they would flatter it.
+	mathrand.Shuffle(len(agents), func(i, j int) { agents[i], agents[j] = agents[j], agents[i] })
 	return agents, nil
 }
 

@@ -1,6 +1,7 @@
 package realm
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -31,18 +32,23 @@ type Reply struct {
 // Accepting a trade needs no id if one offer is pending and it was the only one
 // in the last observation that Act or [Realm.Observe] gave the agent. So no one
 // can swap an offer between an agent's look and its answer.
-func (r *Realm) Act(ctx context.Context, id hollows.AgentID, action hollows.Action) (Reply, error) {
+func (r *Realm) Act(ctx context.Context, id hollows.AgentID, action hollows.Action) (reply Reply, err error) {
 	req := request{agent: id, action: action}
 	if r.config.Veto != nil {
 		if err := r.consultHost(ctx, &req); err != nil {
 			return Reply{}, err
 		}
 	}
-	return step(ctx, r, func(s *state) (Reply, error) {
-		reply, err := s.act(&req, r.config.Cooldown)
+	// A Reply is large: passed up by value, it would double the caller's stack.
+	answered, err := step(ctx, r, func(s *state) (bool, error) {
+		err := s.act(&req, r.config.Cooldown, &reply)
 		s.stats.countAction(err)
-		return reply, err
+		return err == nil || isRefusal(err), err
 	})
+	if !answered {
+		reply = Reply{}
+	}
+	return reply, err
 }
 
 // A request is an action on its way through the realm.
@@ -55,23 +61,18 @@ type request struct {
 	veto    error // the host's objection, if it has one
 }
 
-func (s *state) act(req *request, cooldown time.Duration) (Reply, error) {
+func (s *state) act(req *request, cooldown time.Duration, reply *Reply) error {
 	a, err := s.admit(req)
 	if err != nil {
-		return Reply{}, err
+		return err
 	}
-	result, refusal := s.attempt(req)
-	if refusal != nil && !isRefusal(refusal) {
-		return Reply{}, refusal
+	if reply.Result, err = s.attempt(req); err != nil && !isRefusal(err) {
+		return err
 	}
 	if hasCooldown(req.action.Name) {
 		a.readyAt = s.now.Add(cooldown)
 	}
-	seen, err := s.show(a)
-	if err != nil {
-		return Reply{}, err
-	}
-	return Reply{Result: result, Observation: seen}, refusal
+	return cmp.Or(s.show(a, &reply.Observation), err)
 }
 
 // admit checks that a request can be considered now. It changes only req.

@@ -10,9 +10,10 @@ import (
 )
 
 const (
-	// commitSpacing is the least time from one commit's start to the next while
-	// steps are sharing commits. Fewer and larger ones cost much less CPU.
-	commitSpacing = 4 * time.Millisecond
+	// Fewer and larger commits cost much less CPU. So while steps are sharing
+	// them, the writer rests for twice as long as it worked, unless that would
+	// put more than maxCommitSpacing from the start of one to the next.
+	maxCommitSpacing = 5 * time.Millisecond
 	// stallAfter is how long a commit may take before deadlines stop.
 	stallAfter = time.Second
 	// timePerRecord is added to Config.StoreTimeout, so that no world is too big.
@@ -115,8 +116,8 @@ func (r *Realm) write() {
 			return
 		}
 		r.confirm(b)
-		if b.steps > 1 {
-			time.Sleep(commitSpacing - time.Since(b.sentAt))
+		if took := time.Since(b.sentAt); b.steps > 1 {
+			time.Sleep(min(2*took, maxCommitSpacing-took))
 		}
 	}
 }

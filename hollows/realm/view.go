@@ -10,12 +10,12 @@ import (
 // Observe returns what an agent sees, to be passed on to its player. The realm
 // notes the trade offers in it as seen; see [Realm.Act].
 func (r *Realm) Observe(ctx context.Context, id hollows.AgentID) (hollows.Observation, error) {
-	return step(ctx, r, func(s *state) (hollows.Observation, error) {
+	return step(ctx, r, func(s *state) (seen hollows.Observation, err error) {
 		a, err := s.account(id)
-		if err != nil {
-			return hollows.Observation{}, err
+		if err == nil {
+			err = s.show(a, &seen)
 		}
-		return s.show(a)
+		return seen, err
 	})
 }
 
@@ -27,11 +27,11 @@ func (r *Realm) Inspect(ctx context.Context, id hollows.AgentID) (hollows.Observ
 	})
 }
 
-// show returns an observation that is bound for the agent's player.
-func (s *state) show(a *account) (hollows.Observation, error) {
-	seen, err := s.world.Observe(a.agent.ID)
-	a.seenOffer = soleOffer(&seen)
-	return seen, err
+// show makes an observation that is bound for the agent's player.
+func (s *state) show(a *account, seen *hollows.Observation) (err error) {
+	*seen, err = s.world.Observe(a.agent.ID)
+	a.seenOffer = soleOffer(seen)
+	return err
 }
 
 // Leaderboard returns the standings of a season, or of the current one if

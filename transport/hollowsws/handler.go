@@ -25,6 +25,7 @@ type Handler struct {
 	catalog func() (json.RawMessage, error)
 	encoder obsjson.Encoder
 	roster  *roster
+	crew    *crew
 
 	entries       bucket
 	entriesByAddr addrBuckets
@@ -38,11 +39,13 @@ type Handler struct {
 // NewHandler returns a Handler for r.
 func NewHandler(r *realm.Realm, config Config) *Handler {
 	config = config.withDefaults()
+	roster := newRoster()
 	return &Handler{
 		realm:         r,
 		config:        config,
 		catalog:       sync.OnceValues(func() (json.RawMessage, error) { return json.Marshal(r.Content()) }),
-		roster:        newRoster(),
+		roster:        roster,
+		crew:          newCrew(roster.drained),
 		entries:       newBucket(config.EntryRate),
 		entriesByAddr: addrBuckets{rate: config.EntryRatePerIP},
 		readsByAddr:   addrBuckets{rate: config.MessageRate},

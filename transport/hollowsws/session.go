@@ -22,6 +22,13 @@ import (
 // closeGrace is how long a closing socket has to finish its request and the handshake.
 const closeGrace = 5 * time.Second
 
+// busyGap is the time between requests below which a socket is worth a large
+// stack of its own; see crew.
+const busyGap = 50 * time.Millisecond
+
+// writeBufferBytes lets an observation of a crowded zone go in one system call.
+const writeBufferBytes = 6 << 10
+
 // A session is one socket. One goroutine reads and answers its requests, and a
 // second relays the realm's notices. It has no queue, and between messages it
 // holds no buffer of its own.
@@ -87,6 +94,9 @@ func (w *hijackRecorder) Hijack() (conn net.Conn, rw *bufio.ReadWriter, err erro
 		lazy.WriteHeaderNow() // Gin holds the 101 back otherwise
 	}
 	w.conn, rw, err = http.NewResponseController(w.ResponseWriter).Hijack()
+	if err == nil && rw.Writer.Buffered() == 0 {
+		rw.Writer = bufio.NewWriterSize(w.conn, writeBufferBytes)
+	}
 	return w.conn, rw, err
 }
 
@@ -95,10 +105,13 @@ func (s *session) run(admitted bool) {
 	var relay sync.WaitGroup
 	defer relay.Wait()
 
-	if !admitted {
+	var feed feed
+	if admitted {
+		s.handler.crew.run(func() { feed, admitted = s.authenticate() })
+	} else {
 		s.close(closeTooManyConns, "Too many connections from this address, or to this server. Close one, or try again later.")
-		s.handler.counts.refused.Add(1)
-	} else if feed, ok := s.authenticate(); ok {
+	}
+	if admitted {
 		s.handler.counts.accepted.Add(1)
 		relay.Go(func() { s.relay(feed) })
 		s.serveRequests()
@@ -112,7 +125,7 @@ func (s *session) serveRequests() {
 	timeout := s.handler.config.IdleTimeout
 	idle := s.closeAfter(timeout, "Idle for too long. Send a ping now and then.")
 	defer idle.Stop()
-	for {
+	for last := time.Now(); ; last = time.Now() {
 		message, ok := s.read()
 		if !ok {
 			return
@@ -121,9 +134,17 @@ func (s *session) serveRequests() {
 			idle.Reset(timeout)
 		}
 		s.slow(s.ctx)
-		s.send(func(out *bytes.Buffer) { s.answer(out, message.Bytes()) })
-		releaseBuffer(message)
+		if time.Since(last) < busyGap {
+			s.serve(message)
+		} else {
+			s.handler.crew.run(func() { s.serve(message) })
+		}
 	}
+}
+
+func (s *session) serve(message *bytes.Buffer) {
+	s.send(func(out *bytes.Buffer) { s.answer(out, message.Bytes()) })
+	releaseBuffer(message)
 }
 
 // closeAfter returns a timer that closes the socket: never, if timeout is off.
