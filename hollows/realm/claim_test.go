@@ -12,7 +12,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
-	"github.com/agentworlds/agentworlds/hollows/realm/internal/memstore"
+	"github.com/agentworlds/agentworlds/internal/memstore"
 )
 
 // eitherWay runs test on a realm that is only in memory, and on a stored one.

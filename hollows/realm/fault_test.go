@@ -13,7 +13,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
-	"github.com/agentworlds/agentworlds/hollows/realm/internal/memstore"
+	"github.com/agentworlds/agentworlds/internal/memstore"
 )
 
 // Whichever calls fail, and however, players who heed their errors end up

@@ -12,7 +12,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
-	"github.com/agentworlds/agentworlds/hollows/realm/internal/memstore"
+	"github.com/agentworlds/agentworlds/internal/memstore"
 )
 
 // stored runs test against a realm with a store, on synctest's clock.

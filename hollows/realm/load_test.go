@@ -15,7 +15,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
-	"github.com/agentworlds/agentworlds/hollows/realm/internal/memstore"
+	"github.com/agentworlds/agentworlds/internal/memstore"
 )
 
 func TestARestartIsNoWayOutOfAFight(t *testing.T) {

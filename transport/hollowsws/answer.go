@@ -133,7 +133,8 @@ func (s *session) relay(feed feed) {
 			line := hollows.ChatMessage{Author: said.Agent.Name, Text: said.Text, Time: said.When().UnixMilli()}
 			s.send(func(out *bytes.Buffer) { encode(out, chatMessage{Type: typeChat, ChatMessage: line, Zone: said.Zone}) })
 		case notice.Kind == realm.NoticeChanged && feed.push:
-			if err := s.sendObservation(); err != nil {
+			// A realm that is unavailable sends another notice when it is back.
+			if err := s.sendObservation(); err != nil && !errors.Is(err, realm.ErrUnavailable) {
 				s.closeFor(err)
 			}
 		}

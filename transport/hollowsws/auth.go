@@ -72,6 +72,8 @@ func (s *session) closeFor(err error) {
 		s.close(closeUnknownKey, "Unknown API key. Use the one that registration returned.")
 	case errors.Is(err, realm.ErrStopped):
 		s.close(websocket.StatusGoingAway, errShuttingDown.Message)
+	case errors.Is(err, realm.ErrUnavailable):
+		s.close(websocket.StatusTryAgainLater, "The world is paused, because it cannot be saved. Try again shortly.")
 	default:
 		s.handler.logFailure(s.ctx, err)
 		s.close(websocket.StatusInternalError, "The server failed. Try again later.")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/realm"
 )
 
 // A Reply is the server's answer to an action.
@@ -56,7 +57,8 @@ func (c *Client) Act(ctx context.Context, action hollows.Action) (Reply, error) 
 	}
 }
 
-// Observe returns the agent's state now. It asks again if the connection is lost.
+// Observe returns the agent's state now. It asks again if the connection is
+// lost, and for as long as the world is paused because its store is down.
 func (c *Client) Observe(ctx context.Context) (hollows.Observation, error) {
 	for {
 		l, err := c.workingLink(ctx)
@@ -65,7 +67,10 @@ func (c *Client) Observe(ctx context.Context) (hollows.Observation, error) {
 		}
 		if answer, err := l.exchange(ctx, pingRequest()); err == nil {
 			reply, err := answer.reply()
-			return reply.Observation, err
+			if !errors.Is(err, realm.ErrUnavailable) {
+				return reply.Observation, err
+			}
+			l.sleep(ctx, c.cfg.MinBackoff)
 		}
 	}
 }

@@ -35,6 +35,7 @@
 //	1001  the handler or the realm is shutting down
 //	1009  a message was too long
 //	1011  the server failed
+//	1013  "auth" came while the realm's store was down
 //
 // A client that stops reading is dropped with no code, after Config.WriteTimeout.
 package hollowsws

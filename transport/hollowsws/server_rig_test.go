@@ -38,6 +38,7 @@ type rig struct {
 type rigConfig struct {
 	hollowsws.Config
 	Realm realm.Config
+	Store realm.Store // nil for none
 	Mount func(http.Handler) http.Handler
 }
 
@@ -46,6 +47,9 @@ func withRig(t *testing.T, config rigConfig, test func(*rig)) {
 	synctest.Test(t, func(t *testing.T) {
 		config.Realm.Seed = 1
 		world, err := realm.New(config.Realm)
+		if config.Store != nil {
+			world, err = realm.Open(t.Context(), config.Store, config.Realm)
+		}
 		require.NoError(t, err)
 		ctx, stop := context.WithCancel(t.Context())
 		defer stop()

@@ -12,8 +12,8 @@ import (
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
-	"github.com/agentworlds/agentworlds/hollows/realm/internal/memstore"
 	"github.com/agentworlds/agentworlds/hollows/realm/storetest"
+	"github.com/agentworlds/agentworlds/internal/memstore"
 )
 
 const flawVariable = "STORETEST_FLAW"

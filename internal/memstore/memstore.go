@@ -1,5 +1,5 @@
 // Package memstore is the simplest store that keeps the contract of
-// [realm.Store], for tests of the realm and of the conformance test itself.
+// [realm.Store], for tests.
 package memstore
 
 import (
