@@ -162,8 +162,8 @@ func explain(err error) string {
 	const half = 200
 	fault, field := err.Error(), ""
 	for m := step.FindStringSubmatch(fault); m != nil; m = step.FindStringSubmatch(fault) {
-		if strings.Contains(m[1], "/properties/") {
-			field = pathToField.Replace(m[1][strings.Index(m[1], "/properties/"):])[1:] + ": "
+		if _, path, found := strings.Cut(m[1], "/properties/"); found {
+			field = pathToField.Replace(path) + ": "
 		}
 		fault = fault[len(m[0]):]
 	}

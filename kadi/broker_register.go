@@ -1,0 +1,160 @@
+package kadi
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/agentworlds/agentworlds/kadi/internal/shape"
+	"github.com/agentworlds/agentworlds/kadi/internal/wire"
+	"github.com/agentworlds/agentworlds/kadi/tool"
+)
+
+// registrationBytes keeps one client from filling everybody's list of tools.
+const registrationBytes = 1 << 20
+
+// A profile is what a session has registered. It never changes once admitted.
+type profile struct {
+	name      string
+	networks  []string
+	toolNames []string
+	offers    map[string]*offer
+	// By network: the end of the "_meta" of its calls, and the part of its
+	// events' deliveries that says where they are from.
+	callStamps, eventStamps map[string][]byte
+}
+
+// An offer is one session's tool.
+type offer struct {
+	spec       tool.Spec
+	quotedName []byte
+	shape      *shape.Shape
+	networks   []string
+	session    *session
+	provider   string // the session's name
+}
+
+func (s *session) newProfile(name string, networks []string) *profile {
+	p := &profile{
+		name: name, networks: networks, offers: map[string]*offer{},
+		callStamps: map[string][]byte{}, eventStamps: map[string][]byte{},
+	}
+	for _, network := range networks {
+		quoted := wire.Quote(network)
+		p.callStamps[network] = fmt.Appendf(nil, `,"network":%s,"kadi_caller":{"sessionId":%q,"publicKey":%q}}}`, quoted, s.id, encodeKey(s.key))
+		p.eventStamps[network] = fmt.Appendf(nil, `,"networkId":%s,"source":%q,"timestamp":`, quoted, s.agentID)
+	}
+	return p
+}
+
+func (s *session) register(m wire.Message) error {
+	if len(m.Params) > registrationBytes {
+		return fmt.Errorf("%w: a registration has at most %d bytes", ErrTooLarge, registrationBytes)
+	}
+	var r registration
+	if err := decodeParams(m.Params, &r); err != nil {
+		return err
+	}
+	networks, err := checkNames(r.DisplayName, r.Networks)
+	if err != nil {
+		return fmt.Errorf("%w: %w", errParams, err)
+	}
+	if most := s.broker.config.MaxTools; len(r.Tools) > most {
+		return fmt.Errorf("%w: a session has at most %d tools", errParams, most)
+	}
+	p := s.newProfile(r.DisplayName, networks)
+	for _, t := range r.Tools {
+		if err := p.add(s, t); err != nil {
+			return fmt.Errorf("%w: tool %.128q: %w", errParams, t.Name, err)
+		}
+	}
+	return s.join(p, m)
+}
+
+func (p *profile) add(s *session, t registeredTool) error {
+	if t.Name == "" || len(t.Name) > maxName || p.offers[t.Name] != nil {
+		return fmt.Errorf("each needs a name of its own, of 1 to %d bytes", maxName)
+	}
+	o := &offer{spec: t.Spec, quotedName: wire.Quote(t.Name), networks: p.networks, session: s, provider: p.name}
+	if len(t.Networks) > 0 {
+		for _, network := range t.Networks {
+			if !slices.Contains(p.networks, network) {
+				return fmt.Errorf("its agent is not in the network %.128q", network)
+			}
+		}
+		o.networks = slices.Compact(slices.Sorted(slices.Values(t.Networks)))
+	}
+	switch schema := bytes.TrimSpace(t.InputSchema); {
+	case wire.IsNull(schema):
+		o.spec.InputSchema = []byte(`{"type":"object"}`)
+	case !wire.IsObject(schema):
+		return fmt.Errorf("inputSchema must be an object, not %.32s", schema)
+	default:
+		o.shape = shape.Compile(schema)
+	}
+	p.offers[t.Name] = o
+	p.toolNames = append(p.toolNames, t.Name)
+	return nil
+}
+
+// join gives s a profile, if the host admits it, and replies to m ahead of any
+// call of the new tools.
+func (s *session) join(p *profile, m wire.Message) error {
+	b := s.broker
+	if err := s.admit(p); err != nil {
+		return &remoteError{fmt.Sprintf("%v: %v", ErrRefused, err), ErrRefused}
+	}
+	b.config.Logger.Info("kadi: joined", "session", s.id, "agent", s.agentID, "name", p.name, "networks", p.networks, "tools", len(p.offers))
+
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if s.gone {
+		return nil
+	}
+	if s.joined() {
+		s.unindex()
+	} else {
+		s.seniority = s.serial
+		if earlier := b.byAgent[s.agentID]; len(earlier) > 0 {
+			s.seniority = earlier[0].seniority
+		}
+		s.inherit()
+		b.byAgent[s.agentID] = append(b.byAgent[s.agentID], s)
+	}
+	s.profile = p
+	s.index()
+	s.reply(m, []byte(`{"status":"registered"}`))
+	return nil
+}
+
+func (s *session) admit(p *profile) (err error) {
+	config := &s.broker.config
+	if config.Admit == nil {
+		return nil
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			config.Logger.Error("kadi: Admit panicked", "panic", cause)
+			err = fmt.Errorf("the host could not check session %s", s.id)
+		}
+	}()
+	return config.Admit(s.ctx, s.describe(p))
+}
+
+func (s *session) index() {
+	for _, o := range s.profile.offers {
+		s.broker.routes.add(o)
+	}
+	for i := range s.interests {
+		s.file(i, s.broker.topics.Add)
+	}
+}
+
+func (s *session) unindex() {
+	for _, o := range s.profile.offers {
+		s.broker.routes.remove(o)
+	}
+	for i := range s.interests {
+		s.file(i, s.broker.topics.Remove)
+	}
+}

@@ -1,0 +1,122 @@
+package kadi
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/agentworlds/agentworlds/kadi/internal/wire"
+	"github.com/agentworlds/agentworlds/kadi/tool"
+)
+
+// routes holds offers by network and tool name, each list in order of preference.
+type routes map[string]map[string][]*offer
+
+// prefer puts the longest-connected provider first. Between sessions of one key
+// it takes the newest, since the others have most likely died unnoticed.
+func prefer(x, y *offer) int {
+	return cmp.Or(cmp.Compare(x.session.seniority, y.session.seniority), cmp.Compare(y.session.serial, x.session.serial))
+}
+
+func (r routes) add(o *offer) {
+	for _, network := range o.networks {
+		if r[network] == nil {
+			r[network] = map[string][]*offer{}
+		}
+		list := r[network][o.spec.Name]
+		i, _ := slices.BinarySearchFunc(list, o, prefer)
+		r[network][o.spec.Name] = slices.Insert(list, i, o)
+	}
+}
+
+func (r routes) remove(o *offer) {
+	for _, network := range o.networks {
+		tools := r[network]
+		i, _ := slices.BinarySearchFunc(tools[o.spec.Name], o, prefer)
+		if tools[o.spec.Name] = slices.Delete(tools[o.spec.Name], i, i+1); len(tools[o.spec.Name]) == 0 {
+			delete(tools, o.spec.Name)
+		}
+		if len(tools) == 0 {
+			delete(r, network)
+		}
+	}
+}
+
+// route picks the provider of a call, and a network that it shares with s.
+func (s *session) route(r *callRequest) (best *offer, shared string, err error) {
+	b := s.broker
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	consider := func(o *offer, network string) {
+		if best == nil || prefer(o, best) < 0 {
+			best, shared = o, network
+		}
+	}
+	for _, network := range s.profile.networks {
+		if r.agentID != nil {
+			for _, provider := range b.byAgent[string(r.agentID)] {
+				if o := provider.profile.offers[string(r.tool)]; o != nil && slices.Contains(o.networks, network) {
+					consider(o, network)
+				}
+			}
+			continue
+		}
+		for _, o := range b.routes[network][string(r.tool)] {
+			if len(r.target) == 0 || o.provider == string(r.target) || o.session.agentID == string(r.target) {
+				consider(o, network)
+				break
+			}
+		}
+	}
+	if best != nil {
+		return best, shared, nil
+	}
+	who := cmp.Or(string(r.agentID), string(r.target))
+	if who != "" {
+		who = fmt.Sprintf(" of agent %.128q", who)
+	}
+	return nil, "", fmt.Errorf("%w %.128q%s in the networks %q", tool.ErrUnknown, r.tool, who, s.profile.networks)
+}
+
+func (s *session) list(m wire.Message) error {
+	var params struct {
+		Networks         []string `json:"networks"`
+		IncludeProviders bool     `json:"includeProviders"`
+	}
+	if err := decodeParams(m.Params, &params); err != nil {
+		return err
+	}
+	visible := s.visible(params.Networks)
+	result := listResult{Tools: []Listing{}}
+	for _, o := range slices.SortedFunc(maps.Keys(visible), func(x, y *offer) int {
+		return cmp.Or(cmp.Compare(x.spec.Name, y.spec.Name), prefer(x, y))
+	}) {
+		if n := len(result.Tools); n == 0 || result.Tools[n-1].Name != o.spec.Name {
+			result.Tools = append(result.Tools, Listing{Spec: o.spec})
+		}
+		if last := &result.Tools[len(result.Tools)-1]; params.IncludeProviders {
+			last.Providers = append(last.Providers, ProviderInfo{o.session.id, o.session.agentID, o.provider, "kadi-agent", visible[o]})
+		}
+	}
+	s.reply(m, marshal(result))
+	return nil
+}
+
+// visible returns the offers that s can call, each with the networks that show it.
+func (s *session) visible(only []string) map[*offer][]string {
+	networks := slices.DeleteFunc(slices.Clone(s.profile.networks), func(network string) bool {
+		return len(only) > 0 && !slices.Contains(only, network)
+	})
+	s.broker.mu.Lock()
+	defer s.broker.mu.Unlock()
+	visible := map[*offer][]string{}
+	for _, network := range networks {
+		for _, offers := range s.broker.routes[network] {
+			for _, o := range offers {
+				visible[o] = append(visible[o], network)
+			}
+		}
+	}
+	return visible
+}

@@ -1,0 +1,239 @@
+package kadi
+
+import (
+	"context"
+	"crypto/ed25519"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"github.com/agentworlds/agentworlds/kadi/internal/wire"
+)
+
+const (
+	// handshakeBytes limits a message from a client that has not authenticated.
+	handshakeBytes = 16 << 10
+	// pacedGap suits the C++ client, which keeps only the first frame of each
+	// read of its socket, and needs 25 ms between them.
+	pacedGap = 30 * time.Millisecond
+)
+
+// A session is the broker's side of one connection.
+type session struct {
+	*link
+	broker    *Broker
+	peer      Peer
+	serial    uint64
+	id        string
+	connected time.Time
+
+	// Only the reading goroutine uses these.
+	nonce     string
+	authTimer *time.Timer
+	dismissed bool
+
+	// The reading goroutine writes these under the broker's lock.
+	key     ed25519.PublicKey // nil until authenticated
+	agentID string
+	profile *profile // empty until admitted
+
+	// The broker's lock guards these.
+	gone      bool
+	seniority uint64 // the serial of its key's oldest session when it joined
+	calls     map[string]*call
+	serves    map[uint64]*call
+	throttle  *rate.Limiter // nil if off
+	held      []*call       // by the throttle, in order
+	heldBytes int
+	interests map[interest]bool // true if inherited from an earlier session
+	lastEvent uint64
+}
+
+func newSession(ctx context.Context, b *Broker, conn Conn, peer Peer) *session {
+	s := &session{
+		link:      newLink(ctx, conn, linkLimits{b.config.MaxQueuedBytes, b.config.WriteTimeout, b.config.IdleTimeout}),
+		broker:    b,
+		peer:      peer,
+		serial:    b.serial,
+		id:        "s" + strconv.FormatUint(b.serial, 10),
+		connected: time.Now(),
+		profile:   &profile{},
+		calls:     map[string]*call{},
+		serves:    map[uint64]*call{},
+		interests: map[interest]bool{},
+	}
+	s.reader.MaxBytes, s.reader.MaxDepth = handshakeBytes, maxDepth
+	if b.config.CallRate > 0 {
+		s.throttle = rate.NewLimiter(rate.Limit(b.config.CallRate), b.config.CallBurst)
+	}
+	return s
+}
+
+func (s *session) serve() error {
+	b := s.broker
+	defer b.serving.Done()
+	s.authTimer = time.AfterFunc(b.config.AuthTimeout, func() {
+		cause := fmt.Errorf("%w within %v", errUnauthenticated, b.config.AuthTimeout)
+		s.send(errorReply(nil, cause))
+		s.hangUp(cause)
+	})
+	defer s.authTimer.Stop()
+	err := s.run(s.handle, s.leave)
+	if s.joined() {
+		b.config.Logger.Info("kadi: left", "session", s.id, "name", s.profile.name, "reason", err)
+	}
+	return err
+}
+
+// leave removes every trace of s, and fails the calls that it was to answer.
+func (s *session) leave() {
+	b := s.broker
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	s.gone = true
+	if cause := context.Cause(s.ctx); errors.Is(cause, errSilent) || errors.Is(cause, errStalled) {
+		b.stats.Dropped++
+	}
+	delete(b.sessions, s)
+	if s.joined() {
+		s.unindex()
+		s.bequeath()
+		b.byAgent[s.agentID] = slices.DeleteFunc(b.byAgent[s.agentID], func(other *session) bool { return other == s })
+		if len(b.byAgent[s.agentID]) == 0 {
+			delete(b.byAgent, s.agentID)
+		}
+	}
+	for _, c := range s.serves {
+		b.fail(c, fmt.Errorf("%s: %w", c.tool, ErrProviderGone))
+	}
+	for _, c := range s.calls {
+		b.abandon(c, context.Canceled)
+	}
+}
+
+func (s *session) joined() bool { return s.profile.networks != nil }
+
+func (s *session) handle(m wire.Message) {
+	if s.dismissed {
+		return
+	}
+	err := m.Fault
+	if m.Method == nil && s.answer(m) {
+		return
+	}
+	if err == nil {
+		err = s.request(m)
+	}
+	if err == nil {
+		return
+	}
+	b := s.broker
+	b.mu.Lock()
+	b.stats.Errors++
+	if errors.Is(err, ErrRefused) {
+		b.stats.Refused++
+		s.dismissed = !s.joined()
+	}
+	b.mu.Unlock()
+	if m.ID != nil || m.Fault != nil {
+		s.send(errorReply(m.ID, err))
+	}
+	if s.dismissed {
+		b.config.Logger.Warn("kadi: refused", "addr", s.peer.Addr, "agent", s.agentID, "reason", err)
+		s.hangUp(err)
+	}
+}
+
+// request acts on m. It replies to it, or returns an error.
+func (s *session) request(m wire.Message) error {
+	if m.Params != nil && !wire.IsObject(m.Params) {
+		return fmt.Errorf("%w: they must be an object", errParams)
+	}
+	switch method := string(m.Method); {
+	case s.key == nil && method == methodHello:
+		s.nonce = rand.Text()
+		s.reply(m, marshal(challenge{s.nonce}))
+		return nil
+	case s.key == nil && method == methodAuthenticate:
+		return s.authenticate(m)
+	case s.key == nil:
+		return fmt.Errorf("%w: send %s and %s first", errUnauthenticated, methodHello, methodAuthenticate)
+	case method == methodHello, method == methodAuthenticate:
+		return fmt.Errorf("%w: this connection has authenticated already", errParams)
+	case method == methodRegister:
+		return s.register(m)
+	case !s.joined():
+		// The C++ client does not register unless it has tools.
+		if err := s.join(s.newProfile("", []string{defaultNetwork}), wire.Message{}); err != nil {
+			return err
+		}
+	}
+	switch string(m.Method) {
+	case methodCall:
+		return s.call(m)
+	case methodCancel:
+		s.cancel(m)
+	case methodList:
+		return s.list(m)
+	case methodPublish:
+		return s.publish(m)
+	case methodSubscribe:
+		return s.subscribe(m)
+	case methodUnsubscribe:
+		return s.unsubscribe(m)
+	case methodHeartbeat:
+		s.reply(m, statusOK)
+	case methodPing:
+		s.reply(m, []byte(`"pong"`)) // the C++ client takes nothing else for a sign of life
+	default:
+		return fmt.Errorf("%w %.128q", errMethod, m.Method)
+	}
+	return nil
+}
+
+var statusOK = []byte(`{"status":"ok"}`)
+
+func (s *session) reply(m wire.Message, result []byte) {
+	if m.ID != nil {
+		s.send(wire.Result(m.ID, result))
+	}
+}
+
+func (s *session) authenticate(m wire.Message) error {
+	var c credentials
+	if err := decodeParams(m.Params, &c); err != nil {
+		return err
+	}
+	key, err := c.verify(s.nonce)
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrRefused, err)
+	}
+	s.authTimer.Stop()
+	s.reader.MaxBytes = s.broker.config.MaxMessageBytes
+	if c.WantNewID && !s.peer.Unpaced {
+		s.gap.Store(int64(pacedGap))
+	}
+	s.broker.mu.Lock()
+	s.key, s.agentID = key, AgentID(key)
+	s.broker.mu.Unlock()
+	s.reply(m, fmt.Appendf(nil, `{"agentId":%q}`, s.agentID))
+	return nil
+}
+
+func (s *session) describe(p *profile) Session {
+	return Session{
+		ID:        s.id,
+		AgentID:   s.agentID,
+		Key:       slices.Clone(s.key),
+		Name:      p.name,
+		Networks:  append([]string{}, p.networks...),
+		Tools:     append([]string{}, p.toolNames...),
+		Addr:      s.peer.Addr,
+		Connected: s.connected,
+	}
+}
