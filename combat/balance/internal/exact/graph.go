@@ -103,6 +103,9 @@ func (n *node) rank() int {
 	return lastStrike
 }
 
+// lateFirst orders nodes from the end of a round back to the choice that opens it.
+func lateFirst(a, b *node) int { return cmp.Compare((b.rank()+1)%ranks, (a.rank()+1)%ranks) }
+
 // branches returns the ways in which a node's stage can turn out.
 func (g *graph) branches(n *node, phase int) (_ []branch, err error) {
 	if !n.state.Stage.ReadsPhase() {

@@ -54,6 +54,7 @@ func compile(g *graph, start engine.State) (*program, error) {
 	if err := p.explore(); err != nil {
 		return nil, err
 	}
+	g.merge()
 	p.place()
 	if err := g.spend(p.cells()*int64(p.kept+len(p.options)/8), 0); err != nil {
 		return nil, err
@@ -62,11 +63,15 @@ func compile(g *graph, start engine.State) (*program, error) {
 	for phase := range g.phases() {
 		p.schedules = append(p.schedules, p.schedule(phase, bases))
 	}
+	if !p.affords(p.schedules[0].edges) {
+		return nil, ErrBudget
+	}
 	return p, nil
 }
 
 // explore gives up as soon as the edges that it has met are too many for one sweep.
 func (p *program) explore() error {
+	const bestMerge = 8 // the most that merging can be hoped to divide them by
 	var edges int64
 	for i := 0; i < len(p.nodes); i++ {
 		n := p.nodes[i]
@@ -82,12 +87,15 @@ func (p *program) explore() error {
 		for _, b := range n.in(0) {
 			edges += int64(len(b.taps))
 		}
-		if edges*stepsPerEdge > p.Steps/p.cells() {
+		if !p.affords(edges / bestMerge) {
 			return ErrBudget
 		}
 	}
 	return nil
 }
+
+// affords reports whether the budget covers following some edges from every cell.
+func (p *program) affords(edges int64) bool { return edges*stepsPerEdge <= p.Steps/p.cells() }
 
 // offerChoices gives a node a certain branch for each legal choice. Strikes come
 // first, since the first of equally good choices is kept.

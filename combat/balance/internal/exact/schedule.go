@@ -1,7 +1,6 @@
 package exact
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
@@ -25,7 +24,7 @@ func (p *program) schedule(phase int, bases map[engine.Change]int32) (s schedule
 	cycles := findCycles(p.nodes, phase)
 	for _, members := range cycles.components {
 		// Late stages first, so that each pass reads only fresh values and decisions.
-		slices.SortFunc(members, func(a, b *node) int { return cmp.Compare((b.rank()+1)%ranks, (a.rank()+1)%ranks) })
+		slices.SortFunc(members, lateFirst)
 		if cyclic := len(members) > 1; cyclic || len(s.groups) == 0 || s.groups[len(s.groups)-1].cyclic {
 			s.groups = append(s.groups, group{cyclic: cyclic})
 		}
