@@ -65,7 +65,10 @@ func (f *Fight) Step(m Move) (r Round, err error) {
 	r.Number = in.Round
 	var log engine.Log
 	in.Play(engine.Choice{Stance: engine.Stance(m.Stance), Slot: slot}, &log)
-	r.record(in, &log)
+	// Three calls rather than one, so that each is small enough to be inlined.
+	r.Player.record(&in.Match.Fighters[engine.Player], &log.Turns[engine.Player], log.Healed.Player)
+	r.Enemy.record(&in.Match.Fighters[engine.Enemy], &log.Turns[engine.Enemy], log.Healed.Enemy)
+	r.summarise(in, &log)
 	return r, nil
 }
 

@@ -57,14 +57,13 @@ const (
 // Has reports whether all the given events are in the set.
 func (e Events) Has(events Events) bool { return e&events == events }
 
-func (r *Round) record(f *engine.Fight, log *engine.Log) {
-	m, player, enemy := f.Match, &log.Turns[engine.Player], &log.Turns[engine.Enemy]
-	r.Player.record(&m.Fighters[engine.Player], player, log.Healed.Player)
-	r.Enemy.record(&m.Fighters[engine.Enemy], enemy, log.Healed.Enemy)
+// summarise fills in a round from its turns.
+func (r *Round) summarise(f *engine.Fight, log *engine.Log) {
+	player, enemy := &log.Turns[engine.Player], &log.Turns[engine.Enemy]
 	r.Order, r.Outcome = TurnOrder(log.Order), Outcome(f.Outcome)
 	r.DamageDealt = player.Damage + enemy.Recoil + enemy.Poison
 	r.DamageTaken = enemy.Damage + player.Recoil + player.Poison
-	r.interaction = &m.Rules.Interactions[player.Stance][enemy.Stance]
+	r.interaction = &f.Match.Rules.Interactions[player.Stance][enemy.Stance]
 }
 
 func (t *Turn) record(f *engine.Fighter, log *engine.Turn, healed int) {
