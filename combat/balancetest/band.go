@@ -19,7 +19,10 @@ type band struct {
 const slack = 1e-12
 
 func (b band) String() string {
-	if b.metric == balance.DeathRisk {
+	switch {
+	case b.metric == balance.DeathRisk && b.high < slack: // finer than Format goes
+		return fmt.Sprint("below ", b.high)
+	case b.metric == balance.DeathRisk:
 		return "below " + b.metric.Format(b.high)
 	}
 	return b.metric.Format(b.low) + " to " + b.metric.Format(b.high)
@@ -53,8 +56,11 @@ func (b band) holds(odds balance.Odds) bool {
 func (b band) doubt(odds balance.Odds) string {
 	const advice = "raise Fights or MaxStates in a Checker's Config.\n"
 	e := odds.Estimate(b.metric)
+	outside, shown := e.Low >= b.high || e.High < b.low, b.metric.Format(e.Value)
 	switch {
-	case e.Low >= b.high || e.High < b.low:
+	case outside && (shown == b.metric.Format(b.low) || shown == b.metric.Format(b.high)):
+		return fmt.Sprintf("Unrounded, it is %.12g.\n", e.Value)
+	case outside:
 		return ""
 	case odds.Exact():
 		return fmt.Sprintf("That is finer than the solver, which left %.2g of the probability unresolved.\n", odds.Unresolved)
