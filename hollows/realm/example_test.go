@@ -110,3 +110,18 @@ func ExampleConfig_veto() {
 	fmt.Println(errors.Is(err, hollows.ErrNotAllowed), err)
 	// Output: true links are not allowed here
 }
+
+// A host lets each voucher pay for one agent.
+func ExampleClaim() {
+	ctx := context.Background()
+	r, _ := realm.New(realm.Config{})
+	voucher := realm.Claim{ID: "voucher:7F3K", Limit: 1}
+
+	for _, name := range []string{"Ada", "Bo"} {
+		_, err := r.Enrol(ctx, realm.Enrolment{Name: name, Claim: voucher})
+		fmt.Println(name, "is turned away:", errors.Is(err, realm.ErrClaimSpent))
+	}
+	// Output:
+	// Ada is turned away: false
+	// Bo is turned away: true
+}

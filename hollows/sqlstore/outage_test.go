@@ -49,7 +49,7 @@ type wire struct {
 func (w *wire) Write(p []byte) (int, error) {
 	if w.cut.Load() || w.dead.Load() {
 		w.dead.Store(true)
-		return 0, errCut
+		return 0, errors.Join(errCut, w.Close())
 	}
 	return w.Conn.Write(p)
 }
