@@ -4,6 +4,7 @@
 package loopback
 
 import (
+	"crypto/subtle"
 	"net"
 	"net/http"
 	"net/netip"
@@ -11,20 +12,36 @@ import (
 	"strings"
 )
 
-// Local reports whether r came straight from this machine, and was meant for it.
-func Local(r *http.Request) bool {
+// Guard reports whether r bears the token or, if that is empty, is from this
+// machine. If not, it has answered r.
+func Guard(w http.ResponseWriter, r *http.Request, token string) bool {
+	scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	switch {
+	case token == "" && !local(r):
+		http.Error(w, "This server has no bearer token set, so it serves only its own machine.", http.StatusForbidden)
+	case token != "" && (!strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(given), []byte(token)) == 0):
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		http.Error(w, "Send the server's token, as Authorization: Bearer TOKEN.", http.StatusUnauthorized)
+	default:
+		return true
+	}
+	return false
+}
+
+// local reports whether r came straight from this machine, and was meant for it.
+func local(r *http.Request) bool {
 	proxied := r.Header.Get("Forwarded") != "" || r.Header.Get("X-Forwarded-For") != "" || r.Header.Get("X-Real-Ip") != ""
-	return Is(r.RemoteAddr) && Is(r.Host) && !proxied
+	return isLoopback(r.RemoteAddr) && isLoopback(r.Host) && !proxied
 }
 
 // Rebound reports whether r reached a loopback address under some other name.
 func Rebound(r *http.Request) bool {
 	local, known := r.Context().Value(http.LocalAddrContextKey).(net.Addr)
-	return known && Is(local.String()) && !Is(r.Host)
+	return known && isLoopback(local.String()) && !isLoopback(r.Host)
 }
 
-// Is reports whether a host, with or without a port, is a loopback one.
-func Is(hostPort string) bool {
+// isLoopback reports whether a host, with or without a port, is a loopback one.
+func isLoopback(hostPort string) bool {
 	host := (&url.URL{Host: hostPort}).Hostname()
 	addr, err := netip.ParseAddr(host)
 	return strings.EqualFold(host, "localhost") || err == nil && addr.IsLoopback()

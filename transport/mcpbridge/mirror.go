@@ -1,0 +1,104 @@
+package mcpbridge
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/agentworlds/agentworlds/kadi"
+	"github.com/agentworlds/agentworlds/kadi/tool"
+)
+
+const (
+	// KADI has no word for "the tools have changed", so the mirror asks.
+	pollInterval = 2 * time.Second
+	listTimeout  = 5 * time.Second
+)
+
+// A mirror keeps a server's tools the same as a broker's.
+type mirror struct {
+	server *Server
+	client *kadi.Client
+	// known holds the tools last seen, by name. Whoever takes the map out has
+	// the turn to refresh, so an older list never overwrites a newer one.
+	known chan map[string]tool.Spec
+}
+
+func newMirror(s *Server, client *kadi.Client) *mirror {
+	m := &mirror{server: s, client: client, known: make(chan map[string]tool.Spec, 1)}
+	m.known <- nil
+	return m
+}
+
+func (m *mirror) watch() {
+	ticker := time.NewTicker(pollInterval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-m.server.ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		if m.server.sessions() > 0 && m.client.State() == kadi.Ready {
+			_ = m.refresh(m.server.ctx, "") // the next request reports it
+		}
+	}
+}
+
+// refreshFirst keeps a list, or the call of a new tool, from waiting for the next poll.
+func (m *mirror) refreshFirst(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		var err error
+		if call, isCall := request.(*mcp.CallToolRequest); isCall && call.Params != nil {
+			err = m.refresh(ctx, call.Params.Name)
+		} else if method == "tools/list" {
+			err = m.refresh(ctx, "")
+		}
+		if err != nil {
+			return nil, fmt.Errorf("asking the KADI broker for its tools: %w", err)
+		}
+		return next(ctx, method, request)
+	}
+}
+
+// refresh asks the broker for its tools, unless the one wanted is known.
+func (m *mirror) refresh(ctx context.Context, wanted string) error {
+	ctx, cancel := context.WithTimeout(ctx, listTimeout)
+	defer cancel()
+	var known map[string]tool.Spec
+	select {
+	case known = <-m.known:
+		defer func() { m.known <- known }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	if _, found := known[wanted]; found {
+		return nil
+	}
+	listings, err := m.client.Tools(ctx)
+	if err != nil {
+		return err
+	}
+
+	s, current := m.server, make(map[string]tool.Spec, len(listings))
+	for _, l := range listings {
+		current[l.Name] = l.Spec
+		if old, found := known[l.Name]; found && old.Description == l.Description && bytes.Equal(old.InputSchema, l.InputSchema) {
+			continue
+		}
+		if err := s.offer(l.Spec); err != nil {
+			s.mcp.RemoveTools(l.Name)
+			s.config.Logger.Warn("mcpbridge: left out a tool", "reason", err)
+		}
+	}
+	for name := range known {
+		if _, still := current[name]; !still {
+			s.mcp.RemoveTools(name)
+		}
+	}
+	known = current
+	return nil
+}
