@@ -68,12 +68,16 @@ func (a *Arena) step(change func(*game) error) error {
 	if due, ok := g.world.NextDue(); ok && g.clock.started() {
 		a.alarm.ringBy(g.clock.timeOf(due, a.frequency.Load()))
 	}
+	if g.crowd.releaseDue(g.now); len(g.crowd.seats) > 0 {
+		a.alarm.ringBy(g.crowd.until)
+	}
 	return err
 }
 
 func (a *Arena) catchUp() *game {
 	g := a.game.Load()
 	g.now = time.Now()
+	g.crowd.tune(len(g.seats), a.frequency.Load())
 	if g.clock.started() {
 		g.advance(g.clock.tickAt(g.now, a.frequency.Load()))
 	}

@@ -16,6 +16,7 @@ type game struct {
 	seats  map[zappy.PlayerID]*Seat
 	events fanout.Hub[Event]
 	stats  *Stats
+	crowd  crowd
 	behind []*Seat // to be removed once the report in hand is delivered
 
 	over      chan struct{} // closed once one of the next two is set
@@ -72,7 +73,14 @@ func (g *game) deliver(report zappy.Report) {
 
 func (g *game) tell(r *zappy.Reply) {
 	s := g.seats[r.To]
-	switch s.inbox.put(r) {
+	if r.Done {
+		s.outstanding--
+	}
+	hold := r.Done && s.outstanding > 0 && g.crowd.hold > 0
+	if hold {
+		g.crowd.add(s, g.now)
+	}
+	switch s.inbox.put(r, hold) {
 	case missed:
 		g.stats.Missed++
 	case overflowed:

@@ -24,6 +24,7 @@ type inbox struct {
 
 	mu           sync.Mutex
 	unread, lent batch
+	ready        bool // unread can be taken
 	err          error
 }
 
@@ -43,7 +44,8 @@ const (
 
 func newInbox() *inbox { return &inbox{news: make(chan struct{}, 1), room: make(chan struct{}, 1)} }
 
-func (in *inbox) put(r *zappy.Reply) delivery {
+// put adds a reply. One that is held cannot be taken until something releases it.
+func (in *inbox) put(r *zappy.Reply, hold bool) delivery {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	b := &in.unread
@@ -61,8 +63,8 @@ func (in *inbox) put(r *zappy.Reply) delivery {
 		in.answers.Add(1)
 		nudge(in.room)
 	}
-	if n == 0 {
-		nudge(in.news)
+	if !hold {
+		in.makeReady()
 	}
 	if n+1 >= maxUnread {
 		return overflowed
@@ -70,13 +72,27 @@ func (in *inbox) put(r *zappy.Reply) delivery {
 	return delivered
 }
 
+func (in *inbox) release() {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	in.makeReady()
+}
+
+func (in *inbox) makeReady() {
+	if !in.ready && len(in.unread.replies) > 0 {
+		in.ready = true
+		nudge(in.news)
+	}
+}
+
 // take returns the unread replies or, if there are none, why there will be no more.
 func (in *inbox) take() ([]zappy.Reply, error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	if len(in.unread.replies) == 0 {
+	if !in.ready {
 		return nil, in.err
 	}
+	in.ready = false
 	clear(in.lent.replies) // lets go of their texts
 	in.unread, in.lent = batch{in.lent.replies[:0], in.lent.tiles[:0]}, in.unread
 	if in.answers.Swap(0) >= maxAnswers {
@@ -85,12 +101,13 @@ func (in *inbox) take() ([]zappy.Reply, error) {
 	return in.lent.replies, nil
 }
 
-func (in *inbox) crowded() bool { return in.answers.Load() >= maxAnswers }
+func (in *inbox) congested() bool { return in.answers.Load() >= maxAnswers }
 
 func (in *inbox) close(why error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	in.err = why
+	in.makeReady()
 	nudge(in.news)
 	nudge(in.room)
 }

@@ -14,6 +14,10 @@ type Seat struct {
 	arena   *Arena
 	welcome zappy.Welcome
 	inbox   *inbox
+
+	// The arena's lock guards these.
+	outstanding int
+	inCrowd     bool
 }
 
 // Join adds a player to a team. It fails as [zappy.World.Join] does, or with
@@ -78,7 +82,7 @@ func (s *Seat) offer(g *game, commands []zappy.Command) ([]zappy.Command, error)
 		if !g.seated(s) {
 			return nil, io.EOF
 		}
-		if s.inbox.crowded() {
+		if s.inbox.congested() {
 			return commands[i:], nil
 		}
 		report, err := g.world.Act(s.welcome.Player, c)
@@ -92,6 +96,7 @@ func (s *Seat) offer(g *game, commands []zappy.Command) ([]zappy.Command, error)
 			g.stats.Dropped += uint64(len(commands) - i)
 			return nil, err
 		}
+		s.outstanding++
 		g.stats.Commands++
 		g.deliver(report)
 	}
@@ -101,6 +106,9 @@ func (s *Seat) offer(g *game, commands []zappy.Command) ([]zappy.Command, error)
 // Next waits for replies, asked for or not, and returns all that are unread, in
 // order. They are valid until the next call. After the last of them it returns
 // [io.EOF]: the player has died or been closed, or the game has ended.
+//
+// In a game of hundreds of players at thousands of ticks a second, an answer
+// may wait up to 10 ms for those queued behind it, so that they come together.
 //
 // The game never waits for a reader. One with 4,096 replies unread misses
 // messages and pushes until it catches up, so that no one can shout it out of

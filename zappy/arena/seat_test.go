@@ -123,6 +123,35 @@ func TestAPlayerThatNeverReadsIsRemoved(t *testing.T) {
 	})
 }
 
+func TestAnswersWaitForEachOtherOnlyInALargeFastGame(t *testing.T) {
+	const ms = time.Millisecond
+	for _, tc := range []struct {
+		players, frequency, commands int
+		wantAfter                    time.Duration
+		wantReplies                  int
+	}{
+		{players: 12, frequency: 10_000, commands: 10, wantAfter: 7 * ms / 10, wantReplies: 1},
+		{players: 1000, frequency: 1000, commands: 10, wantAfter: 7 * ms, wantReplies: 1},
+		{players: 1000, frequency: 10_000, commands: 1, wantAfter: 7 * ms / 10, wantReplies: 1},
+		{players: 1000, frequency: 10_000, commands: 10, wantAfter: 7 * ms, wantReplies: 10},
+		{players: 1000, frequency: 10_000, commands: 100, wantAfter: 7*ms/10 + 10*ms, wantReplies: 15},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			a := start(t, arena.Config{Frequency: tc.frequency, World: zappy.Config{Slots: tc.players}})
+			var seat *arena.Seat
+			for range tc.players {
+				seat = join(t, a)
+			}
+			began := time.Now()
+			require.NoError(t, seat.Act(t.Context(), times(tc.commands, forward)...))
+			replies, err := seat.Next(t.Context())
+			require.NoError(t, err)
+			assert.Equal(t, tc.wantAfter, time.Since(began), "%+v", tc)
+			assert.Len(t, replies, tc.wantReplies, "%+v", tc)
+		})
+	}
+}
+
 func BenchmarkSeat(b *testing.B) {
 	a, err := arena.New(arena.Config{Turbo: true, World: zappy.Config{Rules: amended(noHunger)}})
 	require.NoError(b, err)

@@ -37,6 +37,6 @@ var (
 	ErrTooLong = errors.New("wire: too long")
 	// ErrDialect means that the server speaks the other dialect.
 	ErrDialect = errors.New("wire: wrong dialect")
-	// ErrRefused means that the server answered a team's name with "ko".
-	ErrRefused = errors.New("wire: the server refused the team: it is unknown or full, or the game is over")
+	// ErrRefused means that the server turned a client away in the handshake.
+	ErrRefused = errors.New("wire: refused: the team is unknown or full, the game is over, or GUIs are not let in")
 )
