@@ -1,0 +1,91 @@
+// Zappy-server serves a game of Zappy to AIs and GUIs.
+//
+//	go run ./examples/zappy-server -p 4242 -x 10 -y 10 -n red blue -c 6
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net"
+	"strconv"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/agentworlds/agentworlds/examples/internal/program"
+	"github.com/agentworlds/agentworlds/examples/internal/zappyflag"
+	"github.com/agentworlds/agentworlds/transport/zappytcp"
+	"github.com/agentworlds/agentworlds/zappy"
+	"github.com/agentworlds/agentworlds/zappy/arena"
+)
+
+const usage = `zappy-server -p port -x width -y height -n team... -c slots [-f frequency] [flags]
+
+Serves one game of Zappy. After a victory GUIs can still look, until the server
+is stopped. Public Zappy AIs need -dialect classic.`
+
+func main() { program.Run(zappyflag.Failure, run) }
+
+type options struct {
+	addr   string
+	game   arena.Config
+	server zappytcp.Config
+}
+
+func readOptions() (options, error) {
+	var (
+		o    options
+		port int
+	)
+	flags := zappyflag.New(usage)
+	flags.Range(&port, "p", 0, 65535, "`port` to listen on; 0 picks a free one")
+	flags.Range(&o.game.World.Width, "x", 1, zappy.MaxSide, "the map's `width`")
+	flags.Range(&o.game.World.Height, "y", 1, zappy.MaxSide, "the map's `height`")
+	flags.List(&o.game.World.Teams, "n", "the teams' `names`, up to the next flag")
+	flags.Range(&o.game.World.Slots, "c", 1, 10_000, "the `slots` that each team starts with")
+	flags.Range(&o.game.Frequency, "f", 1, arena.MaxFrequency, "`ticks` in a second (default 100)")
+	flags.TextVar(&o.game.World.Dialect, "dialect", zappy.Square, "what AIs speak: `square|classic`")
+	host := flags.String("host", "127.0.0.1", "`address` to listen on; 0.0.0.0 lets other machines in")
+	flags.Uint64Var(&o.game.World.Seed, "seed", 0, "seed for the dice; 0 picks one that players cannot predict")
+	flags.BoolVar(&o.game.Turbo, "turbo", false, "skip the time in which every player is waiting for a command")
+	noHunger := flags.Bool("no-hunger", false, "players never eat, for debugging and load tests")
+	flags.BoolVar(&o.server.GUIControl, "gui-control", false, "let GUIs change the frequency with sst")
+	flags.BoolVar(&o.server.NoGUI, "no-gui", false, "refuse GUIs, which see everything")
+	flags.BoolVar(&o.server.BareIDs, "bare-ids", false, "send GUIs ids without #")
+	perIP := flags.Int("max-conns-per-ip", 2000, "most connections from one address; 0 for no limit")
+	err := flags.Read("p", "x", "y", "n", "c")
+
+	if *noHunger {
+		o.game.World.Rules = new(zappy.DefaultRules())
+		o.game.World.Rules.MealInterval = 0
+	}
+	o.addr = net.JoinHostPort(*host, strconv.Itoa(port))
+	o.server.MaxConnsPerIP, o.server.Logger = program.ZeroIsOff(*perIP), slog.Default()
+	return o, err
+}
+
+func run(ctx context.Context) error {
+	o, err := readOptions()
+	if err != nil {
+		return err
+	}
+	game, err := arena.New(o.game)
+	if err != nil {
+		return fmt.Errorf("-n: %w", err) // the names, or too many for -c: the rest has been checked
+	}
+	listener, err := net.Listen("tcp", o.addr)
+	if err != nil {
+		return fmt.Errorf("-host or -p: %w", err)
+	}
+	fmt.Printf("Listening on %s in the %s dialect\n", listener.Addr(), game.Dialect())
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return game.Run(ctx) })
+	group.Go(func() error { return zappytcp.NewServer(game, o.server).Serve(ctx, listener) })
+	if winner, err := game.Wait(ctx); err == nil {
+		var ticks zappy.Tick
+		game.View(func(world *zappy.World) { ticks = world.Now() })
+		fmt.Printf("Team %s won after %d ticks\n", winner, ticks)
+	}
+	return group.Wait()
+}
