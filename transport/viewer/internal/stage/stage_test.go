@@ -125,6 +125,9 @@ func TestTap(t *testing.T) {
 
 		hub.Publish(4, 5, 6, 7)
 		assert.Equal(t, []int{4, 5, 6}, drain(), "a burst is cut short")
+		assert.Zero(t, hub.Len(), "and the tap rests")
+		time.Sleep(tapRest)
+		drain()
 		hub.Publish(8)
 		assert.Equal(t, []int{8}, drain())
 

@@ -5,17 +5,22 @@ import (
 	"time"
 )
 
-// tapIdle is how long a tap stays subscribed after it was last drained.
-const tapIdle = 10 * time.Second
+const (
+	// tapIdle is how long a tap stays subscribed after it was last drained.
+	tapIdle = 10 * time.Second
+	// tapRest is the least time between one subscription's start and the next's.
+	tapRest = 500 * time.Millisecond
+)
 
 // A Tap follows a world's events while frames are being drawn, and lets go soon
 // after they stop. It reads only when drained, so a world that is busier than
-// the subscription's buffer cuts it off until the next frame: the cost of a
+// the subscription's buffer cuts it off for a moment: the cost of a
 // view is bounded, and it may miss events. It is not safe for concurrent use.
 type Tap[E any] struct {
 	Subscribe func(context.Context) <-chan E
 
 	events <-chan E
+	opened time.Time
 	cancel context.CancelFunc
 	idle   *time.Timer
 }
@@ -33,6 +38,7 @@ func (t *Tap[E]) Drain(each func(E)) {
 			if !ok {
 				t.idle.Stop()
 				t.cancel()
+				t.events = nil
 				t.open()
 				return
 			}
@@ -44,6 +50,10 @@ func (t *Tap[E]) Drain(each func(E)) {
 }
 
 func (t *Tap[E]) open() {
+	if time.Since(t.opened) < tapRest {
+		return
+	}
+	t.opened = time.Now()
 	ctx, cancel := context.WithCancel(context.Background())
 	t.events, t.cancel, t.idle = t.Subscribe(ctx), cancel, time.AfterFunc(tapIdle, cancel)
 }

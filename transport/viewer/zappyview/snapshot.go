@@ -1,0 +1,95 @@
+package zappyview
+
+import (
+	"net/url"
+	"strconv"
+
+	"github.com/agentworlds/agentworlds/zappy"
+)
+
+// windowSide is the most tiles across that are drawn in full.
+const windowSide = 20
+
+// A focus is the player or the tile that a spectator chose, if any.
+type focus struct {
+	player zappy.PlayerID
+	tile   *zappy.Point
+	centre zappy.Point // of the window, unless it follows the player
+}
+
+// parseFocus takes a number that it cannot read as zero.
+func parseFocus(query url.Values) focus {
+	number := func(name string) int {
+		n, _ := strconv.ParseInt(query.Get(name), 10, 32)
+		return int(n)
+	}
+	f := focus{player: zappy.PlayerID(number("player")), centre: zappy.Point{X: number("cx"), Y: number("cy")}}
+	if query.Has("x") {
+		f.tile = &zappy.Point{X: number("x"), Y: number("y")}
+	}
+	return f
+}
+
+// A window is the part of the torus that is drawn in full. It may wrap round.
+type window struct {
+	X      int `json:"x"`
+	Y      int `json:"y"`
+	Width  int `json:"width"`
+	Height int `json:"height"`
+}
+
+// windowOn starts at 0 along an axis that fits.
+func windowOn(torus zappy.Torus, centre zappy.Point) window {
+	corner := torus.Wrap(zappy.Point{X: centre.X - windowSide/2, Y: centre.Y - windowSide/2})
+	w := window{corner.X, corner.Y, windowSide, windowSide}
+	if torus.Width <= windowSide {
+		w.X, w.Width = 0, torus.Width
+	}
+	if torus.Height <= windowSide {
+		w.Y, w.Height = 0, torus.Height
+	}
+	return w
+}
+
+// cell returns a point's place in the window, counting along the rows.
+func (w window) cell(torus zappy.Torus, at zappy.Point) (int, bool) {
+	p := torus.Wrap(zappy.Point{X: at.X - w.X, Y: at.Y - w.Y})
+	return p.Y*w.Width + p.X, p.X < w.Width && p.Y < w.Height
+}
+
+// A snapshot is a copy of what a frame needs, taken while the game stands still.
+type snapshot struct {
+	torus   zappy.Torus
+	tick    zappy.Tick
+	winner  string
+	rules   zappy.Rules
+	teams   []zappy.Team
+	players []zappy.Player
+	eggs    []zappy.Egg
+	rituals []zappy.Ritual
+
+	window window
+	ground []zappy.Stock // by cell of the window
+	player *zappy.Player
+	tile   *tileCard // with only its place and stock
+}
+
+func take(w *zappy.World, f focus) snapshot {
+	s := snapshot{
+		torus: w.Map(), tick: w.Now(), rules: w.Rules(),
+		teams: w.Teams(), players: w.Players(), eggs: w.Eggs(), rituals: w.Rituals(),
+	}
+	s.winner, _ = w.Winner()
+	if player, err := w.Observe(f.player); err == nil {
+		s.player, f.centre, f.tile = &player, player.At, &player.At
+	}
+	if f.tile != nil {
+		s.tile = &tileCard{place: place(s.torus.Wrap(*f.tile)), Stock: w.Tile(*f.tile).Stock}
+	}
+	s.window = windowOn(s.torus, f.centre)
+	s.ground = make([]zappy.Stock, s.window.Width*s.window.Height)
+	for i := range s.ground {
+		s.ground[i] = w.Tile(zappy.Point{X: s.window.X + i%s.window.Width, Y: s.window.Y + i/s.window.Width}).Stock
+	}
+	return s
+}

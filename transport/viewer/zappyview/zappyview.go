@@ -1,0 +1,50 @@
+// Package zappyview is a spectator page for Zappy: the map with its resources,
+// eggs and players, rituals and broadcasts as they happen, and each team's
+// progress. Clicking a tile or a player shows its contents.
+//
+// A map over 20 tiles a side is shown through a window, beside an overview of
+// the whole. The page shows all that GRAPHIC does, so a player who can reach it
+// sees more than the rules allow. Package [viewer] says how pages are served.
+package zappyview
+
+import (
+	"context"
+	"embed"
+	"net/http"
+	"net/url"
+
+	"github.com/agentworlds/agentworlds/transport/viewer"
+	"github.com/agentworlds/agentworlds/transport/viewer/internal/stage"
+	"github.com/agentworlds/agentworlds/zappy"
+	"github.com/agentworlds/agentworlds/zappy/arena"
+)
+
+//go:embed assets
+var files embed.FS
+
+// NewHandler returns the page for an arena, which follows it from game to game.
+// Mount it under any path that ends in a slash.
+func NewHandler(a *arena.Arena, config viewer.Config) http.Handler {
+	v := &view{arena: a, tap: stage.Tap[arena.Event]{Subscribe: a.Subscribe}}
+	return stage.NewHandler(stage.Page[frame]{Title: "Zappy", Files: files, Draw: v.draw}, config)
+}
+
+type view struct {
+	arena     *arena.Arena
+	tap       stage.Tap[arena.Event]
+	chronicle chronicle
+}
+
+func (v *view) draw(_ context.Context, query url.Values) (frame, error) {
+	v.tap.Drain(v.chronicle.note)
+	if game := v.arena.Stats().Games; game != v.chronicle.game {
+		v.chronicle = chronicle{game: game}
+	}
+	var s snapshot
+	v.arena.View(func(w *zappy.World) { s = take(w, parseFocus(query)) })
+
+	f := s.frame()
+	f.Game, f.Frequency = v.chronicle.game, v.arena.Frequency()
+	f.Broadcasts, f.News = v.chronicle.broadcasts, v.chronicle.news
+	return f, nil
+}

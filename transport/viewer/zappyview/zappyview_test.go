@@ -1,0 +1,175 @@
+package zappyview
+
+import (
+	"fmt"
+	"net/http"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentworlds/agentworlds/transport/viewer"
+	"github.com/agentworlds/agentworlds/transport/viewer/internal/viewtest"
+	"github.com/agentworlds/agentworlds/zappy"
+	"github.com/agentworlds/agentworlds/zappy/arena"
+)
+
+type game struct {
+	*arena.Arena
+	t    testing.TB
+	page http.Handler
+}
+
+// newGame has no hunger, and one player wins by two rituals that need no stones.
+func newGame(t testing.TB, side, slots int, teams ...string) game {
+	rules := zappy.DefaultRules()
+	rules.MealInterval, rules.Winners, rules.Rituals = 0, 1, []zappy.Requirement{{Players: 1}, {Players: 1}}
+	a, err := arena.New(arena.Config{
+		World:     zappy.Config{Width: side, Height: side, Teams: teams, Slots: slots, Rules: &rules, Seed: 1},
+		Frequency: arena.MaxFrequency,
+	})
+	require.NoError(t, err)
+	go func() { assert.NoError(t, a.Run(t.Context())) }()
+	return game{a, t, NewHandler(a, viewer.Config{})}
+}
+
+func (g game) join(team string) *arena.Seat {
+	seat, err := g.Join(team)
+	require.NoError(g.t, err)
+	return seat
+}
+
+func (g game) do(seat *arena.Seat, commands ...zappy.Command) {
+	require.NoError(g.t, seat.Act(g.t.Context(), commands...))
+}
+
+// sentFrame is a frame as a page reads it.
+type sentFrame struct {
+	frame
+	Broadcasts []entryJSON `json:"broadcasts"`
+	News       []entryJSON `json:"news"`
+}
+
+// look waits out the shared frame, so it needs a fake clock.
+func (g game) look(focus string) (sentFrame, string) {
+	time.Sleep(time.Second)
+	return viewtest.Frame[sentFrame](g.t, g.page, focus)
+}
+
+func TestAFrameFollowsTheGame(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, 10, 2, "red", "blue")
+		assert.Zero(t, g.Stats().Subscribers, "no one is watching yet")
+		g.look("")
+		g.do(g.join("blue"), zappy.Command{Verb: zappy.Broadcast, Text: "hello"}, zappy.Command{Verb: zappy.Incantation})
+
+		got, _ := g.look("player=1")
+		g.View(func(w *zappy.World) {
+			p := w.Players()[0]
+			assert.Equal(t, []group{{badge{1, 1, 2}, p.At.Y*10 + p.At.X, p.Heading, 1}}, got.Groups)
+			assert.Equal(t, place(p.At), got.Tile.place)
+			assert.Equal(t, p.Carried, got.Player.Carried)
+			for cell, stock := range got.Ground {
+				assert.Equal(t, w.Tile(zappy.Point{X: cell % 10, Y: cell / 10}).Stock, stock)
+			}
+		})
+		assert.Equal(t, teamCard{"blue", 1, 1, []int{0, 1, 0}, []badge{{1, 1, 2}}}, got.Teams[1])
+		assert.Equal(t, "hello", got.Broadcasts[0].Text)
+		assert.Equal(t, "✓ A ritual for level 2 succeeded", got.News[2].Text)
+		assert.Empty(t, got.Overview)
+
+		require.NoError(t, g.Restart())
+		got, _ = g.look("player=1&x=-1&y=junk")
+		assert.Empty(t, got.News, "a new game has no past")
+		assert.Nil(t, got.Player)
+		assert.Equal(t, place{9, 0}, got.Tile.place)
+		g.join("red")
+		got, _ = g.look("")
+		assert.Len(t, got.News, 1)
+
+		time.Sleep(time.Minute)
+		assert.Zero(t, g.Stats().Subscribers, "no one is watching any more")
+	})
+}
+
+func TestAFrameStaysSmallOnALargeMap(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, 200, 10_000, "red")
+		for range 10_000 {
+			g.join("red")
+		}
+		got, sent := g.look("cx=0&cy=199")
+		assert.Equal(t, window{190, 189, 20, 20}, got.Window)
+		assert.Len(t, got.Overview, overviewSide)
+		assert.Less(t, len(sent), 20_000)
+
+		drawn, there := 0, 0
+		for _, group := range got.Groups {
+			drawn += group.Size
+		}
+		g.View(func(w *zappy.World) {
+			for cell := range 400 {
+				there += w.Tile(zappy.Point{X: 190 + cell%20, Y: 189 + cell/20}).Players
+			}
+		})
+		assert.Positive(t, drawn)
+		assert.Equal(t, there, drawn)
+	})
+}
+
+func TestThePageInABrowser(t *testing.T) {
+	const picture = `document.querySelector("#map").toDataURL()`
+	g := newGame(t, 5, 2, viewtest.Markup, "blue")
+	page := viewtest.Watch(t, g.page)
+	page.AwaitText("#teams", viewtest.Markup)
+	page.Click("#map")
+	page.AwaitText("#chosen", "Tile 2, 2")
+	page.Await("window.before = " + picture)
+
+	seat := g.join(viewtest.Markup)
+	g.do(seat, zappy.Command{Verb: zappy.Broadcast, Text: viewtest.Markup}, zappy.Command{Verb: zappy.Incantation})
+	page.AwaitText("#broadcasts", viewtest.Markup)
+	page.AwaitText("#news", "level 2 succeeded")
+	page.Await("window.before !== " + picture)
+	page.Click("#teams .chip")
+	page.AwaitText("#chosen", "Level 2, facing")
+	g.do(seat, zappy.Command{Verb: zappy.Incantation})
+	page.AwaitText("#winner", viewtest.Markup+" has won")
+	page.CheckSound()
+
+	page.Restart(newGame(t, 200, 2, "green").page)
+	page.AwaitText("#figures", "200 × 200")
+	page.Click("#overview")
+	page.Await(`/cx=(99|100)/.test(location.hash)`)
+	page.CheckSound()
+}
+
+// BenchmarkSpectators has 1,000 players on a map of 200 by 200 act as fast as
+// they can, while each spectator follows a different one.
+func BenchmarkSpectators(b *testing.B) {
+	rules := zappy.DefaultRules()
+	rules.MealInterval = 0
+	a, err := arena.New(arena.Config{World: zappy.Config{Width: 200, Height: 200, Slots: 1000, Rules: &rules}, Turbo: true})
+	require.NoError(b, err)
+	go func() { assert.NoError(b, a.Run(b.Context())) }()
+	g := game{a, b, NewHandler(a, viewer.Config{})}
+	seats := make([]*arena.Seat, 1000)
+	for i := range seats {
+		seats[i] = g.join("team1")
+	}
+	commands := []zappy.Command{{Verb: zappy.Forward}, {Verb: zappy.Look}, {Verb: zappy.Left}}
+	turn := 0
+	viewtest.Crowd(b, g.page, func(i int) string { return fmt.Sprint("player=", i+1) }, func() {
+		turn++
+		for _, seat := range seats {
+			g.do(seat, commands[turn%len(commands)])
+		}
+		for _, seat := range seats {
+			if _, err := seat.Next(b.Context()); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}
