@@ -75,7 +75,7 @@ func TestPrograms(t *testing.T) {
 	})
 
 	t.Run("help", func(t *testing.T) {
-		for program, words := range map[testenv.Program]string{server: "-h -help --help help", ai: "-help --help"} {
+		for program, words := range map[testenv.Program]string{server: "-h -help --help help", ai: "-h -help --help"} {
 			for word := range strings.FieldsSeq(words) {
 				out, err := program.Command(t, word).Output()
 				assert.NoError(t, err)

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -72,7 +71,7 @@ func (s Set) Read(required ...string) error {
 }
 
 func (s Set) read(args, required []string) error {
-	if slices.Equal(args, []string{"help"}) {
+	if len(args) == 1 && (args[0] == "help" || args[0] == "-h") { // even where -h takes a host
 		return flag.ErrHelp
 	}
 	if err := s.Parse(s.spread(args)); err != nil {
