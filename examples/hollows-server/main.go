@@ -19,6 +19,8 @@ import (
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/hollows/wallet"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
+	"github.com/agentworlds/agentworlds/transport/viewer"
+	"github.com/agentworlds/agentworlds/transport/viewer/hollowsview"
 )
 
 const about = `Serves The Hollows. Agents register at POST /enter-wallet, for free, and play
@@ -34,6 +36,7 @@ var (
 	cooldown      = flag.Duration("cooldown", 2*time.Second, "time between an agent's actions; 0 lifts it and the other limits on request rate")
 	roundTimeout  = flag.Duration("round-timeout", 15*time.Second, "time for a combat move; 0 waits for ever")
 	maxConnsPerIP = flag.Int("max-conns-per-ip", 30, "most WebSockets from one address; 0 for no limit")
+	watch         = flag.Bool("watch", true, "serve a page for spectators at /watch/")
 	behindProxy   = flag.Bool("behind-proxy", false, "take a client's address from the end of X-Forwarded-For")
 )
 
@@ -72,6 +75,9 @@ func run(ctx context.Context) error {
 
 	mux := http.NewServeMux()
 	mux.Handle("/", handler)
+	if *watch {
+		mux.Handle("/watch/", hollowsview.NewHandler(world, viewer.Config{Logger: slog.Default()}))
+	}
 	mux.Handle("GET /metrics", metrics.Hollows(world, handler))
 
 	return program.Server{

@@ -14,6 +14,8 @@ import (
 
 	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/examples/internal/zappyflag"
+	"github.com/agentworlds/agentworlds/transport/viewer"
+	"github.com/agentworlds/agentworlds/transport/viewer/zappyview"
 	"github.com/agentworlds/agentworlds/transport/zappytcp"
 	"github.com/agentworlds/agentworlds/zappy"
 	"github.com/agentworlds/agentworlds/zappy/arena"
@@ -28,6 +30,7 @@ func main() { program.Run(zappyflag.Failure, run) }
 
 type options struct {
 	addr   string
+	watch  string
 	game   arena.Config
 	server zappytcp.Config
 }
@@ -52,6 +55,7 @@ func readOptions() (options, error) {
 	flags.BoolVar(&o.server.GUIControl, "gui-control", false, "let GUIs change the frequency with sst")
 	flags.BoolVar(&o.server.NoGUI, "no-gui", false, "refuse GUIs, which see everything")
 	flags.BoolVar(&o.server.BareIDs, "bare-ids", false, "send GUIs ids without #")
+	flags.StringVar(&o.watch, "watch", "", "serve a page for spectators at this `host:port`")
 	perIP := flags.Int("max-conns-per-ip", 2000, "most connections from one address; 0 for no limit")
 	err := flags.Read("p", "x", "y", "n", "c")
 
@@ -82,6 +86,7 @@ func run(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return game.Run(ctx) })
 	group.Go(func() error { return zappytcp.NewServer(game, o.server).Serve(ctx, listener) })
+	group.Go(func() error { return program.ServeSpectators(ctx, o.watch, zappyview.NewHandler(game, viewer.Config{})) })
 	if winner, err := game.Wait(ctx); err == nil {
 		var ticks zappy.Tick
 		game.View(func(world *zappy.World) { ticks = world.Now() })

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"os"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -19,6 +20,12 @@ type World interface {
 	Run(context.Context) error
 }
 
+// WorldFunc makes a [World] of a function.
+type WorldFunc func(context.Context) error
+
+// Run calls f.
+func (f WorldFunc) Run(ctx context.Context) error { return f(ctx) }
+
 // An Adapter holds connections that an [http.Server] cannot close: WebSockets.
 type Adapter interface {
 	Shutdown(context.Context) error
@@ -31,6 +38,20 @@ type Server struct {
 	Handler  http.Handler
 	Worlds   []World
 	Adapters []Adapter
+
+	spectators bool
+}
+
+// ServeSpectators serves a page until ctx ends, beside a program's main work. It
+// prints the address to standard error. With no address it does nothing.
+func ServeSpectators(ctx context.Context, addr string, page http.Handler) error {
+	if addr == "" {
+		return nil
+	}
+	if err := (Server{Addr: addr, Handler: page, spectators: true}).Run(ctx); err != nil {
+		return fmt.Errorf("-watch: %w", err)
+	}
+	return nil
 }
 
 // Run listens, prints the address, and serves until ctx ends or a world fails.
@@ -55,7 +76,11 @@ func (s Server) Run(ctx context.Context) error {
 		}
 		return nil
 	})
-	fmt.Printf("Listening on http://%s%s\n", listener.Addr(), s.Path)
+	if s.spectators {
+		fmt.Fprintf(os.Stderr, "Watch at http://%s/\n", listener.Addr())
+	} else {
+		fmt.Printf("Listening on http://%s%s\n", listener.Addr(), s.Path)
+	}
 
 	<-ctx.Done()
 	err = shutDown(append([]Adapter{server}, s.Adapters...))

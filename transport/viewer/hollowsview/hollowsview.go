@@ -22,7 +22,7 @@ import (
 
 const (
 	shownLeaders     = 10
-	shownPerZone     = 8 // agents, in a zone other than the chosen one
+	shownPerZone     = 12 // agents, in a zone other than the chosen one
 	shownChatPerZone = 5
 )
 

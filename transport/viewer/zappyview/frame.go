@@ -56,12 +56,13 @@ type teamCard struct {
 	Players []badge `json:"players,omitempty"`
 }
 
-// A group is a team's players on one tile, drawn as the one of highest level.
+// A group is a team's players on one tile, drawn as the chosen one or else the highest.
 type group struct {
 	badge
 	Cell    int           `json:"cell"`
 	Heading zappy.Heading `json:"heading"`
 	Size    int           `json:"size"`
+	chosen  bool
 }
 
 type ritual struct {
@@ -101,7 +102,8 @@ func (s *snapshot) frame() frame {
 		p := &s.players[i]
 		b := badge{p.ID, teamNumbers[p.Team], p.Level}
 		f.list(b, place(p.At))
-		if s.player != nil && p.ID == s.player.ID {
+		chosen := s.player != nil && p.ID == s.player.ID
+		if chosen {
 			f.Player = &playerCard{b, p.Heading.String(), p.Carried, p.InRitual}
 		}
 		if cell, ok := s.window.cell(s.torus, p.At); ok {
@@ -110,7 +112,7 @@ func (s *snapshot) frame() frame {
 				groups[key] = len(f.Groups)
 				f.Groups = append(f.Groups, group{Cell: cell})
 			}
-			f.Groups[groups[key]].add(b, p.Heading)
+			f.Groups[groups[key]].add(b, p.Heading, chosen)
 		}
 	}
 	for _, egg := range s.eggs {
@@ -144,10 +146,10 @@ func (f *frame) list(b badge, at place) {
 	}
 }
 
-func (g *group) add(b badge, heading zappy.Heading) {
+func (g *group) add(b badge, heading zappy.Heading, chosen bool) {
 	g.Size++
-	if b.Level > g.Level {
-		g.badge, g.Heading = b, heading
+	if chosen || b.Level > g.Level && !g.chosen {
+		g.badge, g.Heading, g.chosen = b, heading, chosen
 	}
 }
 

@@ -68,7 +68,7 @@ func TestAFrameFollowsTheGame(t *testing.T) {
 		got, _ := g.look("player=1")
 		g.View(func(w *zappy.World) {
 			p := w.Players()[0]
-			assert.Equal(t, []group{{badge{1, 1, 2}, p.At.Y*10 + p.At.X, p.Heading, 1}}, got.Groups)
+			assert.Equal(t, []group{{badge{1, 1, 2}, p.At.Y*10 + p.At.X, p.Heading, 1, false}}, got.Groups)
 			assert.Equal(t, place(p.At), got.Tile.place)
 			assert.Equal(t, p.Carried, got.Player.Carried)
 			for cell, stock := range got.Ground {

@@ -3,8 +3,8 @@ import { el, surface } from "./stage.js";
 
 /** Each resource has its own mark and its own place round the edge of a tile, as well as a colour. */
 export const resources = [
-  ["food", "●", 0.14, 0.15], ["linemate", "■", 0.5, 0.12], ["deraumere", "▲", 0.86, 0.15], ["sibur", "◆", 0.12, 0.5],
-  ["mendiane", "✚", 0.88, 0.5], ["phiras", "▼", 0.14, 0.86], ["thystame", "★", 0.5, 0.88],
+  ["food", "●", 0.17, 0.15], ["linemate", "■", 0.5, 0.14], ["deraumere", "▲", 0.83, 0.15], ["sibur", "◆", 0.16, 0.5],
+  ["mendiane", "✚", 0.84, 0.5], ["phiras", "▼", 0.17, 0.86], ["thystame", "★", 0.5, 0.86],
 ].map(([name, mark, x, y]) => ({ name, mark, x, y }));
 
 export const teamLetter = (team) => String.fromCharCode(65 + (team % 26));
@@ -70,7 +70,7 @@ export function drawMap(canvas, frame) {
 function drawTile(pen, x, y, size, stock, eggs) {
   pen.fillStyle = "#202533";
   pen.fillRect(x + 1, y + 1, size - 2, size - 2);
-  pen.font = `${Math.max(size * 0.15, 6)}px sans-serif`;
+  pen.font = `${Math.max(size * 0.19, 7)}px sans-serif`;
   stock.forEach((amount, i) => {
     if (!amount) return;
     pen.fillStyle = resourceColours[i];

@@ -5,6 +5,7 @@ const nothing = { player: null, x: null, y: null };
 let latest;
 let pick = () => ({});
 
+const some = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 const letter = (team) => el(`span.letter.${teamClass(team)}`, {}, teamLetter(team));
 const playerLink = (id) => link({ ...nothing, player: id });
 const mark = (resource) => el(`span.${resource.name}`, {}, resource.mark);
@@ -31,7 +32,7 @@ function teamCard(team, number) {
     wanted -= counted;
   }
   return el(`div.stack.${teamClass(number)}`, {},
-    el("div.row", {}, el("h3", {}, letter(number), team.name), el("span.quiet.small", {}, `${count(team.living)} alive · ${count(team.eggs)} eggs`)),
+    el("div.row", {}, el("h3", {}, letter(number), team.name), el("span.quiet.small", {}, `${count(team.living)} alive · ${some(team.eggs, "egg")}`)),
     latest.winners > 0 && [
       bar(gained, latest.winners * (top - 1), `Progress of ${team.name}`),
       el("p.small.quiet", {}, `${team.levels[top - 1]} of the ${latest.winners} needed at level ${top}`),
@@ -49,7 +50,7 @@ function showChosen({ player, tile, teams }) {
       stockChips(player.carried, "Carries nothing."),
     ],
     tile ? [
-      el("div.row", {}, el("h3", {}, `Tile ${tile.x}, ${tile.y}`), el("span.quiet.small", {}, `${count(tile.living)} players · ${count(tile.eggs)} eggs`)),
+      el("div.row", {}, el("h3", {}, `Tile ${tile.x}, ${tile.y}`), el("span.quiet.small", {}, `${some(tile.living, "player")} · ${some(tile.eggs, "egg")}`)),
       stockChips(tile.stock, "Nothing lies here."),
       playerChips(tile.players, tile.living),
     ] : el("p.empty", {}, gone, "Click a tile or a player to see its contents."));
@@ -82,7 +83,7 @@ $("overview").addEventListener("click", ({ offsetX, offsetY, target }) =>
   }));
 
 show("legend", resources.map((resource) => el("li", {}, mark(resource), ` ${resource.name}`)),
-  el("li", {}, "⬮ egg"), el("li", {}, "A3: team A, level 3"));
+  el("li", {}, el("span.egg"), " egg"), el("li", {}, "A3: team A, level 3"));
 
 watch(["player", "x", "y", "cx", "cy"], (frame) => {
   latest = frame;
