@@ -86,7 +86,9 @@ func run(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return game.Run(ctx) })
 	group.Go(func() error { return zappytcp.NewServer(game, o.server).Serve(ctx, listener) })
-	group.Go(func() error { return program.ServeSpectators(ctx, o.watch, zappyview.NewHandler(game, viewer.Config{})) })
+	group.Go(func() error {
+		return program.ServeSpectators(ctx, o.watch, zappyview.NewHandler(game, viewer.Config{}))
+	})
 	if winner, err := game.Wait(ctx); err == nil {
 		var ticks zappy.Tick
 		game.View(func(world *zappy.World) { ticks = world.Now() })
