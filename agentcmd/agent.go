@@ -30,13 +30,17 @@ type Summary struct {
 	Waiting int
 }
 
-// The fields that every step reads come first, to share cache lines.
+// With thousands of agents a step's cost is in fetching memory, so an agent holds
+// only what most steps read, and its record holds the rest.
 type agent struct {
 	current  Order // its Command is nil while idle
 	position Vec
 	grip     grip // cached; see pack
 	turn     Turn
+	*record
+}
 
+type record struct {
 	id        AgentID
 	name      string
 	seat      int // in its square of the grid

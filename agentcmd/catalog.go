@@ -83,12 +83,22 @@ type Amount struct {
 // is known changes only the fields that it gives; any other is added. The result
 // is checked when it is given to [New].
 func (c Catalog) Extend(file io.Reader) (Catalog, error) {
-	c = c.clone()
+	extended := c.clone()
 	format := jsonfile.Format{Version: 1, Keys: map[string]string{"blocks": "name", "items": "name", "recipes": "name"}}
-	if err := format.Decode(file, &c); err != nil {
+	if err := format.Decode(file, &extended); err != nil {
 		return Catalog{}, fmt.Errorf("%w: %w", ErrBadConfig, err)
 	}
-	return c, nil
+	// A known name keeps its spelling, which clients may compare exactly.
+	for i := range min(len(c.Blocks), len(extended.Blocks)) {
+		extended.Blocks[i].Name = c.Blocks[i].Name
+	}
+	for i := range min(len(c.Items), len(extended.Items)) {
+		extended.Items[i].Name = c.Items[i].Name
+	}
+	for i := range min(len(c.Recipes), len(extended.Recipes)) {
+		extended.Recipes[i].Name = c.Recipes[i].Name
+	}
+	return extended, nil
 }
 
 func (c Catalog) clone() Catalog {

@@ -55,7 +55,9 @@ type Crew struct {
 	grid        grid
 	searches    ration
 
-	finder pathfinder // scratch space
+	// Scratch space.
+	finder  pathfinder
+	failure failure
 }
 
 // New returns a crew with no agents.
@@ -94,7 +96,7 @@ func (c *Crew) Spawn(name string, at Vec) (AgentID, error) {
 		return 0, err
 	}
 	c.lastAgent++
-	c.enrol(&agent{id: c.lastAgent, name: name, position: at})
+	c.enrol(&agent{position: at, record: &record{id: c.lastAgent, name: name}})
 	return c.lastAgent, nil
 }
 

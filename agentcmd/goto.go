@@ -18,49 +18,51 @@ type Goto struct {
 	Reach bool `param:"reach,optional" doc:"stop as soon as the block at x, y, z can be mined or placed; true if block_coords is given"`
 }
 
-// A route is a GOTO under way.
+// A route is a GOTO under way. The zero value is none.
 type route struct {
-	Goal  Goto   `json:"goal"`
-	Cells []Cell `json:"cells,omitempty"` // still to visit; shared by clones, so never written to
-	Plans int    `json:"plans"`
-	Found bool   `json:"found"` // whether Cells leads to the goal
+	Goal  savedGoto `json:"goal"`
+	Plans int       `json:"plans,omitempty"`
+	// Found says that the way to the goal is by Next, and then Cells.
+	Found bool   `json:"found,omitempty"`
+	Next  Vec    `json:"next"`
+	Cells []Cell `json:"cells,omitempty"` // shared by clones, so never written to
+}
+
+// savedGoto gives the fields of a Goto their names in a save.
+type savedGoto struct {
+	To    Vec  `json:"to"`
+	Dig   bool `json:"dig,omitempty"`
+	Reach bool `json:"reach,omitempty"`
 }
 
 // Step implements [Command].
 func (g Goto) Step(t *Turn) Status {
-	if t.route == nil || t.route.Goal != g {
-		if !t.crew.book.bounds.containsPoint(g.To) {
-			return t.invalid(g)
-		}
-		t.route = &route{Goal: g}
+	if !t.crew.book.bounds.containsPoint(g.To) {
+		return t.invalid(g)
+	}
+	if t.route.Goal != savedGoto(g) {
+		t.route = route{Goal: savedGoto(g)}
 	}
 	status := t.route.follow(t)
 	if status != InProgress {
-		t.route = nil
+		t.route = route{}
 	}
 	return status
 }
 
 func (r *route) follow(t *Turn) Status {
-	for !r.arrived(t) {
+	for t.agent.running() && !r.arrived(t) {
 		if !r.Found {
 			if status := r.plan(t); status != Completed {
 				return status
 			}
 		}
-		next := r.Goal.To
-		if len(r.Cells) > 0 {
-			next = r.Cells[0].Floor()
-		} else if r.Goal.Reach {
-			r.Found = false // the engine has moved the agent, or the rules have changed
-			continue
-		}
-		obstacle, blocked := t.fly(next, t.crew.book.rules.Speed)
+		obstacle, blocked := t.fly(r.Next, t.crew.book.rules.Speed)
 		switch {
-		case !blocked && t.Position() != next:
+		case !blocked && t.Position() != r.Next:
 			return InProgress
 		case !blocked:
-			r.Cells = r.Cells[min(1, len(r.Cells)):]
+			r.turn()
 		case r.Goal.Dig && t.crew.book.breakable(t.crew.block(obstacle)):
 			if status := t.mine(obstacle); status != Completed {
 				return status
@@ -68,13 +70,25 @@ func (r *route) follow(t *Turn) Status {
 			if t.crew.solid(obstacle) {
 				return t.failf(Unbreakable, "%v filled again at once", obstacle)
 			}
-		case len(r.Cells) == 0 && t.Position().Cell() == next.Cell():
+		case !r.Goal.Reach && r.Next == r.Goal.To && t.Position().Cell() == r.Next.Cell():
 			return Completed
 		default:
 			r.Found = false
 		}
 	}
 	return Completed
+}
+
+// turn heads for the next point of the way.
+func (r *route) turn() {
+	switch {
+	case len(r.Cells) > 0:
+		r.Next, r.Cells = r.Cells[0].Floor(), r.Cells[1:]
+	case r.Goal.Reach:
+		r.Found = false
+	default:
+		r.Next = r.Goal.To
+	}
 }
 
 func (r *route) arrived(t *Turn) bool {
@@ -95,12 +109,13 @@ func (r *route) plan(t *Turn) Status {
 		t.Progress()
 		return InProgress
 	}
-	cells, reason, detail := c.finder.find(c, t.Position(), r.Goal)
+	cells, reason, detail := c.finder.find(c, t.Position(), Goto(r.Goal))
 	c.searches.spent += c.finder.visited
 	if reason != "" {
 		return t.Fail(reason, detail)
 	}
 	r.Cells, r.Found, r.Plans = cells, true, r.Plans+1
+	r.turn()
 	return Completed
 }
 

@@ -51,6 +51,9 @@ func (m Move) Step(t *Turn) Status {
 
 // fly moves towards a point until it arrives, is blocked, or the step runs out.
 func (t *Turn) fly(to Vec, speed float64) (obstacle Cell, blocked bool) {
+	if !t.agent.running() {
+		return Cell{}, false // the engine stopped or despawned the agent earlier in this step
+	}
 	from := t.Position()
 	goal := from.Towards(to, float64(speed*seconds(t.left)))
 	end, obstacle, blocked := t.crew.sweep(from, goal)

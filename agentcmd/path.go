@@ -9,6 +9,8 @@ import (
 const (
 	moveCost = 2 // of one cell
 	digCost  = 3 // more, for each block in the way
+
+	beeline = 256 // the furthest goal for which a straight line is tried first
 )
 
 // A pathfinder is a weighted A* search over the cells that an agent's feet can be
@@ -44,10 +46,16 @@ func (a candidate) before(b candidate) bool {
 	return a.node > b.node
 }
 
-// find returns the cells from a position to a goal, or why there are none.
+// find returns the cells to pass through on the way to a goal, or why there is no way.
 func (p *pathfinder) find(c *Crew, from Vec, goal Goto) ([]Cell, Reason, string) {
 	rules := &c.book.rules
 	p.crew, p.dig, p.visited = c, goal.Dig, 0
+	if distance := from.Distance(goal.To); !goal.Reach && distance <= beeline {
+		p.visited = int(distance)
+		if _, _, blocked := c.sweep(from, goal.To); !blocked {
+			return nil, "", ""
+		}
+	}
 	p.tall = c.book.body(Vec{}).hi.Z + 1
 	start, target := from.Cell(), goal.To.Cell()
 	start.Z = min(c.book.body(from).lo.Z, rules.Max.Z)

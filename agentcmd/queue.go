@@ -68,6 +68,7 @@ func (c *Crew) Advance(step time.Duration) (outcomes []Outcome) {
 		if !a.running() && !a.start() {
 			continue
 		}
+		c.failure = failure{}
 		// The engine may have cleared the queue from inside the step.
 		if status := a.step(step); status >= Completed && a.running() {
 			outcomes = append(outcomes, c.finish(a, status))
@@ -95,7 +96,6 @@ func (a *agent) step(step time.Duration) Status {
 		}
 	}
 	t.left, t.elapsed, t.stalled = step, t.elapsed+step, t.stalled+step
-	t.reason, t.detail = "", ""
 	status := a.current.Command.Step(t)
 	if timeout := t.crew.book.rules.StuckTimeout; status < Completed && t.stalled >= timeout {
 		return t.failf(TimedOut, "no progress for %v", timeout)
@@ -110,7 +110,7 @@ func (c *Crew) finish(a *agent, status Status) Outcome {
 		Dropped: t.dropped, WornOut: t.wornOut, At: c.now,
 	}
 	if status != Completed {
-		o.Status, o.Reason, o.Detail = Failed, t.reason, t.detail
+		o.Status, o.Reason, o.Detail = Failed, c.failure.reason, c.failure.detail
 	}
 	a.recent.add(o, c.book.rules.Outcomes)
 	a.current = Order{}

@@ -61,7 +61,7 @@ func (c *Crew) load(file saveFile) error {
 }
 
 func (c *Crew) loadAgent(saved savedAgent) (*agent, error) {
-	a := &agent{id: saved.ID, name: saved.Name, position: saved.Position}
+	a := &agent{position: saved.Position, record: &record{id: saved.ID, name: saved.Name}}
 	if err := cmp.Or(checkName(a.name), c.loadSlots(a, saved.Slots), c.loadTurn(a, saved.Current)); err != nil {
 		return nil, err
 	}
@@ -121,7 +121,7 @@ func (c *Crew) loadTurn(a *agent, t *savedTurn) (err error) {
 	}
 	outside := func(cell Cell) bool { return !c.book.bounds.contains(cell) }
 	if min(t.Elapsed, t.Stalled, t.Waited) < 0 || max(t.Elapsed, t.Stalled, t.Waited) > c.now || t.Dig.Work < 0 ||
-		t.Route != nil && (t.Route.Plans < 0 || !c.book.bounds.containsPoint(t.Route.Goal.To) || slices.ContainsFunc(t.Route.Cells, outside)) {
+		t.Route.Plans < 0 || t.Route.Found && !c.book.bounds.containsPoint(t.Route.Next) || slices.ContainsFunc(t.Route.Cells, outside) {
 		return fmt.Errorf("the progress of command %d is damaged", t.ID)
 	}
 	a.current.Status = InProgress

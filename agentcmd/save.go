@@ -50,7 +50,7 @@ type savedTurn struct {
 	Stalled time.Duration `json:"stalled,omitempty"`
 	Waited  time.Duration `json:"waited,omitempty"`
 	Dig     dig           `json:"dig,omitzero"`
-	Route   *route        `json:"route,omitempty"`
+	Route   route         `json:"route,omitzero"`
 	Dropped ItemID        `json:"dropped,omitempty"`
 	WornOut ItemID        `json:"wornOut,omitempty"`
 	Stage   int           `json:"stage,omitempty"`
@@ -66,10 +66,8 @@ func (c *Crew) Clone(world World) *Crew {
 	}
 	for _, original := range c.roster {
 		a := *original
+		a.record = new(*a.record)
 		a.queue, a.recent.ring, a.turn.Notes = slices.Clone(a.queue), slices.Clone(a.recent.ring), slices.Clone(a.turn.Notes)
-		if a.turn.route != nil {
-			a.turn.route = new(*a.turn.route)
-		}
 		clone.enrol(&a)
 	}
 	return clone

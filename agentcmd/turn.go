@@ -21,11 +21,15 @@ type Turn struct {
 	stalled time.Duration // since the last progress
 	waited  time.Duration
 	dig     dig
-	route   *route
+	route   route
 
 	dropped, wornOut ItemID
-	reason           Reason
-	detail           string
+}
+
+// A failure is what the command in hand last passed to [Turn.Fail].
+type failure struct {
+	reason Reason
+	detail string
 }
 
 // Agent returns the id of the agent whose turn it is.
@@ -64,7 +68,7 @@ func (t *Turn) Progress() { t.stalled = 0 }
 
 // Fail records why the command failed, and returns [Failed].
 func (t *Turn) Fail(reason Reason, detail string) Status {
-	t.reason, t.detail = reason, detail
+	t.crew.failure = failure{reason, detail}
 	return Failed
 }
 

@@ -15,11 +15,21 @@ func (w *World) Now() time.Duration { return w.crew.Now() }
 // Spawn adds an agent; see [agentcmd.Crew.Spawn]. On every seed, (0, 0, 70) and
 // (100, 100, 70) are in open air.
 func (w *World) Spawn(name string, at agentcmd.Vec) (agentcmd.AgentID, error) {
-	return w.crew.Spawn(name, at)
+	id, err := w.crew.Spawn(name, at)
+	if err == nil {
+		w.countAgents(1)
+	}
+	return id, err
 }
 
 // Despawn removes an agent; see [agentcmd.Crew.Despawn].
-func (w *World) Despawn(id agentcmd.AgentID) ([]agentcmd.Outcome, error) { return w.crew.Despawn(id) }
+func (w *World) Despawn(id agentcmd.AgentID) ([]agentcmd.Outcome, error) {
+	cancelled, err := w.crew.Despawn(id)
+	if err == nil {
+		w.countAgents(-1)
+	}
+	return cancelled, err
+}
 
 // Teleport puts an agent at a free position.
 func (w *World) Teleport(id agentcmd.AgentID, to agentcmd.Vec) error { return w.crew.Teleport(id, to) }

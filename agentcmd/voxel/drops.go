@@ -26,7 +26,7 @@ type DropRules struct {
 	Magnet float64
 	// Speed is how fast an attracted drop flies, in blocks a second. It passes through terrain.
 	Speed float64
-	// Delay is how old a drop must be to be collected, and Lifetime how old it gets.
+	// Delay is how old a drop must be to fly, and Lifetime how old it gets.
 	Delay, Lifetime time.Duration
 }
 
@@ -113,7 +113,9 @@ func (w *World) moveDrops(step time.Duration) {
 	list, kept := w.drops.list, 0
 	for i := range list {
 		if w.moveDrop(&list[i], step) {
-			list[kept] = list[i]
+			if kept != i {
+				list[kept] = list[i]
+			}
 			kept++
 		}
 	}
@@ -135,7 +137,7 @@ func (w *World) moveDrop(d *drop, step time.Duration) bool {
 			d.Target, _ = w.crew.Collector(d.Item, d.Position, rules.Magnet)
 		}
 	}
-	if d.Target != 0 && w.fly(d, seconds(step)) {
+	if flight := min(step, d.Age-rules.Delay); d.Target != 0 && flight >= 0 && w.fly(d, seconds(flight)) {
 		w.note(Collected, d, d.Target)
 		return false
 	}
@@ -152,7 +154,7 @@ func (w *World) fly(d *drop, seconds float64) bool {
 	if alive {
 		goal.Z += w.drops.middle
 		d.Position = d.Position.Towards(goal, float64(w.drops.rules.Speed*seconds))
-		if d.Position != goal || d.Age < w.drops.rules.Delay {
+		if d.Position != goal {
 			return false
 		}
 		if w.crew.Give(d.Target, d.Item, 1) == nil {

@@ -1,8 +1,10 @@
 package voxel_test
 
 import (
+	"bytes"
 	"fmt"
 	"log"
+	"time"
 
 	"github.com/agentworlds/agentworlds/agentcmd"
 	"github.com/agentworlds/agentworlds/agentcmd/voxel"
@@ -35,4 +37,29 @@ func Example() {
 	// GOTO COMPLETED
 	// MINE COMPLETED
 	// iron ore held: 1
+}
+
+func ExampleWorld_Save() {
+	world, err := voxel.New(voxel.Config{Terrain: voxel.Flat})
+	if err != nil {
+		log.Fatal(err)
+	}
+	id, _ := world.Spawn("Walker", agentcmd.Vec{Z: 64})
+	_, _ = world.Act(id, agentcmd.Move{To: agentcmd.Vec{X: 8, Z: 64}})
+	world.Advance(time.Second)
+
+	var file bytes.Buffer
+	if err := world.Save(&file); err != nil {
+		log.Fatal(err)
+	}
+	restored, err := voxel.Restore(voxel.Config{}, &file)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(restored.Agents()[0].Position)
+	restored.Advance(time.Second)
+	fmt.Println(restored.Agents()[0].Position)
+	// Output:
+	// (4, 0, 64)
+	// (8, 0, 64)
 }

@@ -63,7 +63,7 @@ type ground struct {
 	ring      []*chunk
 	hand      int
 	maxChunks int
-	recent    [16]*chunk // by layer, which spares a column or a search most look-ups
+	recent    [1024]*chunk // by position, which spares most look-ups in the map
 	air       *cube
 	spare     *cube
 }
@@ -130,13 +130,13 @@ func (g *ground) set(at agentcmd.Cell, block agentcmd.BlockID) (was agentcmd.Blo
 }
 
 func (g *ground) chunk(key chunkKey) *chunk {
-	recent := &g.recent[key%chunkKey(len(g.recent))]
+	recent := &g.recent[key>>40&15<<6|key>>16&15<<2|key&3]
 	if *recent == nil || (*recent).key != key {
 		if *recent = g.chunks[key]; *recent == nil {
 			*recent = g.load(key)
 		}
-		(*recent).used = true
 	}
+	(*recent).used = true
 	return *recent
 }
 

@@ -37,8 +37,8 @@ type savedChunk struct {
 // Clone returns an independent copy, which plays on exactly as w would and may be
 // used on another goroutine.
 func (w *World) Clone() *World {
-	clone := &World{ground: w.ground.clone(), drops: w.drops, events: slices.Clone(w.events)}
-	clone.drops.list = slices.Clone(w.drops.list)
+	clone := new(*w)
+	clone.ground, clone.drops.list, clone.events = w.ground.clone(), slices.Clone(w.drops.list), slices.Clone(w.events)
 	clone.crew = w.crew.Clone(clone)
 	return clone
 }

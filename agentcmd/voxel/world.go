@@ -20,6 +20,12 @@ import (
 // Height is the number of layers: z runs from 0 to 255.
 const Height = 256
 
+// The default limit on chunks.
+const (
+	baseChunks     = 4096
+	chunksPerAgent = 4
+)
+
 // ErrTooManyEdits reports that [Config.MaxEdits] has been reached. The package's
 // other errors are those of agentcmd.
 var ErrTooManyEdits = errors.New("voxel: too many changed blocks")
@@ -37,7 +43,8 @@ type Config struct {
 	// Drops are copied and validated. Nil means [DefaultDropRules].
 	Drops *DropRules
 	// MaxChunks limits the chunks in memory, each 16 blocks on a side and at most
-	// 8 KiB. It changes speed, and never what happens. Zero means 8,192.
+	// 8 KiB. It changes speed, and never what happens. Zero means 4,096, and 4 more
+	// for each agent in the largest crew so far.
 	MaxChunks int
 	// MaxEdits limits the blocks that differ from the generated terrain. Beyond
 	// it, MINE and PLACE fail. Zero means 10,000,000.
@@ -54,6 +61,9 @@ type World struct {
 	ground ground
 	drops  drops
 	events []Event // since the last report
+
+	population int
+	fixedCache bool // whether the host has set the limit on chunks
 }
 
 // New returns a world with no agents.
@@ -84,9 +94,19 @@ func (w *World) configure(crew *agentcmd.Crew, cfg Config) error {
 		return fmt.Errorf("%w: %w", agentcmd.ErrBadConfig, err)
 	}
 	w.crew = crew
-	w.ground = newGround(generator, rules.Min, rules.Max, limit(cfg.MaxChunks, 8192), limit(cfg.MaxEdits, 10_000_000))
+	w.ground = newGround(generator, rules.Min, rules.Max, limit(cfg.MaxChunks, baseChunks), limit(cfg.MaxEdits, 10_000_000))
 	w.drops = drops{rules: dropRules, limit: limit(cfg.MaxDrops, 100_000), middle: rules.Height / 2}
+	w.fixedCache = cfg.MaxChunks != 0
+	w.countAgents(len(crew.Agents()))
 	return nil
+}
+
+// countAgents lets the cache grow with the crew. Otherwise agents far apart would
+// evict each other's chunks, and generate them again at every step.
+func (w *World) countAgents(change int) {
+	if w.population += change; !w.fixedCache {
+		w.ground.maxChunks = max(w.ground.maxChunks, baseChunks+chunksPerAgent*w.population)
+	}
 }
 
 func limit(configured, standard int) int {
