@@ -9,7 +9,7 @@ import "slices"
 // Past [Dialect.QueueLimit] the error is [ErrQueueFull]. A Classic server drops
 // such a command, and a Square server offers it again after the next reply.
 func (w *World) Act(id PlayerID, c Command) (Report, error) {
-	p := w.players[id]
+	p := w.find(id)
 	switch {
 	case w.winner != nil:
 		return Report{}, ErrGameOver
@@ -91,7 +91,14 @@ func (w *World) look(p *player) []Tile {
 	n, start := w.dialect.Tiles(p.level), len(w.out.tiles)
 	w.out.tiles = slices.Grow(w.out.tiles, n)[:start+n]
 	seen := w.out.tiles[start : start+n : start+n]
-	for i, o := range w.vision[:n] {
+	if reach := p.level; p.at.X >= reach && p.at.Y >= reach && w.torus.Contains(Point{p.at.X + reach, p.at.Y + reach}) {
+		here := w.index(p.at)
+		for i, stride := range w.strides[p.heading-North][:n] {
+			seen[i] = w.tiles[here+stride]
+		}
+		return seen
+	}
+	for i, o := range w.vision[:n] { // the view crosses an edge
 		seen[i] = w.tiles[w.index(w.torus.Move(p.at, p.heading, o))]
 	}
 	return seen

@@ -1,5 +1,7 @@
 package zappy
 
+import "slices"
+
 // endOfTime is the last tick. It leaves room to add any cost without overflow.
 const endOfTime Tick = 1 << 62
 
@@ -156,9 +158,14 @@ func (w *World) finishCommands() {
 	}
 	finished := w.freed[start:]
 	shuffle(w, finished)
-	for _, p := range finished {
-		w.stopCommand(p)
-		w.perform(p)
+	for group := range slices.Chunk(finished, warmPlayers) {
+		if len(w.tiles) > cachedTiles {
+			w.warm(group)
+		}
+		for _, p := range group {
+			w.stopCommand(p)
+			w.perform(p)
+		}
 	}
 }
 

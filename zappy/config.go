@@ -94,6 +94,8 @@ type settings struct {
 	rules   Rules
 	targets Stock
 	vision  []Offset // of the top level
+	// strides are vision as distances between tile indexes, for each heading.
+	strides [4][]int
 	costs   [numVerbs]Tick
 	// Commands of equal cost share a lane of the schedule.
 	laneOf    [numVerbs]int
@@ -104,6 +106,12 @@ func newSettings(c Config) *settings {
 	s := &settings{torus: Torus{c.Width, c.Height}, dialect: c.Dialect, maxEggs: c.MaxEggs, rules: *c.Rules}
 	s.rules.Rituals = slices.Clone(s.rules.Rituals)
 	s.vision = c.Dialect.Vision(s.rules.TopLevel())
+	for h := North; h <= West; h++ {
+		dx, dy := h.ahead()
+		for _, o := range s.vision {
+			s.strides[h-North] = append(s.strides[h-North], o.Ahead*(dx+dy*c.Width)+o.Left*(dy-dx*c.Width))
+		}
+	}
 	for r, density := range s.rules.Density {
 		if density > 0 {
 			s.targets[r] = max(1, int(int64(c.Width*c.Height)*int64(density)/1000))

@@ -5,7 +5,7 @@ import "slices"
 // tenants are what stands on a tile.
 type tenants struct {
 	first *player
-	eggs  int
+	eggs  *egg
 }
 
 func (w *World) index(p Point) int { return p.Y*w.torus.Width + p.X }
@@ -85,43 +85,4 @@ func (w *World) respawn() {
 	for _, i := range slices.Compact(w.restocked) {
 		w.emit(Respawned, w.point(i)).Ground = w.tiles[i].Stock
 	}
-}
-
-func (w *World) layEgg(t *team, at Point, parent PlayerID) EggID {
-	w.lastEgg++
-	t.eggs = append(t.eggs, Egg{ID: w.lastEgg, Team: t.name, At: at, Parent: parent})
-	w.tenants[w.index(at)].eggs++
-	return w.lastEgg
-}
-
-// takeEgg removes a random egg of the team.
-func (w *World) takeEgg(t *team) Egg {
-	i, last := w.roll(len(t.eggs)), len(t.eggs)-1
-	egg := t.eggs[i]
-	t.eggs[i] = t.eggs[last]
-	t.eggs = t.eggs[:last]
-	w.tenants[w.index(egg.At)].eggs--
-	return egg
-}
-
-// destroyEggs reports whether the tile had any.
-func (w *World) destroyEggs(at Point) bool {
-	here := &w.tenants[w.index(at)]
-	if here.eggs == 0 {
-		return false
-	}
-	here.eggs = 0
-	for _, t := range w.teams {
-		kept := t.eggs[:0]
-		for _, egg := range t.eggs {
-			if egg.At != at {
-				kept = append(kept, egg)
-				continue
-			}
-			e := w.emit(EggDestroyed, at)
-			e.Egg, e.Team = egg.ID, egg.Team
-		}
-		t.eggs = kept
-	}
-	return true
 }

@@ -44,7 +44,7 @@ type Ritual struct {
 
 // Observe returns a living player. It is more than the player itself can know.
 func (w *World) Observe(id PlayerID) (Player, error) {
-	p := w.players[id]
+	p := w.find(id)
 	if p == nil {
 		return Player{}, ErrUnknownPlayer
 	}
@@ -71,7 +71,9 @@ func (w *World) Players() []Player {
 func (w *World) Eggs() []Egg {
 	var eggs []Egg
 	for _, t := range w.teams {
-		eggs = append(eggs, t.eggs...)
+		for _, e := range t.eggs {
+			eggs = append(eggs, e.Egg)
+		}
 	}
 	slices.SortFunc(eggs, func(a, b Egg) int { return cmp.Compare(a.ID, b.ID) })
 	return eggs

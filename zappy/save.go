@@ -142,8 +142,7 @@ func (w *World) load(s snapshot) {
 	for _, saved := range s.Teams {
 		t := &team{name: saved.Name, joins: saved.Joins}
 		for _, egg := range saved.Eggs {
-			t.eggs = append(t.eggs, Egg{ID: egg.ID, Team: t.name, At: egg.At, Parent: egg.Parent})
-			w.tenants[w.index(egg.At)].eggs++
+			w.placeEgg(t, Egg{ID: egg.ID, Team: t.name, At: egg.At, Parent: egg.Parent})
 		}
 		w.teams = append(w.teams, t)
 	}
@@ -153,16 +152,16 @@ func (w *World) load(s snapshot) {
 			id: saved.ID, team: w.team(saved.Team), at: saved.At, heading: saved.Heading, level: saved.Level,
 			stock: saved.Stock, nextMeal: saved.NextMeal, due: saved.Due, ticket: saved.Ticket,
 		}
+		w.admit(p)
 		for _, c := range saved.Commands {
 			p.commands.push(c.command())
 		}
-		w.admit(p)
 	}
 	w.loadTimers()
 	for _, saved := range s.Rituals {
 		r := &ritual{at: saved.At, level: saved.Level, due: saved.Due, caster: saved.Caster}
 		for _, id := range saved.Members {
-			r.members = append(r.members, w.players[id])
+			r.members = append(r.members, w.find(id))
 		}
 		w.freeze(r)
 	}

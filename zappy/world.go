@@ -25,12 +25,11 @@ type World struct {
 	lastTicket uint64
 	teams      []*team
 	winner     *team
-	tiles      []Tile    // row by row
-	roster     []*player // the living, by id
-	rituals    queue[*ritual]
+	tiles      []Tile // row by row
+	directory
+	rituals queue[*ritual]
 
 	// What follows from the state above.
-	players  map[PlayerID]*player
 	tenants  []tenants // beside tiles
 	onGround Stock
 	lanes    []lane // running commands, by cost
@@ -42,12 +41,15 @@ type World struct {
 	freed, crowd []*player
 	ending       []*ritual
 	spareRituals []*ritual
+	clutch       []*egg
+	spareEggs    *egg
 	restocked    []int
+	warmth       int // keeps the compiler from dropping the reads of warm
 }
 
 type team struct {
 	name      string
-	eggs      []Egg
+	eggs      []*egg
 	joins     int
 	living    int
 	champions int // living players of the top level
@@ -59,6 +61,7 @@ type player struct {
 	gone     bool
 	at       Point
 	commands queue[Command]
+	first    [1]Command // the queue's memory until it needs more
 	// ticket identifies the timer of the running command. It is 0 if none runs.
 	ticket     uint64
 	due        Tick
@@ -99,7 +102,6 @@ func blankWorld(s *settings) *World {
 		settings: s,
 		tiles:    make([]Tile, area),
 		tenants:  make([]tenants, area),
-		players:  map[PlayerID]*player{},
 		lanes:    make([]lane, len(s.laneCosts)),
 	}
 }
@@ -139,14 +141,14 @@ func (w *World) Join(teamName string) (Welcome, Report, error) {
 		return Welcome{}, Report{}, ErrTeamFull
 	}
 	w.out.reset()
-	egg := w.takeEgg(t)
+	hatched := w.takeEgg(t)
 	w.lastPlayer++
 	t.joins++
-	p := &player{id: w.lastPlayer, team: t, at: egg.At, heading: North + Heading(w.roll(4)), level: 1}
+	p := &player{id: w.lastPlayer, team: t, at: hatched.At, heading: North + Heading(w.roll(4)), level: 1}
 	p.stock[Food] = w.rules.StartFood
 	w.admit(p)
 	w.scheduleMeal(p)
-	w.emitPlayer(Joined, p).Egg = egg.ID
+	w.emitPlayer(Joined, p).Egg = hatched.ID
 
 	welcome := Welcome{Player: p.id, Number: t.joins, Map: w.torus}
 	if w.dialect == Classic {
@@ -168,7 +170,7 @@ func (w *World) team(name string) *team {
 // its commands are lost, and its team does not get the slot back. A ritual
 // that it was in goes on without it.
 func (w *World) Leave(id PlayerID) (Report, error) {
-	p := w.players[id]
+	p := w.find(id)
 	if p == nil {
 		return Report{}, ErrUnknownPlayer
 	}
@@ -179,8 +181,8 @@ func (w *World) Leave(id PlayerID) (Report, error) {
 }
 
 func (w *World) admit(p *player) {
-	w.players[p.id] = p
-	w.roster = append(w.roster, p)
+	p.commands.ring = p.first[:]
+	w.list(p)
 	w.enterTile(p)
 	p.team.living++
 	if p.level == w.rules.TopLevel() {
@@ -200,9 +202,7 @@ func (w *World) remove(p *player, why EventKind) {
 		p.team.champions--
 	}
 	w.leaveTile(p)
-	i, _ := slices.BinarySearchFunc(w.roster, p, byID)
-	w.roster = slices.Delete(w.roster, i, i+1)
-	delete(w.players, p.id)
+	w.unlist(p)
 	p.gone, p.commands = true, queue[Command]{}
 }
 
