@@ -148,3 +148,46 @@ func FuzzInput(f *testing.F) {
 		require.LessOrEqual(t, got.Radius, 64)
 	})
 }
+
+func TestInferredSchema(t *testing.T) {
+	made, err := tool.New("look", "Look around", echo[look])
+	require.NoError(t, err)
+	set, err := tool.NewSet(made)
+	require.NoError(t, err)
+	assert.JSONEq(t, `{"type":"object","required":["id"],"additionalProperties":false,
+		"properties":{"id":{"type":"integer","minimum":0},"radius":{"type":"integer"}}}`, string(set.Specs()[0].InputSchema))
+
+	clear(made.Spec().InputSchema)
+	assert.True(t, json.Valid(made.Spec().InputSchema), "a Spec is a copy")
+
+	_, err = tool.New("count", "", echo[int])
+	assert.ErrorContains(t, err, `must be "object"`)
+	_, err = tool.New("stream", "", echo[struct{ C chan int }])
+	assert.ErrorContains(t, err, `tool "stream"`)
+	_, err = tool.NewSet(made, nil)
+	assert.ErrorContains(t, err, "nil")
+}
+
+func TestRawHandler(t *testing.T) {
+	var got string
+	made, err := tool.NewRaw(tool.Spec{Name: "look", InputSchema: []byte(lookSchema)}, func(ctx context.Context, in json.RawMessage) (json.RawMessage, error) {
+		got = string(in)
+		assert.True(t, tool.OverMCP(ctx))
+		return nil, nil
+	})
+	require.NoError(t, err)
+	set, err := tool.NewSet(made)
+	require.NoError(t, err)
+	result, err := set.Call(tool.WithMCP(t.Context()), "look", []byte(`{ "id": 7.0 }`))
+	require.NoError(t, err)
+	assert.Equal(t, []string{`{ "id": 7.0 }`, "null"}, []string{got, string(result)})
+	assert.False(t, tool.OverMCP(t.Context()))
+}
+
+func TestCallNamesWhatItCannotConvert(t *testing.T) {
+	set := setOf(t, "", echo[look])
+	_, err := tool.Call[look](t.Context(), set, "look", func() {})
+	assert.ErrorIs(t, err, tool.ErrInvalidInput)
+	_, err = tool.Call[string](t.Context(), set, "look", nil)
+	assert.ErrorContains(t, err, "the result of look")
+}

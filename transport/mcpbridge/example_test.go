@@ -1,0 +1,44 @@
+package mcpbridge_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"net/http/httptest"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/agentworlds/agentworlds/kadi/tool"
+	"github.com/agentworlds/agentworlds/transport/mcpbridge"
+)
+
+func Example() {
+	depth, err := tool.New("depth", "How deep the mine is", func(context.Context, struct{}) (int, error) { return 41, nil })
+	if err != nil {
+		log.Fatal(err)
+	}
+	tools, err := tool.NewSet(depth)
+	if err != nil {
+		log.Fatal(err)
+	}
+	bridge, err := mcpbridge.NewServer(tools, mcpbridge.Config{Name: "mine"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer bridge.Close()
+	server := httptest.NewServer(bridge) // or bridge.ServeStdio(ctx)
+	defer server.Close()
+
+	ctx := context.Background()
+	model, err := mcp.NewClient(&mcp.Implementation{Name: "model"}, nil).Connect(ctx, &mcp.StreamableClientTransport{Endpoint: server.URL}, nil)
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer model.Close()
+	result, err := model.CallTool(ctx, &mcp.CallToolParams{Name: "depth"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Content[0].(*mcp.TextContent).Text)
+	// Output: 41
+}
