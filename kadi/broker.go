@@ -61,10 +61,18 @@ type Peer struct {
 func (b *Broker) Serve(ctx context.Context, conn Conn, peer Peer) error {
 	s, err := b.open(ctx, conn, peer)
 	if err != nil {
-		_ = conn.Close()
+		turnAway(conn, err)
 		return err
 	}
 	return s.serve()
+}
+
+// turnAway tells a client that gets no session why, if it is listening.
+func turnAway(conn Conn, reason error) {
+	closeConn := sync.OnceFunc(func() { _ = conn.Close() })
+	defer closeConn()
+	defer time.AfterFunc(time.Second, closeConn).Stop()
+	_ = conn.Send(errorReply(nil, reason))
 }
 
 // Dial connects to b in memory. It is a [Dialer]. The values of ctx reach

@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	// handshakeBytes limits a message from a client that has not authenticated.
+	// handshakeBytes limits a message from a client that has not authenticated,
+	// and the replies that wait for it.
 	handshakeBytes = 16 << 10
 	// pacedGap suits the C++ client, which keeps only the first frame of each
 	// read of its socket, and needs 25 ms between them.
@@ -56,7 +57,7 @@ type session struct {
 
 func newSession(ctx context.Context, b *Broker, conn Conn, peer Peer) *session {
 	s := &session{
-		link:      newLink(ctx, conn, linkLimits{b.config.MaxQueuedBytes, b.config.WriteTimeout, b.config.IdleTimeout}),
+		link:      newLink(ctx, conn, linkLimits{handshakeBytes, b.config.WriteTimeout, b.config.IdleTimeout}),
 		broker:    b,
 		peer:      peer,
 		serial:    b.serial,
@@ -215,6 +216,7 @@ func (s *session) authenticate(m wire.Message) error {
 	}
 	s.authTimer.Stop()
 	s.reader.MaxBytes = s.broker.config.MaxMessageBytes
+	s.setQueueLimit(s.broker.config.MaxQueuedBytes)
 	if c.WantNewID && !s.peer.Unpaced {
 		s.gap.Store(int64(pacedGap))
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -51,7 +52,11 @@ func (c *Client) call(ctx context.Context, name string, input []byte, agentID st
 	}
 	r := up.expect(id, requestID)
 	up.sendWhenRoom(ctx, text)
-	return up.await(ctx, r)
+	result, err := up.await(ctx, r)
+	if _, explained := errors.AsType[*remoteError](err); err != nil && !explained {
+		err = fmt.Errorf("calling %s: %w", name, err)
+	}
+	return result, err
 }
 
 // address checks input and, given an agent, adds the member that routes it there.

@@ -41,7 +41,8 @@ func (c *Client) Publish(channel string, data any) error {
 
 // PublishTo queues an event, with data encoded as JSON, and never waits: a game
 // loop can call it. It returns [ErrDisconnected] unless the state is [Ready], and
-// [tool.ErrBusy] if the queue is full. An event is delivered at most once.
+// [tool.ErrBusy] if the queue is full. An event is delivered at most once:
+// those still queued when the connection ends are lost.
 func (c *Client) PublishTo(network, channel string, data any) error {
 	if err := topic.Check(channel); err != nil {
 		return err

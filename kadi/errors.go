@@ -50,6 +50,7 @@ var codes = []struct {
 	{-32008, ErrTooLarge},
 	{-32009, tool.ErrPanic},
 	{-32010, context.Canceled},
+	{-32011, errFull},
 }
 
 func codeOf(err error) int {

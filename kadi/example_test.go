@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log"
 	"slices"
 
 	"github.com/agentworlds/agentworlds/kadi"
@@ -24,29 +23,29 @@ func Example() {
 		return fmt.Sprintf("dug %d blocks", in.Depth), nil
 	})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	tools, err := tool.NewSet(dig)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	world, err := kadi.NewClient(kadi.ClientConfig{Dial: broker.Dial, Name: "world", Tools: tools})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	go func() { _ = world.Run(ctx) }()
 	if err := world.WaitReady(ctx); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 
 	bot, err := kadi.NewClient(kadi.ClientConfig{Dial: broker.Dial})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	go func() { _ = bot.Run(ctx) }()
 	provider, err := bot.Load(ctx, "world")
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(tool.Call[string](ctx, provider, "dig", digInput{Depth: 3}))
 	// Output: dug 3 blocks <nil>
@@ -57,16 +56,16 @@ func ExampleClient_Subscribe() {
 	defer cancel()
 	client, err := kadi.NewClient(kadi.ClientConfig{Dial: kadi.NewBroker(kadi.BrokerConfig{}).Dial})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	go func() { _ = client.Run(ctx) }()
 
 	events, err := client.Subscribe(ctx, "mine.*.found")
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	if err := client.Publish("mine.iron.found", map[string]int{"z": 41}); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	event := <-events
 	fmt.Printf("%s %s\n", event.Channel, event.Data)
@@ -87,7 +86,7 @@ func ExampleBrokerConfig_admit() {
 
 	stranger, err := kadi.NewClient(kadi.ClientConfig{Dial: broker.Dial, Networks: []string{"staff"}})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(stranger.Run(context.Background()))
 	// Output: refused by the broker: staff only

@@ -3,6 +3,7 @@ package kadi
 import (
 	"context"
 	"errors"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -121,6 +122,7 @@ func (l *link) write() error {
 		}
 		select {
 		case <-l.wake:
+			runtime.Gosched() // others may be about to add to this write
 		case <-l.ctx.Done():
 			return nil
 		}
@@ -187,6 +189,12 @@ func (l *link) enqueue(text []byte, room int) bool {
 	l.queued += size
 	l.wakeWriter()
 	return true
+}
+
+func (l *link) setQueueLimit(bytes int) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.queuedBytes = bytes
 }
 
 // hangUp ends the link once what is queued has been written.

@@ -3,7 +3,6 @@ package kadiws_test
 import (
 	"context"
 	"fmt"
-	"log"
 	"net/http"
 	"net/http/httptest"
 
@@ -22,17 +21,17 @@ func Example() {
 
 	dial, err := kadiws.NewDialer(server.URL+"/kadi", kadiws.DialConfig{})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	client, err := kadi.NewClient(kadi.ClientConfig{Dial: dial, Name: "scout"})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()
 	go func() { _ = client.Run(ctx) }()
 	if err := client.WaitReady(ctx); err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(broker.Sessions()[0].Name, "is", client.State())
 	// Output: scout is READY

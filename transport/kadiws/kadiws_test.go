@@ -200,6 +200,19 @@ func TestSocketThatStopsReadingIsDropped(t *testing.T) {
 	})
 }
 
+func TestFullBrokerSaysSo(t *testing.T) {
+	withRig(t, kadi.BrokerConfig{MaxSessions: 1}, func(r rig) {
+		r.join()
+		ws, _, err := websocket.Dial(r.Context(), "ws://broker", &websocket.DialOptions{HTTPClient: r.listener.Client()})
+		require.NoError(r, err)
+		_, text, err := ws.Read(r.Context())
+		require.NoError(r, err)
+		assert.Contains(r, string(text), "as many sessions as it allows")
+		_, _, err = ws.Read(r.Context())
+		assert.Equal(r, websocket.StatusGoingAway, websocket.CloseStatus(err))
+	})
+}
+
 func TestShutdown(t *testing.T) {
 	withRig(t, kadi.BrokerConfig{}, func(r rig) {
 		options := &websocket.DialOptions{HTTPClient: r.listener.Client()}

@@ -3,7 +3,6 @@ package mcpbridge_test
 import (
 	"context"
 	"fmt"
-	"log"
 	"net/http/httptest"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -15,15 +14,15 @@ import (
 func Example() {
 	depth, err := tool.New("depth", "How deep the mine is", func(context.Context, struct{}) (int, error) { return 41, nil })
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	tools, err := tool.NewSet(depth)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	bridge, err := mcpbridge.NewServer(tools, mcpbridge.Config{Name: "mine"})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer bridge.Close()
 	server := httptest.NewServer(bridge) // or bridge.ServeStdio(ctx)
@@ -32,12 +31,12 @@ func Example() {
 	ctx := context.Background()
 	model, err := mcp.NewClient(&mcp.Implementation{Name: "model"}, nil).Connect(ctx, &mcp.StreamableClientTransport{Endpoint: server.URL}, nil)
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	defer model.Close()
 	result, err := model.CallTool(ctx, &mcp.CallToolParams{Name: "depth"})
 	if err != nil {
-		log.Fatal(err)
+		panic(err)
 	}
 	fmt.Println(result.Content[0].(*mcp.TextContent).Text)
 	// Output: 41
