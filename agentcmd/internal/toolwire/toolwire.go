@@ -1,0 +1,137 @@
+// Package toolwire is the JSON of SimpleMiner's tools, for the game that serves
+// them and the bots that call them.
+package toolwire
+
+import (
+	"encoding/json"
+	"strings"
+
+	"github.com/agentworlds/agentworlds/agentcmd"
+)
+
+// Prefix begins the name of every tool.
+const Prefix = "simpleminer_"
+
+// The names of the tools.
+const (
+	SpawnAgent        = Prefix + "spawn_agent"
+	QueueCommand      = Prefix + "queue_command"
+	GetNearbyBlocks   = Prefix + "get_nearby_blocks"
+	GetAgentInventory = Prefix + "get_agent_inventory"
+	GetAgentStatus    = Prefix + "get_agent_status"
+	ListAgents        = Prefix + "list_agents"
+	DespawnAgent      = Prefix + "despawn_agent"
+	ClearQueue        = Prefix + "clear_queue"
+	GetNearbyEntities = Prefix + "get_nearby_entities"
+	GetCatalog        = Prefix + "get_catalog"
+)
+
+// The ways in which the game's refusals begin.
+const (
+	NotFound = "Agent not found"
+	FailedTo = "Failed to "
+)
+
+// IsRefusal reports whether an error's text is a refusal by the game.
+func IsRefusal(text string) bool {
+	return strings.Contains(text, NotFound) || strings.Contains(text, FailedTo)
+}
+
+// AgentInput is the input of the tools that need only an agent.
+type AgentInput struct {
+	ID agentcmd.AgentID `json:"agent_id"`
+}
+
+// SpawnInput is the input of [SpawnAgent].
+type SpawnInput struct {
+	Name string `json:"name"`
+	agentcmd.Vec
+	RequestID string `json:"request_id,omitempty"`
+}
+
+// Agent is the result of [SpawnAgent].
+type Agent struct {
+	ID       agentcmd.AgentID `json:"agent_id"`
+	Name     string           `json:"name"`
+	Position agentcmd.Vec     `json:"position"`
+}
+
+// QueueInput is the input of [QueueCommand].
+type QueueInput struct {
+	ID        agentcmd.AgentID `json:"agent_id"`
+	Type      string           `json:"command_type"`
+	Params    json.RawMessage  `json:"params"`
+	Chain     bool             `json:"chain,omitempty"`
+	RequestID string           `json:"request_id,omitempty"`
+}
+
+// Queued is the result of [QueueCommand].
+type Queued struct {
+	Success   bool               `json:"success"`
+	QueueSize int                `json:"queue_size"`
+	CommandID agentcmd.CommandID `json:"command_id"`
+}
+
+// StatusInput is the input of [GetAgentStatus].
+type StatusInput struct {
+	ID          agentcmd.AgentID   `json:"agent_id"`
+	WaitSeconds float64            `json:"wait_seconds,omitempty"`
+	Since       agentcmd.CommandID `json:"since,omitempty"`
+}
+
+// Status is the result of [GetAgentStatus].
+type Status struct {
+	Agent
+	QueueSize int       `json:"queue_size"`
+	Executing bool      `json:"is_executing"`
+	Current   string    `json:"current_command"`
+	Recent    []Outcome `json:"recent"`
+}
+
+// Idle reports whether the agent has nothing to do.
+func (s Status) Idle() bool { return s.QueueSize == 0 && !s.Executing }
+
+// Outcome is how a command ended.
+type Outcome struct {
+	CommandID agentcmd.CommandID `json:"command_id"`
+	Type      string             `json:"type"`
+	Status    agentcmd.Status    `json:"status"`
+	Reason    string             `json:"reason"`
+	Dropped   string             `json:"dropped,omitempty"`
+	WornOut   string             `json:"worn_out,omitempty"`
+}
+
+// Inventory is the result of [GetAgentInventory].
+type Inventory struct {
+	Slots     []Slot `json:"slots"`
+	SlotCount int    `json:"slot_count"`
+}
+
+// Slot is a filled slot of an inventory.
+type Slot struct {
+	Index      int             `json:"slot_index"`
+	ItemID     agentcmd.ItemID `json:"item_id"`
+	ItemName   string          `json:"item_name"`
+	Quantity   int             `json:"quantity"`
+	Durability int             `json:"durability"`
+}
+
+// LookInput is the input of [GetNearbyBlocks] and, without Names, of [GetNearbyEntities].
+type LookInput struct {
+	ID     agentcmd.AgentID `json:"agent_id"`
+	Radius float64          `json:"radius"`
+	Names  []string         `json:"names,omitempty"`
+	Limit  int              `json:"limit,omitempty"`
+}
+
+// Blocks is the part of the result of [GetNearbyBlocks] that the bots read.
+// The game writes it with [agentcmd.Sight.AppendJSON].
+type Blocks struct {
+	Blocks []Block `json:"blocks"`
+}
+
+// Block is a block in sight.
+type Block struct {
+	At   agentcmd.Cell `json:"block_coords"`
+	Name string        `json:"block_name"`
+}

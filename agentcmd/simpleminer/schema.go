@@ -1,0 +1,90 @@
+package simpleminer
+
+import (
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/agentworlds/agentworlds/agentcmd"
+)
+
+// A field is one member of an input. Fields are listed in the console's order.
+type field struct {
+	name     string
+	required bool
+	schema   *jsonschema.Schema
+}
+
+func required(name string, schema *jsonschema.Schema) field { return field{name, true, schema} }
+func optional(name string, schema *jsonschema.Schema) field { return field{name, false, schema} }
+
+func object(fields []field) *jsonschema.Schema {
+	s := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
+	for _, f := range fields {
+		s.Properties[f.name] = f.schema
+		s.PropertyOrder = append(s.PropertyOrder, f.name)
+		if f.required {
+			s.Required = append(s.Required, f.name)
+		}
+	}
+	return s
+}
+
+func number(about string) *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "number", Description: about}
+}
+
+func between(about string, least, most float64) *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "number", Description: about, Minimum: &least, Maximum: &most}
+}
+
+func integer(about string, least float64) *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "integer", Description: about, Minimum: &least}
+}
+
+func commandTypes(book *agentcmd.Rulebook) *jsonschema.Schema {
+	s := &jsonschema.Schema{Type: "string"}
+	for _, kind := range book.Commands() {
+		s.Enum = append(s.Enum, kind.Name)
+	}
+	return s
+}
+
+// commandParams has one alternative for each command type. The last takes any
+// object and leaves the check to [agentcmd.Rulebook.Parse], which knows the
+// command's type, and so can name the one field at fault. Model APIs refuse a
+// schema that ties the two together at its top level.
+func commandParams(book *agentcmd.Rulebook) *jsonschema.Schema {
+	s := &jsonschema.Schema{Type: "object", Description: "the parameters listed under the title of the command_type"}
+	for _, kind := range book.Commands() {
+		alternative := object(paramFields(kind, book.Rules()))
+		alternative.Title, alternative.Description = kind.Name, kind.Description
+		s.AnyOf = append(s.AnyOf, alternative)
+	}
+	s.AnyOf = append(s.AnyOf, &jsonschema.Schema{
+		Type:        "object",
+		Description: "any of the above with block_coords, as get_nearby_blocks gives it, in place of x, y and z",
+	})
+	return s
+}
+
+func paramFields(kind agentcmd.CommandType, rules agentcmd.Rules) (fields []field) {
+	for _, p := range kind.Params {
+		s := &jsonschema.Schema{Description: p.Description}
+		switch p.Kind {
+		case agentcmd.NumberParam, agentcmd.CoordinateParam:
+			s.Type = "number"
+		case agentcmd.SecondsParam:
+			s = between(p.Description, 0, rules.MaxDuration.Seconds())
+		case agentcmd.IntegerParam:
+			s.Type = "integer"
+		case agentcmd.BoolParam:
+			s.Type = "boolean"
+		case agentcmd.TextParam:
+			s.Type = "string"
+		case agentcmd.BlockParam, agentcmd.ItemParam, agentcmd.RecipeParam:
+			s.Types = []string{"string", "integer"}
+			s.Description += " (a name or id from the catalog)"
+		}
+		fields = append(fields, field{p.Name, !p.Optional, s})
+	}
+	return fields
+}
