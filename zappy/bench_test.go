@@ -77,10 +77,12 @@ func TestCommandsDoNotAllocate(t *testing.T) {
 	for v := range numVerbs {
 		all = append(all, v)
 	}
-	m := newTreadmill(t, Square, 20, 1, all)
-	m.run(t, 100_000)
-	// A buffer may still grow to a new height now and then.
-	assert.Less(t, testing.AllocsPerRun(1, func() { m.run(t, 50_000) }), 10.0)
+	for players, mix := range map[int][]Verb{20: all, 500: mixes["ordinary"]} {
+		m := newTreadmill(t, Square, players, 1, mix)
+		m.run(t, 100_000)
+		// A buffer may still grow to a new height now and then.
+		assert.Less(t, testing.AllocsPerRun(1, func() { m.run(t, 50_000) }), 10.0, "%d players", players)
+	}
 }
 
 // BenchmarkCommand gives the CPU time of one command, from Act to its reply,

@@ -22,6 +22,8 @@ func (w *World) warm(players []*player) {
 		switch here := w.index(p.at); p.commands.at(0).Verb {
 		case Take, Set:
 			tiles = append(tiles, here)
+		case Fork, Eject:
+			crossed = append(crossed, here)
 		case Forward:
 			dx, dy := p.heading.ahead()
 			crossed = append(crossed, here, onMap(here+dx+dy*w.torus.Width))
