@@ -9,6 +9,7 @@ package kadiws
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"net/http"
 	"net/url"
@@ -22,6 +23,8 @@ import (
 	"github.com/agentworlds/agentworlds/internal/loopback"
 	"github.com/agentworlds/agentworlds/kadi"
 )
+
+var errShuttingDown = errors.New("the broker is shutting down")
 
 // Config configures a [Handler]. The zero Config works.
 type Config struct {
@@ -44,7 +47,7 @@ type Handler struct {
 
 	mu      sync.Mutex
 	closed  bool
-	conns   map[*conn]context.CancelFunc
+	conns   map[*conn]context.CancelCauseFunc
 	serving sync.WaitGroup
 	stats   Stats
 }
@@ -52,7 +55,7 @@ type Handler struct {
 // NewHandler returns a Handler for b.
 func NewHandler(b *kadi.Broker, config Config) *Handler {
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
-	return &Handler{broker: b, config: config, conns: map[*conn]context.CancelFunc{}}
+	return &Handler{broker: b, config: config, conns: map[*conn]context.CancelCauseFunc{}}
 }
 
 // ServeHTTP returns once the WebSocket handshake is done. The values of the
@@ -69,12 +72,12 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	h.stats.Accepted++
-	ctx, cancel := context.WithCancel(context.WithoutCancel(r.Context()))
+	ctx, cancel := context.WithCancelCause(context.WithoutCancel(r.Context()))
 	h.conns[c] = cancel
 	// Node.js and browsers offer compression, and the C++ client does not.
 	peer := kadi.Peer{Addr: r.RemoteAddr, Unpaced: r.Header.Get("Sec-WebSocket-Extensions") != ""}
 	h.serving.Go(func() {
-		defer cancel()
+		defer cancel(nil)
 		err := h.broker.Serve(ctx, c, peer)
 		h.config.Logger.Debug("kadiws: closed", "addr", peer.Addr, "reason", err)
 		h.mu.Lock()
@@ -90,7 +93,7 @@ func (h *Handler) accept(w http.ResponseWriter, r *http.Request) *conn {
 	h.mu.Unlock()
 	switch {
 	case closed:
-		http.Error(w, "The broker is shutting down.", http.StatusServiceUnavailable)
+		http.Error(w, errShuttingDown.Error(), http.StatusServiceUnavailable)
 	case r.Header.Get("Upgrade") == "":
 		w.Header().Set("Upgrade", "websocket")
 		http.Error(w, "This is a KADI broker. Connect with a WebSocket.", http.StatusUpgradeRequired)
@@ -150,7 +153,7 @@ func (h *Handler) closeAll(also func(*conn)) {
 	defer h.mu.Unlock()
 	h.closed = true
 	for c, cancel := range h.conns {
-		cancel()
+		cancel(errShuttingDown)
 		also(c)
 	}
 }
