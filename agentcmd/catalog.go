@@ -21,7 +21,7 @@ type ItemID uint16
 type RecipeID uint16
 
 // A Catalog lists what a world is made of. Its entries refer to each other by
-// name, in any letter case. A name is a letter and then up to 63 letters, digits
+// name, in any letter case. A name is an ASCII letter and then up to 63 letters, digits
 // or underscores. Saves hold ids, so never give a used id a new meaning.
 type Catalog struct {
 	Blocks  []Block  `json:"blocks"`

@@ -73,7 +73,7 @@ func checkIdentifier(name string) error {
 	letter := func(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
 	other := func(r rune) bool { return !letter(r) && r != '_' && (r < '0' || r > '9') }
 	if name == "" || len(name) > 64 || !letter(rune(name[0])) || strings.ContainsFunc(name, other) {
-		return errors.New("a name must be a letter and then up to 63 letters, digits or underscores")
+		return errors.New("a name must be a letter, A to Z, and then up to 63 such letters, digits or underscores")
 	}
 	return nil
 }

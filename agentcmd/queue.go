@@ -82,7 +82,12 @@ func (a *agent) start() bool {
 	if len(a.queue) == 0 {
 		return false
 	}
-	a.current, a.queue[0], a.queue = a.queue[0], Order{}, a.queue[1:]
+	a.current, a.queue[0] = a.queue[0], Order{}
+	if len(a.queue) == 1 {
+		a.queue = a.queue[:0] // keeps its room, for a caller that queues one at a time
+	} else {
+		a.queue = a.queue[1:]
+	}
 	a.current.Status = InProgress
 	a.turn = Turn{crew: a.turn.crew, agent: a}
 	return true
