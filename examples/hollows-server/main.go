@@ -8,6 +8,7 @@ import (
 	"flag"
 	"fmt"
 	"log/slog"
+	"net"
 	"net/http"
 	"os"
 	"time"
@@ -17,13 +18,12 @@ import (
 	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
-	"github.com/agentworlds/agentworlds/hollows/wallet"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 	"github.com/agentworlds/agentworlds/transport/viewer"
 	"github.com/agentworlds/agentworlds/transport/viewer/hollowsview"
 )
 
-const about = `Serves The Hollows. Agents register at POST /enter-wallet, for free, and play
+const about = `Serves The Hollows. Agents register at POST /enter-wallet (see -entry), and play
 over a WebSocket at /?mode=agent. The world is kept in -db, and carries on from
 there at the next start. Prometheus metrics are at GET /metrics.`
 
@@ -59,10 +59,18 @@ func run(ctx context.Context) error {
 	}
 	defer release()
 
+	listener, err := net.Listen("tcp", *addr)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+
 	config := hollowsws.Config{
-		Verifier:      wallet.Verifier{},
 		MaxConnsPerIP: program.ZeroIsOff(*maxConnsPerIP),
 		Logger:        slog.Default(),
+	}
+	if err := configureEntry(ctx, &config, listener.Addr().(*net.TCPAddr)); err != nil {
+		return err
 	}
 	if *cooldown <= 0 {
 		unlimited := hollowsws.Rate{PerSecond: -1}
@@ -81,7 +89,7 @@ func run(ctx context.Context) error {
 	mux.Handle("GET /metrics", metrics.Hollows(world, handler))
 
 	return program.Server{
-		Addr:     *addr,
+		Listener: listener,
 		Handler:  mux,
 		Worlds:   []program.World{world},
 		Adapters: []program.Adapter{handler},

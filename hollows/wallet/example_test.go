@@ -36,3 +36,17 @@ func ExampleParseKey() {
 	fmt.Println(key) // the address, never the secret
 	// Output: 0xf39Fd6e51aad88F6F4ce6aB8827279cffFb92266
 }
+
+func ExampleNewTreasuryCheck() {
+	const nodeURL, treasury = "http://node.test", "0x5FbDB2315678afecb367f032d93F642f64180aa3"
+	client := stubNode(func(context.Context, bool) string { return "2" }) // a node on which everyone has paid twice
+
+	ctx := context.Background()
+	check, err := wallet.NewTreasuryCheck(ctx, wallet.Config{RPC: nodeURL, Treasury: treasury, HTTPClient: client})
+	if err != nil {
+		log.Fatal(err)
+	}
+	claim, err := check.CheckPayment(ctx, "0xf39Fd6e51aad88F6F4ce6aB8827279cffFb92266", "")
+	fmt.Println(claim.Limit, err)
+	// Output: 2 <nil>
+}

@@ -1,7 +1,8 @@
 // Package wallet signs and verifies the Ethereum personal messages (EIP-191)
-// with which agents enter The Hollows.
+// with which agents enter The Hollows, and checks their payments on a chain.
 //
 // A server gives a [Verifier] to its adapter, and a client signs with a [Key].
+// A server that charges for entry adds a [TreasuryCheck] or a [TransferCheck].
 // Addresses and signatures are hexadecimal strings, as they are on the wire.
 //
 // This is the library's only package that imports go-ethereum, which is under
@@ -17,7 +18,7 @@ import (
 	"github.com/ethereum/go-ethereum/crypto"
 )
 
-// The errors of this package wrap one of these.
+// The errors about keys, addresses and signatures wrap one of these.
 var (
 	ErrBadKey       = errors.New("bad private key")
 	ErrBadAddress   = errors.New("bad wallet address")

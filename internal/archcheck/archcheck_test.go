@@ -61,8 +61,8 @@ var laws = []law{
 	{"in the library only hollows/wallet links go-ethereum", transitive, func(pkg, dep string) bool {
 		return !under(pkg, wallet, "examples") && under(dep, geth)
 	}},
-	{"examples reach go-ethereum through hollows/wallet", direct, func(pkg, dep string) bool {
-		return under(pkg, "examples") && under(dep, geth)
+	{"examples reach go-ethereum through hollows/wallet or payer", direct, func(pkg, dep string) bool {
+		return under(pkg, "examples") && pkg != "examples/internal/payer" && under(dep, geth)
 	}},
 }
 
@@ -120,6 +120,6 @@ func TestEachLawCanBeBroken(t *testing.T) {
 		"combat/balance depends on hollows, but combat knows nothing of hollows",
 		"kadi/tool depends on agentcmd, but kadi knows no world",
 		"transport/hollowsws depends on " + geth + "/crypto, but in the library only hollows/wallet links go-ethereum",
-		"examples/demo depends on " + geth + "/ethclient, but examples reach go-ethereum through hollows/wallet",
+		"examples/demo depends on " + geth + "/ethclient, but examples reach go-ethereum through hollows/wallet or payer",
 	}, g.breaches())
 }

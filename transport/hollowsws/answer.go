@@ -132,6 +132,8 @@ func (s *session) relay(feed feed) {
 			said := notice.Chat
 			line := hollows.ChatMessage{Author: said.Agent.Name, Text: said.Text, Time: said.When().UnixMilli()}
 			s.send(func(out *bytes.Buffer) { encode(out, chatMessage{Type: typeChat, ChatMessage: line, Zone: said.Zone}) })
+		case notice.Kind == realm.NoticeKeyReplaced:
+			s.close(closeUnknownKey, "This API key has been replaced by a new one.")
 		case notice.Kind == realm.NoticeChanged && feed.push:
 			// A realm that is unavailable sends another notice when it is back.
 			if err := s.sendObservation(); err != nil && !errors.Is(err, realm.ErrUnavailable) {

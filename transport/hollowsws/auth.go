@@ -34,6 +34,9 @@ func (s *session) authenticate() (feed, bool) {
 	}
 	// Watching starts before the first observation, so no change falls between them.
 	notices, err := s.handler.realm.Watch(s.ctx, s.agent.ID)
+	if err == nil { // the key may have been replaced before there was a watcher to tell
+		_, err = s.handler.realm.Authenticate(s.ctx, auth.APIKey)
+	}
 	if err == nil {
 		s.send(func(out *bytes.Buffer) {
 			encode(out, welcomeMessage{Type: typeWelcome, AgentID: s.agent.ID, AgentName: s.agent.Name})

@@ -26,12 +26,18 @@ var (
 	ErrTooManyConns = errors.New("hollowsws: too many connections")
 )
 
-// ClientConfig configures [Register] and [Dial]. Zero is the default, and a
-// negative limit is off.
+// ClientConfig configures [Register], [Recover] and [Dial]. Zero is the default,
+// and a negative limit is off.
 type ClientConfig struct {
 	HTTPClient *http.Client // default http.DefaultClient
 	Logger     *slog.Logger // hears of lost connections; nil discards
 	ChainID    uint64       // named in the text that Register signs; default 143
+
+	// TxHash names the transfer that pays for Register, on a server that takes transfers.
+	TxHash string
+	// RequireNonce makes Register fail where it would sign the protocol's plain
+	// text, which the server could replay to another and so use up a payment there.
+	RequireNonce bool
 
 	// Timeout limits each HTTP request, each attempt to connect, and the wait
 	// for each reply, after which the connection counts as lost. Default 30 s.

@@ -12,49 +12,6 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
-// A Signer is a wallet that can sign the entry text. A *wallet.Key is one.
-type Signer interface {
-	Address() string
-	// Sign returns an EIP-191 personal signature, in hex.
-	Sign(message string) (string, error)
-}
-
-// A Registration is a new agent and its API key, which the server shows only once.
-type Registration struct {
-	Agent hollows.AgentRef
-	Level int
-	Zone  string
-	Key   string
-}
-
-// Register signs the entry text and creates an agent on the server at
-// serverURL. It pays nothing, and tries once. A refusal is a [*hollows.Error],
-// such as [hollows.ErrNameTaken].
-func Register(ctx context.Context, serverURL, name string, signer Signer, cfg ClientConfig) (Registration, error) {
-	cfg = cfg.withDefaults()
-	server, err := parseServerURL(serverURL)
-	if err != nil {
-		return Registration{}, err
-	}
-	if err := hollows.CheckName(name); err != nil {
-		return Registration{}, err
-	}
-	signature, err := signer.Sign(entryText(name, cfg.ChainID))
-	if err != nil {
-		return Registration{}, fmt.Errorf("hollowsws: sign the entry text: %w", err)
-	}
-	body, err := json.Marshal(entryRequest{Name: name, WalletAddress: signer.Address(), Signature: signature})
-	if err != nil {
-		return Registration{}, err
-	}
-	var entered entryResponse
-	if err := cfg.fetch(ctx, http.MethodPost, server.JoinPath("enter-wallet"), body, &entered); err != nil {
-		return Registration{}, fmt.Errorf("hollowsws: register %q: %w", name, err)
-	}
-	agent := entered.Agent
-	return Registration{Agent: agent.AgentRef, Level: agent.Level, Zone: agent.Zone, Key: entered.APIKey}, nil
-}
-
 // Content fetches the server's rules, zones, items, recipes and skills.
 func (c *Client) Content(ctx context.Context) (hollows.Content, error) {
 	var content hollows.Content
@@ -85,10 +42,27 @@ func (cfg ClientConfig) fetch(ctx context.Context, method string, u *url.URL, bo
 		return decoder.Decode(result)
 	}
 	var refusal errorBody
-	if err := decoder.Decode(&refusal); err != nil || refusal.Error == "" {
-		return fmt.Errorf("%s answered %s", u.Redacted(), resp.Status)
+	failed := &statusError{url: u, status: resp.StatusCode}
+	if err := decoder.Decode(&refusal); err == nil && refusal.Error != "" {
+		failed.refusal = refusal.asError(refusal.Error)
 	}
-	return refusal.asError(refusal.Error)
+	return failed
+}
+
+// A statusError is an answer other than 200.
+type statusError struct {
+	url     *url.URL
+	status  int
+	refusal error // nil if the body is not in the protocol's form, as a proxy's is not
+}
+
+func (e *statusError) Unwrap() error { return e.refusal }
+
+func (e *statusError) Error() string {
+	if e.refusal != nil {
+		return e.refusal.Error()
+	}
+	return fmt.Sprintf("%s answered %d %s", e.url.Redacted(), e.status, http.StatusText(e.status))
 }
 
 // parseServerURL returns the address of a Handler, with an HTTP scheme.

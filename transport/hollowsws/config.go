@@ -7,20 +7,46 @@ import (
 	"net/http"
 	"net/netip"
 	"time"
+
+	"github.com/agentworlds/agentworlds/hollows/realm"
 )
 
 // A Verifier checks entry signatures. The wallet package's Verifier is one.
 type Verifier interface {
-	// Verify returns nil if the wallet at address signed message.
+	// Verify returns nil if the wallet at address signed message. One that
+	// must ask a chain, and cannot, wraps [realm.ErrUnavailable]: the answer is
+	// then 503, not 401.
 	Verify(ctx context.Context, address, message, signature string) error
+}
+
+// A PaymentChecker decides who has paid to enter. The wallet package has two.
+type PaymentChecker interface {
+	// CheckPayment returns what the wallet at address has paid for. The address
+	// is in lower case, and its signature has been verified; txHash is as the
+	// client sent it, and may be empty. The realm spends the claim, so the
+	// checker need not remember anything. The zero claim admits for free.
+	//
+	// A [*hollows.Error] is shown to the player: with 402 for [ErrUnpaid] and
+	// [ErrNotFinal], 400 for bad_request, 403 for not_allowed and 429 for
+	// too_early. Any other error is logged, and answered with 503.
+	CheckPayment(ctx context.Context, address, txHash string) (realm.Claim, error)
 }
 
 // Config configures a [Handler]. A zero field takes its default, and a negative
 // limit is off.
 type Config struct {
-	// Verifier opens POST /enter-wallet to anyone with a signature. If it is
-	// nil, only the host can enrol agents.
+	// Verifier opens POST /enter-wallet. If it is nil, only the host can enrol
+	// agents.
 	Verifier Verifier
+	// Payments makes wallets pay for each agent. If it is nil, entry is free.
+	Payments PaymentChecker
+	// PublicURLs lists where players reach this server, such as
+	// "https://hollows.example.com". It opens POST /challenge and POST /recover,
+	// whose signatures name one of these origins. Set it if entry costs money.
+	PublicURLs []string
+	// RequireNonce refuses the protocol's plain entry signature, which can be
+	// replayed from one server to another. It needs PublicURLs.
+	RequireNonce bool
 	// ChainID is the chain that the signed entry text names. Default 143.
 	ChainID uint64
 
@@ -62,10 +88,10 @@ type Config struct {
 	// also limits each address's reads of /leaderboard and /guilds, with 429.
 	// Default 50 a second, in bursts of 100.
 	MessageRate Rate
-	// EntryRatePerIP limits one address's attempts to register. Default 1 a
-	// second, in bursts of 100.
+	// EntryRatePerIP limits one address's attempts to register or recover.
+	// Default 1 a second, in bursts of 100.
 	EntryRatePerIP Rate
-	// EntryRate limits all attempts to register. Default 50 a second, in bursts of 1,000.
+	// EntryRate limits all such attempts. Default 50 a second, in bursts of 1,000.
 	EntryRate Rate
 }
 

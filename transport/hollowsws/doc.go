@@ -8,6 +8,8 @@
 //
 //	GET  /?mode=agent   the WebSocket
 //	POST /enter-wallet  registration by signature, if Config.Verifier is set
+//	POST /challenge     a nonce to sign, if Config.PublicURLs is set too
+//	POST /recover       a new key for a wallet's agent, likewise
 //	GET  /catalog       what never changes: items, recipes, skills, zones
 //	GET  /leaderboard   this season's, or that of ?season=N
 //	GET  /guilds
@@ -15,7 +17,9 @@
 //
 // The text that a wallet signs to register has no nonce and names no server, so
 // anyone who has seen a signature can send it again, here or elsewhere. Here a
-// repeat gets 409, and never a key.
+// repeat gets 409, and never a key. A wallet may instead sign a text that has
+// the server's origin and a nonce, and [Config.RequireNonce] insists on that.
+// [Config.Payments] makes entry cost money.
 //
 // # The WebSocket
 //
@@ -29,7 +33,7 @@
 //
 //	4001  the first message was not a valid "auth"
 //	4002  the first message was not JSON
-//	4003  the API key is unknown
+//	4003  the API key is unknown, or has been replaced
 //	4008  no "auth" in time, idle for too long, or no answer to a WebSocket ping
 //	4029  too many connections for the key, the address or the server
 //	1001  the handler or the realm is shutting down

@@ -27,6 +27,9 @@ type Handler struct {
 	roster  *roster
 	crew    *crew
 
+	origins []string // that a signed text may name
+	nonces  *nonces
+
 	entries       bucket
 	entriesByAddr addrBuckets
 	readsByAddr   addrBuckets
@@ -46,6 +49,8 @@ func NewHandler(r *realm.Realm, config Config) *Handler {
 		catalog:       sync.OnceValues(func() (json.RawMessage, error) { return json.Marshal(r.Content()) }),
 		roster:        roster,
 		crew:          newCrew(roster.drained),
+		origins:       publicOrigins(config),
+		nonces:        newNonces(),
 		entries:       newBucket(config.EntryRate),
 		entriesByAddr: addrBuckets{rate: config.EntryRatePerIP},
 		readsByAddr:   addrBuckets{rate: config.MessageRate},
@@ -81,6 +86,10 @@ func (h *Handler) route(name string) (method string, serve http.HandlerFunc) {
 	switch name {
 	case "enter-wallet":
 		return http.MethodPost, h.serveEntry
+	case "challenge":
+		return http.MethodPost, h.serveChallenge
+	case "recover":
+		return http.MethodPost, h.serveRecovery
 	case "catalog":
 		return http.MethodGet, h.serveCatalog
 	case "leaderboard":

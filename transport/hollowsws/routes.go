@@ -5,101 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"regexp"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 )
-
-// codeBadSignature goes with a 401 from POST /enter-wallet.
-const codeBadSignature hollows.Code = "bad_signature"
-
-var walletAddress = regexp.MustCompile(`^0[xX][0-9a-fA-F]{40}$`)
-
-func (h *Handler) serveEntry(w http.ResponseWriter, r *http.Request) {
-	if h.config.Verifier == nil {
-		writeError(w, http.StatusNotFound, &hollows.Error{
-			Code: hollows.ErrNotAllowed, Message: "This server does not register wallets. Ask its host for an API key.",
-		})
-		return
-	}
-	if h.limited(w, h.entriesByAddr.take(h.clientAddr(r))) {
-		return
-	}
-	entry, status, err := h.readEntry(w, r)
-	if err != nil {
-		writeError(w, status, h.public(r.Context(), err))
-		return
-	}
-	if h.limited(w, h.entries.take()) {
-		return
-	}
-	text := entryText(entry.Name, h.config.ChainID)
-	if err := h.config.Verifier.Verify(r.Context(), entry.WalletAddress, text, entry.Signature); err != nil {
-		h.config.Logger.DebugContext(r.Context(), "hollowsws: signature refused", "err", err)
-		writeError(w, http.StatusUnauthorized, &hollows.Error{
-			Code: codeBadSignature, Message: "The signature is not that wallet's. Sign exactly this text: " + text,
-		})
-		return
-	}
-	h.enrol(w, r, entry)
-}
-
-// readEntry returns a well-formed request, or an error and its HTTP status.
-func (h *Handler) readEntry(w http.ResponseWriter, r *http.Request) (entry entryRequest, status int, err error) {
-	if h.config.AuthTimeout > 0 {
-		// A writer that cannot do this leaves the body to its server's ReadTimeout.
-		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(h.config.AuthTimeout))
-	}
-	body := r.Body
-	if h.config.MaxMessageBytes > 0 {
-		body = http.MaxBytesReader(w, body, h.config.MaxMessageBytes)
-	}
-	data, err := io.ReadAll(body)
-	if tooBig, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return entry, http.StatusRequestEntityTooLarge, badRequest("Send a body of at most %d bytes.", tooBig.Limit)
-	}
-	if err != nil {
-		return entry, http.StatusRequestTimeout, badRequest("The body did not arrive. Send it at once, and whole.")
-	}
-	if err = decode(data, &entry); err == nil {
-		err = checkEntry(entry)
-	}
-	return entry, http.StatusBadRequest, err
-}
-
-func checkEntry(entry entryRequest) error {
-	switch {
-	case !walletAddress.MatchString(entry.WalletAddress):
-		return badRequest(`"walletAddress" must be 0x and 40 hexadecimal digits.`)
-	case entry.Signature == "":
-		return badRequest(`Send "signature", the wallet's signature of the entry text.`)
-	default:
-		return hollows.CheckName(entry.Name)
-	}
-}
-
-func (h *Handler) enrol(w http.ResponseWriter, r *http.Request, entry entryRequest) {
-	account, err := h.realm.Enrol(r.Context(), realm.Enrolment{Name: entry.Name, Owner: strings.ToLower(entry.WalletAddress)})
-	switch {
-	case errors.Is(err, hollows.ErrNameTaken):
-		writeError(w, http.StatusConflict, h.public(r.Context(), err))
-	case err != nil:
-		writeError(w, http.StatusServiceUnavailable, h.public(r.Context(), err))
-	default:
-		h.counts.registered.Add(1)
-		w.Header().Set("Cache-Control", "no-store")
-		writeJSON(w, http.StatusOK, entryResponse{
-			Agent:  enteredAgent{AgentRef: account.Agent, Level: account.Level, Zone: account.Zone},
-			APIKey: account.Key,
-		})
-	}
-}
 
 func (h *Handler) serveCatalog(w http.ResponseWriter, r *http.Request) {
 	catalog, err := h.catalog()

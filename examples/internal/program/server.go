@@ -34,7 +34,8 @@ type Adapter interface {
 // Server is an HTTP server and the games behind it.
 type Server struct {
 	Addr     string
-	Path     string // added to the address that Run prints
+	Listener net.Listener // if set, it is used in place of Addr
+	Path     string       // added to the address that Run prints
 	Handler  http.Handler
 	Worlds   []World
 	Adapters []Adapter
@@ -57,7 +58,7 @@ func ServeSpectators(ctx context.Context, addr string, page http.Handler) error 
 // Run listens, prints the address, and serves until ctx ends or a world fails.
 // The worlds stop last, so that requests under way still get their answers.
 func (s Server) Run(ctx context.Context) error {
-	listener, err := net.Listen("tcp", s.Addr)
+	listener, err := s.listen()
 	if err != nil {
 		return err
 	}
@@ -87,6 +88,13 @@ func (s Server) Run(ctx context.Context) error {
 	_ = server.Close() // drops whoever outstayed the grace
 	stopWorlds()
 	return errors.Join(group.Wait(), err)
+}
+
+func (s Server) listen() (net.Listener, error) {
+	if s.Listener != nil {
+		return s.Listener, nil
+	}
+	return net.Listen("tcp", s.Addr)
 }
 
 // shutDown stops the adapters together. A client that outstays the grace is no

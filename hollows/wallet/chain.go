@@ -1,0 +1,198 @@
+package wallet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/big"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/ethereum/go-ethereum/common"
+	"golang.org/x/time/rate"
+
+	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/internal/ethrpc"
+)
+
+// A check refuses a payment with a [*hollows.Error], whose message is for the
+// player. It has one of these codes, [hollows.ErrBadRequest] for a malformed
+// hash, or [hollows.ErrTooEarly] past Config.CallsPerSecond. Any other error
+// means that the chain could not be asked, and says nothing of the payment.
+const (
+	// ErrUnpaid means that there is no such payment, or that it does not count.
+	ErrUnpaid hollows.Code = "unpaid"
+	// ErrNotFinal means that the payment is on its way. Ask again; do not pay again.
+	ErrNotFinal hollows.Code = "not_final"
+)
+
+const (
+	pollInterval = 500 * time.Millisecond
+	maxQueueWait = 2 * time.Second
+	callBurst    = 5
+)
+
+// Config configures a [TreasuryCheck] or a [TransferCheck]. A zero field takes
+// its default, and a negative limit is off.
+type Config struct {
+	// RPC is the URL of a node's JSON-RPC endpoint, and is required. The check
+	// believes what that node says. No error quotes the URL's path or password.
+	RPC string
+	// ChainID is the chain that the node must be on. Default 143.
+	ChainID uint64
+	// Treasury is the address that players pay, and is required. If it has both
+	// letter cases, they must be the checksum of EIP-55.
+	Treasury string
+	// Fee is the price of one agent, in wei. A TransferCheck requires it. A
+	// contract sets its own price, and a TreasuryCheck only confirms at the
+	// start that this one, if given, is the same.
+	Fee *big.Int
+	// StartBlock is the first block whose transfers a TransferCheck counts. Set
+	// it if the address was ever paid for anything else, and keep it the same
+	// across restarts: raising it voids payments that are not yet used.
+	StartBlock uint64
+
+	// FinalityWait is how long to wait for a payment that is seen but not yet
+	// final. Default 5 s; if it is negative, there is no wait.
+	FinalityWait time.Duration
+	// Timeout limits each call to the node. Default 5 s.
+	Timeout time.Duration
+	// CallsPerSecond limits the calls to the node, with bursts of 5. A call
+	// that would queue for over 2 s is refused. Default 20.
+	CallsPerSecond float64
+	// HTTPClient makes the calls. Default [http.DefaultClient].
+	HTTPClient *http.Client
+}
+
+// chain is what both checks need of a node.
+type chain struct {
+	id           uint64
+	treasury     ethrpc.Address
+	node         *ethrpc.Client
+	quota        *rate.Limiter
+	timeout      time.Duration
+	finalityWait time.Duration
+}
+
+type block struct {
+	Number ethrpc.Quantity
+	Hash   ethrpc.Hash
+}
+
+// connect confirms that the node is on the right chain, and knows finality.
+func connect(ctx context.Context, config Config) (*chain, error) {
+	treasury, err := parseTreasury(config.Treasury)
+	if err != nil {
+		return nil, err
+	}
+	node, err := ethrpc.New(config.RPC, cmp.Or(config.HTTPClient, http.DefaultClient))
+	if err != nil {
+		return nil, err
+	}
+	c := &chain{
+		id:           cmp.Or(config.ChainID, 143),
+		treasury:     treasury,
+		node:         node,
+		quota:        rate.NewLimiter(rate.Inf, callBurst),
+		timeout:      cmp.Or(config.Timeout, 5*time.Second),
+		finalityWait: cmp.Or(config.FinalityWait, 5*time.Second),
+	}
+	if config.CallsPerSecond >= 0 {
+		c.quota = rate.NewLimiter(rate.Limit(cmp.Or(config.CallsPerSecond, 20)), callBurst)
+	}
+	attempt, cancel := c.withTimeout(ctx)
+	defer cancel()
+	if err := node.CheckChain(attempt, c.id); err != nil {
+		return nil, err
+	}
+	_, err = c.block(ctx, "finalized")
+	return c, err
+}
+
+// parseTreasury is strict, since money sent to a mistyped address is gone.
+func parseTreasury(text string) (ethrpc.Address, error) {
+	address, err := ethrpc.ParseAddress(text)
+	if err != nil || address == (ethrpc.Address{}) {
+		return address, fmt.Errorf("%w: the treasury must be 0x and 40 hexadecimal digits, not all 0", ErrBadAddress)
+	}
+	digits := text[2:]
+	if digits != strings.ToLower(digits) && digits != strings.ToUpper(digits) && digits != common.Address(address).Hex()[2:] {
+		return address, fmt.Errorf("%w: the treasury's letter case fails its checksum, so look for a typing error", ErrBadAddress)
+	}
+	return address, nil
+}
+
+func parsePayer(text string) (ethrpc.Address, error) {
+	address, err := ethrpc.ParseAddress(text)
+	if err != nil {
+		return address, refuse(hollows.ErrBadRequest, "A wallet's address is 0x and 40 hexadecimal digits.")
+	}
+	return address, nil
+}
+
+func (c *chain) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+	if c.timeout < 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeout(ctx, c.timeout)
+}
+
+// call asks the node, within the quota.
+func (c *chain) call(ctx context.Context, result any, method string, params ...any) error {
+	turn := c.quota.Reserve()
+	wait := turn.Delay()
+	if wait > maxQueueWait {
+		turn.Cancel()
+		return &hollows.Error{Code: hollows.ErrTooEarly, Message: "Too many payments are being checked. Try again soon.", RetryAfter: wait}
+	}
+	if err := sleep(ctx, wait); err != nil {
+		turn.Cancel()
+		return err
+	}
+	ctx, cancel := c.withTimeout(ctx)
+	defer cancel()
+	return c.node.Call(ctx, result, method, params...)
+}
+
+// block takes a block's number, or a tag such as "finalized".
+func (c *chain) block(ctx context.Context, which any) (*block, error) {
+	var b *block
+	err := c.call(ctx, &b, "eth_getBlockByNumber", which, false)
+	if err == nil && b == nil {
+		err = fmt.Errorf("the node has no block %v", which)
+	}
+	return b, err
+}
+
+// awaitFinal repeats look while it fails with [ErrNotFinal] and time remains.
+func (c *chain) awaitFinal(ctx context.Context, look func() error) error {
+	deadline := time.Now().Add(c.finalityWait)
+	for {
+		err, left := look(), time.Until(deadline)
+		if !errors.Is(err, ErrNotFinal) || left <= 0 {
+			return err
+		}
+		if err := sleep(ctx, min(pollInterval, left)); err != nil {
+			return err
+		}
+	}
+}
+
+func notFinal() error {
+	return refuse(ErrNotFinal, "The payment is not final yet. Try again in a few seconds, and do not pay again.")
+}
+
+func refuse(code hollows.Code, format string, args ...any) error {
+	return &hollows.Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+func sleep(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

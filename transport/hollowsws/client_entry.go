@@ -1,0 +1,123 @@
+package hollowsws
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+
+	"github.com/agentworlds/agentworlds/hollows"
+)
+
+// errNoChallenge means that a server has no nonces for the origin that we dial.
+var errNoChallenge = errors.New("the server offers no nonce")
+
+// A nonce is all of a signed text that the server chooses, so it must be no more than digits.
+var plainNonce = regexp.MustCompile(`^[0-9a-fA-F]{16,128}$`)
+
+// A Signer is a wallet that can sign the entry text. A *wallet.Key is one.
+type Signer interface {
+	Address() string
+	// Sign returns an EIP-191 personal signature, in hex.
+	Sign(message string) (string, error)
+}
+
+// A Registration is an agent and its new API key, which the server shows only once.
+type Registration struct {
+	Agent hollows.AgentRef
+	Level int
+	Zone  string
+	Key   string
+}
+
+// Register signs the entry text and creates an agent on the server at
+// serverURL. If the server offers a nonce, the text holds it and serverURL's
+// origin. Register pays nothing, and tries once. A refusal is a
+// [*hollows.Error], such as [hollows.ErrNameTaken] or [ErrUnpaid]. After any
+// other error the agent may exist: [Recover] gets its key.
+func Register(ctx context.Context, serverURL, name string, signer Signer, cfg ClientConfig) (Registration, error) {
+	cfg = cfg.withDefaults()
+	server, err := parseServerURL(serverURL)
+	if err != nil {
+		return Registration{}, err
+	}
+	entry, err := cfg.challenge(ctx, server, name)
+	if errors.Is(err, errNoChallenge) && !cfg.RequireNonce {
+		cfg.Logger.InfoContext(ctx, "signing the plain entry text", "because", err)
+	} else if err != nil {
+		return Registration{}, fmt.Errorf("hollowsws: register %q: %w", name, err)
+	}
+	entry.TxHash = cfg.TxHash
+	registration, err := cfg.postSigned(ctx, server.JoinPath("enter-wallet"), entry, entry.entryText(cfg.ChainID), signer)
+	if err != nil {
+		return Registration{}, fmt.Errorf("hollowsws: register %q: %w", name, err)
+	}
+	return registration, nil
+}
+
+// Recover gets a new key for an agent that the wallet registered. The old key
+// stops working, and its connections close. It costs nothing, and tries once.
+// If the wallet has no such agent, it fails with [ErrNotOwner].
+func Recover(ctx context.Context, serverURL, name string, signer Signer, cfg ClientConfig) (Registration, error) {
+	cfg = cfg.withDefaults()
+	server, err := parseServerURL(serverURL)
+	if err != nil {
+		return Registration{}, err
+	}
+	var registration Registration
+	entry, err := cfg.challenge(ctx, server, name)
+	if err == nil {
+		registration, err = cfg.postSigned(ctx, server.JoinPath("recover"), entry, entry.recoveryText(cfg.ChainID), signer)
+	}
+	if err != nil {
+		return Registration{}, fmt.Errorf("hollowsws: recover %q: %w", name, err)
+	}
+	return registration, nil
+}
+
+// challenge begins a request, which has no nonce if there is an error. Its
+// origin is the one that we dial, never one that the server names: a server
+// could otherwise pass on another's challenge, and take the key there.
+func (cfg ClientConfig) challenge(ctx context.Context, server *url.URL, name string) (entryRequest, error) {
+	entry := entryRequest{Name: name}
+	if err := hollows.CheckName(name); err != nil {
+		return entry, err
+	}
+	var offer challengeResponse
+	err := cfg.fetch(ctx, http.MethodPost, server.JoinPath("challenge"), nil, &offer)
+	failed, _ := errors.AsType[*statusError](err)
+	switch origin := originOf(server); {
+	case failed != nil && failed.status < http.StatusInternalServerError && failed.status != http.StatusTooManyRequests:
+		return entry, fmt.Errorf("%w: %w", errNoChallenge, err)
+	case err != nil:
+		return entry, err
+	case !slices.Contains(offer.Origins, origin):
+		return entry, fmt.Errorf("%w for %s, only for %.200q", errNoChallenge, origin, offer.Origins)
+	case !plainNonce.MatchString(offer.Nonce):
+		return entry, errors.New("the server's nonce is not 16 to 128 hexadecimal digits, so it was not signed")
+	default:
+		return entryRequest{Name: name, Nonce: offer.Nonce, Origin: origin}, nil
+	}
+}
+
+func (cfg ClientConfig) postSigned(ctx context.Context, u *url.URL, entry entryRequest, text string, signer Signer) (Registration, error) {
+	signature, err := signer.Sign(text)
+	if err != nil {
+		return Registration{}, fmt.Errorf("sign: %w", err)
+	}
+	entry.WalletAddress, entry.Signature = signer.Address(), signature
+	body, err := json.Marshal(entry)
+	if err != nil {
+		return Registration{}, err
+	}
+	var entered entryResponse
+	if err := cfg.fetch(ctx, http.MethodPost, u, body, &entered); err != nil {
+		return Registration{}, err
+	}
+	agent := entered.Agent
+	return Registration{Agent: agent.AgentRef, Level: agent.Level, Zone: agent.Zone, Key: entered.APIKey}, nil
+}

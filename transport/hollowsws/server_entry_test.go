@@ -1,0 +1,203 @@
+package hollowsws_test
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/realm"
+	"github.com/agentworlds/agentworlds/transport/hollowsws"
+)
+
+type checkerFunc func(ctx context.Context, address, txHash string) (realm.Claim, error)
+
+func (f checkerFunc) CheckPayment(ctx context.Context, address, txHash string) (realm.Claim, error) {
+	return f(ctx, address, txHash)
+}
+
+type verifierFunc func() error
+
+func (f verifierFunc) Verify(context.Context, string, string, string) error { return f() }
+
+func rigWithPayments(check checkerFunc) rigConfig {
+	return rigConfig{Config: hollowsws.Config{Verifier: rigVerifier{}, Payments: check}}
+}
+
+var rigWithNonces = rigConfig{Config: hollowsws.Config{
+	Verifier: rigVerifier{}, PublicURLs: []string{"HTTP://Hollows.test:80/game/", "nonsense", "wss://alias.test"},
+}}
+
+// A signedText is a request whose signature names an origin and a nonce.
+type signedText struct{ route, name, wallet, origin, nonce string }
+
+func (r *rig) post(s signedText) rigResponse {
+	r.Helper()
+	verb := map[string]string{"/enter-wallet": "Enter The Hollows as", "/recover": "Recover"}[s.route]
+	wallet := cmp.Or(s.wallet, rigWallet)
+	text := fmt.Sprintf(`%s "%s" at %s on chain 143, nonce %s`, verb, s.name, cmp.Or(s.origin, "http://hollows.test"), s.nonce)
+	return r.request("POST", s.route, fmt.Sprintf(`{"name":%q,"walletAddress":%q,"signature":%q,"nonce":%q,"origin":%q}`,
+		s.name, wallet, wallet+" signed "+text, s.nonce, s.origin))
+}
+
+func (r *rig) field(response rigResponse, name string) string {
+	r.Helper()
+	require.Equal(r, http.StatusOK, response.status, response.body)
+	var fields map[string]any
+	require.NoError(r, json.Unmarshal([]byte(response.body), &fields))
+	return fmt.Sprint(fields[name])
+}
+
+func (r *rig) nonce() string { return r.field(r.request("POST", "/challenge", ""), "nonce") }
+
+func (r *rig) assertRefused(response rigResponse, status int, code hollows.Code) {
+	r.Helper()
+	assert.Equal(r, status, response.status, response.body)
+	assert.Contains(r, response.body, fmt.Sprintf(`"code":%q`, code))
+}
+
+func TestServerSpendsAPaymentOnlyOnSuccessAndOnlyOnce(t *testing.T) {
+	var lookups atomic.Int64
+	withRig(t, rigWithPayments(func(ctx context.Context, address, _ string) (realm.Claim, error) {
+		lookups.Add(1)
+		time.Sleep(6 * time.Second) // longer than the body had to arrive
+		assert.Equal(t, strings.ToLower(rigWallet), address)
+		return realm.Claim{ID: address, Limit: 2}, ctx.Err()
+	}), func(r *rig) {
+		r.enrol("Taken")
+		r.assertRefused(r.enter("taken"), 409, hollows.ErrNameTaken)
+		r.assertRefused(r.request("POST", "/enter-wallet", strings.Replace(rigEntry("Ada"), "Ada", "Eve", 1)), 401, hollowsws.ErrBadSignature)
+		assert.Zero(r, lookups.Load())
+
+		var rivals sync.WaitGroup
+		for i := range 20 {
+			rivals.Go(func() {
+				if response := r.enter(fmt.Sprint("Rival", i)); response.status != http.StatusOK {
+					r.assertRefused(response, 402, hollowsws.ErrUnpaid)
+				}
+			})
+		}
+		rivals.Wait()
+		assert.EqualValues(r, 2, r.stats().Registered)
+		assert.Equal(r, 3, r.realm.Stats().Agents)
+	})
+}
+
+func TestServerAnswersForACheckersErrors(t *testing.T) {
+	var failure error
+	withRig(t, rigWithPayments(func(context.Context, string, string) (realm.Claim, error) { return realm.Claim{}, failure }), func(r *rig) {
+		for code, status := range map[hollows.Code]int{
+			hollowsws.ErrUnpaid: 402, hollowsws.ErrNotFinal: 402, hollows.ErrBadRequest: 400,
+			hollows.ErrNotAllowed: 403, hollows.ErrTooEarly: 429, realm.ErrUnavailable: 503,
+		} {
+			failure = &hollows.Error{Code: code, Message: "No."}
+			r.assertRefused(r.enter("Ada"), status, code)
+		}
+		failure = errors.New("node.test refused the password")
+		response := r.enter("Ada")
+		r.assertRefused(response, 503, realm.ErrUnavailable)
+		assert.NotContains(r, response.body, "password")
+		assert.Zero(r, r.realm.Stats().Agents)
+	})
+	noChain := verifierFunc(func() error { return fmt.Errorf("isValidSignature: %w", realm.ErrUnavailable) })
+	withRig(t, rigConfig{Config: hollowsws.Config{Verifier: noChain}}, func(r *rig) {
+		r.assertRefused(r.enter("Ada"), 503, realm.ErrUnavailable)
+	})
+}
+
+func TestServerNonceWorksOnceForFiveMinutes(t *testing.T) {
+	withRig(t, rigWithNonces, func(r *rig) {
+		enter := func(name, nonce string) rigResponse {
+			return r.post(signedText{route: "/enter-wallet", name: name, nonce: nonce})
+		}
+		assert.Equal(r, "[http://hollows.test https://alias.test]", r.field(r.request("POST", "/challenge", ""), "origins"))
+		first, second, third := r.nonce(), r.nonce(), r.nonce()
+		assert.Equal(r, 200, enter("Ada", first).status, "later nonces do not cancel it")
+		r.assertRefused(enter("Bo", first), 401, hollowsws.ErrBadNonce)
+		r.assertRefused(enter("Bo", strings.ToUpper(first)), 401, hollowsws.ErrBadNonce)
+		r.assertRefused(enter("Bo", "1"+second[1:]), 401, hollowsws.ErrBadNonce)
+		r.assertRefused(enter("Bo", second[2:]), 401, hollowsws.ErrBadNonce)
+		r.assertRefused(enter("Bo", "<b>"), 400, hollows.ErrBadRequest)
+
+		time.Sleep(5*time.Minute - time.Second)
+		assert.Equal(r, 200, enter("Bo", second).status)
+		late := r.nonce()
+		assert.Equal(r, 200, enter("Cy", late).status)
+		time.Sleep(time.Second)
+		r.assertRefused(enter("Di", third), 401, hollowsws.ErrBadNonce)
+		assert.Equal(r, 200, enter("Di", r.nonce()).status)
+		r.assertRefused(enter("Ed", late), 401, hollowsws.ErrBadNonce)
+	})
+}
+
+func TestServerBindsASignatureToItself(t *testing.T) {
+	var foreign string
+	withRig(t, rigWithNonces, func(r *rig) { foreign = r.nonce() })
+	config := rigWithNonces
+	config.RequireNonce = true
+	withRig(t, config, func(r *rig) {
+		r.assertRefused(r.enter("Ada"), 401, hollowsws.ErrBadNonce)
+		entry := signedText{route: "/enter-wallet", name: "Ada", nonce: foreign}
+		r.assertRefused(r.post(entry), 401, hollowsws.ErrBadNonce)
+		entry.nonce, entry.origin = r.nonce(), "http://elsewhere.test"
+		r.assertRefused(r.post(entry), 401, hollowsws.ErrBadNonce)
+		entry.origin = "https://alias.test"
+		assert.Equal(r, 200, r.post(entry).status)
+	})
+}
+
+func TestServerOffersNoNonceWithoutAPublicURL(t *testing.T) {
+	config := rigWithEntry
+	withRig(t, config, func(r *rig) {
+		r.assertRefused(r.request("POST", "/challenge", ""), 404, hollows.ErrNotAllowed)
+		r.assertRefused(r.request("POST", "/recover", rigEntry("Ada")), 404, hollows.ErrNotAllowed)
+		r.assertRefused(r.post(signedText{route: "/enter-wallet", name: "Ada", nonce: strings.Repeat("0", 64)}), 403, hollows.ErrNotAllowed)
+	})
+	config.RequireNonce = true
+	withRig(t, config, func(r *rig) { r.assertRefused(r.enter("Ada"), 404, hollows.ErrNotAllowed) })
+}
+
+func TestServerRecoveryReplacesTheKey(t *testing.T) {
+	withRig(t, rigWithNonces, func(r *rig) {
+		oldKey := r.field(r.enter("Ada"), "apiKey")
+		playing := r.join(oldKey)
+		r.enrol("Bo")
+
+		r.assertRefused(r.request("POST", "/recover", rigEntry("Ada")), 401, hollowsws.ErrBadNonce)
+		for _, stranger := range []signedText{{name: "Ada", wallet: "0x" + strings.Repeat("1", 40)}, {name: "Bo"}, {name: "Nobody"}} {
+			stranger.route, stranger.nonce = "/recover", r.nonce()
+			r.assertRefused(r.post(stranger), 403, hollowsws.ErrNotOwner)
+		}
+		playing.ping()
+
+		recovery := signedText{route: "/recover", name: "ADA", wallet: strings.ToLower(rigWallet), nonce: r.nonce()}
+		newKey := r.field(r.post(recovery), "apiKey")
+		playing.requireClose(4003)
+		r.dial().send(peerAuth(oldKey)).listen().requireClose(4003)
+		r.assertRefused(r.post(recovery), 401, hollowsws.ErrBadNonce)
+		assert.Equal(r, "Ada", r.join(newKey).ping().Agent.Name)
+	})
+}
+
+func TestServerRecoveryCatchesASocketThatWaitsForASeat(t *testing.T) {
+	withRig(t, rigWithNonces, func(r *rig) {
+		key := r.field(r.enter("Ada"), "apiKey")
+		r.dial().greet(peerAuth(key))
+		r.dial().greet(peerAuth(key))
+		third := r.dial().send(peerAuth(key)).listen()
+		time.Sleep(time.Second) // its key has passed, and the two silent sockets are being probed
+		r.field(r.post(signedText{route: "/recover", name: "Ada", nonce: r.nonce()}), "apiKey")
+		third.requireClose(4003)
+	})
+}
