@@ -60,6 +60,7 @@ func (l *link) run(handle func(wire.Message), ended func()) error {
 	closed := make(chan struct{})
 	context.AfterFunc(l.ctx, func() {
 		defer close(closed)
+		l.wakeWriter()
 		ended()
 		_ = l.conn.Close()
 	})
@@ -120,12 +121,10 @@ func (l *link) write() error {
 		if farewell != nil {
 			return farewell
 		}
-		select {
-		case <-l.wake:
-			runtime.Gosched() // others may be about to add to this write
-		case <-l.ctx.Done():
+		if <-l.wake; l.ctx.Err() != nil {
 			return nil
 		}
+		runtime.Gosched() // others may be about to add to the next write
 	}
 }
 

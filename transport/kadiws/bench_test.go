@@ -3,7 +3,8 @@ package kadiws_test
 import (
 	"bytes"
 	"context"
-	"io"
+	"encoding/json"
+	"fmt"
 	"net"
 	"net/http"
 	"testing"
@@ -55,38 +56,110 @@ type move struct {
 	} `json:"params"`
 }
 
+const moveInput = `{"agent_id":1,"command_type":"MOVE","params":{"X":10.5,"Y":-3.5,"Z":70}}`
+
 // BenchmarkCall has 25 callers, each on its own socket, call one provider as
-// fast as they are answered, beside a bare echo of messages as long as a call's.
+// fast as they are answered, beside a bare echo of the same requests.
+//
+// Bare callers cost as little as the echo's clients. With this library's
+// clients the load is the bottleneck, and the broker also pays to sleep and wake.
 func BenchmarkCall(b *testing.B) {
-	broker := cpubench.Load{Server: cpubench.Start(b, "broker", "")}
-	echo := cpubench.Load{Server: cpubench.Start(b, "echo", "")}
-	dial, err := kadiws.NewDialer("ws://"+broker.Server.Addr, kadiws.DialConfig{})
-	require.NoError(b, err)
+	request := []byte(`{"jsonrpc":"2.0","id":1,"method":"kadi.ability.request","params":{"toolName":"queue_command","toolInput":` +
+		moveInput + `,"requestId":"0b9f6c1e-5d2a-4c7e-8f31-6a4d2e9b7c05","timeout":60000}}`)
 	queue, err := tool.New("queue_command", "", func(_ context.Context, in move) (move, error) { return in, nil })
 	require.NoError(b, err)
-	connect(b, dial, queue)
-
-	input := []byte(`{"agent_id":1,"command_type":"MOVE","params":{"X":10.5,"Y":-3.5,"Z":70}}`)
-	text := bytes.Repeat([]byte("x"), 230)
-	for range 25 {
-		caller := connect(b, dial)
-		broker.Clients = append(broker.Clients, func() error {
-			_, err := caller.Call(context.Background(), "queue_command", input)
-			return err
-		})
-		ws, _, err := websocket.Dial(b.Context(), "ws://"+echo.Server.Addr, nil)
-		require.NoError(b, err)
-		b.Cleanup(func() { _ = ws.CloseNow() })
-		echo.Clients = append(echo.Clients, func() error {
-			if err := ws.Write(context.Background(), websocket.MessageText, text); err != nil {
-				return err
-			}
-			_, reply, err := ws.Reader(context.Background())
-			if err == nil {
-				_, err = io.Copy(io.Discard, reply)
-			}
-			return err
-		})
+	compare := func(b *testing.B, broker cpubench.Load) {
+		echo := cpubench.Load{Server: cpubench.Start(b, "echo", "")}
+		for range broker.Clients {
+			s := dialSocket(b, echo.Server.Addr)
+			echo.Clients = append(echo.Clients, func() error { return s.exchange(request, "toolName") })
+		}
+		cpubench.Compare(b, broker, echo)
 	}
-	cpubench.Compare(b, broker, echo)
+
+	b.Run("bare", func(b *testing.B) {
+		broker := cpubench.Load{Server: cpubench.Start(b, "broker", "")}
+		provider := joinSocket(b, broker.Server.Addr, queue.Spec())
+		go provider.provide()
+		for range 25 {
+			s := joinSocket(b, broker.Server.Addr)
+			broker.Clients = append(broker.Clients, func() error { return s.exchange(request, `"pending"`, `"result":`+moveInput) })
+		}
+		compare(b, broker)
+	})
+	b.Run("clients", func(b *testing.B) {
+		broker := cpubench.Load{Server: cpubench.Start(b, "broker", "")}
+		dial, err := kadiws.NewDialer("ws://"+broker.Server.Addr, kadiws.DialConfig{})
+		require.NoError(b, err)
+		connect(b, dial, queue)
+		for range 25 {
+			caller := connect(b, dial)
+			broker.Clients = append(broker.Clients, func() error {
+				_, err := caller.Call(context.Background(), "queue_command", []byte(moveInput))
+				return err
+			})
+		}
+		compare(b, broker)
+	})
+}
+
+// A socket is a client that decodes nothing.
+type socket struct {
+	ws   *websocket.Conn
+	last bytes.Buffer
+}
+
+func dialSocket(b *testing.B, addr string) *socket {
+	ws, _, err := websocket.Dial(b.Context(), "ws://"+addr, nil)
+	require.NoError(b, err)
+	b.Cleanup(func() { _ = ws.CloseNow() })
+	return &socket{ws: ws}
+}
+
+func joinSocket(b *testing.B, addr string, tools ...tool.Spec) *socket {
+	s := dialSocket(b, addr)
+	ask := func(method, params string) {
+		require.NoError(b, s.exchange(fmt.Appendf(nil, `{"id":1,"method":%q,"params":%s}`, method, params), `"result"`))
+	}
+	ask("kadi.session.hello", `{}`)
+	ask("kadi.session.authenticate", credentials(b, s.last.Bytes(), ""))
+	specs, err := json.Marshal(tools)
+	require.NoError(b, err)
+	ask("kadi.agent.register", `{"tools":`+string(specs)+`}`)
+	return s
+}
+
+func (s *socket) read() error {
+	_, message, err := s.ws.Reader(context.Background())
+	if err == nil {
+		s.last.Reset()
+		_, err = s.last.ReadFrom(message)
+	}
+	return err
+}
+
+// exchange sends text, and reads a message that contains each wanted string.
+func (s *socket) exchange(text []byte, wanted ...string) error {
+	if err := s.ws.Write(context.Background(), websocket.MessageText, text); err != nil {
+		return err
+	}
+	for _, want := range wanted {
+		if err := s.read(); err != nil {
+			return err
+		}
+		if !bytes.Contains(s.last.Bytes(), []byte(want)) {
+			return fmt.Errorf("got %s, want %s", s.last.Bytes(), want)
+		}
+	}
+	return nil
+}
+
+// provide answers calls until the socket closes.
+func (s *socket) provide() {
+	for s.read() == nil {
+		throughID, _, _ := bytes.Cut(s.last.Bytes(), []byte(`"method"`))
+		if s.exchange(append(throughID, `"result":`+moveInput+`}`...)) != nil {
+			return
+		}
+	}
 }

@@ -20,7 +20,7 @@ const closeGrace = time.Second
 type conn struct {
 	ws     *websocket.Conn
 	socket io.Closer
-	batch  *batcher // nil in a client
+	batch  *batcher
 }
 
 func newConn(ws *websocket.Conn, socket io.Closer, batch *batcher) *conn {
@@ -34,7 +34,7 @@ func (c *conn) Receive() (io.Reader, error) {
 }
 
 func (c *conn) Send(messages ...[]byte) error {
-	batched := c.batch != nil && len(messages) > 1
+	batched := len(messages) > 1
 	if batched {
 		c.batch.hold()
 	}

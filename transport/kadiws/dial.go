@@ -1,11 +1,11 @@
 package kadiws
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptrace"
 	"net/url"
 	"slices"
 	"strings"
@@ -30,14 +30,40 @@ func NewDialer(brokerURL string, config DialConfig) (kadi.Dialer, error) {
 	if err != nil || target.Host == "" || !slices.Contains([]string{"ws", "wss", "http", "https"}, target.Scheme) {
 		return nil, fmt.Errorf("the broker's URL must look like ws://127.0.0.1:8080/kadi, unlike %q", brokerURL)
 	}
-	options := &websocket.DialOptions{HTTPClient: config.HTTPClient, HTTPHeader: config.Header.Clone()}
+	header := config.Header.Clone()
 	return func(ctx context.Context) (kadi.Conn, error) {
-		var socket io.Closer = io.NopCloser(nil) // a custom transport may not show it
-		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(got httptrace.GotConnInfo) { socket = got.Conn }})
-		ws, _, err := websocket.Dial(ctx, target.String(), options)
+		client := *cmp.Or(config.HTTPClient, http.DefaultClient)
+		upgrade := &upgrader{transport: client.Transport}
+		if upgrade.transport == nil {
+			upgrade.transport = http.DefaultTransport
+		}
+		client.Transport = upgrade
+		ws, _, err := websocket.Dial(ctx, target.String(), &websocket.DialOptions{HTTPClient: &client, HTTPHeader: header})
 		if err != nil {
 			return nil, err
 		}
-		return newConn(ws, socket, nil), nil
+		return newConn(ws, upgrade.socket, upgrade.batch), nil
 	}, nil
+}
+
+// An upgrader is to a client what a hijacker is to a server.
+type upgrader struct {
+	transport http.RoundTripper
+	socket    io.Closer
+	batch     *batcher
+}
+
+func (u *upgrader) RoundTrip(r *http.Request) (*http.Response, error) {
+	response, err := u.transport.RoundTrip(r)
+	if err != nil {
+		return nil, err
+	}
+	if socket, upgraded := response.Body.(io.ReadWriteCloser); upgraded {
+		u.socket, u.batch = socket, &batcher{socket: socket}
+		response.Body = struct {
+			io.ReadCloser
+			io.Writer
+		}{socket, u.batch}
+	}
+	return response, nil
 }
