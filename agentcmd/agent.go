@@ -1,7 +1,5 @@
 package agentcmd
 
-import "slices"
-
 // An AgentID identifies an agent. Ids count from 1 and are never reused.
 type AgentID uint64
 
@@ -57,37 +55,13 @@ func (a *agent) pack() *Inventory {
 
 func (a *agent) running() bool { return a.current.Command != nil }
 
-// A history is a ring of the latest outcomes.
-type history struct {
-	ring   []Outcome
-	oldest int
-}
-
-func (h *history) add(o Outcome, limit int) {
-	if len(h.ring) < limit {
-		h.ring = append(h.ring, o)
-		return
-	}
-	h.ring[h.oldest] = o
-	h.oldest = (h.oldest + 1) % len(h.ring)
-}
-
-func (h *history) list() []Outcome { return slices.Concat(h.ring[h.oldest:], h.ring[:h.oldest]) }
-
-func (h *history) latest() Outcome {
-	if len(h.ring) == 0 {
-		return Outcome{}
-	}
-	return h.ring[(h.oldest+len(h.ring)-1)%len(h.ring)]
-}
-
 // Observe returns a copy of an agent.
 func (c *Crew) Observe(id AgentID) (Agent, error) {
 	a, err := c.find(id)
 	if err != nil {
 		return Agent{}, err
 	}
-	view := Agent{ID: id, Name: a.name, Position: a.position, Recent: a.recent.list(), Inventory: a.inventory}
+	view := Agent{ID: id, Name: a.name, Position: a.position, Recent: a.recent.list(id), Inventory: a.inventory}
 	view.Queue = append(view.Queue, a.queue...)
 	if a.running() {
 		view.Current = new(a.current)

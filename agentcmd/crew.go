@@ -58,6 +58,7 @@ type Crew struct {
 	// Scratch space.
 	finder  pathfinder
 	failure failure
+	ended   []Outcome
 }
 
 // New returns a crew with no agents.

@@ -136,6 +136,7 @@ func kindOf(t reflect.Type) ParamKind {
 
 func (b *Rulebook) indexCommands(types []CommandType) error {
 	b.commands, b.byType = make([]CommandType, 0, len(types)), map[reflect.Type]*CommandType{}
+	b.completed = map[string]*ending{}
 	for _, kind := range types {
 		err := checkIdentifier(kind.Name)
 		switch {
@@ -154,6 +155,7 @@ func (b *Rulebook) indexCommands(types []CommandType) error {
 		kind.Params, _ = paramsOf(kind.goType) // afresh: the host may have changed its copy
 		b.commands = append(b.commands, kind)
 		b.byType[kind.goType] = &b.commands[len(b.commands)-1]
+		b.completed[kind.Name] = &ending{commandType: kind.Name, status: Completed}
 	}
 	return nil
 }

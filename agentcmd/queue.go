@@ -58,12 +58,13 @@ func (c *Crew) Idle() bool {
 // Advance passes one step of time, such as [Frame]. Each agent, in order of id,
 // works on one command. It returns the outcomes of those that ended. A step may be
 // of any length; one that is not positive does nothing.
-func (c *Crew) Advance(step time.Duration) (outcomes []Outcome) {
+func (c *Crew) Advance(step time.Duration) []Outcome {
 	if step = min(step, endOfTime-c.now); step <= 0 {
 		return nil
 	}
 	c.now += step
 	c.searches.renew()
+	outcomes := c.ended[:0]
 	for _, a := range c.roster {
 		if !a.running() && !a.start() {
 			continue
@@ -74,7 +75,8 @@ func (c *Crew) Advance(step time.Duration) (outcomes []Outcome) {
 			outcomes = append(outcomes, c.finish(a, status))
 		}
 	}
-	return outcomes
+	c.ended = outcomes
+	return append([]Outcome(nil), outcomes...)
 }
 
 // start takes the next command from the queue, if there is one.
@@ -96,8 +98,8 @@ func (a *agent) start() bool {
 func (a *agent) step(step time.Duration) Status {
 	t := &a.turn
 	if a.current.Chained && t.elapsed == 0 {
-		if previous := a.recent.latest(); previous.Status == Failed {
-			return t.failf(Skipped, "command %d failed", previous.Command)
+		if previous, failed := a.recent.lastFailed(); failed {
+			return t.failf(Skipped, "command %d failed", previous)
 		}
 	}
 	t.left, t.elapsed, t.stalled = step, t.elapsed+step, t.stalled+step
@@ -109,15 +111,11 @@ func (a *agent) step(step time.Duration) Status {
 }
 
 func (c *Crew) finish(a *agent, status Status) Outcome {
-	t := &a.turn
-	o := Outcome{
-		Agent: a.id, Command: a.current.ID, Type: a.current.Type, Status: Completed,
-		Dropped: t.dropped, WornOut: t.wornOut, At: c.now,
-	}
+	e := entry{a.current.ID, c.now, a.turn.dropped, a.turn.wornOut, c.book.completed[a.current.Type]}
 	if status != Completed {
-		o.Status, o.Reason, o.Detail = Failed, c.failure.reason, c.failure.detail
+		e.ending = &ending{a.current.Type, Failed, c.failure}
 	}
-	a.recent.add(o, c.book.rules.Outcomes)
+	a.recent.add(e, c.book.rules.Outcomes)
 	a.current = Order{}
-	return o
+	return e.outcome(a.id)
 }

@@ -79,7 +79,7 @@ func (c *Crew) loadAgent(saved savedAgent) (*agent, error) {
 		if o.Status < Completed || o.Agent != a.id {
 			return nil, fmt.Errorf("the outcome of command %d is damaged", o.Command)
 		}
-		a.recent.add(o, c.book.rules.Outcomes)
+		a.recent.add(entryOf(o), c.book.rules.Outcomes)
 	}
 	return a, nil
 }

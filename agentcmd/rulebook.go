@@ -17,8 +17,9 @@ type Rulebook struct {
 	items   table[ItemID, itemKind]
 	recipes table[RecipeID, recipeKind]
 
-	commands []CommandType
-	byType   map[reflect.Type]*CommandType
+	commands  []CommandType
+	byType    map[reflect.Type]*CommandType
+	completed map[string]*ending // by name of type
 }
 
 func newRulebook(cfg Config) (*Rulebook, error) {

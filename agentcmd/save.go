@@ -91,7 +91,7 @@ func (c *Crew) Save(to io.Writer) error {
 }
 
 func (c *Crew) saveAgent(a *agent) (savedAgent, error) {
-	saved := savedAgent{ID: a.id, Name: a.name, Position: a.position, Recent: a.recent.list()}
+	saved := savedAgent{ID: a.id, Name: a.name, Position: a.position, Recent: a.recent.list(a.id)}
 	for i, stack := range a.inventory {
 		if stack.Item != 0 {
 			saved.Slots = append(saved.Slots, savedSlot{i, stack})

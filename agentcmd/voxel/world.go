@@ -152,8 +152,10 @@ func (w *World) Advance(step time.Duration) Report {
 		return Report{}
 	}
 	w.moveDrops(step)
-	report := Report{Outcomes: w.crew.Advance(step), Events: w.events}
-	w.events = nil
+	report := Report{Outcomes: w.crew.Advance(step)}
+	if len(w.events) > 0 {
+		report.Events, w.events = w.events, make([]Event, 0, min(len(w.events)*5/4, 4096))
+	}
 	return report
 }
 
