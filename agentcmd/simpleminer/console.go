@@ -36,11 +36,12 @@ func (g *Game) Console(ctx context.Context, in io.Reader, out io.Writer) error {
 		case <-ctx.Done():
 			return nil
 		case event, open := <-events:
-			if open {
+			switch {
+			case open:
 				c.report(event)
-			} else if ctx.Err() != nil || g.hasStopped() {
+			case ctx.Err() != nil || g.hasStopped():
 				return nil
-			} else {
+			default:
 				events = g.Subscribe(ctx)
 				c.missedEvents()
 			}

@@ -34,6 +34,7 @@ learn how they ended. The catalog has the recipes: Oak_Log makes Oak_Planks, the
 
 var (
 	broker    = flag.String("broker", "", "`URL` of a KADI broker to join, such as ws://127.0.0.1:8080/kadi")
+	networks  = flag.String("networks", kadiagent.Networks, "comma-separated `networks` to join at the broker")
 	mcp       = flag.Bool("mcp", false, "serve MCP on standard input and output, with no console or broker")
 	seed      = flag.Uint64("seed", 0, "seed of the terrain; 0 picks one at random")
 	speed     = flag.Float64("speed", 1, "seconds of game time in a real second, up to 1000")
@@ -87,7 +88,7 @@ func serveMCP(ctx context.Context, game *simpleminer.Game) error {
 }
 
 func serveKADI(ctx context.Context, game *simpleminer.Game) error {
-	client, err := kadiagent.New(*broker, "simpleminer", game.Tools())
+	client, err := kadiagent.New(*broker, *networks, "simpleminer", game.Tools())
 	if err != nil {
 		return err
 	}

@@ -1,0 +1,55 @@
+package kadiagent
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/joho/godotenv"
+
+	"github.com/agentworlds/agentworlds/agentcmd"
+	"github.com/agentworlds/agentworlds/kadi/tool"
+)
+
+// Help describes the environment that [Settings.Client] reads.
+const Help = `KADI_NETWORK lists the networks to join; unset, they are global and simpleminer.
+It and KADI_BROKER_URL may be in a file .env in the current folder.`
+
+const localBroker = "ws://127.0.0.1:8080/kadi"
+
+// Settings are the flags that the miner and the builder share.
+type Settings struct {
+	Home   agentcmd.Cell
+	broker string
+}
+
+// Flags defines -broker and -home.
+func Flags() *Settings {
+	s := &Settings{Home: agentcmd.Cell{Z: 70}}
+	flag.StringVar(&s.broker, "broker", "", "`URL` of the broker (default KADI_BROKER_URL, or else "+localBroker+")")
+	flag.Func("home", "`x,y,z` of the cell where the agent spawns, in open air (default 0,0,70)", func(text string) error {
+		if _, err := fmt.Sscanln(strings.ReplaceAll(text, ",", " "), &s.Home.X, &s.Home.Y, &s.Home.Z); err != nil {
+			return errors.New("give three whole numbers, such as 100,100,70")
+		}
+		return nil
+	})
+	return s
+}
+
+// Client is [New] for what the flags say, or else the environment, or else .env.
+func (s *Settings) Client(name string, tools *tool.Set) (*Client, error) {
+	text, err := os.ReadFile(".env")
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	file, err := godotenv.Unmarshal(strings.TrimPrefix(string(text), "\ufeff"))
+	if err != nil {
+		return nil, errors.New(".env must be lines of NAME=value, in UTF-8") // the parser's error would quote any secrets
+	}
+	setting := func(name string) string { return cmp.Or(strings.TrimSpace(os.Getenv(name)), file[name]) }
+	return New(cmp.Or(s.broker, setting("KADI_BROKER_URL"), localBroker), cmp.Or(setting("KADI_NETWORK"), Networks), name, tools)
+}

@@ -1,0 +1,134 @@
+package e2e_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"regexp"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentworlds/agentworlds/agentcmd"
+	"github.com/agentworlds/agentworlds/agentcmd/minerbot"
+	"github.com/agentworlds/agentworlds/agentcmd/voxel"
+	"github.com/agentworlds/agentworlds/internal/testenv"
+	"github.com/agentworlds/agentworlds/kadi"
+	"github.com/agentworlds/agentworlds/kadi/tool"
+	"github.com/agentworlds/agentworlds/transport/kadiws"
+)
+
+func TestSimpleMinerAsFourProcesses(t *testing.T) {
+	brokerProgram := testenv.Build(t, "examples/kadi-broker")
+	gameProgram := testenv.Build(t, "examples/simpleminer")
+	minerProgram := testenv.Build(t, "examples/miner-agent")
+	builderProgram := testenv.Build(t, "examples/builder-agent")
+	t.Setenv("KADI_NETWORK", "")
+	await := func(t *testing.T, p *testenv.Process, text string) { p.Await(t, regexp.MustCompile(text)) }
+
+	// play checks the jobs in the file that the game leaves, and not by the agents' word.
+	play := func(t *testing.T, speed string, restart bool) {
+		broker := brokerProgram.Start(t, "-addr", "127.0.0.1:0", "-rate", "0")
+		addr, file := broker.Addr(t), filepath.Join(t.TempDir(), "world.json")
+		url := "ws://" + addr + "/kadi"
+		t.Setenv("KADI_BROKER_URL", url)
+		builder := builderProgram.Start(t, "-broker", url)
+		await(t, builder, "waiting for the game")
+		game := gameProgram.Start(t, "-broker", url, "-seed", "4", "-speed", speed, "-world", file)
+		await(t, builder, "spawned")
+		miner := minerProgram.Start(t, "-keep")
+
+		if restart {
+			await(t, miner, "crafting")
+			require.Error(t, broker.Stop(t, syscall.SIGKILL))
+			await(t, miner, "call failed")
+			await(t, builder, "call failed")
+			broker = brokerProgram.Start(t, "-addr", addr, "-rate", "0")
+		}
+		require.NoError(t, miner.Wait(t), miner.Output())
+		ore := miner.Await(t, regexp.MustCompile(`came home with \d+ (\w+_Ore)`))[1]
+		await(t, builder, "Built a pillar")
+		orderAPillar(t, url)
+
+		for _, p := range []*testenv.Process{builder, game, broker} {
+			assert.NoError(t, p.Stop(t, syscall.SIGTERM), p.Output())
+		}
+		world := readWorld(t, file)
+		require.Len(t, world.Agents(), 1, "only the miner was to be kept")
+		agent, err := world.Observe(world.Agents()[0].ID)
+		require.NoError(t, err)
+		item, _ := world.Rulebook().ItemID(ore)
+		assert.Positive(t, agent.Inventory.Count(item))
+		assert.Equal(t, agentcmd.Vec{X: 0.5, Y: 0.5, Z: 70}, agent.Position)
+		assertFilled(t, world, "Stone", agentcmd.Cell{X: -3, Y: 4, Z: 64}, 7, 1, 3)
+		assertFilled(t, world, "Oak_Planks", agentcmd.Cell{X: 2, Y: 1, Z: 64}, 3, 3, 1)
+		assertFilled(t, world, "Cobblestone", agentcmd.Cell{X: -4, Y: 1, Z: 64}, 1, 1, 5)
+		assertFilled(t, world, "Dirt", agentcmd.Cell{X: -2, Y: -3, Z: 64}, 1, 1, 3)
+	}
+	t.Run("undisturbed", func(t *testing.T) { play(t, "50", false) })
+	t.Run("with the broker killed halfway", func(t *testing.T) { play(t, "10", true) })
+
+	t.Run("an interrupted miner leaves no agent, and reads .env", func(t *testing.T) {
+		url := "ws://" + brokerProgram.Start(t, "-addr", "127.0.0.1:0").Addr(t)
+		file := filepath.Join(t.TempDir(), "world.json")
+		game := gameProgram.Start(t, "-broker", url, "-networks", "quarry", "-world", file)
+		client := joinBroker(t, url, "quarry")
+		outcomes, err := client.Subscribe(t.Context(), "simpleminer.command.*")
+		require.NoError(t, err)
+
+		t.Setenv("KADI_BROKER_URL", "")
+		miner := minerProgram.Command(t)
+		settings := "\ufeffKADI_BROKER_URL=" + url + "\r\n\r\n# ours\r\nKADI_NETWORK=\"quarry\"\r\n"
+		require.NoError(t, os.WriteFile(filepath.Join(miner.Dir, ".env"), []byte(settings), 0o600))
+		require.NoError(t, miner.Start())
+		event := <-outcomes
+		assert.Equal(t, "simpleminer.command.1", event.Channel)
+		assert.Contains(t, string(event.Data), `{"agent_id":1,"command_id":1,`)
+
+		require.NoError(t, miner.Process.Signal(os.Interrupt))
+		assert.NoError(t, miner.Wait())
+		require.NoError(t, game.Stop(t, os.Interrupt))
+		assert.Empty(t, readWorld(t, file).Agents())
+	})
+}
+
+func joinBroker(t *testing.T, url, network string) *kadi.Client {
+	dial, err := kadiws.NewDialer(url, kadiws.DialConfig{})
+	require.NoError(t, err)
+	client, err := kadi.NewClient(kadi.ClientConfig{Dial: dial, Networks: []string{network}})
+	require.NoError(t, err)
+	go func() { _ = client.Run(t.Context()) }()
+	require.NoError(t, client.WaitReady(t.Context()))
+	return client
+}
+
+func orderAPillar(t *testing.T, url string) {
+	client := joinBroker(t, url, "global")
+	foot := agentcmd.Cell{X: -2, Y: -3, Z: 64}
+	task := minerbot.BuildTask{Type: "pillar", Material: "Marble", Start: foot, End: foot.Add(0, 0, 2)}
+	_, err := tool.Call[struct{}](t.Context(), client, "builder_build", task)
+	require.ErrorContains(t, err, "use one of Stone, Dirt")
+
+	task.Material = "Dirt"
+	result, err := tool.Call[map[string]any](t.Context(), client, "builder_build", task)
+	require.NoError(t, err)
+	assert.Equal(t, map[string]any{"status": "COMPLETED", "blocks": 3.0}, result)
+}
+
+func readWorld(t *testing.T, path string) *voxel.World {
+	text, err := os.ReadFile(path)
+	require.NoError(t, err)
+	world, err := voxel.Restore(voxel.Config{}, bytes.NewReader(text))
+	require.NoError(t, err)
+	return world
+}
+
+func assertFilled(t *testing.T, world *voxel.World, name string, corner agentcmd.Cell, width, depth, height int) {
+	want, _ := world.Rulebook().BlockID(name)
+	for i := range width * depth * height {
+		at := corner.Add(i%width, i/width%depth, i/width/depth)
+		assert.Equal(t, want, world.Block(at), "%s at %v", name, at)
+	}
+}
