@@ -3,12 +3,15 @@ package zappytcp_test
 import (
 	"context"
 	"fmt"
+	"math/rand/v2"
 	"net"
+	"time"
 
 	"github.com/agentworlds/agentworlds/transport/zappytcp"
 	"github.com/agentworlds/agentworlds/zappy"
 	"github.com/agentworlds/agentworlds/zappy/arena"
 	"github.com/agentworlds/agentworlds/zappy/wire"
+	"github.com/agentworlds/agentworlds/zappy/zappybot"
 )
 
 // serve runs a game until ctx ends, and returns its address.
@@ -88,4 +91,24 @@ func ExampleDialGUI() {
 	}
 	fmt.Println(scene.Map, scene.Teams)
 	// Output: {10 10} [red blue]
+}
+
+// A bot plays on a server. Each player of a team runs this.
+func ExampleDialConn() {
+	ctx, stop := context.WithTimeout(context.Background(), time.Minute)
+	defer stop()
+	conn := must(zappytcp.DialConn(ctx, must(serve(ctx)), zappytcp.ClientConfig{Team: "red", Dialect: zappy.Classic}))
+	defer conn.Close()
+	bot := must(zappybot.New(zappybot.Config{Team: "red", Dialect: zappy.Classic, Map: conn.Welcome().Map, Seed: rand.Uint64()}))
+
+	_ = conn.Act(ctx, bot.Start().Commands...) // if the player has gone, Next says so
+	for {
+		replies, err := conn.Next(ctx)
+		if err != nil {
+			break // io.EOF after death or victory
+		}
+		for _, reply := range replies {
+			_ = conn.Act(ctx, bot.React(reply).Commands...)
+		}
+	}
 }

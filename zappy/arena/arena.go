@@ -7,6 +7,7 @@
 //
 // A spectator looks with [Arena.View] and follows with [Arena.Subscribe]. A host
 // learns who won from [Arena.Wait], and starts the next game with [Arena.Restart].
+// [Arena.Save] and [Restore] carry a game over to another process.
 package arena
 
 import (
@@ -16,7 +17,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -75,6 +75,14 @@ type Arena struct {
 // joins. It can be used at once, but needs [Arena.Run] for things to happen
 // between calls. Its errors wrap [zappy.ErrBadConfig].
 func New(config Config) (*Arena, error) {
+	world, err := newWorld(config.World, 0)
+	if err != nil {
+		return nil, err
+	}
+	return host(world, config)
+}
+
+func host(world *zappy.World, config Config) (*Arena, error) {
 	config.Frequency = cmp.Or(config.Frequency, defaultFrequency)
 	if err := checkFrequency(config.Frequency); err != nil {
 		return nil, err
@@ -84,21 +92,22 @@ func New(config Config) (*Arena, error) {
 	}
 	config.EventBuffer = cmp.Or(config.EventBuffer, defaultEventBuffer)
 
-	a := &Arena{config: config, alarm: newAlarm(), stats: Stats{Games: 1}}
-	world, err := a.newWorld(0)
-	if err != nil {
-		return nil, err
+	// Later games follow this one, whatever the caller changes or a save overruled.
+	later := &config.World
+	later.Width, later.Height, later.Dialect = world.Map().Width, world.Map().Height, world.Dialect()
+	later.Rules, later.Teams = new(world.Rules()), nil
+	for _, team := range world.Teams() {
+		later.Teams = append(later.Teams, team.Name)
 	}
-	rules := world.Rules() // later games must not see the caller's changes
-	a.config.World.Rules, a.config.World.Teams = &rules, slices.Clone(config.World.Teams)
+
+	a := &Arena{config: config, alarm: newAlarm(), stats: Stats{Games: 1}}
 	a.frequency.Store(int64(config.Frequency))
 	a.game.Store(newGame(world, &a.stats))
 	return a, nil
 }
 
 // newWorld returns the world that follows so many earlier games.
-func (a *Arena) newWorld(earlier uint64) (*zappy.World, error) {
-	config := a.config.World
+func newWorld(config zappy.Config, earlier uint64) (*zappy.World, error) {
 	if config.Seed == 0 {
 		var seed [8]byte
 		_, _ = rand.Read(seed[:]) // documented never to fail
@@ -127,7 +136,7 @@ func (a *Arena) Wait(ctx context.Context) (winner string, err error) {
 // The old game's seats and subscriptions end; adapters keep listening.
 func (a *Arena) Restart() error {
 	return a.step(func(old *game) error {
-		world, err := a.newWorld(a.stats.Games)
+		world, err := newWorld(a.config.World, a.stats.Games)
 		if err != nil {
 			return err
 		}
@@ -140,7 +149,7 @@ func (a *Arena) Restart() error {
 
 // Stats holds an [Arena]'s counters, over all its games. All but the first two only grow.
 type Stats struct {
-	Players     int // living now
+	Players     int // with a seat now
 	Subscribers int // following now
 
 	Games    uint64 // begun, the current one included

@@ -29,7 +29,7 @@ func TestBadConfig(t *testing.T) {
 
 func saved(t *testing.T, a *arena.Arena) string {
 	var save bytes.Buffer
-	a.View(func(w *zappy.World) { assert.NoError(t, w.Save(&save)) })
+	require.NoError(t, a.Save(&save))
 	return save.String()
 }
 

@@ -62,7 +62,7 @@ func (a *Arena) step(change func(*game) error) error {
 	}
 	err := change(a.catchUp())
 	g := a.game.Load()
-	if a.config.Turbo {
+	if a.config.Turbo && g.clock.started() {
 		g.skip()
 	}
 	if due, ok := g.world.NextDue(); ok && g.clock.started() {

@@ -19,13 +19,25 @@ type game struct {
 	crowd  crowd
 	behind []*Seat // to be removed once the report in hand is delivered
 
+	// Only a restored game has these.
+	vacant map[string]*vacancies // by team
+	waking []*Seat
+
 	over      chan struct{} // closed once one of the next two is set
 	winner    string
 	abandoned error
 }
 
 func newGame(world *zappy.World, stats *Stats) *game {
-	return &game{world: world, seats: map[zappy.PlayerID]*Seat{}, stats: stats, over: make(chan struct{})}
+	g := &game{
+		world: world, clock: clock{tick: world.Now()}, seats: map[zappy.PlayerID]*Seat{}, stats: stats, over: make(chan struct{}),
+	}
+	if winner, won := world.Winner(); won {
+		g.end(winner, nil)
+	} else {
+		g.listVacancies()
+	}
+	return g
 }
 
 // advance goes one due tick at a time, so that no report grows with the delay.
@@ -36,6 +48,7 @@ func (g *game) advance(to zappy.Tick) {
 			due = to
 		}
 		g.deliver(g.world.Advance(min(due, to)))
+		g.wake()
 	}
 }
 
@@ -73,6 +86,15 @@ func (g *game) deliver(report zappy.Report) {
 
 func (g *game) tell(r *zappy.Reply) {
 	s := g.seats[r.To]
+	switch {
+	case s == nil && r.Kind == zappy.Dead:
+		g.bury(r.To)
+		return
+	case s == nil, s.waking && r.Kind != zappy.Dead:
+		return
+	case r.Kind == zappy.Slots:
+		r.N += len(g.vacancies(s.team))
+	}
 	if r.Done {
 		s.outstanding--
 	}
@@ -114,7 +136,7 @@ func (g *game) end(winner string, abandoned error) {
 	if g.winner != "" || g.abandoned != nil {
 		return
 	}
-	g.winner, g.abandoned = winner, abandoned
+	g.winner, g.abandoned, g.vacant = winner, abandoned, nil
 	for _, s := range g.seats {
 		g.unseat(s, io.EOF)
 	}

@@ -12,33 +12,44 @@ import (
 // another calls Next; any may call Close.
 type Seat struct {
 	arena   *Arena
+	team    string
 	welcome zappy.Welcome
 	inbox   *inbox
 
 	// The arena's lock guards these.
 	outstanding int
 	inCrowd     bool
+	waking      bool // its player is still doing what it was when the game was saved
 }
 
-// Join adds a player to a team. It fails as [zappy.World.Join] does, or with
-// [ErrStopped]. Close the seat when done with it.
+// Join adds a player to a team, or takes over one that [Restore] brought back.
+// It fails as [zappy.World.Join] does, or with [ErrStopped]. Close the seat
+// when done with it.
 func (a *Arena) Join(team string) (*Seat, error) {
 	var seat *Seat
 	err := a.step(func(g *game) error {
+		if seat = a.takeOver(g, team); seat != nil {
+			return nil
+		}
 		welcome, report, err := g.world.Join(team)
 		if err != nil {
 			return err
 		}
-		if !g.clock.started() {
-			g.clock.at = g.now
-		}
-		seat = &Seat{arena: a, welcome: welcome, inbox: newInbox()}
-		g.seats[welcome.Player] = seat
-		g.stats.Joins++
+		seat = a.seat(g, team, welcome)
 		g.deliver(report)
 		return nil
 	})
 	return seat, err
+}
+
+func (a *Arena) seat(g *game, team string, welcome zappy.Welcome) *Seat {
+	if !g.clock.started() {
+		g.clock.at = g.now
+	}
+	s := &Seat{arena: a, team: team, welcome: welcome, inbox: newInbox()}
+	g.seats[welcome.Player] = s
+	g.stats.Joins++
+	return s
 }
 
 // Welcome returns what the player was told on joining.
@@ -82,7 +93,7 @@ func (s *Seat) offer(g *game, commands []zappy.Command) ([]zappy.Command, error)
 		if !g.seated(s) {
 			return nil, io.EOF
 		}
-		if s.inbox.congested() {
+		if s.waking || s.inbox.congested() {
 			return commands[i:], nil
 		}
 		report, err := g.world.Act(s.welcome.Player, c)

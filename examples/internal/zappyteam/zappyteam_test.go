@@ -1,6 +1,7 @@
 package zappyteam_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"net"
@@ -86,5 +87,32 @@ func TestAGUIEndsWithTheServersState(t *testing.T) {
 			stop()
 			assert.NoError(t, all.Wait())
 		})
+	}
+}
+
+func TestNewBotsWinASavedGame(t *testing.T) {
+	for _, dialect := range []zappy.Dialect{zappy.Square, zappy.Classic} {
+		for _, savedAfter := range []time.Duration{5 * time.Second, 22 * time.Second, 32 * time.Second} {
+			synctest.Test(t, func(t *testing.T) {
+				team := zappyteam.Team{Name: "team1"}
+				first, err := arena.New(arena.Config{World: zappy.Config{Dialect: dialect, Seed: 1}})
+				require.NoError(t, err)
+				go func() { assert.NoError(t, first.Run(t.Context())) }()
+				go func() { assert.NoError(t, team.PlayIn(t.Context(), first)) }()
+				time.Sleep(savedAfter)
+				var save bytes.Buffer
+				require.NoError(t, first.Save(&save))
+
+				second, err := arena.Restore(arena.Config{}, &save)
+				require.NoError(t, err)
+				go func() { assert.NoError(t, second.Run(t.Context())) }()
+				ctx, cancel := context.WithTimeout(t.Context(), 1000*time.Second)
+				defer cancel()
+				require.NoError(t, team.PlayIn(ctx, second))
+				winner, err := second.Wait(ctx)
+				require.NoError(t, err, "%v after %v", dialect, savedAfter)
+				assert.Equal(t, "team1", winner)
+			})
+		}
 	}
 }
