@@ -1,0 +1,92 @@
+package main
+
+import (
+	"bufio"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentworlds/agentworlds/agentcmd"
+	"github.com/agentworlds/agentworlds/agentcmd/simpleminer"
+	"github.com/agentworlds/agentworlds/internal/testenv"
+)
+
+func TestProgram(t *testing.T) {
+	program := testenv.Build(t, "examples/simpleminer")
+	file := filepath.Join(t.TempDir(), "world.json")
+
+	// play types a script, and stops the game once a line holds the text.
+	play := func(t *testing.T, script, text string, args ...string) {
+		cmd := program.Command(t, args...)
+		cmd.Stdin = strings.NewReader(script)
+		out, err := cmd.StdoutPipe()
+		require.NoError(t, err)
+		require.NoError(t, cmd.Start())
+		for lines := bufio.NewScanner(out); !strings.Contains(lines.Text(), text); {
+			require.True(t, lines.Scan(), "the game ended")
+			require.NotContains(t, lines.Text(), "error")
+		}
+		require.NoError(t, cmd.Process.Signal(syscall.SIGTERM))
+		assert.NoError(t, cmd.Wait())
+	}
+
+	t.Run("keeps its world", func(t *testing.T) {
+		play(t, "/spawn_agent Ada 0 0 65\n/queue_command 1 MINE 0 0 63\n/queue_command 1 WAIT 2", "WAIT: COMPLETED",
+			"-world", file, "-seed", "9", "-speed", "100")
+		play(t, "/queue_command 1 PLACE 0 0 63 Dirt", "command 3, PLACE: COMPLETED", "-world", file)
+	})
+
+	notABroker := httptest.NewServer(http.NotFoundHandler())
+	defer notABroker.Close()
+
+	t.Run("outlives its input, and keeps trying its broker", func(t *testing.T) {
+		game := program.Start(t, "-broker", notABroker.URL)
+		game.Await(t, regexp.MustCompile(`(?s)got 404.*got 404`))
+		assert.NoError(t, game.Stop(t, os.Interrupt))
+	})
+
+	t.Run("refuses what would lose a world", func(t *testing.T) {
+		damaged := filepath.Join(t.TempDir(), "damaged.json")
+		require.NoError(t, os.WriteFile(damaged, []byte(`{"version":`), 0o600))
+		for message, args := range map[string][]string{
+			"holds a world of seed 9": {"-world", file, "-seed", "10"},
+			"damaged.json":            {"-world", damaged},
+			"saving":                  {"-world", filepath.Join(t.TempDir(), "absent", "world.json")},
+			"not both":                {"-mcp", "-broker", notABroker.URL},
+			"-speed":                  {"-speed", "0"},
+		} {
+			out, err := program.Command(t, args...).CombinedOutput()
+			assert.Error(t, err)
+			assert.Contains(t, string(out), message)
+		}
+		kept, err := os.ReadFile(damaged)
+		require.NoError(t, err)
+		assert.Equal(t, `{"version":`, string(kept)) //nolint:testifylint // it is not JSON
+	})
+}
+
+func TestAutosave(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "world.json")
+	synctest.Test(t, func(t *testing.T) {
+		game, err := open(path, simpleminer.Config{})
+		require.NoError(t, err)
+		go autosave(t.Context(), game, path)
+		_, err = game.Spawn("Ada", agentcmd.Vec{Z: 70})
+		require.NoError(t, err)
+		time.Sleep(savePeriod + time.Second)
+
+		afterCrash, err := open(path, simpleminer.Config{})
+		require.NoError(t, err)
+		assert.Equal(t, game.Agents(), afterCrash.Agents())
+	})
+}
