@@ -52,10 +52,24 @@ func towards(c agentcmd.Cell) journey { return journey{Vec: c.Floor(), Reach: tr
 // travel digs only if it finds no way round, which spares what has been built.
 func (b *bot) travel(ctx context.Context, j journey) error {
 	err := b.do(ctx, command{"GOTO", j})
-	if errors.Is(err, errCommand) {
-		b.digs++
-		j.Dig = true
-		err = b.do(ctx, command{"GOTO", j})
+	if !errors.Is(err, errCommand) {
+		return err
+	}
+	if err := b.closeIn(ctx, j.Cell()); err != nil && !errors.Is(err, errCommand) {
+		return err
+	}
+	b.digs++
+	j.Dig = true
+	return b.do(ctx, command{"GOTO", j})
+}
+
+// closeIn goes to where digging to a cell breaks least: beside it or, from the
+// surface, over it, since a shaft meets fewer walls than a slope does.
+func (b *bot) closeIn(ctx context.Context, c agentcmd.Cell) error {
+	err := b.do(ctx, command{"GOTO", towards(c)})
+	if onSurface := b.position.Z > float64(b.Home.Z)-2*reach; onSurface && errors.Is(err, errCommand) {
+		c.Z = b.Home.Z
+		return b.do(ctx, command{"GOTO", into(c)})
 	}
 	return err
 }

@@ -70,7 +70,7 @@ func (b *bot) quarry(ctx context.Context, item string, missing int, held map[str
 		return fmt.Errorf("%w: nothing drops %s, and no recipe makes it", ErrGaveUp, item)
 	}
 	if tool, ok := b.catalog.toolToGet(toolKind, held, chain); ok && missing >= bigJob && !b.barehanded {
-		err := b.obtain(ctx, tool, 1, chain)
+		err := b.obtain(ctx, tool, 1, nil) // an axe for logs may be made of logs
 		if b.barehanded = errors.Is(err, ErrGaveUp); !b.barehanded {
 			return err
 		}
@@ -92,7 +92,7 @@ func (b *bot) quarry(ctx context.Context, item string, missing int, held map[str
 	return b.do(ctx, append(commands, wait(dropFlight))...)
 }
 
-// approach brings the first of cells within reach and, for a big job, many more.
+// approach brings the first of cells within reach and, for a big job in bedded rock, many more.
 func (b *bot) approach(ctx context.Context, item string, cells []agentcmd.Cell, missing int) error {
 	if distance(b.position, cells[0]) > reach {
 		b.Logger.Info("going for", "item", item, "at", cells[0])
@@ -100,7 +100,10 @@ func (b *bot) approach(ctx context.Context, item string, cells []agentcmd.Cell, 
 			return err
 		}
 	}
-	if near, _ := within(b.position, reach, cells); missing >= bigJob && len(near) < min(missing, mostHaul)/2 {
+	if near, _ := within(b.position, reach, cells); missing < bigJob || len(near) >= min(missing, mostHaul)/2 {
+		return nil
+	}
+	if rock, _ := covered(cells, cube); slices.Contains(rock, cells[0]) {
 		return b.travel(ctx, into(cells[0]))
 	}
 	return nil

@@ -109,8 +109,8 @@ func TestTasksAsPeopleWriteThem(t *testing.T) {
 func TestJobAfterJobLeavesEarlierWorkStanding(t *testing.T) {
 	game, config := newGame(t, voxel.Config{Seed: 7})
 	var walls []minerbot.BuildTask
-	for i := range 6 {
-		walls = append(walls, task("wall", "Stone", cell(-5, 3*i-8, 64), cell(5, 3*i-8, 67)))
+	for i, material := range []string{"Stone", "Oak_Log", "Oak_Planks", "Oak_Planks", "Dirt", "Stone", "Dirt"} {
+		walls = append(walls, task("wall", material, cell(-5, 3*i-10, 64), cell(5, 3*i-10, 67)))
 		_, err := minerbot.Build(t.Context(), game.Tools(), config, walls[i])
 		require.NoError(t, err)
 		for range 2 {

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
+	"iter"
 	"strings"
 
 	"github.com/agentworlds/agentworlds/agentcmd"
@@ -13,10 +13,12 @@ import (
 const (
 	glance  = 256           // blocks to choose among, as a rule
 	stare   = 4 * maxBlocks // enough to see past the largest structure
+	fringe  = 3             // at the edge of sight, the end of a wall looks like a tree
+	widest  = 64            // the limit of sight
 	outpost = 96            // blocks from home to each place that a search goes on from
 )
 
-var searchRadii = []float64{sightline, 40, 64}
+var searchRadii = []float64{sightline, 40, widest}
 
 // search calls try with ever wider radii until it finds something. If nothing is
 // in sight from where the agent is, it tries from eight places around home.
@@ -42,14 +44,14 @@ func (b *bot) search(ctx context.Context, what string, try func(radius float64) 
 // prospect finds at least one block to mine of the named kinds, nearest first.
 func (b *bot) prospect(ctx context.Context, names []string) (cells []agentcmd.Cell, err error) {
 	err = b.search(ctx, strings.Join(names, " or "), func(radius float64) (bool, error) {
-		cells, err = b.quarriable(ctx, radius, names)
+		cells, err = b.quarriable(ctx, min(radius+fringe, widest), names)
 		return len(cells) > 0, err
 	})
 	return cells, err
 }
 
-// quarriable keeps the bots from mining one another's work: it prefers bedded
-// rock. Where there is little, as with trees and ore, any block will do.
+// quarriable keeps the bots from mining one another's work. It takes bedded
+// rock, or else what is no part of a wall or floor, as trees and ore are not.
 func (b *bot) quarriable(ctx context.Context, radius float64, names []string) (cells []agentcmd.Cell, err error) {
 	for _, limit := range []int{glance, stare} {
 		seen, err := b.look(ctx, radius, limit, names...)
@@ -62,33 +64,66 @@ func (b *bot) quarriable(ctx context.Context, radius float64, names []string) (c
 				cells = append(cells, block.At)
 			}
 		}
-		if rock := bedded(cells); len(rock) >= glance/4 {
+		if rock, _ := covered(cells, cube); len(rock) >= glance/4 {
 			return rock, nil
 		}
 		if len(seen) < limit {
 			break
 		}
 	}
-	return cells, nil
+	rock, _ := covered(cells, cube)
+	_, loose := covered(cells, sheets...)
+	loose, _ = within(b.position, radius-fringe, loose)
+	if len(loose) == 0 {
+		return rock, nil
+	}
+	return loose, nil
 }
 
-// bedded returns the cells that lie in a solid cube of eight, which no wall,
-// floor or pillar does, nor a corner where they meet.
-func bedded(cells []agentcmd.Cell) []agentcmd.Cell {
-	inCube := make(map[agentcmd.Cell]bool, len(cells))
+// A shape is the size of a box, along x, y and z.
+type shape [3]int
+
+var (
+	cube   = shape{2, 2, 2} // fits in no wall, floor or pillar, nor where they meet
+	sheets = []shape{{3, 1, 2}, {1, 3, 2}, {3, 3, 1}}
+)
+
+// at yields the cells of the box whose least corner is given.
+func (s shape) at(corner agentcmd.Cell) iter.Seq[agentcmd.Cell] {
+	return func(yield func(agentcmd.Cell) bool) {
+		for i := range s[0] * s[1] * s[2] {
+			if !yield(corner.Add(i%s[0], i/s[0]%s[1], i/s[0]/s[1])) {
+				return
+			}
+		}
+	}
+}
+
+// covered splits cells into those that lie in a box made only of cells, and the rest.
+func covered(cells []agentcmd.Cell, shapes ...shape) (inside, outside []agentcmd.Cell) {
+	inBox := make(map[agentcmd.Cell]bool, len(cells))
 	for _, c := range cells {
-		inCube[c] = false
+		inBox[c] = false
+	}
+	for _, s := range shapes {
+	corners:
+		for _, corner := range cells {
+			for c := range s.at(corner) {
+				if _, ok := inBox[c]; !ok {
+					continue corners
+				}
+			}
+			for c := range s.at(corner) {
+				inBox[c] = true
+			}
+		}
 	}
 	for _, c := range cells {
-		var cube [8]agentcmd.Cell
-		whole := true
-		for i := 0; i < len(cube) && whole; i++ {
-			cube[i] = c.Add(i&1, i>>1&1, i>>2)
-			_, whole = inCube[cube[i]]
-		}
-		for i := 0; i < len(cube) && whole; i++ {
-			inCube[cube[i]] = true
+		if inBox[c] {
+			inside = append(inside, c)
+		} else {
+			outside = append(outside, c)
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(cells), func(c agentcmd.Cell) bool { return !inCube[c] })
+	return inside, outside
 }

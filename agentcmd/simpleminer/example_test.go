@@ -39,12 +39,11 @@ func Example() {
 }
 
 func ExampleGame_Subscribe() {
-	ctx, stop := context.WithCancel(context.Background())
-	defer stop()
 	game, err := simpleminer.New(simpleminer.Config{Speed: 100})
 	if err != nil {
 		log.Fatal(err)
 	}
+	ctx, stop := context.WithCancel(context.Background())
 	go func() { _ = game.Run(ctx) }()
 
 	id, err := game.Spawn("Diver", agentcmd.Vec{Z: 70})
@@ -57,6 +56,7 @@ func ExampleGame_Subscribe() {
 	}
 	outcome := (<-events).Outcomes[0]
 	fmt.Println(outcome.Status, outcome.Reason)
+	stop()
 	// Output: FAILED Collision with terrain
 }
 

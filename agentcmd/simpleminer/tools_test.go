@@ -90,7 +90,7 @@ func TestRefusalsNameTheField(t *testing.T) {
 	}
 	assert.Equal(t, []agentcmd.Summary{{ID: 1, Name: "Ada", Position: agentcmd.Vec{X: 0.5, Y: 0.5, Z: 64}}}, r.Agents())
 
-	for _, name := range strings.Fields("queue_command get_nearby_blocks get_agent_inventory get_agent_status despawn_agent clear_queue get_nearby_entities") {
+	for name := range strings.FieldsSeq("queue_command get_nearby_blocks get_agent_inventory get_agent_status despawn_agent clear_queue get_nearby_entities") {
 		_, err := r.try(name, `{"agent_id":18446744073709551615,"radius":1,"command_type":"WAIT","params":{"duration":1}}`)
 		assert.EqualError(t, err, "Agent not found", name)
 	}

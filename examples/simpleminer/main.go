@@ -19,6 +19,8 @@ import (
 	"github.com/agentworlds/agentworlds/examples/internal/kadiagent"
 	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/transport/mcpbridge"
+	"github.com/agentworlds/agentworlds/transport/viewer"
+	"github.com/agentworlds/agentworlds/transport/viewer/minerview"
 )
 
 const about = `A voxel world in which agents move, mine, craft and build. Type /help at its
@@ -38,6 +40,7 @@ var (
 	mcp       = flag.Bool("mcp", false, "serve MCP on standard input and output, with no console or broker")
 	seed      = flag.Uint64("seed", 0, "seed of the terrain; 0 picks one at random")
 	speed     = flag.Float64("speed", 1, "seconds of game time in a real second, up to 1000")
+	watch     = flag.String("watch", "", "serve a page for spectators at this `host:port`")
 	worldFile = flag.String("world", "", "`file` to keep the world in: read if it exists, and replaced every 10 s and on exit")
 )
 
@@ -59,6 +62,7 @@ func run(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return game.Run(ctx) })
 	group.Go(func() error { autosave(ctx, game, *worldFile); return nil })
+	group.Go(func() error { return program.ServeSpectators(ctx, *watch, minerview.NewHandler(game, viewer.Config{})) })
 	if *mcp {
 		group.Go(func() error { defer stop(); return serveMCP(ctx, game) })
 	} else {

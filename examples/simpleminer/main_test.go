@@ -55,6 +55,15 @@ func TestProgram(t *testing.T) {
 		assert.NoError(t, game.Stop(t, os.Interrupt))
 	})
 
+	t.Run("can be watched", func(t *testing.T) {
+		game := program.Start(t, "-watch", "127.0.0.1:0")
+		page, err := http.Get("http://" + game.Addr(t))
+		require.NoError(t, err)
+		defer page.Body.Close()
+		assert.Contains(t, page.Header.Get("Content-Type"), "text/html")
+		assert.NoError(t, game.Stop(t, os.Interrupt))
+	})
+
 	t.Run("refuses what would lose a world", func(t *testing.T) {
 		damaged := filepath.Join(t.TempDir(), "damaged.json")
 		require.NoError(t, os.WriteFile(damaged, []byte(`{"version":`), 0o600))
@@ -71,7 +80,7 @@ func TestProgram(t *testing.T) {
 		}
 		kept, err := os.ReadFile(damaged)
 		require.NoError(t, err)
-		assert.Equal(t, `{"version":`, string(kept)) //nolint:testifylint // it is not JSON
+		assert.Equal(t, `{"version":`, string(kept))
 	})
 }
 
