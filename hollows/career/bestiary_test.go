@@ -1,0 +1,45 @@
+package career_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/career"
+)
+
+func TestLoadouts(t *testing.T) {
+	b := bestiary(t, hollows.DefaultContent())
+	assert.Equal(t, hollows.Loadout{Level: 1}, b.Loadout(-5), "no gold and no points")
+	assert.Equal(t, []string{"heavy_strike", "iron_skin", "silent_step"}, b.Loadout(4).Skills)
+	assert.Equal(t, []string{"grave_iron_sword", "iron_plate", "bone_shield"}, b.Loadout(20).Gear)
+	assert.Contains(t, b.Loadout(32).Gear, "deep_axe", "a dearer weapon is no use if it is weaker")
+	assert.Equal(t, 80, b.Loadout(1000).Level)
+}
+
+func TestAMatchupLeadsWithItsHardestHit(t *testing.T) {
+	b := bestiary(t, hollows.DefaultContent())
+	assert.Equal(t, []string{"arcane_bolt", "elemental_burst", "power_strike"}, intended(t, b, "wight").Tactic.Priority)
+	assert.Equal(t, "elemental_burst", intended(t, b, "gremlin").Tactic.Priority[0])
+	_, err := b.Intended("unicorn")
+	assert.ErrorIs(t, err, hollows.ErrUnknownID)
+}
+
+func TestDiffPairsOnlyTheFightsThatChange(t *testing.T) {
+	content := hollows.DefaultContent()
+	before := bestiary(t, content)
+	require.NoError(t, content.Amend(strings.NewReader(`{
+		"mobs": [{"id": "wight", "atk": 60}, {"id": "gremlin", "gold": 1},
+			{"id": "moth", "name": "Moth", "level": 1, "hp": 5, "archetype": "brute"}],
+		"items": [{"code": "nightfall", "level": 80}, {"code": "nunchaku", "bonus": {"atk": 2}}]}`)))
+	pairs, err := career.Diff(before, bestiary(t, content))
+	require.NoError(t, err)
+	var changed []string
+	for _, pair := range pairs {
+		changed = append(changed, pair.After.Name)
+	}
+	assert.Equal(t, []string{"wight", "blind_saint", "void_stalker", "frozen_titan", "chained_archangel"}, changed)
+}

@@ -1,0 +1,104 @@
+package career
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/hollowsbot"
+)
+
+// MaxLives is the most lives in one simulation.
+const MaxLives = 1_000_000
+
+// ErrInvalid is matched by the error for an impossible [Config].
+var ErrInvalid = errors.New("career: invalid config")
+
+// Config describes the lives to simulate. The zero value is 1,000 careful ones
+// in the default world.
+type Config struct {
+	// Content is the world. Nil means [hollows.DefaultContent].
+	Content *hollows.Content
+	// Bot is the player's temperament.
+	Bot hollowsbot.Config
+	// Lives is how many to play. The default is 1,000.
+	Lives int
+	// Seed selects the sample. Every seed, 0 included, always gives the same one.
+	Seed uint64
+
+	// ActionTime is how long an action out of combat takes. The default is 2
+	// seconds, which is a realm's cooldown.
+	ActionTime time.Duration
+	// RoundTime is how long a move in a fight takes. The default is 1 second.
+	RoundTime time.Duration
+	// MaxAge is when a life that has not ended is cut short. The default is 24
+	// hours; if negative, there is no limit.
+	MaxAge time.Duration
+
+	// Workers is the number of goroutines. The default is GOMAXPROCS. It changes no result.
+	Workers int
+	// Progress, if set, is called after each life. Calls never overlap.
+	Progress func(done, total int)
+}
+
+func (c Config) withDefaults() (Config, error) {
+	c.Lives = cmp.Or(c.Lives, 1000)
+	c.ActionTime = cmp.Or(c.ActionTime, 2*time.Second)
+	c.RoundTime = cmp.Or(c.RoundTime, time.Second)
+	c.MaxAge = cmp.Or(c.MaxAge, 24*time.Hour)
+	c.Workers = cmp.Or(c.Workers, runtime.GOMAXPROCS(0))
+	switch {
+	case c.Lives < 0 || c.Lives > MaxLives:
+		return c, fmt.Errorf("%w: %d lives is not from 1 to %d", ErrInvalid, c.Lives, MaxLives)
+	case min(c.ActionTime, c.RoundTime) < time.Millisecond:
+		return c, fmt.Errorf("%w: an action or a round takes at least a millisecond", ErrInvalid)
+	case c.Workers < 0:
+		return c, fmt.Errorf("%w: %d workers", ErrInvalid, c.Workers)
+	}
+	return c, nil
+}
+
+// Simulate plays each life alone in a world of its own. A life ends in death,
+// at cfg.MaxAge, or once it is complete: at the top level, with every zone seen
+// and the world boss, if there is one, slain.
+func Simulate(ctx context.Context, cfg Config) (Lives, error) {
+	cfg, err := cfg.withDefaults()
+	if err != nil {
+		return nil, err
+	}
+	world, err := hollows.New(hollows.Config{Content: cfg.Content})
+	if err != nil {
+		return nil, err
+	}
+	cfg.Content = new(world.Content())
+
+	lives, seeds := make(Lives, cfg.Lives), rand.NewPCG(cfg.Seed, 0)
+	var mu sync.Mutex
+	done := 0
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(cfg.Workers)
+	for i := 0; i < len(lives) && running.Err() == nil; i++ {
+		seed := seeds.Uint64()
+		group.Go(func() (err error) {
+			if lives[i], err = live(running, &cfg, seed); err == nil && cfg.Progress != nil {
+				mu.Lock()
+				defer mu.Unlock()
+				done++
+				cfg.Progress(done, len(lives))
+			}
+			return err
+		})
+	}
+	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {
+		return nil, err
+	}
+	return lives, nil
+}
