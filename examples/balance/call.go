@@ -46,7 +46,7 @@ func (c *call) sampleFlags() {
 	c.count("n", "the `number` of fights in a sample (default 100000)", 1, func(n int) { c.config.Fights = n })
 	c.Uint64Var(&c.config.Seed, "seed", 0, "selects the sample")
 	c.count("workers", "the `number` of cores that sample (default all)", 0, func(n int) { c.config.Workers = n })
-	c.config.Progress = progress(c.stderr, time.Now)
+	c.config.Progress = progress(c.stderr, "fights", time.Now)
 }
 
 func (c *call) budgetFlag() {
@@ -151,12 +151,12 @@ func (c *call) read(path string) ([]byte, error) {
 }
 
 // progress reports every two seconds, so that a short sample says nothing.
-func progress(w io.Writer, now func() time.Time) func(done, total int) {
+func progress(w io.Writer, unit string, now func() time.Time) func(done, total int) {
 	last := now()
 	return func(done, total int) {
 		if t := now(); t.Sub(last) >= 2*time.Second && done < total {
 			last = t
-			fmt.Fprintf(w, "%d of %d fights (%.0f%%)\n", done, total, 100*float64(done)/float64(total))
+			fmt.Fprintf(w, "%d of %d %s (%.0f%%)\n", done, total, unit, 100*float64(done)/float64(total))
 		}
 	}
 }

@@ -13,10 +13,17 @@ func diff(ctx context.Context, c *call) error {
 	before := c.String("before", "", "a `patch` to apply to each matchup for the old odds (default none)")
 	after := c.String("after", "", "a `patch` to apply for the new odds: a matchup file with only what changes,\n"+
 		`such as {"rules": {"crit": {"multiplier": 2}}}`)
+	content := c.Bool("content", false, "the files are Hollows content: compare each mob's intended fight.\n"+
+		"BEFORE is the default world if left out. The defaults become -metric hp -n 20000 -max-states 500000")
 	if err := c.parse(); err != nil {
 		return err
 	}
 	patched := *before != "" || *after != ""
+	if *content && patched {
+		return c.misuse("-content takes no patch")
+	} else if *content {
+		return c.diffContent(ctx)
+	}
 	if len(c.args) == 0 || !patched && len(c.args) != 2 {
 		return c.misuse("want two matchup files, or a patch and at least one")
 	}

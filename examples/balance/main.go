@@ -1,5 +1,6 @@
 // Command balance tells you the odds of a fight: sampled, exact, or under best
-// play. It also tunes, sweeps and compares the numbers behind them.
+// play. It also tunes, sweeps and compares the numbers behind them, and reports on
+// a whole world of The Hollows.
 //
 //	go run ./examples/balance solve examples/balance/matchups/guardian.json
 package main
@@ -32,7 +33,9 @@ var commands = []command{
 	{"tune", "-vary PARAMETER -target VALUE FILE", "Find the value of a parameter that meets a target", tune},
 	{"sweep", "-vary PARAMETER [-vary PARAMETER] FILE", "Tabulate the odds over one or two parameters", sweep},
 	{"worth", "FILE", "Rank what a point of each of the player's stats is worth", worth},
-	{"diff", "BEFORE AFTER, or [-before PATCH] -after PATCH FILE...", "Show what a change does, largest effect first", diff},
+	{"diff", "BEFORE AFTER, or [-before PATCH] -after PATCH FILE..., or -content [BEFORE] AFTER", "Show what a change does, largest effect first", diff},
+	{"career", "[CONTENT]", "Simulate whole lives in The Hollows", careers},
+	{"report", "[CONTENT]", "Chart the balance of The Hollows in one HTML file", writeReport},
 }
 
 // errUsage reports a wrong command line, which has already been explained.
@@ -94,6 +97,10 @@ A FILE holds a matchup, and - is standard input:
   {"player": {"hp": 50, "atk": 8, "def": 5, "spd": 5, "luck": 3, "stamina": 10, "abilities": ["power_strike"]},
    "enemy":  {"hp": 20, "atk": 4, "def": 1, "spd": 3, "archetype": "brute"},
    "policy": {"stance": "aggressive", "priority": ["power_strike"]}}
+
+A CONTENT file changes the default world of The Hollows:
+
+  {"mobs": [{"id": "cave_bat", "atk": 6}], "rules": {"restSeconds": 60}}
 
 "balance COMMAND -h" lists a command's flags.
 `)

@@ -167,7 +167,7 @@ func TestANameStaysText(t *testing.T) {
 func TestProgressIsShownOnlyOnALongRun(t *testing.T) {
 	var now time.Time
 	var shown bytes.Buffer
-	report := progress(&shown, func() time.Time { return now })
+	report := progress(&shown, "fights", func() time.Time { return now })
 	for done := 1; done <= 4; done++ {
 		now = now.Add(time.Second)
 		report(done, 4)
