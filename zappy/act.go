@@ -91,15 +91,14 @@ func (w *World) look(p *player) []Tile {
 	n, start := w.dialect.Tiles(p.level), len(w.out.tiles)
 	w.out.tiles = slices.Grow(w.out.tiles, n)[:start+n]
 	seen := w.out.tiles[start : start+n : start+n]
-	if reach := p.level; p.at.X >= reach && p.at.Y >= reach && w.torus.Contains(Point{p.at.X + reach, p.at.Y + reach}) {
-		here := w.index(p.at)
-		for i, stride := range w.strides[p.heading-North][:n] {
-			seen[i] = w.tiles[here+stride]
+	cells, columns, rows := w.cells, w.columns[p.at.X:], w.rows[p.at.Y:]
+	for i, place := range w.sights[p.heading-North][:len(seen)] {
+		at := columns[place.X] + rows[place.Y]
+		if c := &cells[at]; c.heaped() {
+			seen[i] = w.heaps[at]
+		} else {
+			c.unpack(&seen[i])
 		}
-		return seen
-	}
-	for i, o := range w.vision[:n] { // the view crosses an edge
-		seen[i] = w.tiles[w.index(w.torus.Move(p.at, p.heading, o))]
 	}
 	return seen
 }
@@ -153,8 +152,8 @@ func (w *World) transfer(p *player, kind EventKind, r Resource, gain int) ReplyK
 	}
 	p.stock[r] += gain
 	ground[r] -= gain
-	w.onGround[r] -= gain
+	w.supply(w.index(p.at), r, -gain)
 	e := w.emitPlayer(kind, p)
-	e.Resource, e.Ground = r, *ground
+	e.Resource, e.Ground = r, ground
 	return OK
 }

@@ -18,7 +18,10 @@ type timer struct {
 }
 
 func (t *timer) stale() bool {
-	return t.player.gone || t.ticket != 0 && t.ticket != t.player.ticket
+	if t.ticket == 0 {
+		return t.player.gone
+	}
+	return t.ticket != t.player.ticket
 }
 
 func (w *World) startCommand(p *player, due Tick, ticket uint64) {
@@ -159,7 +162,7 @@ func (w *World) finishCommands() {
 	finished := w.freed[start:]
 	shuffle(w, finished)
 	for group := range slices.Chunk(finished, warmPlayers) {
-		if len(w.tiles) > cachedTiles {
+		if len(w.cells) > cachedTiles {
 			w.warm(group)
 		}
 		for _, p := range group {

@@ -93,10 +93,12 @@ type settings struct {
 	maxEggs int
 	rules   Rules
 	targets Stock
-	vision  []Offset // of the top level
-	// strides are vision as distances between tile indexes, for each heading.
-	strides [4][]int
-	costs   [numVerbs]Tick
+	// sights are the top level's vision for each heading, as points in a square
+	// round the player. Such a point's tile has the index
+	// columns[player.X+point.X] + rows[player.Y+point.Y], so Look needs no test for edges.
+	sights        [4][]Point
+	columns, rows []int
+	costs         [numVerbs]Tick
 	// Commands of equal cost share a lane of the schedule.
 	laneOf    [numVerbs]int
 	laneCosts []Tick
@@ -105,13 +107,7 @@ type settings struct {
 func newSettings(c Config) *settings {
 	s := &settings{torus: Torus{c.Width, c.Height}, dialect: c.Dialect, maxEggs: c.MaxEggs, rules: *c.Rules}
 	s.rules.Rituals = slices.Clone(s.rules.Rituals)
-	s.vision = c.Dialect.Vision(s.rules.TopLevel())
-	for h := North; h <= West; h++ {
-		dx, dy := h.ahead()
-		for _, o := range s.vision {
-			s.strides[h-North] = append(s.strides[h-North], o.Ahead*(dx+dy*c.Width)+o.Left*(dy-dx*c.Width))
-		}
-	}
+	s.planSights()
 	for r, density := range s.rules.Density {
 		if density > 0 {
 			s.targets[r] = max(1, int(int64(c.Width*c.Height)*int64(density)/1000))
@@ -125,4 +121,20 @@ func newSettings(c Config) *settings {
 		s.costs[v], s.laneOf[v] = cost, slices.Index(s.laneCosts, cost)
 	}
 	return s
+}
+
+func (s *settings) planSights() {
+	reach := s.rules.TopLevel()
+	square := Torus{2*reach + 1, 2*reach + 1}
+	for _, o := range s.dialect.Vision(reach) {
+		for h := North; h <= West; h++ {
+			s.sights[h-North] = append(s.sights[h-North], square.Move(Point{reach, reach}, h, o))
+		}
+	}
+	for x := -reach; x < s.torus.Width+reach; x++ {
+		s.columns = append(s.columns, wrap(x, s.torus.Width))
+	}
+	for y := -reach; y < s.torus.Height+reach; y++ {
+		s.rows = append(s.rows, wrap(y, s.torus.Height)*s.torus.Width)
+	}
 }

@@ -23,7 +23,7 @@ func (w *World) placeEgg(t *team, laid Egg) {
 	if e == nil {
 		e = new(egg)
 	}
-	nest := &w.tenants[w.index(laid.At)].eggs
+	nest := &w.nests[w.index(laid.At)]
 	w.spareEggs = e.next
 	*e = egg{Egg: laid, team: t, index: len(t.eggs), next: *nest}
 	*nest, t.eggs = e, append(t.eggs, e)
@@ -32,7 +32,7 @@ func (w *World) placeEgg(t *team, laid Egg) {
 // takeEgg removes a random egg of the team.
 func (w *World) takeEgg(t *team) Egg {
 	e := t.eggs[w.roll(len(t.eggs))]
-	link := &w.tenants[w.index(e.At)].eggs
+	link := &w.nests[w.index(e.At)]
 	for *link != e {
 		link = &(*link).next
 	}
@@ -52,7 +52,7 @@ func (w *World) discardEgg(e *egg) {
 
 // destroyEggs reports whether the tile had any.
 func (w *World) destroyEggs(at Point) bool {
-	nest := &w.tenants[w.index(at)].eggs
+	nest := &w.nests[w.index(at)]
 	w.clutch = w.clutch[:0]
 	for ; *nest != nil; *nest = (*nest).next {
 		w.clutch = append(w.clutch, *nest)

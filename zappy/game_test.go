@@ -184,7 +184,7 @@ func TestNothingButInputChangesAGame(t *testing.T) {
 // checkBooks compares what a world keeps count of with a fresh count.
 func (m *monkey) checkBooks() {
 	w := m.world
-	standing, busy, frozen := make([]int, len(w.tiles)), 0, 0
+	standing, busy, frozen := make([]int, len(w.cells)), 0, 0
 	for _, p := range w.Players() {
 		standing[w.index(p.At)]++
 		require.Equal(m.t, m.sent[p.ID], p.Outstanding, "each command gets one answer")
@@ -196,7 +196,8 @@ func (m *monkey) checkBooks() {
 			busy++
 		}
 	}
-	for i, tile := range w.tiles {
+	for i := range w.cells {
+		tile := w.tile(i)
 		require.Equal(m.t, standing[i], tile.Players)
 		require.GreaterOrEqual(m.t, slices.Min(tile.Stock[:]), 0)
 	}
@@ -231,7 +232,8 @@ type spectator struct {
 
 func newSpectator(w *World) spectator {
 	s := spectator{map[Point]Stock{}, map[PlayerID]Player{}, map[EggID]Egg{}}
-	for i, tile := range w.tiles {
+	for i := range w.cells {
+		tile := w.tile(i)
 		s.ground[w.point(i)] = tile.Stock
 	}
 	for _, p := range w.Players() {

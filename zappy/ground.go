@@ -2,35 +2,29 @@ package zappy
 
 import "slices"
 
-// tenants are what stands on a tile.
-type tenants struct {
-	first *player
-	eggs  *egg
-}
-
 func (w *World) index(p Point) int { return p.Y*w.torus.Width + p.X }
 
 func (w *World) point(index int) Point { return Point{index % w.torus.Width, index / w.torus.Width} }
 
-func (w *World) ground(p Point) *Stock { return &w.tiles[w.index(p)].Stock }
+func (w *World) ground(p Point) Stock { return w.tile(w.index(p)).Stock }
 
 func (w *World) enterTile(p *player) {
 	i := w.index(p.at)
-	w.tiles[i].Players++
-	p.prev, p.next = nil, w.tenants[i].first
+	w.count(i, headCount, 1)
+	p.prev, p.next = nil, w.cells[i].first
 	if p.next != nil {
 		p.next.prev = p
 	}
-	w.tenants[i].first = p
+	w.cells[i].first = p
 }
 
 func (w *World) leaveTile(p *player) {
 	i := w.index(p.at)
-	w.tiles[i].Players--
+	w.count(i, headCount, -1)
 	if p.prev != nil {
 		p.prev.next = p.next
 	} else {
-		w.tenants[i].first = p.next
+		w.cells[i].first = p.next
 	}
 	if p.next != nil {
 		p.next.prev = p.prev
@@ -48,7 +42,7 @@ func (w *World) step(p *player, h Heading) {
 // overwrites the list.
 func (w *World) neighbours(p *player) []*player {
 	w.crowd = w.crowd[:0]
-	for other := w.tenants[w.index(p.at)].first; other != nil; other = other.next {
+	for other := w.cells[w.index(p.at)].first; other != nil; other = other.next {
 		if other != p {
 			w.crowd = append(w.crowd, other)
 		}
@@ -59,9 +53,8 @@ func (w *World) neighbours(p *player) []*player {
 
 // scatter puts one unit on a random tile, and returns the tile's index.
 func (w *World) scatter(r Resource) int {
-	i := w.roll(len(w.tiles))
-	w.tiles[i].Stock[r]++
-	w.onGround[r]++
+	i := w.roll(len(w.cells))
+	w.supply(i, r, 1)
 	return i
 }
 
@@ -83,6 +76,6 @@ func (w *World) respawn() {
 	}
 	slices.Sort(w.restocked)
 	for _, i := range slices.Compact(w.restocked) {
-		w.emit(Respawned, w.point(i)).Ground = w.tiles[i].Stock
+		w.emit(Respawned, w.point(i)).Ground = w.tile(i).Stock
 	}
 }

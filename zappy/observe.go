@@ -102,7 +102,7 @@ func (w *World) Rituals() []Ritual {
 }
 
 // Tile returns what is at a point, which it wraps onto the map.
-func (w *World) Tile(at Point) Tile { return w.tiles[w.index(w.torus.Wrap(at))] }
+func (w *World) Tile(at Point) Tile { return w.tile(w.index(w.torus.Wrap(at))) }
 
 // Map returns the size of the world.
 func (w *World) Map() Torus { return w.torus }

@@ -73,7 +73,9 @@ func (w *World) loadGround(ground []Stock) error {
 		if err := stock.within("ground", maxSaved-1); err != nil {
 			return err
 		}
-		w.tiles[i].Stock, w.onGround = stock, w.onGround.Plus(stock)
+		for r, n := range stock {
+			w.supply(i, Resource(r), n)
+		}
 		if err := w.onGround.within("the sum of ground", maxSaved); err != nil {
 			return err
 		}

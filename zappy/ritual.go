@@ -50,7 +50,7 @@ func (w *World) satisfied(r *ritual) bool {
 			present++
 		}
 	}
-	return r.level < w.rules.TopLevel() && w.rules.Rituals[r.level-1].Lacks(present, *w.ground(r.at)) == Requirement{}
+	return r.level < w.rules.TopLevel() && w.rules.Rituals[r.level-1].Lacks(present, w.ground(r.at)) == Requirement{}
 }
 
 func (w *World) freeze(r *ritual) {
@@ -65,15 +65,15 @@ func (w *World) freeze(r *ritual) {
 func (w *World) endRitual(r *ritual) {
 	success := w.satisfied(r)
 	if success {
-		stones := w.rules.Rituals[r.level-1].Stones
-		*w.ground(r.at) = w.ground(r.at).Without(stones)
-		w.onGround = w.onGround.Without(stones)
+		for stone, n := range w.rules.Rituals[r.level-1].Stones {
+			w.supply(w.index(r.at), Resource(stone), -n)
+		}
 	}
 	for _, p := range r.members {
 		w.thaw(p, success && p.at == r.at)
 	}
 	e := w.emitRitual(RitualEnded, r)
-	e.Success, e.Ground = success, *w.ground(r.at)
+	e.Success, e.Ground = success, w.ground(r.at)
 	w.spareRituals = append(w.spareRituals, r)
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
+	"maps"
 	"slices"
 )
 
@@ -81,8 +82,12 @@ type savedRitual struct {
 func (w *World) Clone() *World {
 	c := blankWorld(w.settings)
 	c.dice, c.onGround = w.dice, w.onGround
-	for i := range w.tiles {
-		c.tiles[i].Stock = w.tiles[i].Stock
+	for i := range w.cells {
+		c.cells[i].counts = w.cells[i].counts
+	}
+	maps.Copy(c.heaps, w.heaps)
+	for _, p := range w.roster {
+		c.count(w.index(p.at), headCount, -1) // load puts it back
 	}
 	c.load(w.snapshot())
 	return c
@@ -97,10 +102,10 @@ func (w *World) Save(to io.Writer) error {
 	}
 	file := saveFile{
 		Format: saveFormat, Version: saveVersion, Dialect: w.dialect, Width: w.torus.Width, Height: w.torus.Height,
-		Dice: dice, snapshot: w.snapshot(), Ground: make([]Stock, len(w.tiles)),
+		Dice: dice, snapshot: w.snapshot(), Ground: make([]Stock, len(w.cells)),
 	}
-	for i := range w.tiles {
-		file.Ground[i] = w.tiles[i].Stock
+	for i := range w.cells {
+		file.Ground[i] = w.tile(i).Stock
 	}
 	return json.NewEncoder(to).Encode(file)
 }

@@ -70,7 +70,9 @@ func (s *scene) gather(n, level int) []PlayerID {
 }
 
 func (s *scene) put(at Point, stock Stock) {
-	*s.ground(at), s.onGround = s.ground(at).Plus(stock), s.onGround.Plus(stock)
+	for r, n := range stock {
+		s.supply(s.index(at), Resource(r), n)
+	}
 }
 
 func (s *scene) record(r Report) {

@@ -4,7 +4,7 @@ const (
 	// cachedTiles is about the largest map that stays in a core's own cache.
 	cachedTiles = 4096
 	warmPlayers = 32 // at a time
-	warmTiles   = 16 // of one Look
+	warmTiles   = 9  // of one Look
 )
 
 // warm reads the memory that some players' commands are about to need. These
@@ -13,32 +13,33 @@ const (
 func (w *World) warm(players []*player) {
 	sum := 0
 	for _, p := range players {
-		sum += p.at.X + p.level + p.stock[Thystame] + int(p.commands.at(0).Verb)
+		sum += p.commands.size + p.at.X + p.stock[Food] + int(p.nextMeal)
 	}
-	// Near an edge these are the wrong tiles, which costs only time.
-	tiles, crossed := make([]int, 0, warmPlayers*warmTiles), make([]int, 0, warmPlayers*2)
-	onMap := func(i int) int { return min(max(i, 0), len(w.tiles)-1) }
+	cells, nests := make([]int, 0, warmPlayers*warmTiles), make([]int, 0, warmPlayers)
 	for _, p := range players {
 		switch here := w.index(p.at); p.commands.at(0).Verb {
 		case Take, Set:
-			tiles = append(tiles, here)
+			cells = append(cells, here)
 		case Fork, Eject:
-			crossed = append(crossed, here)
+			cells, nests = append(cells, here), append(nests, here)
 		case Forward:
-			dx, dy := p.heading.ahead()
-			crossed = append(crossed, here, onMap(here+dx+dy*w.torus.Width))
+			cells = append(cells, here, w.index(w.torus.Move(p.at, p.heading, Offset{Ahead: 1})))
 		case Look:
-			for _, stride := range w.strides[p.heading-North][:min(w.dialect.Tiles(p.level), warmTiles)] {
-				tiles = append(tiles, onMap(here+stride))
+			for _, place := range w.sights[p.heading-North][:min(w.dialect.Tiles(p.level), warmTiles)] {
+				cells = append(cells, w.columns[p.at.X+place.X]+w.rows[p.at.Y+place.Y])
 			}
 		}
 	}
-	for _, i := range tiles {
-		sum += w.tiles[i].Players
+	for _, i := range cells {
+		sum += int(w.cells[i].counts[Food])
 	}
-	for _, i := range crossed {
-		if sum += w.tiles[i].Players; w.tenants[i].first != nil {
-			sum++
+	eggs := make([]*egg, 0, warmPlayers)
+	for _, i := range nests {
+		eggs = append(eggs, w.nests[i])
+	}
+	for _, e := range eggs {
+		if e != nil {
+			sum += int(e.ID) + e.index
 		}
 	}
 	w.warmth = sum

@@ -25,12 +25,13 @@ type World struct {
 	lastTicket uint64
 	teams      []*team
 	winner     *team
-	tiles      []Tile // row by row
+	cells      []cell       // row by row
+	heaps      map[int]Tile // by index, the tiles that have outgrown their cells
 	directory
 	rituals queue[*ritual]
 
 	// What follows from the state above.
-	tenants  []tenants // beside tiles
+	nests    []*egg // the first on each tile
 	onGround Stock
 	lanes    []lane // running commands, by cost
 	meals    lane
@@ -55,21 +56,26 @@ type team struct {
 	champions int // living players of the top level
 }
 
+// A player's fields are grouped by use, so that a step reads few cache lines.
 type player struct {
-	id       PlayerID
-	heading  Heading
-	gone     bool
-	at       Point
-	commands queue[Command]
-	first    [1]Command // the queue's memory until it needs more
+	// What it takes to queue and start a command.
+	id PlayerID
 	// ticket identifies the timer of the running command. It is 0 if none runs.
-	ticket     uint64
-	due        Tick
-	ritual     *ritual
-	level      int
-	team       *team
+	ticket   uint64
+	ritual   *ritual
+	commands queue[Command]
+
+	first   [1]Command // the queue's memory until it needs more
+	due     Tick
+	at      Point
+	level   int
+	heading Heading
+	gone    bool
+
+	stock Stock
+	team  *team
+
 	prev, next *player // on the same tile
-	stock      Stock
 	nextMeal   Tick
 }
 
@@ -90,7 +96,7 @@ func New(cfg Config) (*World, error) {
 		t := &team{name: name}
 		w.teams = append(w.teams, t)
 		for range cfg.Slots {
-			w.layEgg(t, w.point(w.roll(len(w.tiles))), 0)
+			w.layEgg(t, w.point(w.roll(len(w.cells))), 0)
 		}
 	}
 	return w, nil
@@ -100,8 +106,9 @@ func blankWorld(s *settings) *World {
 	area := s.torus.Width * s.torus.Height
 	return &World{
 		settings: s,
-		tiles:    make([]Tile, area),
-		tenants:  make([]tenants, area),
+		cells:    make([]cell, area),
+		heaps:    map[int]Tile{},
+		nests:    make([]*egg, area),
 		lanes:    make([]lane, len(s.laneCosts)),
 	}
 }
