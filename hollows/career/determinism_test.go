@@ -22,7 +22,7 @@ const recordedState = "9cc8204192f3866969a6f1e962c986b369e6289ecf76e71733d8dcbc0
 
 const gameSeconds = 5000
 
-func TestALongGameEndsInTheRecordedState(t *testing.T) {
+func TestALongGameEndsAsRecorded(t *testing.T) {
 	t.Run("straight through", func(t *testing.T) {
 		assert.Equal(t, recordedState, playPinnedGame(t, -1))
 	})
