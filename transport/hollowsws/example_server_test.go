@@ -11,6 +11,8 @@ import (
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/hollows/wallet"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
+	"github.com/agentworlds/agentworlds/transport/viewer"
+	"github.com/agentworlds/agentworlds/transport/viewer/hollowsview"
 )
 
 // The whole game, mounted under a path of the host's own server.
@@ -28,6 +30,7 @@ func ExampleNewHandler() {
 
 	mux := http.NewServeMux()
 	mux.Handle("/hollows/", game) // agents connect to ws://HOST/hollows/?mode=agent
+	mux.Handle("/watch/", hollowsview.NewHandler(world, viewer.Config{}))
 	server := httptest.NewServer(mux)
 	defer server.Close()
 	defer stop()

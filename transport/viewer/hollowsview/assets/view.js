@@ -20,7 +20,7 @@ function zoneItem(zone, followed) {
     el("div.chips", {},
       zone.agents.map((agent) =>
         el("a.chip", { href: link({ agent: agent.name }), "aria-current": agent.id === followed?.id },
-          agent.name, el("span.quiet", {}, ` ${agent.level}`))),
+          agent.name, el("span.quiet", {}, ` L${agent.level}`))),
       unlisted > 0 && el("span.quiet.small", {}, `and ${count(unlisted)} more`)));
 }
 

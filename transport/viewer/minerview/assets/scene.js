@@ -67,7 +67,7 @@ export function drawScene(canvas, frame, { turns, cut }) {
   const unit = Math.min(width / (2 * side + 1), height / (side + 13));
   const project = (x, y, z) => [
     width / 2 + (x - y) * unit,
-    height * 0.54 + ((x + y - side) / 2 - (z - here.z) * 1.1) * unit,
+    height * 0.5 + ((x + y - side) / 2 - (z - here.z) * 1.1) * unit,
   ];
   const trace = (...corners) => {
     pen.beginPath();

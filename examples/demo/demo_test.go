@@ -1,0 +1,49 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentworlds/agentworlds/internal/testenv"
+)
+
+func TestAVisitor(t *testing.T) {
+	demo := testenv.Build(t, "examples/demo").Start(t, "-addr", "127.0.0.1:0", "-speed", "20")
+	page := testenv.Browser(t, "http://"+demo.Addr(t)+"/")
+	awaitIn := func(frame int, selector, pattern string) {
+		t.Helper()
+		page.Await(fmt.Sprintf(`/%s/.test(frames[%d].document.querySelector(%q)?.textContent)`, pattern, frame, selector))
+	}
+	// follow prepares a command as the index page gives it.
+	follow := func(world int) func() *testenv.Process {
+		command := strings.Fields(page.Await(fmt.Sprintf(`document.querySelectorAll("pre")[%d].textContent`, world)))
+		require.Equal(t, []string{"go", "run"}, command[:2])
+		program := testenv.Build(t, command[2])
+		return func() *testenv.Process { return program.Start(t, command[3:]...) }
+	}
+
+	awaitIn(0, "#fights", "Victory")
+	awaitIn(2, "#inventory", "Pickaxe")
+	awaitIn(1, "#figures", `Game(?!1Tick)\d`)
+
+	follow(0)().Await(t, regexp.MustCompile("Visitor enters The Gate"))
+	for join, tries := follow(1), 1; ; tries++ { // a team is refused between games
+		team := join()
+		if team.Wait(t) == nil {
+			break
+		}
+		require.Less(t, tries, 100, team.Output())
+	}
+	assert.NoError(t, follow(2)().Wait(t))
+
+	page.Resize(360, 740)
+	page.Await("document.documentElement.scrollWidth <= innerWidth")
+	assert.Empty(t, page.Faults())
+	assert.NoError(t, demo.Stop(t, os.Interrupt))
+}

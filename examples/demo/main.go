@@ -1,0 +1,102 @@
+// Demo runs all three worlds with bots playing in them, a KADI broker, and the
+// spectator pages behind one index.
+//
+//	go run ./examples/demo
+package main
+
+import (
+	"context"
+	_ "embed"
+	"flag"
+	"fmt"
+	"html/template"
+	"net"
+	"net/http"
+	"net/url"
+	"time"
+
+	"github.com/agentworlds/agentworlds/examples/internal/program"
+	"github.com/agentworlds/agentworlds/transport/viewer"
+)
+
+const about = `Runs The Hollows, Zappy and SimpleMiner, with bots playing. Open the address that
+it prints to watch them, and to learn how to connect an agent of your own.
+Nothing is stored.`
+
+var (
+	addr      = flag.String("addr", "127.0.0.1:8000", "`host:port` to listen on; port 0 picks a free one")
+	zappyPort = flag.Int("zappy-port", 0, "TCP `port` for Zappy's AIs and GUIs; 0 picks a free one")
+	speed     = flag.Float64("speed", 1, "how many times faster than usual the worlds run, from 0.1 to 100")
+)
+
+//go:embed index.html
+var indexHTML string
+
+var index = template.Must(template.New("index").Parse(indexHTML))
+
+// pages sets up each world's view.
+var pages = viewer.Config{Home: "/", Interval: 150 * time.Millisecond}
+
+// A demo is the server that the worlds are added to.
+type demo struct {
+	program.Server
+	mux *http.ServeMux
+}
+
+func main() { program.Main(about, run) }
+
+func run(ctx context.Context) error {
+	if !(*speed >= 0.1 && *speed <= 100) {
+		return fmt.Errorf("-speed is %v, and must be from 0.1 to 100", *speed)
+	}
+	host, _, err := net.SplitHostPort(*addr)
+	if err != nil {
+		return fmt.Errorf("-addr: %w", err)
+	}
+	zappyListener, err := net.Listen("tcp", net.JoinHostPort(host, fmt.Sprint(*zappyPort)))
+	if err != nil {
+		return fmt.Errorf("-addr or -zappy-port: %w", err)
+	}
+	defer zappyListener.Close()
+
+	d := &demo{mux: http.NewServeMux()}
+	d.Addr, d.Handler = *addr, d.mux
+	if err := d.addHollows(); err != nil {
+		return err
+	}
+	if err := d.addZappy(zappyListener); err != nil {
+		return err
+	}
+	if err := d.addSimpleMiner(); err != nil {
+		return err
+	}
+	d.mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
+		_ = index.Execute(w, struct { // fails only if the visitor has gone
+			Host, Hostname string
+			ZappyPort      int
+		}{r.Host, (&url.URL{Host: r.Host}).Hostname(), zappyListener.Addr().(*net.TCPAddr).Port})
+	})
+	return d.Run(ctx)
+}
+
+// keep runs a job for as long as the server. An error before then stops the demo.
+func (d *demo) keep(job func(context.Context) error) {
+	d.Worlds = append(d.Worlds, program.WorldFunc(func(ctx context.Context) error {
+		if err := job(ctx); ctx.Err() == nil {
+			return err
+		}
+		return nil
+	}))
+}
+
+// paced shortens a time by -speed.
+func paced(d time.Duration) time.Duration { return time.Duration(float64(d) / *speed) }
+
+func pause(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"log/slog"
+	"net"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/agentworlds/agentworlds/examples/internal/zappyteam"
+	"github.com/agentworlds/agentworlds/transport/viewer/zappyview"
+	"github.com/agentworlds/agentworlds/transport/zappytcp"
+	"github.com/agentworlds/agentworlds/zappy"
+	"github.com/agentworlds/agentworlds/zappy/arena"
+)
+
+const (
+	ticksPerSecond = 40
+	longestGame    = 15 * time.Minute
+	victoryLap     = 8 * time.Second
+)
+
+var botTeams = []string{"azure", "amber"}
+
+func (d *demo) addZappy(listener net.Listener) error {
+	game, err := arena.New(arena.Config{
+		World:     zappy.Config{Width: 12, Height: 12, Teams: append(botTeams, "visitors"), Dialect: zappy.Classic},
+		Frequency: int(ticksPerSecond * *speed),
+	})
+	if err != nil {
+		return err
+	}
+	server := zappytcp.NewServer(game, zappytcp.Config{Logger: slog.Default()})
+	d.mux.Handle("/watch/zappy/", zappyview.NewHandler(game, pages))
+	d.keep(game.Run)
+	d.keep(func(ctx context.Context) error { return server.Serve(ctx, listener) })
+	d.keep(func(ctx context.Context) error {
+		for {
+			playZappy(ctx, game)
+			if err := pause(ctx, paced(victoryLap)); err != nil {
+				return err
+			}
+			if err := game.Restart(); err != nil {
+				return err
+			}
+		}
+	})
+	return nil
+}
+
+// playZappy returns when a team has won, the bots are all dead, or time is up.
+func playZappy(ctx context.Context, game *arena.Arena) {
+	ctx, cancel := context.WithTimeout(ctx, paced(longestGame))
+	defer cancel()
+	var teams errgroup.Group
+	for _, name := range botTeams {
+		teams.Go(func() error { return zappyteam.Team{Name: name, Secret: rand.Text()}.PlayIn(ctx, game) })
+	}
+	if err := teams.Wait(); err != nil {
+		slog.Warn("a Zappy team could not play", "error", err) // visitors may have taken its slots
+	}
+}
