@@ -71,6 +71,7 @@ func (w *World) Players() []Player {
 func (w *World) Eggs() []Egg {
 	var eggs []Egg
 	for _, t := range w.teams {
+		eggs = slices.Grow(eggs, len(t.eggs))
 		for _, e := range t.eggs {
 			eggs = append(eggs, e.Egg)
 		}

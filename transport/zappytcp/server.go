@@ -27,6 +27,9 @@ type Server struct {
 	arena  *arena.Arena
 	config Config
 	census census
+	// viewing makes GUIs queue for the arena one at a time, so that however many
+	// ask, a player waits behind only one.
+	viewing sync.Mutex
 
 	mu       sync.Mutex // keeps a call of Serve from starting while Shutdown waits
 	serving  sync.WaitGroup

@@ -1,6 +1,7 @@
 package zappytcp
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -26,7 +27,7 @@ type spectator struct {
 	events  <-chan arena.Event
 	// Until the GUI has met the players, it is told only of the ground.
 	introduced bool
-	answer     []wire.Update
+	answer     []byte // waits for the events that came before it
 	out        []byte
 }
 
@@ -116,7 +117,7 @@ func (sp *spectator) consult(ctx context.Context, look func(*zappy.World)) error
 		earlier   int
 		restarted bool
 	)
-	sp.answer = sp.answer[:0]
+	sp.viewing.Lock()
 	sp.arena.View(func(w *zappy.World) {
 		if sp.world == nil {
 			sp.world, sp.events = w, sp.arena.Subscribe(ctx)
@@ -126,18 +127,23 @@ func (sp *spectator) consult(ctx context.Context, look func(*zappy.World)) error
 			look(w)
 		}
 	})
+	sp.viewing.Unlock()
 	if restarted {
 		return io.EOF
 	}
 	if err := sp.relayUnread(earlier); err != nil {
 		return err
 	}
-	for _, u := range sp.answer {
-		if err := sp.gather(sp.printer.AppendUpdate(sp.out, u)); err != nil {
-			return err
-		}
+	return sp.sendAnswer(ctx)
+}
+
+// sendAnswer empties the answer, and charges the GUI for it.
+func (sp *spectator) sendAnswer(ctx context.Context) error {
+	if err := sp.gather(append(sp.out, sp.answer...)); err != nil {
+		return err
 	}
-	cost := 1 + len(sp.answer)/answerLinesPerCharge
+	cost := 1 + bytes.Count(sp.answer, []byte("\n"))/answerLinesPerCharge
+	sp.answer = sp.answer[:0]
 	if sp.peer.mustWait(cost) {
 		if err := sp.flush(); err != nil {
 			return err

@@ -15,12 +15,29 @@ const tilesPerView = 2048
 
 // introduce sends the burst that opens a GUI's stream.
 func (sp *spectator) introduce(ctx context.Context) error {
+	var found inhabitants
 	err := sp.streamMap(ctx, func(w *zappy.World) {
 		sp.say(wire.Update{Tag: wire.MapSize, Map: w.Map()})
 		sp.sayFrequency()
-	}, sp.sayInhabitants)
-	sp.introduced = err == nil
-	return err
+	}, func(w *zappy.World) {
+		found = inhabitants{teams: w.Teams(), players: w.Players(), eggs: w.Eggs(), rituals: w.Rituals()}
+		found.winner, _ = w.Winner()
+	})
+	if err != nil {
+		return err
+	}
+	sp.sayInhabitants(found)
+	sp.introduced = true
+	return sp.sendAnswer(ctx)
+}
+
+// inhabitants can be many, so they are copied in a view and printed after it.
+type inhabitants struct {
+	teams   []zappy.Team
+	players []zappy.Player
+	eggs    []zappy.Egg
+	rituals []zappy.Ritual
+	winner  string
 }
 
 // streamMap sends every tile. It calls before in the view of the first part,
@@ -75,7 +92,7 @@ func (sp *spectator) sayAnswer(w *zappy.World, r wire.Request) {
 	case wire.Frequency:
 		sp.sayFrequency()
 	case wire.TeamName:
-		sp.sayTeams(w)
+		sp.sayTeams(w.Teams())
 	case wire.TileContent:
 		if w.Map().Contains(r.At) {
 			sp.sayTile(w, r.At)
@@ -90,19 +107,19 @@ func (sp *spectator) sayAnswer(w *zappy.World, r wire.Request) {
 	}
 }
 
-func (sp *spectator) sayInhabitants(w *zappy.World) {
-	sp.sayTeams(w)
-	for _, p := range w.Players() {
+func (sp *spectator) sayInhabitants(found inhabitants) {
+	sp.sayTeams(found.teams)
+	for _, p := range found.players {
 		sp.sayPlayer(p, wire.NewPlayer, wire.Inventory, wire.Level)
 	}
-	for _, egg := range w.Eggs() {
+	for _, egg := range found.eggs {
 		sp.say(wire.Update{Tag: wire.NewEgg, Egg: egg.ID, Player: cmp.Or(egg.Parent, -1), At: egg.At})
 	}
-	for _, r := range w.Rituals() {
+	for _, r := range found.rituals {
 		sp.say(wire.Update{Tag: wire.RitualStart, At: r.At, Level: r.Level, Players: r.Players})
 	}
-	if winner, won := w.Winner(); won {
-		sp.say(wire.Update{Tag: wire.GameOver, Team: winner})
+	if found.winner != "" {
+		sp.say(wire.Update{Tag: wire.GameOver, Team: found.winner})
 	}
 }
 
@@ -110,8 +127,8 @@ func (sp *spectator) sayFrequency() {
 	sp.say(wire.Update{Tag: wire.Frequency, Frequency: sp.arena.Frequency()})
 }
 
-func (sp *spectator) sayTeams(w *zappy.World) {
-	for _, team := range w.Teams() {
+func (sp *spectator) sayTeams(teams []zappy.Team) {
+	for _, team := range teams {
 		sp.say(wire.Update{Tag: wire.TeamName, Team: team.Name})
 	}
 }
@@ -126,4 +143,4 @@ func (sp *spectator) sayPlayer(p zappy.Player, tags ...wire.Tag) {
 	}
 }
 
-func (sp *spectator) say(u wire.Update) { sp.answer = append(sp.answer, u) }
+func (sp *spectator) say(u wire.Update) { sp.answer = sp.printer.AppendUpdate(sp.answer, u) }
