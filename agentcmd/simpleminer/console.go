@@ -110,6 +110,8 @@ func (c *console) execute(ctx context.Context, l line) error {
 		return fmt.Errorf("a line has at most %d bytes", maxLineBytes)
 	case !utf8.ValidString(l.text) || strings.ContainsRune(l.text, 0):
 		return errors.New("the line is not UTF-8 text")
+	case strings.ContainsRune(strings.TrimSpace(l.text), '\r'):
+		return errors.New("lines must end with LF or CRLF, not CR alone")
 	}
 	words, err := splitWords(strings.TrimPrefix(l.text, "\ufeff"))
 	if err != nil || len(words) == 0 {

@@ -66,6 +66,7 @@ func TestAScriptAsPeopleSaveIt(t *testing.T) {
 
 func TestConsoleErrorsSayWhatToDo(t *testing.T) {
 	for line, message := range map[string]string{
+		"# mine\r/clear_queue 1":           "not CR alone",
 		"/dance":                           `there is no command "/dance": /help lists them`,
 		"/help dance":                      `there is no command "dance"`,
 		"/spawn_agent Bob 0 0":             "z is missing; usage: /spawn_agent <name> <x> <y> <z>",

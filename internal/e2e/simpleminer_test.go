@@ -105,14 +105,15 @@ func joinBroker(t *testing.T, url, network string) *kadi.Client {
 }
 
 func orderAPillar(t *testing.T, url string) {
-	client := joinBroker(t, url, "global")
+	builder, err := joinBroker(t, url, "global").Load(t.Context(), "builder-agent")
+	require.NoError(t, err)
 	foot := agentcmd.Cell{X: -2, Y: -3, Z: 64}
 	task := minerbot.BuildTask{Type: "pillar", Material: "Marble", Start: foot, End: foot.Add(0, 0, 2)}
-	_, err := tool.Call[struct{}](t.Context(), client, "builder_build", task)
+	_, err = tool.Call[struct{}](t.Context(), builder, "builder_build", task)
 	require.ErrorContains(t, err, "use one of Stone, Dirt")
 
 	task.Material = "Dirt"
-	result, err := tool.Call[map[string]any](t.Context(), client, "builder_build", task)
+	result, err := tool.Call[map[string]any](t.Context(), builder, "builder_build", task)
 	require.NoError(t, err)
 	assert.Equal(t, map[string]any{"status": "COMPLETED", "blocks": 3.0}, result)
 }
