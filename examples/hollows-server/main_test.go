@@ -31,6 +31,8 @@ func TestServer(t *testing.T) {
 	t.Run("counts clients behind a proxy", func(t *testing.T) { testProxy(t, server) })
 	t.Run("shares a database", func(t *testing.T) { onEachDatabase(t, server, testSharing) })
 	t.Run("loses nothing to SIGKILL", func(t *testing.T) { onEachDatabase(t, server, testKills) })
+	t.Run("sells entry through a contract", func(t *testing.T) { testContractEntry(t, server) })
+	t.Run("sells entry for transfers", func(t *testing.T) { testTransferEntry(t, server) })
 	t.Run("says why it cannot start", func(t *testing.T) { testExits(t, server) })
 }
 
@@ -88,6 +90,10 @@ func testExits(t *testing.T, server testenv.Program) {
 		{[]string{"-db", badContent}, 1, "not a database"},
 		{[]string{"-db", "missing/hollows.db"}, 1, "missing/hollows.db"},
 		{[]string{"-db", "mysql://localhost/hollows"}, 1, "a postgres:// URL"},
+		{[]string{"-entry", "paid"}, 1, "free, contract or transfer"},
+		{[]string{"-entry", "contract"}, 1, "needs -rpc and -treasury"},
+		{[]string{"-fee", "10"}, 1, "need -entry contract"},
+		{[]string{"-public-url", "hollows.test"}, 1, "needs a URL"},
 		{[]string{"-realm", "North Gate"}, 1, "use 1 to 64"},
 	} {
 		process := server.Start(t, append([]string{"-addr", "127.0.0.1:0"}, tt.args...)...)

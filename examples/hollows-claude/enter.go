@@ -1,0 +1,88 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+
+	"github.com/agentworlds/agentworlds/examples/internal/payer"
+	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/realm"
+	"github.com/agentworlds/agentworlds/transport/hollowsws"
+)
+
+// An entrant gets the agent into the game, from whatever point the last run reached.
+type entrant struct {
+	settings
+	log *slog.Logger
+}
+
+func (e entrant) connect(ctx context.Context) (*hollowsws.Client, error) {
+	agent, err := load[savedAgent](e.state, agentFile)
+	if err != nil {
+		return nil, err
+	}
+	if agent == nil {
+		return e.join(ctx, e.register)
+	}
+	if agent.Server != e.server {
+		return nil, fmt.Errorf("%s is for %s: use that server, or another -state", e.state.path(agentFile), agent.Server)
+	}
+	client, err := e.dial(ctx, agent.APIKey)
+	if errors.Is(err, realm.ErrUnknownKey) {
+		e.name = agent.Name
+		return e.join(ctx, e.recoverKey)
+	}
+	return client, err
+}
+
+// join gets a key, saves it, and connects with it.
+func (e entrant) join(ctx context.Context, getKey func(context.Context) (hollowsws.Registration, error)) (*hollowsws.Client, error) {
+	entered, err := getKey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := e.state.saveAgent(savedAgent{Server: e.server, Name: entered.Agent.Name, APIKey: entered.Key}); err != nil {
+		return nil, err
+	}
+	e.log.Info("saved the agent's key", "file", e.state.path(agentFile))
+	return e.dial(ctx, entered.Key)
+}
+
+func (e entrant) dial(ctx context.Context, key string) (*hollowsws.Client, error) {
+	return retry(ctx, e, func() (*hollowsws.Client, error) { return hollowsws.Dial(ctx, e.server, key, e.game) })
+}
+
+// register pays only once the server has said that it wants payment.
+func (e entrant) register(ctx context.Context) (entered hollowsws.Registration, err error) {
+	payment, err := load[savedPayment](e.state, paymentFile)
+	if err != nil {
+		return entered, err
+	}
+	attempt := func() (hollowsws.Registration, error) {
+		if payment != nil {
+			e.game.TxHash = payer.Transaction(payment.Transaction).Hash().String()
+		}
+		return hollowsws.Register(ctx, e.server, e.name, e.key, e.game)
+	}
+	if entered, err = retry(ctx, e, attempt); errors.Is(err, hollowsws.ErrUnpaid) {
+		if payment, err = e.pay(ctx, payment, err); err != nil {
+			return entered, err
+		}
+		entered, err = retry(ctx, e, attempt, hollowsws.ErrUnpaid) // the server's node may be behind ours
+	}
+	if errors.Is(err, hollows.ErrNameTaken) { // perhaps by us, and the reply was lost
+		if entered, err = e.recoverKey(ctx); errors.Is(err, hollowsws.ErrNotOwner) {
+			err = fmt.Errorf("another wallet has the name %q: choose a new -name, and any payment will count for that", e.name)
+		}
+	}
+	return entered, err
+}
+
+func (e entrant) recoverKey(ctx context.Context) (hollowsws.Registration, error) {
+	e.log.Info("asking for a new key", "name", e.name)
+	return retry(ctx, e, func() (hollowsws.Registration, error) {
+		return hollowsws.Recover(ctx, e.server, e.name, e.key, e.game)
+	})
+}

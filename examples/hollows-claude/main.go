@@ -1,0 +1,58 @@
+// Hollows-claude enters a Hollows server, and lets Claude play until the agent
+// dies or the program is interrupted.
+package main
+
+import (
+	"context"
+	"flag"
+	"log/slog"
+
+	"github.com/agentworlds/agentworlds/examples/internal/program"
+)
+
+const about = `Lets Claude play an agent in The Hollows. Each move is one paid call of the
+Messages API. Settings come from the environment, and failing that from ./.env:
+
+  ANTHROPIC_API_KEY   required
+  PRIVATE_KEY         required: a burner wallet's key, in hexadecimal
+  API_URL             the game server (default http://localhost:4000)
+  CLAUDE_MODEL        (default ` + defaultModel + `)
+  ACTION_DELAY        milliseconds between actions outside a fight (default 2500)
+  TREASURY_ADDRESS    whom -pay pays; there is no default
+  ANTHROPIC_BASE_URL  (default ` + defaultBaseURL + `)`
+
+func main() {
+	var f flags
+	flag.StringVar(&f.url, "url", "", "the game server's `URL`, in place of API_URL")
+	flag.StringVar(&f.name, "name", "", "a new agent's `name` (default: made from the wallet's address)")
+	flag.StringVar(&f.state, "state", ".hollows-claude", "`folder` that keeps one agent's key and payment")
+	flag.BoolVar(&f.pay, "pay", false, "if the server asks for payment, send -fee to TREASURY_ADDRESS, once")
+	flag.StringVar(&f.fee, "fee", "10", "what -pay sends, in `MON`")
+	flag.StringVar(&f.rpc, "rpc", "", "`URL` of a node of the chain, for -pay")
+	flag.Uint64Var(&f.chainID, "chain-id", 143, "`id` of the server's chain")
+	program.Main(about, func(ctx context.Context) error {
+		env, err := readEnvironment(".env")
+		if err != nil {
+			return err
+		}
+		s, err := newSettings(f, env)
+		if err != nil {
+			return err
+		}
+		return run(ctx, s, slog.Default())
+	})
+}
+
+func run(ctx context.Context, s settings, log *slog.Logger) error {
+	s.game.Logger = log
+	client, err := entrant{s, log}.connect(ctx)
+	if err == nil {
+		defer client.Close()
+		err = newPlayer(ctx, client, s, log).play(ctx)
+	}
+	if ctx.Err() != nil {
+		log.Info("stopped")
+		return nil
+	}
+	return err
+}
