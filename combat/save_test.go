@@ -1,6 +1,7 @@
 package combat_test
 
 import (
+	_ "embed"
 	"strings"
 	"testing"
 
@@ -11,17 +12,9 @@ import (
 )
 
 // savedV1 is a fight in version 1 of the format, which must stay readable.
-const savedV1 = `{"version":1,"round":4,"outcome":"ongoing","stamina":3,"revealed":"evasive","dice":"12345",
-"player":{
-	"fighter":{"hp":40,"maxHp":50,"atk":8,"def":5,"spd":5,"luck":3,"stamina":10,"atkScale":0.8,"defScale":1,
-		"abilities":["battle_cry","riposte","feint"],"items":[{"item":"fumes","charges":2}]},
-	"cooldowns":[{"action":{"type":"ability","abilityId":"battle_cry"},"rounds":3}],
-	"modifiers":[{"action":{"type":"ability","abilityId":"battle_cry"},"rounds":1}],
-	"riposte":{"type":"ability","abilityId":"riposte"}},
-"enemy":{
-	"fighter":{"hp":60,"maxHp":70,"atk":9,"def":2,"spd":6,"luck":5,"element":"ice","archetype":"assassin","atkScale":1,"defScale":1},
-	"poison":{"action":{"type":"consumable","itemCode":"fumes"},"rounds":1},
-	"stunned":true}}`
+//
+//go:embed testdata/fight-v1.json
+var savedV1 string
 
 func TestRestoreVersion1(t *testing.T) {
 	f, err := newEngine(t, richRules()).Restore([]byte(savedV1))
