@@ -239,3 +239,9 @@ func TestAMisspeltTacticIsRefused(t *testing.T) {
 	assert.ErrorIs(t, err, combat.ErrIllegalMove)
 	assert.ErrorContains(t, err, `no ability "powr_strike"`)
 }
+
+func TestTheZeroTacticMakesBalancedBasicAttacks(t *testing.T) {
+	f, err := newEngine(t, combat.DefaultRules()).Start(combat.Fighter{HP: 9}, combat.Fighter{HP: 9, Archetype: "brute"}, 0)
+	require.NoError(t, err)
+	assert.Equal(t, combat.Move{Stance: combat.Balanced, Action: combat.Action{Type: combat.BasicAttack}}, combat.Tactic{}.Move(f))
+}

@@ -1,11 +1,16 @@
 package combat
 
-import "github.com/agentworlds/agentworlds/combat/internal/engine"
+import (
+	"cmp"
+
+	"github.com/agentworlds/agentworlds/combat/internal/engine"
+)
 
 // Policy chooses the player's move in an ongoing fight, without changing it.
 type Policy func(*Fight) Move
 
-// Tactic is a simple way to play, as data. Its Move method is a [Policy].
+// Tactic is a simple way to play, as data. Its Move method is a [Policy]. The
+// zero value makes basic attacks in the balanced stance.
 type Tactic struct {
 	Stance   Stance   `json:"stance"`
 	Priority []string `json:"priority,omitempty"` // ability IDs
@@ -18,7 +23,7 @@ type Tactic struct {
 func (t Tactic) Move(f *Fight) (m Move) {
 	in := f.inner()
 	player := &in.Match.Fighters[engine.Player]
-	m.Stance, m.Action.Type = t.Stance, BasicAttack
+	m.Stance, m.Action.Type = cmp.Or(t.Stance, Balanced), BasicAttack
 	for _, id := range t.Priority {
 		slot := slotByID(player.Abilities, engine.FirstAbility, id)
 		if slot == engine.Idle {

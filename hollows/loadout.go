@@ -6,16 +6,19 @@ import (
 	"github.com/agentworlds/agentworlds/combat"
 )
 
-// A Loadout describes an agent that need not exist.
+// A Loadout describes an agent that need not exist, for [World.Fighters].
 type Loadout struct {
-	Level  int      `json:"level"`
-	Skills []string `json:"skills,omitempty"`
-	Gear   []string `json:"gear,omitempty"` // item codes, at most one of each category
+	Level  int
+	Skills []string // skill ids
+	Gear   []string // item codes, at most one of each category
 }
 
 // Fighters returns the two sides of a fight between a loadout and a mob, as
 // this world would start it: the player at full HP, with no corruption and no
 // consumables. It does not ask whether the level allows the skills and gear.
+//
+// It changes nothing and reads only the world's content, so the world boss is
+// unhurt. An error is [ErrUnknownID] or [ErrBadRequest].
 func (w *World) Fighters(l Loadout, mob string) (player, enemy combat.Fighter, err error) {
 	if w.mobs[mob] == nil {
 		return player, enemy, fail(ErrUnknownID, "There is no mob %.40q.", mob)

@@ -45,13 +45,15 @@ func (b *Bestiary) Intended(mob string) (balance.Matchup, error) {
 // ready, and keeps the one stance in which a few hundred trial fights cost it
 // least HP, with a death counted as ten times its all. It never heals or flees.
 //
-// The matchup's Rules are shared: copy them before changing them.
+// The matchup is the caller's to change, its Rules included. Its fighters have no
+// MaxHP, so that HP can be changed alone.
 func (b *Bestiary) Matchup(mob string, loadout hollows.Loadout) (balance.Matchup, error) {
 	player, enemy, err := b.world.Fighters(loadout, mob)
 	if err != nil {
 		return balance.Matchup{}, err
 	}
-	m := balance.Matchup{Name: mob, Player: player, Enemy: enemy, Rules: &b.content.Combat}
+	player.MaxHP, enemy.MaxHP = 0, 0
+	m := balance.Matchup{Name: mob, Player: player, Enemy: enemy, Rules: new(b.world.Content().Combat)}
 	if m.Tactic.Priority, err = b.hardestHitting(player, enemy); err != nil {
 		return balance.Matchup{}, err
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/agentworlds/agentworlds/combat/balance"
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/career"
 )
@@ -42,4 +43,14 @@ func TestDiffPairsOnlyTheFightsThatChange(t *testing.T) {
 		changed = append(changed, pair.After.Name)
 	}
 	assert.Equal(t, []string{"wight", "blind_saint", "void_stalker", "frozen_titan", "chained_archangel"}, changed)
+}
+
+func TestAMatchupIsTheCallersToChange(t *testing.T) {
+	b := bestiary(t, hollows.DefaultContent())
+	m := intended(t, b, "giant_rat")
+	m.Player.HP, m.Enemy.HP = 2*m.Player.HP, 2*m.Enemy.HP
+	m.Rules.Crit.Max, m.Rules.Abilities[0].Multiplier = 1, 9
+	_, err := balance.Replay(m, 0)
+	require.NoError(t, err)
+	assert.Equal(t, intended(t, bestiary(t, hollows.DefaultContent()), "giant_rat"), intended(t, b, "giant_rat"))
 }
