@@ -28,6 +28,8 @@ type call struct {
 	json   bool
 	config balance.Config
 	metric balance.Metric
+	mob    string
+	level  int
 }
 
 func newCall(cmd command, args []string, stdin io.Reader, stdout, stderr io.Writer) *call {
@@ -111,15 +113,35 @@ func (c *call) misuse(format string, args ...any) error {
 	return errUsage
 }
 
-// parseMatchup is parse for a command whose one argument is a matchup file.
+// parseMatchup is parse for a command whose one argument is a matchup file, or
+// which names a mob instead.
 func (c *call) parseMatchup() (balance.Matchup, error) {
-	if err := c.parse(); err != nil {
+	c.StringVar(&c.mob, "mob", "", "the `id` of a mob of The Hollows, whose intended fight is the matchup.\n"+
+		"FILE is then optional, and holds content")
+	c.count("level", "with -mob, the player's `level` (default the mob's)", 1, func(n int) { c.level = n })
+	switch err := c.parse(); {
+	case err != nil:
 		return balance.Matchup{}, err
-	}
-	if len(c.args) != 1 {
+	case c.mob != "":
+		return c.mobMatchup()
+	case c.level != 0:
+		return balance.Matchup{}, c.misuse("-level needs -mob")
+	case len(c.args) != 1:
 		return balance.Matchup{}, c.misuse("want one matchup file, not %d", len(c.args))
 	}
 	return c.matchup(c.args[0])
+}
+
+// source returns the arguments that name the call's matchup, for another command.
+func (c *call) source() string {
+	words := c.args
+	if c.level != 0 {
+		words = append([]string{"-level", strconv.Itoa(c.level)}, words...)
+	}
+	if c.mob != "" {
+		words = append([]string{"-mob", c.mob}, words...)
+	}
+	return strings.Join(words, " ")
 }
 
 // matchup reads a matchup, which is named after its file unless it has a name.
@@ -150,11 +172,16 @@ func (c *call) read(path string) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(file, enough))
 }
 
-// progress reports every two seconds, so that a short sample says nothing.
+// progress reports every two seconds of each sample, so that a short sample says nothing.
 func progress(w io.Writer, unit string, now func() time.Time) func(done, total int) {
-	last := now()
+	var last time.Time // zero between samples
 	return func(done, total int) {
-		if t := now(); t.Sub(last) >= 2*time.Second && done < total {
+		switch t := now(); {
+		case done == total:
+			last = time.Time{}
+		case last.IsZero():
+			last = t
+		case t.Sub(last) >= 2*time.Second:
 			last = t
 			fmt.Fprintf(w, "%d of %d %s (%.0f%%)\n", done, total, unit, 100*float64(done)/float64(total))
 		}

@@ -17,6 +17,9 @@ import (
 	"github.com/agentworlds/agentworlds/hollows/career"
 )
 
+// contentStates is a budget on which the solver soon gives up, as it must for most mobs.
+const contentStates = 500_000
+
 // content returns the default world as a file amends it, or as it is if path is empty.
 func (c *call) content(path string) (hollows.Content, error) {
 	content := hollows.DefaultContent()
@@ -38,12 +41,38 @@ func (c *call) parseContent() (content hollows.Content, path string, err error) 
 	if err := c.parse(); err != nil {
 		return content, "", err
 	}
+	return c.contentArgument()
+}
+
+func (c *call) contentArgument() (content hollows.Content, path string, err error) {
 	if len(c.args) > 1 {
 		return content, "", c.misuse("want at most one content file, not %d", len(c.args))
 	}
 	path = cmp.Or(c.args...)
 	content, err = c.content(path)
 	return content, path, err
+}
+
+// mobMatchup returns the fight that -mob and -level name.
+func (c *call) mobMatchup() (balance.Matchup, error) {
+	content, _, err := c.contentArgument()
+	if err != nil {
+		return balance.Matchup{}, err
+	}
+	bestiary, err := career.NewBestiary(content)
+	if err != nil {
+		return balance.Matchup{}, err
+	}
+	if c.Lookup("metric") != nil { // the command samples what it cannot solve
+		c.config.MaxStates = cmp.Or(c.config.MaxStates, contentStates)
+	}
+	mob := strings.ToLower(c.mob)
+	if c.level == 0 {
+		return bestiary.Intended(mob)
+	}
+	loadout := bestiary.Loadout(c.level)
+	loadout.Level = c.level // to be refused if it is past the top
+	return bestiary.Matchup(mob, loadout)
 }
 
 func writeReport(ctx context.Context, c *call) error {
@@ -103,13 +132,13 @@ func (c *call) diffContent(ctx context.Context) error {
 		return err
 	}
 	c.noteUnpaired("Only before", mobs[0], mobs[1])
-	c.noteUnpaired("Only after", mobs[1], mobs[0])
+	c.noteUnpaired("Only after (see `balance sim -mob ID`)", mobs[1], mobs[0])
 	if len(pairs) == 0 && !c.json {
 		fmt.Fprintln(c.stdout, "No mob's intended fight differs. To compare rewards and prices, run `balance career` on each.")
 		return nil
 	}
 	// Intended fights are nearly all won, and most are too large to solve.
-	c.config.Fights, c.config.MaxStates = cmp.Or(c.config.Fights, 20_000), cmp.Or(c.config.MaxStates, 500_000)
+	c.config.Fights, c.config.MaxStates = cmp.Or(c.config.Fights, 20_000), cmp.Or(c.config.MaxStates, contentStates)
 	c.config.Progress = nil // it would count one mob's fights
 	chosen := false
 	c.Visit(func(f *flag.Flag) { chosen = chosen || f.Name == "metric" })

@@ -30,17 +30,29 @@ func TestContentDiff(t *testing.T) {
 	assert.Negative(t, changes[0].Change["hp"].High)
 }
 
+func TestAMobStandsInForAMatchupFile(t *testing.T) {
+	const moth = `{"mobs": [{"id": "moth", "name": "Moth", "level": 1, "hp": 40, "atk": 14, "archetype": "brute"}]}`
+	tuned := decode[struct{ Odds figures }](t, moth, "tune -json -mob Moth -vary enemy.hp=20:120 -target 70% -")
+	assert.InDelta(t, 0.7, tuned.Odds.Win, 0.05)
+	meant, early := decode[figures](t, "", "sim -json -n 200 -mob wight"), decode[figures](t, "", "sim -json -n 200 -mob wight -level 2")
+	assert.Greater(t, meant.Win, early.Win+0.9)
+	assert.Contains(t, output(t, moth, "sim -n 10 -level 2 -mob moth -"), " -mob moth -level 2 -\n")
+}
+
 func TestContentCommandsRefuseBadInput(t *testing.T) {
 	for line, want := range map[string]string{
-		"career -":                 `mobs[wight]: unknown field "attack"`,
-		"report -":                 `mobs[wight]: unknown field "attack"`,
-		"diff -content -":          `mobs[wight]: unknown field "attack"`,
-		"career -risk 2":           "from 0 to 1",
-		"career -max-age 0s":       "at least 1ms",
-		"career a b":               "at most one",
-		"diff -content":            "one or two",
-		"diff -content -after a b": "no patch",
-		"report -o missing/r.html": "missing",
+		"career -":                   `mobs[wight]: unknown field "attack"`,
+		"report -":                   `mobs[wight]: unknown field "attack"`,
+		"diff -content -":            `mobs[wight]: unknown field "attack"`,
+		"solve -mob unicorn":         `no mob "unicorn"`,
+		"solve -mob wight -level 81": "from 1 to 80",
+		"solve -level 3 -":           "needs -mob",
+		"career -risk 2":             "from 0 to 1",
+		"career -max-age 0s":         "at least 1ms",
+		"career a b":                 "at most one",
+		"diff -content":              "one or two",
+		"diff -content -after a b":   "no patch",
+		"report -o missing/r.html":   "missing",
 	} {
 		_, stderr, err := execute(t, `{"mobs": [{"id": "wight", "attack": 1}]}`, line)
 		require.Error(t, err, line)

@@ -102,6 +102,8 @@ A CONTENT file changes the default world of The Hollows:
 
   {"mobs": [{"id": "cave_bat", "atk": 6}], "rules": {"restSeconds": 60}}
 
+In place of a FILE, "-mob ID [CONTENT]" is a mob's fight with the player it is meant for.
+
 "balance COMMAND -h" lists a command's flags.
 `)
 }

@@ -68,7 +68,7 @@ func TestTables(t *testing.T) {
 		"SIM " + guardian + " -n 500 -seed 2 -workers 1": `500 fights.*\n\nwin rate +5\d.\d\d% +\S+% to \S+%`,
 		"best -":         `best play +\S+% +opens \w+, with \w+\nits own policy +\S+%`,
 		"replay -best -": `^ 1\. \w+ v \w+: .* \[\d+ HP v \d+\]\n`,
-		"tune -vary enemy.hp=50:80 -target 70% " + guardian:        `^enemy.hp = 62 comes nearest to a win rate of 70.00%`,
+		"tune -vary enemy.hp=50:80 -target 70% " + guardian:        `^enemy.hp = 62 comes nearest to the target win rate, 70.00%`,
 		"sweep -vary Enemy.HP=60:70:10 " + guardian:                `\n60 +73.71% .*\n70 +54.77% .*\n$`,
 		"sweep -vary enemy.hp=9:10 -vary player.atk=7:9 -":         `\n +7 +8 +9\n9( +\S+){3}\n10( +\S+){3}\n$`,
 		"sweep -vary rules.crit.max=0:0.3 -max-states 1 -n 99 -":   `\n0.25 +\S+% ±.*\n0.3 `,
@@ -168,9 +168,9 @@ func TestProgressIsShownOnlyOnALongRun(t *testing.T) {
 	var now time.Time
 	var shown bytes.Buffer
 	report := progress(&shown, "fights", func() time.Time { return now })
-	for done := 1; done <= 4; done++ {
+	for _, done := range []int{1, 4, 1, 2, 3, 4} { // a short sample, then a long one
 		now = now.Add(time.Second)
 		report(done, 4)
 	}
-	assert.Equal(t, "2 of 4 fights (50%)\n", shown.String())
+	assert.Equal(t, "3 of 4 fights (75%)\n", shown.String())
 }

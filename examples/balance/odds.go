@@ -34,7 +34,7 @@ func sim(ctx context.Context, c *call) error {
 	var rows [][]string
 	notable := func(what string, seed *uint64) {
 		if seed != nil {
-			rows = append(rows, []string{what, fmt.Sprintf("balance replay -fight %d %s", *seed, c.args[0])})
+			rows = append(rows, []string{what, fmt.Sprintf("balance replay -fight %d %s", *seed, c.source())})
 		}
 	}
 	notable("quickest loss", odds.Notable.QuickestLoss)
@@ -95,7 +95,7 @@ func best(ctx context.Context, c *call) error {
 	}
 	fmt.Fprintf(c.stdout, "%s: win rate\n\n", printable(m.Name))
 	printTable(c.stdout, rows)
-	fmt.Fprintf(c.stdout, "\nTo watch it: balance replay -best %s\n", c.args[0])
+	fmt.Fprintf(c.stdout, "\nTo watch it: balance replay -best %s\n", c.source())
 	return ctx.Err()
 }
 

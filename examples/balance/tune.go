@@ -48,7 +48,7 @@ func tune(ctx context.Context, c *call) error {
 			balance.Tuned
 		}{p.path, tuned})
 	}
-	fmt.Fprintf(c.stdout, "%s = %s comes nearest to a %v of %s (%s)\n\n",
+	fmt.Fprintf(c.stdout, "%s = %s comes nearest to the target %v, %s (%s)\n\n",
 		p.path, number(tuned.Value), c.metric, c.metric.Format(target), basis(tuned.Odds))
 	printOdds(c.stdout, tuned.Odds)
 	return nil
