@@ -92,8 +92,7 @@ func (h *handler[F]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Cache-Control", "no-cache")
 	switch _, name := path.Split(r.URL.Path); {
 	case name == "":
-		w.Header().Set("Content-Security-Policy", policy)
-		send(w, "text/html; charset=utf-8", h.index)
+		h.serveIndex(w, r)
 	case name == "frame":
 		h.serveFrame(w, r)
 	case name == "stage.js" || name == "stage.css":
@@ -103,6 +102,20 @@ func (h *handler[F]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	default:
 		http.NotFound(w, r)
 	}
+}
+
+// serveIndex adds the final slash that the page's relative links need, if a
+// stripped prefix hides that the browser did not send one.
+func (h *handler[F]) serveIndex(w http.ResponseWriter, r *http.Request) {
+	if sent, err := url.ParseRequestURI(r.RequestURI); err == nil && r.URL.Path == "" {
+		if _, last := path.Split(sent.EscapedPath()); last != "" {
+			w.Header().Set("Location", "./"+last+"/") // http.Redirect would resolve it against the stripped path
+			w.WriteHeader(http.StatusFound)
+			return
+		}
+	}
+	w.Header().Set("Content-Security-Policy", policy)
+	send(w, "text/html; charset=utf-8", h.index)
 }
 
 func (h *handler[F]) serveFrame(w http.ResponseWriter, r *http.Request) {

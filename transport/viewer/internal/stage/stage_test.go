@@ -58,6 +58,19 @@ func TestRoutes(t *testing.T) {
 	}
 }
 
+func TestBehindStripPrefix(t *testing.T) {
+	h := testHandler(viewer.Config{}, func() (int, error) { return 7, nil })
+	for _, prefix := range []string{"/a/watch", "/a/watch/"} {
+		stripped := http.StripPrefix(prefix, h)
+		assert.Contains(t, request(stripped, "GET", "/a/watch/?from=x").Body.String(), "<p>body</p>")
+		assert.Equal(t, "script", request(stripped, "GET", "/a/watch/view.js").Body.String())
+		assert.Equal(t, "7", request(stripped, "GET", "/a/watch/frame").Body.String())
+	}
+	reply := request(http.StripPrefix("/a/watch", h), "GET", "/a/watch")
+	assert.Equal(t, http.StatusFound, reply.Code)
+	assert.Equal(t, "./watch/", reply.Header().Get("Location"))
+}
+
 func TestSpectatorsShareAFrameForAnInterval(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		drawn := 0
