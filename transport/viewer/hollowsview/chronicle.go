@@ -18,6 +18,8 @@ const (
 
 	// A fight stays up this long after its last round.
 	fightLingers = 40 * time.Second
+	// One that has ended gives way to others after this long.
+	endingHolds = 3 * time.Second
 )
 
 // A chronicle is what the view remembers of events.
@@ -101,8 +103,9 @@ func (c *chronicle) forget(now time.Time) {
 
 // cards returns the followed agent's fight, then the world boss's, then those of
 // the oldest agents, so that a card keeps its place from one frame to the next.
-// A zone, if there is one, limits all but the first.
-func (c *chronicle) cards(zone string, followed hollows.AgentID) []fightCard {
+// Fights that ended a while ago only fill what room is left. A zone, if there is
+// one, limits all but the first.
+func (c *chronicle) cards(zone string, followed hollows.AgentID, now time.Time) []fightCard {
 	rank := func(f *fight) int {
 		switch {
 		case f.last.Agent.ID == followed:
@@ -115,15 +118,23 @@ func (c *chronicle) cards(zone string, followed hollows.AgentID) []fightCard {
 	order := func(a, b *fight) int {
 		return cmp.Or(rank(a)-rank(b), cmp.Compare(a.last.Agent.ID, b.last.Agent.ID))
 	}
+	stale := func(f *fight) int {
+		if f.outcome != "" && f.last.Agent.ID != followed && now.Sub(f.last.When()) > endingHolds {
+			return 1
+		}
+		return 0
+	}
+	precedence := func(a, b *fight) int { return cmp.Or(stale(a)-stale(b), order(a, b)) }
 	var chosen []*fight
 	for id, f := range c.fights {
 		if zone != "" && f.last.Zone != zone && id != followed {
 			continue
 		}
-		if place, _ := slices.BinarySearchFunc(chosen, f, order); place < shownFights {
+		if place, _ := slices.BinarySearchFunc(chosen, f, precedence); place < shownFights {
 			chosen = slices.Insert(chosen[:min(len(chosen), shownFights-1)], place, f)
 		}
 	}
+	slices.SortFunc(chosen, order)
 	cards := make([]fightCard, len(chosen))
 	for i, f := range chosen {
 		cards[i] = f.card()

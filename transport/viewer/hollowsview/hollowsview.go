@@ -58,7 +58,8 @@ type agentCard struct {
 // draw's focus is a "zone" by id and an "agent" by name. Both are optional.
 func (v *view) draw(ctx context.Context, focus url.Values) (frame, error) {
 	v.tap.Drain(v.chronicle.note)
-	v.chronicle.forget(time.Now())
+	now := time.Now()
+	v.chronicle.forget(now)
 
 	survey, err := v.realm.Survey(ctx)
 	if err != nil {
@@ -87,7 +88,7 @@ func (v *view) draw(ctx context.Context, focus url.Values) (frame, error) {
 	return frame{
 		Survey:  survey,
 		Leaders: board.Standings[:min(len(board.Standings), shownLeaders)],
-		Fights:  v.chronicle.cards(zone, followed),
+		Fights:  v.chronicle.cards(zone, followed, now),
 		Deaths:  v.chronicle.deaths,
 		Agent:   agent,
 	}, nil

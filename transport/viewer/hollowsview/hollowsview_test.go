@@ -14,6 +14,7 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/transport/viewer"
+	"github.com/agentworlds/agentworlds/transport/viewer/internal/stage"
 	"github.com/agentworlds/agentworlds/transport/viewer/internal/viewtest"
 )
 
@@ -118,6 +119,28 @@ func TestAFrameStaysSmallInACrowd(t *testing.T) {
 	})
 }
 
+func TestEndedFightsGiveWay(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, nil)
+		v := view{realm: g.Realm, tap: stage.Tap[hollows.Event]{Subscribe: g.Subscribe}}
+		last := func() string {
+			f, err := v.draw(t.Context(), nil)
+			require.NoError(t, err)
+			return f.Fights[shownFights-1].Agent.Name
+		}
+		v.tap.Drain(v.chronicle.note)
+		for i := range shownFights {
+			g.die(g.enrol(fmt.Sprint("Elder ", i)).Agent.ID)
+		}
+		late := g.enrol("Late").Agent.ID
+		g.play(late, g.attack(late, "gate_rat"), combat.Guard)
+		assert.Equal(t, "Elder 5", last())
+		time.Sleep(endingHolds + time.Second)
+		assert.Equal(t, "Late", last())
+		time.Sleep(time.Minute) // for the view to let go
+	})
+}
+
 func TestThePageInABrowser(t *testing.T) {
 	content := hollows.DefaultContent()
 	content.Zones[1].Name = viewtest.Markup
@@ -139,8 +162,10 @@ func TestThePageInABrowser(t *testing.T) {
 	}
 	page.AwaitText("#fights", "Victory")
 
-	page.Click("#zones .chip")
+	page.Resize(360, 400)
+	page.Click("#leaders a")
 	page.AwaitText("#agent", "Ada · The Gate")
+	page.AwaitInSight("#agent")
 	g.die(ada)
 	page.AwaitText("#deaths", "slain by Crypt Lord")
 	page.CheckSound()

@@ -102,6 +102,7 @@ func TestThePageInABrowser(t *testing.T) {
 	g := newGame(t)
 	page := viewtest.Watch(t, g.page)
 	page.AwaitText("#agents", "No agent")
+	page.AwaitText("#notice", "first agent")
 
 	id := g.spawn(viewtest.Markup, grass.Add(0, 0, 1))
 	page.AwaitText("#agents", viewtest.Markup)
@@ -117,6 +118,10 @@ func TestThePageInABrowser(t *testing.T) {
 	page.Await("window.before !== (window.dug = " + picture + ")")
 	page.Click("#turn")
 	page.Await("window.dug !== " + picture)
+	page.Await(`location.hash === "#turns=1"`)
+	page.Open(page.URL + "#agent=99&cut=above")
+	page.AwaitText("#notice", "no agent #99")
+	page.Await(`document.querySelector("#cut").value === "above"`)
 	page.CheckSound()
 
 	next := newGame(t)

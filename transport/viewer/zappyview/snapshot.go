@@ -7,14 +7,18 @@ import (
 	"github.com/agentworlds/agentworlds/zappy"
 )
 
-// windowSide is the most tiles across that are drawn in full.
-const windowSide = 20
+// The most tiles across that are drawn in full.
+const (
+	windowSide       = 20
+	narrowWindowSide = 12
+)
 
 // A focus is the player or the tile that a spectator chose, if any.
 type focus struct {
 	player zappy.PlayerID
 	tile   *zappy.Point
-	centre zappy.Point // of the window, unless it follows the player
+	centre *zappy.Point // of the window, unless it follows the player
+	side   int          // of the window
 }
 
 // parseFocus takes a number that it cannot read as zero.
@@ -23,9 +27,16 @@ func parseFocus(query url.Values) focus {
 		n, _ := strconv.ParseInt(query.Get(name), 10, 32)
 		return int(n)
 	}
-	f := focus{player: zappy.PlayerID(number("player")), centre: zappy.Point{X: number("cx"), Y: number("cy")}}
+	f := focus{player: zappy.PlayerID(number("player")), side: windowSide}
 	if query.Has("x") {
 		f.tile = &zappy.Point{X: number("x"), Y: number("y")}
+		f.centre = f.tile
+	}
+	if query.Has("cx") {
+		f.centre = &zappy.Point{X: number("cx"), Y: number("cy")}
+	}
+	if query.Has("narrow") {
+		f.side = narrowWindowSide
 	}
 	return f
 }
@@ -39,13 +50,13 @@ type window struct {
 }
 
 // windowOn starts at 0 along an axis that fits.
-func windowOn(torus zappy.Torus, centre zappy.Point) window {
-	corner := torus.Wrap(zappy.Point{X: centre.X - windowSide/2, Y: centre.Y - windowSide/2})
-	w := window{corner.X, corner.Y, windowSide, windowSide}
-	if torus.Width <= windowSide {
+func windowOn(torus zappy.Torus, centre zappy.Point, side int) window {
+	corner := torus.Wrap(zappy.Point{X: centre.X - side/2, Y: centre.Y - side/2})
+	w := window{corner.X, corner.Y, side, side}
+	if torus.Width <= side {
 		w.X, w.Width = 0, torus.Width
 	}
-	if torus.Height <= windowSide {
+	if torus.Height <= side {
 		w.Y, w.Height = 0, torus.Height
 	}
 	return w
@@ -81,15 +92,28 @@ func take(w *zappy.World, f focus) snapshot {
 	}
 	s.winner, _ = w.Winner()
 	if player, err := w.Observe(f.player); err == nil {
-		s.player, f.centre, f.tile = &player, player.At, &player.At
+		s.player, f.centre, f.tile = &player, &player.At, &player.At
 	}
 	if f.tile != nil {
 		s.tile = &tileCard{place: place(s.torus.Wrap(*f.tile)), Stock: w.Tile(*f.tile).Stock}
 	}
-	s.window = windowOn(s.torus, f.centre)
+	if f.centre == nil {
+		f.centre = s.somewhereAlive(f.side)
+	}
+	s.window = windowOn(s.torus, *f.centre, f.side)
 	s.ground = make([]zappy.Stock, s.window.Width*s.window.Height)
 	for i := range s.ground {
 		s.ground[i] = w.Tile(zappy.Point{X: s.window.X + i%s.window.Width, Y: s.window.Y + i/s.window.Width}).Stock
 	}
 	return s
+}
+
+// somewhereAlive centres a window that no one has placed near the first player.
+// It moves in strides, so that the ground holds still.
+func (s *snapshot) somewhereAlive(side int) *zappy.Point {
+	if len(s.players) == 0 {
+		return &zappy.Point{X: side / 2, Y: side / 2}
+	}
+	at, stride := s.players[0].At, side-2
+	return &zappy.Point{X: at.X/stride*stride + stride/2, Y: at.Y/stride*stride + stride/2}
 }

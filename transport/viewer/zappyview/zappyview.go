@@ -2,7 +2,7 @@
 // eggs and players, rituals and broadcasts as they happen, and each team's
 // progress. Clicking a tile or a player shows its contents.
 //
-// A map over 20 tiles a side is shown through a window, beside an overview of
+// A large map is shown through a window, beside an overview of
 // the whole. The page shows all that GRAPHIC does, so a player who can reach it
 // sees more than the rules allow. Package [viewer] says how pages are served.
 package zappyview

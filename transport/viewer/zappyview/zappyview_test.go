@@ -119,6 +119,17 @@ func TestAFrameStaysSmallOnALargeMap(t *testing.T) {
 	})
 }
 
+func TestAnUnplacedWindowShowsAPlayer(t *testing.T) {
+	torus := zappy.Torus{Width: 200, Height: 200}
+	for _, side := range []int{windowSide, narrowWindowSide} {
+		for x := range torus.Width {
+			s := snapshot{players: []zappy.Player{{At: zappy.Point{X: x, Y: 199 - x}}}}
+			_, seen := windowOn(torus, *s.somewhereAlive(side), side).cell(torus, s.players[0].At)
+			assert.True(t, seen, "side %d, x %d", side, x)
+		}
+	}
+}
+
 func TestThePageInABrowser(t *testing.T) {
 	const picture = `document.querySelector("#map").toDataURL()`
 	g := newGame(t, 5, 2, viewtest.Markup, "blue")
@@ -143,6 +154,13 @@ func TestThePageInABrowser(t *testing.T) {
 	page.AwaitText("#figures", "200 × 200")
 	page.Click("#overview")
 	page.Await(`/cx=(99|100)/.test(location.hash)`)
+
+	page.Resize(360, 740)
+	page.Open(page.URL + "#x=50&y=60")
+	page.AwaitText("#window", "Looking at 50, 60")
+	page.AwaitText("#chosen", "Tile 50, 60")
+	page.Click("#map")
+	page.AwaitInSight("#chosen")
 	page.CheckSound()
 }
 

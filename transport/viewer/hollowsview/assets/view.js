@@ -1,12 +1,12 @@
-import { $, bar, count, el, focus, link, orEmpty, refocus, show, terms, watch, words } from "./stage.js";
+import { $, bar, count, el, focus, link, orEmpty, refocus, revealer, show, terms, watch, words } from "./stage.js";
 
 const stanceMarks = { aggressive: "▲", balanced: "●", defensive: "■", evasive: "◆" };
-const outcomes = { victory: ["good", "✓ Victory"], defeat: ["bad", "† Slain"], fled: ["quiet", "↩ Fled"] };
+const outcomes = { victory: ["good", "✓ Victory"], defeat: ["bad", "† Slain"], fled: ["quiet", "↩ Broken off"] };
 const encounters = { gate_boss: "Gate boss · ", world_boss: "World boss · " };
 
 const clock = (ms) => new Date(ms).toLocaleTimeString("en-GB");
 const hp = (of) => `${count(of.hp)} / ${count(of.maxHp)}`;
-const agentLink = (name) => el("a", { href: link({ agent: name }) }, name);
+const agentLink = (name) => el("a", { href: link({ agent: name }), title: name }, name);
 
 function zoneItem(zone, followed) {
   const chosen = focus().get("zone") === zone.id;
@@ -76,6 +76,8 @@ $("find").addEventListener("submit", (event) => {
   refocus({ agent: event.target.agent.value.trim() || null });
 });
 
+const revealAgent = revealer("agent", "agent"), revealFights = revealer("zone", "fights-title");
+
 watch(["zone", "agent"], (frame) => {
   const zoneNames = new Map(frame.zones.map((zone) => [zone.id, zone.name]));
   const chosen = frame.zones.find((zone) => zone.id === focus().get("zone"));
@@ -87,8 +89,8 @@ watch(["zone", "agent"], (frame) => {
   show("fights", orEmpty(frame.fights.map((fight) => fightCard(fight, zoneNames)), "No one is fighting."));
   show("leaders", orEmpty(frame.leaders.map((leader) =>
     el("li.row", {},
-      el("span", {}, el("span.rank", {}, leader.rank), agentLink(leader.name), leader.isDead && el("span.bad", { title: "dead" }, " †")),
-      el("span.quiet.small", {}, `level ${leader.level} · ${count(leader.xp)} XP`))),
+      el("span.clipped", {}, el("span.rank", {}, leader.rank), leader.isDead && el("span.bad", { title: "dead" }, "† "), agentLink(leader.name)),
+      el("span.quiet.small", {}, `L${leader.level} · ${count(leader.xp)} XP`))),
   "No one has entered."));
   show("deaths", orEmpty((frame.deaths ?? []).toReversed().map((death) =>
     el("li", {},
@@ -96,4 +98,6 @@ watch(["zone", "agent"], (frame) => {
       el("p.quiet.small", {}, `Level ${death.level}, slain by ${death.enemy}`))),
   "None seen yet."));
   showChat(chosen ? [chosen] : frame.zones);
+  revealFights();
+  revealAgent();
 });

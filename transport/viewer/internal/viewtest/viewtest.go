@@ -69,6 +69,12 @@ func (s *Spectator) CheckSound() {
 	assert.Empty(s.t, s.Faults())
 }
 
+// AwaitInSight waits until the top of an element is on the screen.
+func (s *Spectator) AwaitInSight(selector string) {
+	s.t.Helper()
+	s.Await(`(({ top }) => top >= 0 && top < innerHeight)(document.querySelector("` + selector + `").getBoundingClientRect())`)
+}
+
 // Restart drops every request until the page says so, and then serves handler.
 func (s *Spectator) Restart(handler http.Handler) {
 	s.t.Helper()

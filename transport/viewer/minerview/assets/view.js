@@ -1,8 +1,7 @@
-import { $, count, el, link, orEmpty, refocus, show, terms, watch, words } from "./stage.js";
+import { $, count, el, focus, link, orEmpty, refocus, show, terms, watch, words } from "./stage.js";
 import { agentColour, drawScene, dugColour, oreLetter, tint } from "./scene.js";
 
 let latest;
-let turns = 0;
 let shownBlocks;
 
 const round = (n) => (typeof n === "number" ? Math.round(n * 10) / 10 : n);
@@ -15,9 +14,12 @@ function swatch(colour, label, outline) {
   return el("li", {}, canvas, label);
 }
 
+const turns = () => Number(focus().get("turns")) & 3;
+const cut = () => [...$("cut").options].find(({ value }) => value === focus().get("cut"))?.value ?? "auto";
+
 function redraw() {
   if (!latest) return;
-  const blocks = drawScene($("scene"), latest, { turns, cut: $("cut").value });
+  const blocks = drawScene($("scene"), latest, { turns: turns(), cut: cut() });
   if (shownBlocks === String(blocks)) return;
   shownBlocks = String(blocks);
   $("legend").replaceChildren(
@@ -26,12 +28,12 @@ function redraw() {
 }
 
 const order = ({ type, params }) =>
-  [el("b", {}, type), el("span.quiet.small", {}, Object.entries(params).map(([name, value]) => ` ${name} ${round(value)}`).join(","))];
+  [el("b", {}, type), el("span.quiet.small", {}, Object.entries(params ?? {}).map(([name, value]) => ` ${name} ${typeof value === "object" ? JSON.stringify(value) : round(value)}`).join(","))];
 
 function showAgent(agent) {
   const { running, queue = [], waiting = 0, inventory = [], recent = [] } = agent ?? {};
   show("commands",
-    el("li.running", {}, running ? ["▶ ", order(running)] : "Idle"),
+    el("li.running", {}, running ? ["▶ ", order(running)] : agent ? "Idle" : "None"),
     queue.map((next, i) => el("li", {}, el("span.quiet", {}, `${i + 1}. `), order(next))),
     waiting > queue.length && el("li.quiet.small", {}, `and ${waiting - queue.length} more`));
   show("inventory", orEmpty(inventory.map((stack) =>
@@ -47,11 +49,13 @@ function showAgent(agent) {
   "None yet."));
 }
 
-$("cut").addEventListener("change", redraw);
-$("turn").addEventListener("click", () => {
-  turns = (turns + 1) % 4;
+$("cut").value = cut();
+addEventListener("hashchange", () => {
+  $("cut").value = cut();
   redraw();
 });
+$("cut").addEventListener("change", () => refocus({ cut: $("cut").value }));
+$("turn").addEventListener("click", () => refocus({ turns: (turns() + 1) % 4 }));
 $("find").addEventListener("submit", (event) => {
   event.preventDefault();
   refocus({ agent: event.target.agent.value || null });
@@ -68,6 +72,9 @@ watch(["agent"], (frame) => {
   show("agents", orEmpty(agents.map(({ id, name, current }) =>
     el("a.chip", { href: link({ agent: id }), "aria-current": id === agent?.id, title: current || "idle" }, name, el("span.quiet", {}, ` #${id}`))),
   "No agent has been spawned."));
+  const wanted = focus().get("agent");
+  $("notice").hidden = agent && (!wanted || Number(wanted) === agent.id);
+  show("notice", agent ? `There is no agent #${wanted} now, so this is ${agent.name}.` : "The terrain will appear round the first agent to be spawned.");
   $("find").hidden = frame.population === agents.length;
   showAgent(agent);
   redraw();

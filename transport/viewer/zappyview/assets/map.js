@@ -126,7 +126,7 @@ export function drawOverview(canvas, frame) {
   const partWidth = width / frame.overview[0].length, partHeight = height / frame.overview.length;
   frame.overview.forEach((row, y) => [...row].forEach((players, x) => {
     if (players === "0") return;
-    pen.fillStyle = `rgb(240 179 90 / ${0.3 + players * 0.078})`;
+    pen.fillStyle = `rgb(240 179 90 / ${0.64 + players * 0.04})`;
     pen.fillRect(x * partWidth, y * partHeight, partWidth, partHeight);
   }));
   const view = frame.window, across = width / frame.width, down = height / frame.height;

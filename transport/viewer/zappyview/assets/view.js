@@ -1,4 +1,4 @@
-import { $, bar, count, el, focus, link, orEmpty, refocus, show, terms, watch } from "./stage.js";
+import { $, bar, count, el, focus, link, orEmpty, refocus, revealer, show, terms, watch } from "./stage.js";
 import { drawMap, drawOverview, resources, teamClass, teamLetter } from "./map.js";
 
 const nothing = { player: null, x: null, y: null };
@@ -9,6 +9,9 @@ const some = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 const letter = (team) => el(`span.letter.${teamClass(team)}`, {}, teamLetter(team));
 const playerLink = (id) => link({ ...nothing, player: id });
 const mark = (resource) => el(`span.${resource.name}`, {}, resource.mark);
+
+const centre = ({ window: view, width, height }) =>
+  ({ cx: (view.x + (view.width >> 1)) % width, cy: (view.y + (view.height >> 1)) % height });
 
 function playerChips(players = [], living) {
   return el("div.chips", {},
@@ -32,7 +35,7 @@ function teamCard(team, number) {
     wanted -= counted;
   }
   return el(`div.stack.${teamClass(number)}`, {},
-    el("div.row", {}, el("h3", {}, letter(number), team.name), el("span.quiet.small", {}, `${count(team.living)} alive · ${some(team.eggs, "egg")}`)),
+    el("div.row", {}, el("h3.clipped", { title: team.name }, letter(number), team.name), el("span.quiet.small", {}, `${count(team.living)} alive · ${some(team.eggs, "egg")}`)),
     latest.winners > 0 && [
       bar(gained, latest.winners * (top - 1), `Progress of ${team.name}`),
       el("p.small.quiet", {}, `${team.levels[top - 1]} of the ${latest.winners} needed at level ${top}`),
@@ -71,8 +74,7 @@ function entries(list = [], note) {
 
 $("map").addEventListener("click", (event) => {
   if (!latest) return;
-  const view = latest.window;
-  const stay = latest.overview && { cx: view.x + (view.width >> 1), cy: view.y + (view.height >> 1) };
+  const stay = latest.overview && centre(latest);
   refocus({ ...nothing, ...stay, ...pick(event.offsetX, event.offsetY) });
 });
 $("overview").addEventListener("click", ({ offsetX, offsetY, target }) =>
@@ -85,6 +87,8 @@ $("overview").addEventListener("click", ({ offsetX, offsetY, target }) =>
 show("legend", resources.map((resource) => el("li", {}, mark(resource), ` ${resource.name}`)),
   el("li", {}, el("span.egg"), " egg"), el("li", {}, "A3: team A, level 3"));
 
+const revealPlayer = revealer("player", "map");
+
 watch(["player", "x", "y", "cx", "cy"], (frame) => {
   latest = frame;
   show("figures", terms({
@@ -95,8 +99,11 @@ watch(["player", "x", "y", "cx", "cy"], (frame) => {
   pick = drawMap($("map"), frame);
   $("whole").hidden = !frame.overview;
   if (frame.overview) drawOverview($("overview"), frame);
+  const { cx, cy } = centre(frame);
+  show("window", `Looking at ${cx}, ${cy}. Click to look elsewhere.`);
   show("teams", frame.teams.map(teamCard));
   showChosen(frame);
   show("news", entries(frame.news, "None seen yet."));
   show("broadcasts", entries(frame.broadcasts, "None heard yet."));
-});
+  revealPlayer();
+}, () => ($("map").clientWidth < 440 ? [["narrow", ""]] : []));

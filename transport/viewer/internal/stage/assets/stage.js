@@ -65,8 +65,21 @@ export function link(changes) {
 
 export const refocus = (changes) => location.replace(link(changes));
 
-/** Calls draw with each frame for as long as the page is visible. Only the focus's names in asked go to the server. */
-export async function watch(asked, draw) {
+/** Returns a function, to call after drawing, that scrolls to an element whenever a name in the focus has a new value. */
+export function revealer(name, id) {
+  let shown = focus().get(name);
+  return () => {
+    const wanted = focus().get(name);
+    if (wanted && wanted !== shown) $(id).scrollIntoView({ block: "nearest" });
+    shown = wanted;
+  };
+}
+
+/**
+ * Calls draw with each frame for as long as the page is visible.
+ * The server is sent only the focus's names in asked, and the pairs that extra returns.
+ */
+export async function watch(asked, draw, extra = () => []) {
   const interval = Number(document.documentElement.dataset.interval);
   let wake = () => {};
   let refocused;
@@ -78,10 +91,11 @@ export async function watch(asked, draw) {
 
   for (;;) {
     refocused = false;
-    const query = new URLSearchParams([...focus()].filter(([name]) => asked.includes(name)));
+    const query = new URLSearchParams([...focus()].filter(([name]) => asked.includes(name)).concat(extra()));
     const frame = await fetch(`frame?${query}`, { signal: AbortSignal.timeout(10_000) })
       .then((response) => (response.ok ? response.json() : null))
       .catch(() => null);
+    if (refocused) continue; // the frame is of what was chosen before
     $("status").dataset.state = frame ? "live" : "lost";
     show("status", frame ? "Live" : "Reconnecting…");
     try {
@@ -89,7 +103,6 @@ export async function watch(asked, draw) {
     } catch (error) {
       reportError(error);
     }
-    if (refocused) continue;
     await new Promise((resolve) => {
       wake = resolve;
       if (!document.hidden) setTimeout(resolve, frame ? interval : 1000);
