@@ -4,10 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
+	"strings"
 
 	"github.com/agentworlds/agentworlds/examples/internal/payer"
 	"github.com/agentworlds/agentworlds/internal/ethrpc"
+	"github.com/agentworlds/agentworlds/transport/hollowsws"
 )
 
 // pay answers the server's demand with a payment that is final. The transaction
@@ -17,7 +18,7 @@ func (e entrant) pay(ctx context.Context, saved *savedPayment, demand error) (*s
 	if e.terms == nil {
 		return nil, fmt.Errorf("%w\nNothing was sent. To pay, set TREASURY_ADDRESS and add -pay and -rpc", demand)
 	}
-	if err := e.terms.match(demand.Error()); err != nil {
+	if err := e.terms.match(demand); err != nil {
 		return nil, fmt.Errorf("%w\nNothing was sent: %w", demand, err)
 	}
 	wallet, err := payer.New(ctx, e.terms.rpc, e.game.ChainID, e.key)
@@ -44,19 +45,18 @@ func (e entrant) pay(ctx context.Context, saved *savedPayment, demand error) (*s
 	return saved, err
 }
 
-var (
-	namedAddress = regexp.MustCompile(`\b0x[0-9a-fA-F]{40}\b`)
-	namedFee     = regexp.MustCompile(`send ([\d.]+ MON)`)
-)
-
-// match looks for a mistake in the terms, by what the server's demand says. The
-// demand can only stop a payment, and never decides where one goes.
-func (t *terms) match(demand string) error {
-	if named, err := ethrpc.ParseAddress(namedAddress.FindString(demand)); err == nil && named != t.treasury {
-		return fmt.Errorf("TREASURY_ADDRESS is %v", t.treasury)
+// match looks for a mistake in the terms, if the server's demand names a price.
+// The demand can only stop a payment, and never decides where one goes.
+func (t *terms) match(demand error) error {
+	asked, ok := errors.AsType[*hollowsws.PriceError](demand)
+	if !ok {
+		return nil
 	}
-	if named := namedFee.FindStringSubmatch(demand); named != nil && named[1] != ethrpc.FormatAmount(t.fee) {
-		return fmt.Errorf("-fee is %s", ethrpc.FormatAmount(t.fee))
+	if !strings.EqualFold(asked.Price.Treasury, t.treasury.String()) {
+		return fmt.Errorf("TREASURY_ADDRESS is %v, and the server's is %.42q", t.treasury, asked.Price.Treasury)
+	}
+	if fee := asked.Price.FeeWei; fee != "" && fee != t.fee.String() {
+		return fmt.Errorf("-fee is %s, which is not the server's fee", ethrpc.FormatAmount(t.fee))
 	}
 	return nil
 }

@@ -162,6 +162,13 @@ func TestPaying(t *testing.T) {
 			v.chain.Call(t, nil, "anvil_mine", "0x4")
 			assert.Contains(t, v.run(t, home, crash{}, "-pay"), gotIn)
 			assert.Equal(t, "60 MON", v.chain.Balance(t, v.treasury))
+
+			// A wallet that has spent its entry gets another message, and the same guard.
+			env := filepath.Join(home, ".env")
+			text, err := os.ReadFile(env)
+			require.NoError(t, err)
+			require.NoError(t, os.WriteFile(env, bytes.Replace(text, []byte(v.treasury), []byte(host), 1), 0o600))
+			assert.Contains(t, v.run(t, home, crash{}, "-pay", "-name", "Heir", "-state", "heir"), "Nothing was sent: TREASURY_ADDRESS is")
 		})
 	}
 }

@@ -31,6 +31,11 @@ func NewTransferCheck(ctx context.Context, config Config) (*TransferCheck, error
 	return &TransferCheck{chain, new(big.Int).Set(config.Fee), new(big.Int).SetUint64(config.StartBlock)}, nil
 }
 
+// Price names the treasury, its chain and the fee.
+func (t *TransferCheck) Price() realm.Price {
+	return realm.Price{Method: "transfer", ChainID: t.chain.id, Treasury: t.chain.treasury.String(), FeeWei: t.fee.String()}
+}
+
 // CheckPayment returns a claim to one agent if the transaction txHash came from
 // the wallet at address, paid the treasury at least the fee, succeeded, is not
 // older than the start block, and is final.

@@ -40,6 +40,11 @@ func NewTreasuryCheck(ctx context.Context, config Config) (*TreasuryCheck, error
 	return t, nil
 }
 
+// Price names the contract and its chain.
+func (t *TreasuryCheck) Price() realm.Price {
+	return realm.Price{Method: "contract", ChainID: t.chain.id, Treasury: t.chain.treasury.String()}
+}
+
 // CheckPayment returns a claim to as many agents as the wallet at address has
 // ever paid for. The realm counts how many of them it has had. The last
 // argument, a transaction's hash, is ignored.

@@ -1,6 +1,7 @@
 package hollowsws
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/realm"
 )
 
 // errNoChallenge means that a server has no nonces for the origin that we dial.
@@ -33,6 +35,20 @@ type Registration struct {
 	Zone  string
 	Key   string
 }
+
+// A PriceError is an [ErrUnpaid] from a server that names its price; find it with
+// [errors.As]. Compare the price with what your user agreed to pay. It is the
+// server's word, so do not let it decide where money goes.
+type PriceError struct {
+	Price   realm.Price
+	refusal error
+}
+
+// Error returns the server's message.
+func (e *PriceError) Error() string { return e.Unwrap().Error() }
+
+// Unwrap returns the server's refusal.
+func (e *PriceError) Unwrap() error { return cmp.Or[error](e.refusal, ErrUnpaid) }
 
 // Register signs the entry text and creates an agent on the server at
 // serverURL. If the server offers a nonce, the text holds it and serverURL's

@@ -45,6 +45,9 @@ func (cfg ClientConfig) fetch(ctx context.Context, method string, u *url.URL, bo
 	failed := &statusError{url: u, status: resp.StatusCode}
 	if err := decoder.Decode(&refusal); err == nil && refusal.Error != "" {
 		failed.refusal = refusal.asError(refusal.Error)
+		if refusal.Code == ErrUnpaid && refusal.Price != nil {
+			failed.refusal = &PriceError{Price: *refusal.Price, refusal: failed.refusal}
+		}
 	}
 	return failed
 }

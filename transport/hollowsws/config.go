@@ -20,6 +20,9 @@ type Verifier interface {
 }
 
 // A PaymentChecker decides who has paid to enter. The wallet package has two.
+//
+// If it also has the method Price() [realm.Price], as those do, each [ErrUnpaid]
+// answer carries that price.
 type PaymentChecker interface {
 	// CheckPayment returns what the wallet at address has paid for. The address
 	// is in lower case, and its signature has been verified; txHash is as the

@@ -6,6 +6,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/realm"
 )
 
 // The values of a message's "type" field.
@@ -88,4 +89,5 @@ type chatMessage struct {
 type errorBody struct {
 	Error string `json:"error"`
 	failure
+	Price *realm.Price `json:"price,omitempty"` // with ErrUnpaid
 }

@@ -91,12 +91,7 @@ func (h *Handler) serveSigned(w http.ResponseWriter, r *http.Request, grant func
 	}
 	account, err := grant(r.Context(), &entry)
 	if err != nil {
-		refusal := h.public(r.Context(), err)
-		if refusal.Code == hollows.ErrTooEarly {
-			h.limited(w, max(refusal.RetryAfter, time.Millisecond))
-		} else {
-			writeError(w, cmp.Or(entryStatus[refusal.Code], http.StatusServiceUnavailable), refusal)
-		}
+		h.refuseEntry(w, h.public(r.Context(), err))
 		return
 	}
 	w.Header().Set("Cache-Control", "no-store")
@@ -104,6 +99,18 @@ func (h *Handler) serveSigned(w http.ResponseWriter, r *http.Request, grant func
 		Agent:  enteredAgent{AgentRef: account.Agent, Level: account.Level, Zone: account.Zone},
 		APIKey: account.Key,
 	})
+}
+
+func (h *Handler) refuseEntry(w http.ResponseWriter, refusal *hollows.Error) {
+	if refusal.Code == hollows.ErrTooEarly {
+		h.limited(w, max(refusal.RetryAfter, time.Millisecond))
+		return
+	}
+	body := errorBody{Error: refusal.Message, failure: failureOf(refusal)}
+	if seller, ok := h.config.Payments.(interface{ Price() realm.Price }); ok && refusal.Code == ErrUnpaid {
+		body.Price = new(seller.Price())
+	}
+	writeJSON(w, cmp.Or(entryStatus[refusal.Code], http.StatusServiceUnavailable), body)
 }
 
 // readEntry returns a well-formed request, or an error and its HTTP status.

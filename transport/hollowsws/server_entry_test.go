@@ -94,6 +94,29 @@ func TestServerSpendsAPaymentOnlyOnSuccessAndOnlyOnce(t *testing.T) {
 	})
 }
 
+type pricedChecker struct{ checkerFunc }
+
+func (pricedChecker) Price() realm.Price {
+	return realm.Price{Method: "transfer", ChainID: 143, Treasury: "0xa0", FeeWei: "10000000000000000000"}
+}
+
+func TestServerNamesThePriceOnlyToThoseWhoMustPay(t *testing.T) {
+	const price = `"price":{"method":"transfer","chainId":143,"treasury":"0xa0","feeWei":"10000000000000000000"}`
+	var failure error
+	check := pricedChecker{func(context.Context, string, string) (realm.Claim, error) {
+		return realm.Claim{ID: "one", Limit: 1}, failure
+	}}
+	withRig(t, rigConfig{Config: hollowsws.Config{Verifier: rigVerifier{}, Payments: check}}, func(r *rig) {
+		failure = &hollows.Error{Code: hollowsws.ErrUnpaid, Message: "Pay."}
+		assert.Contains(r, r.enter("Ada").body, price)
+		failure = &hollows.Error{Code: hollowsws.ErrNotFinal, Message: "Wait."}
+		assert.NotContains(r, r.enter("Ada").body, "price")
+		failure = nil
+		assert.Equal(r, http.StatusOK, r.enter("Ada").status)
+		assert.Contains(r, r.enter("Bo").body, price, "when the payment is spent")
+	})
+}
+
 func TestServerAnswersForACheckersErrors(t *testing.T) {
 	var failure error
 	withRig(t, rigWithPayments(func(context.Context, string, string) (realm.Claim, error) { return realm.Claim{}, failure }), func(r *rig) {
