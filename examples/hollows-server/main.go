@@ -11,9 +11,11 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/agentworlds/agentworlds/examples/internal/database"
+	"github.com/agentworlds/agentworlds/examples/internal/entryflag"
 	"github.com/agentworlds/agentworlds/examples/internal/metrics"
 	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/hollows"
@@ -38,6 +40,7 @@ var (
 	maxConnsPerIP = flag.Int("max-conns-per-ip", 30, "most WebSockets from one address; 0 for no limit")
 	watch         = flag.Bool("watch", true, "serve a page for spectators at /watch/")
 	behindProxy   = flag.Bool("behind-proxy", false, "take a client's address from the end of X-Forwarded-For")
+	entry         = entryflag.Define()
 )
 
 func main() { program.Main(about, run) }
@@ -69,15 +72,18 @@ func run(ctx context.Context) error {
 		MaxConnsPerIP: program.ZeroIsOff(*maxConnsPerIP),
 		Logger:        slog.Default(),
 	}
-	if err := configureEntry(ctx, &config, listener.Addr().(*net.TCPAddr)); err != nil {
-		return err
-	}
 	if *cooldown <= 0 {
 		unlimited := hollowsws.Rate{PerSecond: -1}
 		config.MessageRate, config.EntryRate, config.EntryRatePerIP = unlimited, unlimited, unlimited
 	}
 	if *behindProxy {
 		config.ClientAddr = program.ForwardedFor
+	}
+	if err := entry.Configure(ctx, &config, listener.Addr().(*net.TCPAddr)); err != nil {
+		return err
+	}
+	if config.Payments != nil && strings.EqualFold(*db, "memory") {
+		slog.Warn("with -db memory, a restart loses every agent and makes every payment good again")
 	}
 	handler := hollowsws.NewHandler(world, config)
 
