@@ -81,7 +81,8 @@ type Amount struct {
 
 // Extend returns a copy of c with a JSON file laid over it. An entry whose name
 // is known changes only the fields that it gives; any other is added. The result
-// is checked when it is given to [New].
+// is checked when it is given to [New]. The file may say "version": 1, and a
+// newer one is refused.
 func (c Catalog) Extend(file io.Reader) (Catalog, error) {
 	extended := c.clone()
 	format := jsonfile.Format{Version: 1, Keys: map[string]string{"blocks": "name", "items": "name", "recipes": "name"}}

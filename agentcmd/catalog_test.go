@@ -2,6 +2,7 @@ package agentcmd_test
 
 import (
 	"math"
+	"os"
 	"strings"
 	"testing"
 
@@ -39,8 +40,33 @@ func TestExtendChangesOnlyWhatItNames(t *testing.T) {
 	assert.Equal(t, agentcmd.DefaultCatalog().Recipes, book.Catalog().Recipes)
 }
 
+// The fixture must not be edited: every later release has to read it.
+func TestCatalogFileOfVersion1(t *testing.T) {
+	file, err := os.ReadFile("testdata/catalog-v1.json")
+	require.NoError(t, err)
+	book, err := extend(string(file))
+	require.NoError(t, err)
+
+	got, standard := book.Catalog(), agentcmd.DefaultCatalog()
+	changed, _ := book.Block(stone)
+	assert.Equal(t, agentcmd.Block{ID: stone, Name: "Stone", Hardness: 3, Tool: "pickaxe", Drop: "Stone"}, changed)
+	assert.Equal(t, []agentcmd.Block{
+		{ID: 1000, Name: "Glass", Hardness: 0.3, Tool: "cutter", Drop: "Glass"},
+		{ID: 1001, Name: "Mist", Passable: true, Unbreakable: true},
+	}, got.Blocks[len(standard.Blocks):])
+	assert.Equal(t, []agentcmd.Item{
+		{ID: 1000, Name: "Glass", Stack: 16, Places: "Glass"},
+		{ID: 1001, Name: "Glass_Cutter", Stack: 1, Tool: agentcmd.Tool{Kind: "cutter", Speed: 2.5, Durability: 40}},
+	}, got.Items[len(standard.Items):])
+	assert.Equal(t, []agentcmd.Recipe{{
+		ID: 1000, Name: "Glass",
+		Ingredients: []agentcmd.Amount{{Item: "Sand", Quantity: 2}, {Item: "Coal", Quantity: 1}},
+		Result:      agentcmd.Amount{Item: "Glass", Quantity: 2},
+	}}, got.Recipes[len(standard.Recipes):])
+}
+
 var faultyCatalogs = map[string]string{
-	`{"version": 2}`: "version",
+	`{"biomes": [], "version": 2}`:                                       "cannot read version 2",
 	`{"blocks": [{"name": "Stone", "hardnes": 1}]}`:                      "hardnes",
 	`{"blocks": [{"name": "Glass", "id": 65536}]}`:                       "id",
 	`{"blocks": [{"name": "Glass", "id": 6}]}`:                           `blocks[15] "Glass": id 6 is used twice`,

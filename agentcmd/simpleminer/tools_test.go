@@ -71,7 +71,7 @@ func TestRefusalsNameTheField(t *testing.T) {
 		{"spawn_agent", `{"name":"A","x":1e9,"y":0,"z":70}`, "Failed to spawn agent: x is", agentcmd.ErrBadInput},
 		{"spawn_agent", `{"name":"","x":0,"y":0,"z":70}`, "name", agentcmd.ErrBadInput},
 		{"spawn_agent", `{"name":"A","x":0,"y":0,"z":60}`, "nearest free position", agentcmd.ErrBlocked},
-		{"queue_command", command("FLY", `{}`), "command_type", tool.ErrInvalidInput},
+		{"queue_command", command("FLY", `{}`), "command_type: enum: FLY does not equal any of: [MOVE MINE", tool.ErrInvalidInput},
 		{"queue_command", command("MOVE", `[]`), "params", tool.ErrInvalidInput},
 		{"queue_command", command("MOVE", `{"x":1,"y":2}`), "Failed to queue command: MOVE: z is missing", agentcmd.ErrBadInput},
 		{"queue_command", command("MINE", `{"x":1,"y":2,"z":256}`), "z is 256", agentcmd.ErrBadInput},
