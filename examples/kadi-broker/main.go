@@ -14,7 +14,6 @@ import (
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/internal/loopback"
@@ -48,12 +47,7 @@ func run(ctx context.Context) error {
 	agents := kadiws.NewHandler(broker, kadiws.Config{Logger: slog.Default()})
 
 	// The bridge is one more client of the broker, joined in memory.
-	client, err := kadi.NewClient(kadi.ClientConfig{
-		Dial:        broker.Dial,
-		Name:        "mcp",
-		Networks:    split(*mcpNetworks),
-		CallTimeout: 10 * time.Minute,
-	})
+	client, err := kadi.NewClient(kadi.ClientConfig{Dial: broker.Dial, Name: "mcp", Networks: split(*mcpNetworks)})
 	if err != nil {
 		return fmt.Errorf("-mcp-networks: %w", err)
 	}

@@ -7,11 +7,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/coder/websocket"
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"github.com/agentworlds/agentworlds/internal/loopback"
+)
+
+const (
+	writeTimeout = 30 * time.Second
+	// closingTimeout replaces it once the server is closed.
+	closingTimeout = time.Second
 )
 
 // ServeHTTP serves streamable HTTP, or a WebSocket if one is asked for. It
@@ -31,7 +33,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.serveSocket(w, r)
 		return
 	default:
-		s.streamable.ServeHTTP(w, r)
+		s.streamable.ServeHTTP(timedWriter{w, s.ctx}, r)
 		return
 	}
 	s.refused.Add(1)
@@ -42,54 +44,36 @@ func sameOrigin(r *http.Request) bool {
 	return r.Header.Get("Origin") == "" || err == nil && strings.EqualFold(origin.Host, r.Host)
 }
 
-// serveSocket is for the stdio-to-WebSocket bridges that other KADI brokers are
-// reached through.
-func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
-	ws, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{"mcp"}})
-	if err != nil {
-		return // Accept has answered
-	}
-	ws.SetReadLimit(maxRequestBytes)
-	if err := s.run(context.WithoutCancel(r.Context()), socket{ws}); err != nil {
-		s.config.Logger.Debug("mcpbridge: closed", "addr", r.RemoteAddr, "reason", err)
-	}
+// A timedWriter gives up on a client that stops reading. The time is for each
+// write, since an event stream may rightly be quiet for hours.
+type timedWriter struct {
+	http.ResponseWriter
+	server context.Context
 }
 
-// A socket is an MCP transport with one message to a frame.
-type socket struct{ ws *websocket.Conn }
-
-const socketWriteTimeout = 30 * time.Second
-
-func (s socket) Connect(context.Context) (mcp.Connection, error) { return s, nil }
-func (s socket) SessionID() string                               { return "" }
-func (s socket) Close() error                                    { return s.ws.CloseNow() }
-
-func (s socket) Read(ctx context.Context) (jsonrpc.Message, error) {
-	for {
-		_, text, err := s.ws.Read(ctx)
-		if err != nil {
-			return nil, err
-		}
-		if message, err := jsonrpc.DecodeMessage(text); err == nil {
-			return message, nil
-		}
-		if err := s.write([]byte(`{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"not a JSON-RPC 2.0 message"}}`)); err != nil {
-			return nil, err
-		}
-	}
+func (w timedWriter) Write(text []byte) (int, error) {
+	defer w.limit()()
+	return w.ResponseWriter.Write(text)
 }
 
-// Write ignores its context, whose end would close the socket for every call.
-func (s socket) Write(_ context.Context, message jsonrpc.Message) error {
-	text, err := jsonrpc.EncodeMessage(message)
-	if err != nil {
-		return err
-	}
-	return s.write(text)
+func (w timedWriter) Flush() {
+	defer w.limit()()
+	_ = http.NewResponseController(w.ResponseWriter).Flush() // a failure ends the request
 }
 
-func (s socket) write(text []byte) error {
-	ctx, cancel := context.WithTimeout(context.Background(), socketWriteTimeout)
-	defer cancel()
-	return s.ws.Write(ctx, websocket.MessageText, text)
+// limit sets a deadline, where the host's writer has them, until lift is called.
+func (w timedWriter) limit() (lift func()) {
+	control := http.NewResponseController(w.ResponseWriter)
+	_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
+	shortened := make(chan struct{})
+	stop := context.AfterFunc(w.server, func() {
+		defer close(shortened)
+		_ = control.SetWriteDeadline(time.Now().Add(closingTimeout))
+	})
+	return func() {
+		if !stop() {
+			<-shortened
+		}
+		_ = control.SetWriteDeadline(time.Time{})
+	}
 }

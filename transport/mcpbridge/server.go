@@ -45,6 +45,9 @@ type Config struct {
 	MaxSessions int
 	// SessionTimeout ends an HTTP session that sends no request. Default 1 hour.
 	SessionTimeout time.Duration
+	// CallTimeout ends a call's context. Over HTTP a call outlives a client that
+	// goes without cancelling it, and keeps its session. Default 10 minutes.
+	CallTimeout time.Duration
 }
 
 // A Server serves any number of MCP clients. As an [http.Handler] it can be
@@ -90,6 +93,7 @@ func NewBrokerServer(client *kadi.Client, config Config) *Server {
 func newServer(caller tool.Caller, config Config) *Server {
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
 	config.MaxSessions = cmp.Or(config.MaxSessions, 1000)
+	config.CallTimeout = cmp.Or(config.CallTimeout, 10*time.Minute)
 	s := &Server{config: config, caller: caller}
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.mcp = mcp.NewServer(

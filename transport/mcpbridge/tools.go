@@ -78,6 +78,10 @@ func (s *Server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 		life = s.ctx
 	}
 	defer context.AfterFunc(life, cancel)()
+	if s.config.CallTimeout > 0 {
+		ctx, cancel = context.WithTimeout(ctx, s.config.CallTimeout)
+		defer cancel()
+	}
 
 	s.calls.Add(1)
 	text, err := s.caller.Call(ctx, request.Params.Name, request.Params.Arguments)

@@ -1,0 +1,101 @@
+package mcpbridge
+
+import (
+	"context"
+	"net/http"
+	"sync"
+
+	"github.com/coder/websocket"
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// maxUnanswered limits the requests on one socket, and so the results that can
+// pile up for a client that does not read. The SDK has no limit of its own.
+const maxUnanswered = 64
+
+// errBusy has the code that a KADI broker gives to the same refusal.
+var errBusy = &jsonrpc.Error{Code: -32005, Message: "too many unanswered requests, or one with this id"}
+
+// serveSocket is for the stdio-to-WebSocket bridges that other KADI brokers are
+// reached through.
+func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
+	ws, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{"mcp"}})
+	if err != nil {
+		return // Accept has answered
+	}
+	ws.SetReadLimit(maxRequestBytes)
+	// The SDK waits for its writes before it closes a transport.
+	defer context.AfterFunc(s.ctx, func() { _ = ws.CloseNow() })()
+	transport := &socket{ws: ws, turn: make(chan struct{}, 1), unanswered: map[jsonrpc.ID]bool{}}
+	if err := s.run(context.WithoutCancel(r.Context()), transport); err != nil {
+		s.config.Logger.Debug("mcpbridge: closed", "addr", r.RemoteAddr, "reason", err)
+	}
+}
+
+// A socket is an MCP transport with one message to a frame.
+type socket struct {
+	ws *websocket.Conn
+
+	turn       chan struct{} // to write; an answer frees its request's place only once it has the turn
+	mu         sync.Mutex
+	unanswered map[jsonrpc.ID]bool
+}
+
+func (s *socket) Connect(context.Context) (mcp.Connection, error) { return s, nil }
+func (s *socket) SessionID() string                               { return "" }
+func (s *socket) Close() error                                    { return s.ws.CloseNow() }
+
+// Read answers what it refuses itself, and so stops for a client that does not read.
+func (s *socket) Read(ctx context.Context) (jsonrpc.Message, error) {
+	for {
+		_, text, err := s.ws.Read(ctx)
+		if err != nil {
+			return nil, err
+		}
+		message, err := jsonrpc.DecodeMessage(text)
+		if err != nil {
+			err = s.write([]byte(`{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"not a JSON-RPC 2.0 message"}}`))
+		} else if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() && !s.admit(request.ID) {
+			text, _ = jsonrpc.EncodeMessage(&jsonrpc.Response{ID: request.ID, Error: errBusy})
+			err = s.write(text)
+		} else {
+			return message, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (s *socket) admit(id jsonrpc.ID) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.unanswered) == maxUnanswered || s.unanswered[id] {
+		return false
+	}
+	s.unanswered[id] = true
+	return true
+}
+
+// Write ignores its context, whose end would close the socket for every call.
+func (s *socket) Write(_ context.Context, message jsonrpc.Message) error {
+	text, err := jsonrpc.EncodeMessage(message)
+	if err != nil {
+		return err
+	}
+	s.turn <- struct{}{}
+	defer func() { <-s.turn }()
+	if response, ok := message.(*jsonrpc.Response); ok {
+		s.mu.Lock()
+		delete(s.unanswered, response.ID)
+		s.mu.Unlock()
+	}
+	return s.write(text)
+}
+
+func (s *socket) write(text []byte) error {
+	ctx, cancel := context.WithTimeout(context.Background(), writeTimeout)
+	defer cancel()
+	return s.ws.Write(ctx, websocket.MessageText, text)
+}
