@@ -11,6 +11,7 @@ import (
 
 const (
 	maxStalls  = 8  // tries in a row that add nothing
+	beaten     = 2  // such tries that suggest another agent gets there first
 	bigJob     = 8  // blocks that repay a tool, and a way into the middle of them
 	mostHaul   = 48 // blocks mined before the tool is checked again
 	dropFlight = 2  // seconds in which a drop reaches its miner
@@ -41,7 +42,7 @@ func (b *bot) obtain(ctx context.Context, name string, count int, chain []string
 		if recipe, ok := b.catalog.recipe(item.Name, chain); ok {
 			err = b.craft(ctx, recipe, missing, held, chain)
 		} else {
-			err = b.quarry(ctx, item.Name, missing, held, chain)
+			err = b.quarry(ctx, item.Name, missing, stalls, held, chain)
 		}
 		if errors.Is(err, errCommand) {
 			trouble = err.Error()
@@ -64,7 +65,7 @@ func (b *bot) craft(ctx context.Context, recipe agentcmd.Recipe, missing int, he
 }
 
 // quarry gets a tool for mining an item, or else goes to the nearest blocks that drop it and mines them.
-func (b *bot) quarry(ctx context.Context, item string, missing int, held map[string]int, chain []string) error {
+func (b *bot) quarry(ctx context.Context, item string, missing, stalls int, held map[string]int, chain []string) error {
 	sources, toolKind := b.catalog.sources(item)
 	if len(sources) == 0 {
 		return fmt.Errorf("%w: nothing drops %s, and no recipe makes it", ErrGaveUp, item)
@@ -78,6 +79,11 @@ func (b *bot) quarry(ctx context.Context, item string, missing int, held map[str
 	cells, err := b.prospect(ctx, sources)
 	if err != nil {
 		return err
+	}
+	if stalls >= beaten {
+		// Rivals all want the nearest block, so each loser starts somewhere else.
+		skip := int(uint64(b.id) * uint64(stalls) % uint64(len(cells)))
+		cells = slices.Concat(cells[skip:], cells[:skip])
 	}
 	if err := b.approach(ctx, item, cells, missing); err != nil {
 		b.spared[cells[0]] = true

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentworlds/agentworlds/agentcmd"
+	"github.com/agentworlds/agentworlds/agentcmd/internal/toolwire"
 	"github.com/agentworlds/agentworlds/agentcmd/minerbot"
 	"github.com/agentworlds/agentworlds/agentcmd/voxel"
 	"github.com/agentworlds/agentworlds/kadi/tool"
@@ -146,4 +147,22 @@ func TestBadTasks(t *testing.T) {
 		assert.Less(t, len(err.Error()), 300)
 		assert.Empty(t, game.Agents())
 	}
+}
+
+func TestABotThatIsBeatenToEachLogTriesAnother(t *testing.T) {
+	game, config := newGame(t, voxel.Config{Seed: 11})
+	stolen := 0
+	rival := callerFunc(func(ctx context.Context, name string, input json.RawMessage) (json.RawMessage, error) {
+		result, err := game.Tools().Call(ctx, name, input)
+		if name == toolwire.GetNearbyBlocks && strings.Contains(string(input), "Oak_Log") && holds(t, game, 1, "Oak_Log") == 0 {
+			var seen toolwire.Blocks
+			require.NoError(t, json.Unmarshal(result, &seen))
+			setBlock(t, game, seen.Blocks[0].At, "Air")
+			stolen++
+		}
+		return result, err
+	})
+	_, err := minerbot.Mine(t.Context(), rival, config)
+	require.NoError(t, err)
+	assert.Greater(t, stolen, 2)
 }
