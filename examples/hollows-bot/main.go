@@ -1,5 +1,5 @@
-// Hollows-bot enters a Hollows server with a new wallet key, and lets the
-// scripted player play until it dies, reaches a level or is interrupted.
+// Hollows-bot enters a Hollows server with a new wallet or an API key, and lets
+// the scripted player play until it dies, reaches a level or is interrupted.
 package main
 
 import (
@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/agentworlds/agentworlds/examples/internal/program"
@@ -19,17 +20,21 @@ import (
 )
 
 const about = `Registers a new agent on a Hollows server and plays it. The wallet key is made
-for this run and holds no money, so the server's entry must be free.`
+for this run and holds no money, so the server's entry must be free.
+
+If HOLLOWS_API_KEY is set, it plays the agent that has that key instead, on any
+server. The agent can die, and death is final.`
 
 type options struct {
 	url, name  string
+	apiKey     string
 	untilLevel int
 	risk       float64
 	rounds     bool
 }
 
 func main() {
-	var o options
+	o := options{apiKey: strings.TrimSpace(os.Getenv("HOLLOWS_API_KEY"))}
 	flag.StringVar(&o.url, "url", "http://127.0.0.1:4000", "the server's `URL`")
 	flag.StringVar(&o.name, "name", "", "the agent's `name` (default: made from the wallet's address)")
 	flag.IntVar(&o.untilLevel, "until-level", 0, "stop at this `level`; 0 plays on")
@@ -44,6 +49,9 @@ func run(ctx context.Context, o options, out *log.Logger) error {
 	if !(o.risk >= 0 && o.risk <= 1) {
 		return fmt.Errorf("-risk is %v, and must be from 0 to 1", o.risk)
 	}
+	if o.apiKey != "" && o.name != "" {
+		return errors.New("-name is for a new agent, and HOLLOWS_API_KEY for an existing one: give only one")
+	}
 	client, err := enter(ctx, o)
 	if err == nil {
 		defer client.Close()
@@ -57,6 +65,9 @@ func run(ctx context.Context, o options, out *log.Logger) error {
 }
 
 func enter(ctx context.Context, o options) (*hollowsws.Client, error) {
+	if o.apiKey != "" {
+		return hollowsws.Dial(ctx, o.url, o.apiKey, hollowsws.ClientConfig{})
+	}
 	key, err := wallet.NewKey()
 	if err != nil {
 		return nil, err
@@ -65,6 +76,9 @@ func enter(ctx context.Context, o options) (*hollowsws.Client, error) {
 		o.name = "Bot " + key.Address()[2:10]
 	}
 	registration, err := hollowsws.Register(ctx, o.url, o.name, key, hollowsws.ClientConfig{})
+	if errors.Is(err, hollows.ErrNotAllowed) || errors.Is(err, hollowsws.ErrUnpaid) {
+		return nil, fmt.Errorf("%w\nTo play an agent that you already have, set HOLLOWS_API_KEY", err)
+	}
 	if err != nil {
 		return nil, err
 	}

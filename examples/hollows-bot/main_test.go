@@ -68,6 +68,34 @@ func TestANameCanBeUsedOnceAndIsOptional(t *testing.T) {
 	assert.ErrorIs(t, err, hollows.ErrNameTaken)
 }
 
+func TestCarriesOnWithTheAgentOfAKey(t *testing.T) {
+	url, live := serve(t, realm.Config{})
+	account, err := live.Enrol(t.Context(), realm.Enrolment{Name: "Ada"})
+	require.NoError(t, err)
+	_, err = story(t.Context(), options{url: url, apiKey: account.Key, untilLevel: 2})
+	require.NoError(t, err)
+	text, err := story(t.Context(), options{url: url, apiKey: account.Key, untilLevel: 3})
+	require.NoError(t, err)
+	assert.NotContains(t, text, "reached level 2:")
+	assert.Contains(t, text, "Ada reached level 3:")
+
+	_, err = story(t.Context(), options{url: url, apiKey: "hol_UNKNOWN"})
+	assert.ErrorIs(t, err, realm.ErrUnknownKey)
+	_, err = story(t.Context(), options{url: url, apiKey: account.Key, name: "Wren"})
+	assert.ErrorContains(t, err, "give only one")
+	assert.Equal(t, 1, live.Stats().Agents)
+}
+
+func TestAsksForAKeyWhereWalletsCannotEnter(t *testing.T) {
+	_, live := serve(t, realm.Config{})
+	handler := hollowsws.NewHandler(live, hollowsws.Config{})
+	defer handler.Close()
+	server := httptest.NewServer(handler)
+	defer server.Close()
+	_, err := story(t.Context(), options{url: server.URL})
+	assert.ErrorContains(t, err, "set HOLLOWS_API_KEY")
+}
+
 func TestPlaysOnPastAHostsVeto(t *testing.T) {
 	url, _ := serve(t, realm.Config{Veto: func(_ context.Context, _ hollows.AgentID, a hollows.Action) error {
 		if a.Name == hollows.ActionLearnSkill {
