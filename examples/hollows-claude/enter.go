@@ -2,9 +2,11 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
+	"strings"
 
 	"github.com/agentworlds/agentworlds/examples/internal/payer"
 	"github.com/agentworlds/agentworlds/hollows"
@@ -20,6 +22,9 @@ type entrant struct {
 
 func (e entrant) connect(ctx context.Context) (*hollowsws.Client, error) {
 	agent, err := load[savedAgent](e.state, agentFile)
+	if errors.As(err, new(*json.SyntaxError)) || errors.As(err, new(*json.UnmarshalTypeError)) {
+		return nil, fmt.Errorf("%w\nDelete that file only, and run again with the agent's -name: the wallet will recover its key", err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -28,6 +33,9 @@ func (e entrant) connect(ctx context.Context) (*hollowsws.Client, error) {
 	}
 	if agent.Server != e.server {
 		return nil, fmt.Errorf("%s is for %s: use that server, or another -state", e.state.path(agentFile), agent.Server)
+	}
+	if e.named && !strings.EqualFold(agent.Name, e.name) {
+		return nil, fmt.Errorf("%s is for %q: leave out -name to play that agent, or give %q another -state", e.state.path(agentFile), agent.Name, e.name)
 	}
 	client, err := e.dial(ctx, agent.APIKey)
 	if errors.Is(err, realm.ErrUnknownKey) {

@@ -75,6 +75,7 @@ func (p *player) play(ctx context.Context) error {
 func (p *player) explore(ctx context.Context, obs hollows.Observation) {
 	decision, err := p.ask(ctx, obs, maxThinking)
 	switch {
+	case ctx.Err() != nil:
 	case err != nil:
 		p.log.Warn("no move from the model", "err", err)
 		sleep(ctx, max(p.delay, time.Until(p.resumeAt)))
@@ -163,6 +164,9 @@ func (p *player) backOff(err error) {
 // act carries out an action, and notes the result for the user and the model.
 func (p *player) act(ctx context.Context, action hollows.Action) (hollowsws.Reply, error) {
 	reply, err := p.client.Act(ctx, action)
+	if err != nil && ctx.Err() != nil { // it may well have happened
+		return reply, err
+	}
 	result := reply.Message
 	if err != nil {
 		result = "Failed: " + err.Error()

@@ -186,6 +186,29 @@ func TestPaceAndFeedbackOutsideAFight(t *testing.T) {
 	})
 }
 
+func TestAnInterruptionIsNotLoggedAsAFailure(t *testing.T) {
+	for name, script := range map[string]func(*stage, turn){
+		"while the model thinks": func(s *stage, asked turn) {
+			s.stop()
+			<-asked.done
+		},
+		"while the cooldown runs": func(s *stage, asked turn) {
+			time.AfterFunc(time.Second, s.stop)
+			asked.call("act", `{"action":"gather"}`)
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			onStage(t, nil, func(s *stage) {
+				s.delay = 0
+				log, err := s.run(func(asked turn) { script(s, asked) })
+				require.NoError(s, err)
+				assert.Contains(s, log, "stopped")
+				assert.NotContains(s, log, "canceled")
+			})
+		})
+	}
+}
+
 func TestDeathEndsPlay(t *testing.T) {
 	content := hollows.DefaultContent()
 	require.NoError(t, content.Amend(strings.NewReader(`{"version":1,"mobs":[{"id":"gate_rat","hp":999,"atk":99}]}`)))
@@ -220,11 +243,23 @@ func TestTheKeyIsKeptPrivateAndRecoveredIfLost(t *testing.T) {
 
 		require.NoError(s, os.RemoveAll(string(s.state)))
 		require.NoError(s, os.CopyFS(string(s.state), os.DirFS("testdata/v1")))
-		s.name = "Ignored"
+		s.name, s.named = "The Default", false
 		assert.NotEqual(s, "hol_LOST", savedKey())
 
-		s.server = "http://other.test"
+		s.name, s.named = "Bo", true
 		_, err := s.visit()
+		assert.ErrorContains(s, err, `is for "Ada": leave out -name`)
+
+		s.name = "ADA"
+		require.NoError(s, os.WriteFile(s.state.path(agentFile), nil, 0o600))
+		_, err = s.visit()
+		assert.ErrorContains(s, err, "Delete that file only")
+		require.NoError(s, os.Remove(s.state.path(agentFile)))
+		recovered := savedKey()
+		assert.Equal(s, recovered, savedKey(), "a name matches in any letter case")
+
+		s.server = "http://other.test"
+		_, err = s.visit()
 		assert.ErrorContains(s, err, "is for http://hollows.test")
 	})
 }

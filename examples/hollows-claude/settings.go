@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"math/big"
 	"net/url"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -37,6 +37,7 @@ type flags struct {
 // settings is the flags and the environment, checked.
 type settings struct {
 	server, name string
+	named        bool // by the user
 	state        folder
 	key          *wallet.Key
 	game         hollowsws.ClientConfig
@@ -53,13 +54,16 @@ type terms struct {
 	rpc      string
 }
 
+// asPlainLines drops byte-order marks, and stops a comment that ends in a lone CR from hiding the rest.
+var asPlainLines = strings.NewReplacer("\ufeff", "", "\r", "\n")
+
 // readEnvironment returns a look-up in the environment and then in a file, if there is one.
 func readEnvironment(file string) (func(name string) string, error) {
 	text, err := os.ReadFile(file)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	values, err := godotenv.UnmarshalBytes(bytes.TrimPrefix(text, []byte("\ufeff")))
+	values, err := godotenv.Unmarshal(asPlainLines.Replace(string(text)))
 	if err != nil { // which quotes the file, keys and all
 		return nil, fmt.Errorf("%s must be UTF-8 text with a NAME=value on each line, and every quotation mark closed", file)
 	}
@@ -78,8 +82,9 @@ func newSettings(f flags, env func(string) string) (s settings, err error) {
 		},
 		backoff: 500 * time.Millisecond,
 	}
-	if s.model.APIKey == "" || env("PRIVATE_KEY") == "" {
-		return s, errors.New("set ANTHROPIC_API_KEY and PRIVATE_KEY, in the environment or in .env")
+	missing := slices.DeleteFunc([]string{"ANTHROPIC_API_KEY", "PRIVATE_KEY"}, func(name string) bool { return env(name) != "" })
+	if len(missing) > 0 {
+		return s, fmt.Errorf("set %s, in the environment or in ./.env", strings.Join(missing, " and "))
 	}
 	if s.key, err = wallet.ParseKey(env("PRIVATE_KEY")); err != nil {
 		return s, fmt.Errorf("PRIVATE_KEY: %w", err)
@@ -92,7 +97,7 @@ func newSettings(f flags, env func(string) string) (s settings, err error) {
 		return s, errors.New("ACTION_DELAY must be a whole number of milliseconds, such as 2500")
 	}
 	s.delay = time.Duration(milliseconds) * time.Millisecond
-	s.name = cmp.Or(f.name, "Claude "+s.key.Address()[2:10])
+	s.name, s.named = cmp.Or(f.name, "Claude "+s.key.Address()[2:10]), f.name != ""
 	if err := hollows.CheckName(s.name); err != nil {
 		return s, fmt.Errorf("-name: %w", err)
 	}

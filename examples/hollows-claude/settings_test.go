@@ -16,6 +16,7 @@ func TestDotEnvAsPeopleSaveIt(t *testing.T) {
 	for _, text := range []string{
 		"IN_FILE=value\nSET_TWICE=file",
 		"\ufeffIN_FILE=value\r\n\r\nEMPTY=\r\n",
+		"# a comment\rIN_FILE=value\r",
 		"# a comment\nEMPTY=\nexport IN_FILE = \"value\" # another\n",
 	} {
 		require.NoError(t, os.WriteFile(file, []byte(text), 0o600))
@@ -33,7 +34,8 @@ func TestDotEnvAsPeopleSaveIt(t *testing.T) {
 
 func TestBadSettingsAreNamed(t *testing.T) {
 	for _, c := range []struct{ name, value, want string }{
-		{"ANTHROPIC_API_KEY", "", "set ANTHROPIC_API_KEY"},
+		{"ANTHROPIC_API_KEY", "", "set ANTHROPIC_API_KEY, in"},
+		{"PRIVATE_KEY", "", "set PRIVATE_KEY, in"},
 		{"PRIVATE_KEY", "0x12", "PRIVATE_KEY: "},
 		{"API_URL", "hollows.test:4000", "API_URL must"},
 		{"ACTION_DELAY", "2.5s", "ACTION_DELAY must"},
