@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"errors"
@@ -49,6 +50,11 @@ func run(ctx context.Context) error {
 	owner, err := payer.New(ctx, *rpc, *chainID, key)
 	if err != nil {
 		return fmt.Errorf("-rpc: %w", err)
+	}
+	if !*deploy { // the call would succeed at any plain address, and collect nothing
+		if fee, err := owner.EntryFee(ctx, *message.To); err != nil || fee == nil {
+			return cmp.Or(err, fmt.Errorf("-withdraw: there is no treasury contract at %v", message.To))
+		}
 	}
 	tx, err := owner.Sign(ctx, message)
 	if err != nil {

@@ -51,6 +51,10 @@ func TestOnlyTheOwnerWithdraws(t *testing.T) {
 	assert.Contains(t, out, "only the owner may withdraw")
 	assert.Equal(t, "14 MON", chain.Balance(t, treasury))
 
+	out, err = runAs(owner, "-withdraw", player.Address())
+	assert.Error(t, err)
+	assert.Contains(t, out, "no treasury contract at")
+
 	out, err = runAs(owner, "-withdraw", treasury)
 	require.NoError(t, err, out)
 	assert.Equal(t, "0 MON", chain.Balance(t, treasury))

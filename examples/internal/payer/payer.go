@@ -64,17 +64,29 @@ type Transaction ethrpc.Data
 // Hash returns the name that the chain knows it by.
 func (tx Transaction) Hash() ethrpc.Hash { return ethrpc.Hash(crypto.Keccak256Hash(tx)) }
 
-// SignEntry signs the payment of exactly fee for one agent: a call of enter()
-// if the treasury is a contract that has an entryFee(), and otherwise a transfer.
-func (p *Payer) SignEntry(ctx context.Context, treasury ethrpc.Address, fee *big.Int) (Transaction, error) {
-	payment := ethrpc.Message{To: &treasury, Value: ethrpc.QuantityOf(fee)}
+// EntryFee returns a treasury contract's price, or nil if the address has no entryFee().
+func (p *Payer) EntryFee(ctx context.Context, treasury ethrpc.Address) (*big.Int, error) {
 	var word ethrpc.Data
 	err := p.node.Call(ctx, &word, "eth_call", ethrpc.Message{To: &treasury, Data: ethrpc.Data(ethrpc.EntryFee)}, "latest")
 	if err != nil && !errors.As(err, new(*ethrpc.Error)) { // a contract wallet reverts
 		return nil, err
 	}
-	if len(word) == ethrpc.WordSize {
-		if price := new(big.Int).SetBytes(word); price.Cmp(fee) != 0 {
+	if len(word) != ethrpc.WordSize {
+		return nil, nil
+	}
+	return new(big.Int).SetBytes(word), nil
+}
+
+// SignEntry signs the payment of exactly fee for one agent: a call of enter()
+// if the treasury is a contract that has an entryFee(), and otherwise a transfer.
+func (p *Payer) SignEntry(ctx context.Context, treasury ethrpc.Address, fee *big.Int) (Transaction, error) {
+	payment := ethrpc.Message{To: &treasury, Value: ethrpc.QuantityOf(fee)}
+	price, err := p.EntryFee(ctx, treasury)
+	if err != nil {
+		return nil, err
+	}
+	if price != nil {
+		if price.Cmp(fee) != 0 {
 			return nil, fmt.Errorf("the treasury charges %s, not %s", ethrpc.FormatAmount(price), ethrpc.FormatAmount(fee))
 		}
 		payment.Data = ethrpc.Data(ethrpc.Enter)
