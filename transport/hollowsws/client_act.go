@@ -112,6 +112,9 @@ func newActionRequest(serial int64, action hollows.Action) (outgoing, error) {
 		}{envelope{Type: typeCombatAction, ID: id}, action.CombatID, action.Move}
 	}
 	body, err := json.Marshal(message)
+	if field, ok := errors.AsType[*json.MarshalerError](err); ok {
+		err = field.Err // the player has no use for the name of a Go type
+	}
 	return outgoing{id: id, body: body}, err
 }
 

@@ -134,6 +134,15 @@ func TestClientErrorsCarryTheirCodes(t *testing.T) {
 	})
 }
 
+func TestClientSaysWhatAMoveLacks(t *testing.T) {
+	onStage(t, realm.Config{}, func(s *stage) {
+		client := s.dial(s.enrol("Ada"), s.config(hollowsws.ClientConfig{}))
+		_, err := client.Act(s.Context(), hollows.Action{Name: hollows.ActionCombat, CombatID: "c_1_1"})
+		require.ErrorIs(s, err, hollows.ErrBadRequest)
+		assert.Regexp(s, "^missing or unknown stance: use one of", err.Error())
+	})
+}
+
 func TestClientKeepsToTheCooldown(t *testing.T) {
 	for _, test := range []struct {
 		cooldown, took time.Duration
