@@ -178,6 +178,16 @@ func TestServerCountsUnauthenticatedSocketsAgainstAnAddress(t *testing.T) {
 	}
 }
 
+func TestServerCountsAnAddressesSocketsTogether(t *testing.T) {
+	withRig(t, rigConfig{}, func(r *rig) {
+		for i := range 15 {
+			r.join(r.enrol(fmt.Sprint("Agent ", i)))
+			r.dial().listen().requireQuiet()
+		}
+		r.dial().listen().requireClose(4029)
+	})
+}
+
 func TestServerLimitsAllConnections(t *testing.T) {
 	withRig(t, rigConfig{Config: hollowsws.Config{MaxConns: 3}}, func(r *rig) {
 		for i := range 3 {
