@@ -43,6 +43,7 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	orders.game = client
 	return client.During(ctx, func(ctx context.Context) error {
 		if *sample {
 			if _, err := build(ctx, client, sampleTasks(settings.Home)...); err != nil {

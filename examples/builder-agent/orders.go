@@ -28,6 +28,7 @@ const description = `Have a builder gather materials and build a wall, floor or 
 // order does not belong to the call that placed it, so it outlives a timeout or
 // a restart of the broker, and a repeated call waits for the same order.
 type orders struct {
+	game    tool.Caller // set before the first call
 	waiting chan *order
 
 	mu   sync.Mutex
@@ -60,6 +61,9 @@ func (o *orders) tools() (*tool.Set, error) {
 
 func (o *orders) call(ctx context.Context, task minerbot.BuildTask) (progress, error) {
 	if err := task.Check(settings.Home); err != nil {
+		return progress{}, fmt.Errorf("%w: %w", tool.ErrInvalidInput, err)
+	}
+	if err := checkMaterial(ctx, o.game, task.Material); err != nil {
 		return progress{}, fmt.Errorf("%w: %w", tool.ErrInvalidInput, err)
 	}
 	placed, err := o.place(task)

@@ -11,12 +11,16 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentworlds/agentworlds/agentcmd/minerbot"
+	"github.com/agentworlds/agentworlds/agentcmd/simpleminer"
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
 // slowBuilder takes a minute over each task, and ends it with failure.
 func slowBuilder(t *testing.T, failure error) (call func(context.Context, minerbot.BuildTask) (progress, error), built *int) {
 	o, built := newOrders(), new(int)
+	game, err := simpleminer.New(simpleminer.Config{})
+	require.NoError(t, err)
+	o.game = game.Tools()
 	tools, err := o.tools()
 	require.NoError(t, err)
 	go o.serve(t.Context(), func(minerbot.BuildTask) (minerbot.Report, error) {
@@ -79,6 +83,22 @@ func TestBadAndSurplusOrdersAreRefusedAtOnce(t *testing.T) {
 		_, err = call(t.Context(), minerbot.BuildTask{Type: "moat"})
 		assert.ErrorIs(t, err, tool.ErrInvalidInput)
 		assert.ErrorContains(t, err, "use wall, floor or pillar")
+		sticks := wall
+		sticks.Material = "Stick"
+		_, err = call(t.Context(), sticks)
+		assert.ErrorIs(t, err, tool.ErrInvalidInput)
+		assert.ErrorContains(t, err, `material is "Stick": use one of Stone, Dirt`)
 		assert.Zero(t, time.Since(began))
 	})
+}
+
+func TestOnlyAGameCanRefuseAMaterial(t *testing.T) {
+	game, err := simpleminer.New(simpleminer.Config{})
+	require.NoError(t, err)
+	assert.NoError(t, checkMaterial(t.Context(), game.Tools(), " oak_planks "))
+	assert.Error(t, checkMaterial(t.Context(), game.Tools(), "Marble"))
+
+	absent, err := tool.NewSet()
+	require.NoError(t, err)
+	assert.NoError(t, checkMaterial(t.Context(), absent, "Marble"))
 }
