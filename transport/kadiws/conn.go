@@ -3,6 +3,7 @@ package kadiws
 import (
 	"bufio"
 	"context"
+	"errors"
 	"io"
 	"net"
 	"net/http"
@@ -14,6 +15,11 @@ import (
 
 // closeGrace is how long a peer has to answer a close frame.
 const closeGrace = time.Second
+
+var (
+	errPeerClosed   = errors.New("the other end closed the connection")
+	errPeerVanished = errors.New("the other end went away without a close frame")
+)
 
 // A conn is a kadi.Conn. It gives the WebSocket no context that can end, which
 // would cost a callback for each frame: the kadi package times out by closing.
@@ -30,7 +36,21 @@ func newConn(ws *websocket.Conn, socket io.Closer, batch *batcher) *conn {
 
 func (c *conn) Receive() (io.Reader, error) {
 	_, message, err := c.ws.Reader(context.Background())
-	return message, err
+	if err != nil {
+		return nil, describeEnd(err)
+	}
+	return message, nil
+}
+
+// describeEnd puts the two ordinary ends of a connection in words fit for a log.
+func describeEnd(err error) error {
+	switch status := websocket.CloseStatus(err); {
+	case status == websocket.StatusNormalClosure, status == websocket.StatusGoingAway, status == websocket.StatusNoStatusRcvd:
+		return errPeerClosed
+	case errors.Is(err, io.EOF):
+		return errPeerVanished
+	}
+	return err
 }
 
 func (c *conn) Send(messages ...[]byte) error {
