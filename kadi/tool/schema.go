@@ -67,7 +67,7 @@ func (in input) decode(target any) error {
 		err = json.Unmarshal(text, target)
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("%w: %s: %.80s does not fit in %s", ErrInvalidInput, mismatch.Field, mismatch.Value, mismatch.Type)
+		return fmt.Errorf("%w: %s: %.80s does not fit in %s", ErrInvalidInput, mismatch.Field, mismatch.Value, mismatch.Type.Kind())
 	}
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrInvalidInput, err)

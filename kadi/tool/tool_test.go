@@ -15,9 +15,12 @@ import (
 )
 
 type look struct {
-	ID     uint64 `json:"id"`
+	ID     lookID `json:"id"`
 	Radius int    `json:"radius,omitempty"`
 }
+
+// The name of a lookID's type means nothing to a caller, so no message may use it.
+type lookID uint64
 
 const lookSchema = `{"type":"object","required":["id"],"properties":{
 	"id":{"type":"integer"},

@@ -170,12 +170,19 @@ func (s *Shape) checkMembers(object []byte) *fault {
 			return &fault{fmt.Sprintf(".%.64s%s", key, f.path), f.text}
 		}
 	}
+	var missing []string
 	for i, name := range s.required {
 		if present&(1<<i) == 0 {
-			return &fault{text: fmt.Sprintf("%.64q is required", name)}
+			missing = append(missing, fmt.Sprintf("%.64q", name))
 		}
 	}
-	return nil
+	switch len(missing) {
+	case 0:
+		return nil
+	case 1:
+		return &fault{text: missing[0] + " is required"}
+	}
+	return &fault{text: strings.Join(missing, ", ") + " are required"}
 }
 
 // typeOf returns a value's type, and the value if it is a number or else NaN.

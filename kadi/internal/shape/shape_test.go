@@ -41,6 +41,11 @@ func TestCheck(t *testing.T) {
 	}
 }
 
+func TestEveryMissingMemberIsNamed(t *testing.T) {
+	s := Compile([]byte(`{"required":["name","x","y","z"]}`))
+	assert.EqualError(t, s.Check([]byte(`{"y":0}`)), `"name", "x", "z" are required`)
+}
+
 // FuzzCheck requires that white space changes no verdict.
 func FuzzCheck(f *testing.F) {
 	f.Add([]byte(schema), []byte(`{"id":1,"path":[{"x":[]}]}`))
