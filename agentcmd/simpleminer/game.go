@@ -136,7 +136,8 @@ func (g *Game) Edit(change func(*voxel.World) error) error {
 }
 
 // Save writes the world, for [Restore] or [voxel.Restore]. It writes from a
-// copy, so a slow writer does not hold up the game.
+// copy, so a slow writer does not hold up the game. It leaves out the part of a
+// step that [Game.Advance] has left over.
 func (g *Game) Save(to io.Writer) error {
 	var snapshot *voxel.World
 	g.View(func(w *voxel.World) { snapshot = w.Clone() })
