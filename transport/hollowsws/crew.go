@@ -1,9 +1,16 @@
 package hollowsws
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+	"time"
+)
 
-// maxIdleHands covers the requests that wait together for one commit.
-const maxIdleHands = 256
+const (
+	// maxIdleHands covers the requests that wait together for one commit.
+	maxIdleHands = 256
+	// handPatience is how long a hand waits for its next job.
+	handPatience = time.Second
+)
 
 // A crew lends sessions a goroutine whose stack has already grown. An answer
 // needs several times the stack that waiting does. If each of a crowd of mostly
@@ -37,13 +44,15 @@ func (c *crew) run(do func()) {
 }
 
 func (c *crew) work(j job) {
-	for hired := true; hired; j, hired = c.next() {
+	patience := time.NewTimer(handPatience)
+	for hired := true; hired; j, hired = c.next(patience.C) {
 		j.do()
 		close(j.done)
+		patience.Reset(handPatience)
 	}
 }
 
-func (c *crew) next() (job, bool) {
+func (c *crew) next(giveUp <-chan time.Time) (job, bool) {
 	defer c.idle.Add(-1)
 	if c.idle.Add(1) > maxIdleHands {
 		return job{}, false
@@ -51,7 +60,8 @@ func (c *crew) next() (job, bool) {
 	select {
 	case j := <-c.jobs:
 		return j, true
+	case <-giveUp:
 	case <-c.dismissed:
-		return job{}, false
 	}
+	return job{}, false
 }

@@ -19,7 +19,6 @@ import (
 //
 // An [http.Server] does not close WebSockets when it stops, so call
 // [Handler.Shutdown] or [Handler.Close] as well.
-// Until then it keeps up to 256 idle goroutines for answering requests.
 type Handler struct {
 	realm   *realm.Realm
 	config  Config
