@@ -12,24 +12,24 @@ import (
 	"github.com/agentworlds/agentworlds/hollows/realm"
 )
 
-// answer writes to out the one answer that a request gets.
-func (s *session) answer(out *bytes.Buffer, message []byte) {
+// answer returns the one answer that a request gets.
+func (s *session) answer(message []byte) (out *bytes.Buffer) {
 	s.handler.counts.requests.Add(1)
 	var request envelope
 	err := decode(message, &request)
 	if err == nil {
-		err = s.dispatch(out, request, message)
+		out, err = s.dispatch(request, message)
 	}
 	if err != nil {
 		s.handler.counts.errors.Add(1)
 		failed := s.handler.public(s.ctx, err)
-		out.Reset()
-		encode(out, errorMessage{Type: typeError, ID: request.ID, Error: failed.Message, failure: failureOf(failed)})
+		out = encode(errorMessage{Type: typeError, ID: request.ID, Error: failed.Message, failure: failureOf(failed)})
 	}
+	return out
 }
 
-// dispatch writes an "action_result", or returns the reason for an "error".
-func (s *session) dispatch(out *bytes.Buffer, request envelope, message []byte) (err error) {
+// dispatch returns an "action_result", or the reason for an "error".
+func (s *session) dispatch(request envelope, message []byte) (out *bytes.Buffer, err error) {
 	defer func() {
 		// This goroutine is not net/http's, so a panic here would end the host's process.
 		if cause := recover(); cause != nil {
@@ -39,7 +39,7 @@ func (s *session) dispatch(out *bytes.Buffer, request envelope, message []byte) 
 	var action hollows.Action
 	switch request.Type {
 	case typePing:
-		return s.pong(out)
+		return s.pong()
 	case typeAction:
 		action, err = decodeAction(message)
 	case typeCombatAction:
@@ -50,9 +50,9 @@ func (s *session) dispatch(out *bytes.Buffer, request envelope, message []byte) 
 		err = badRequest(`"type" must be "action", "combat_action" or "ping".`)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return s.act(out, request.ID, action)
+	return s.act(request.ID, action)
 }
 
 func decodeAction(message []byte) (action hollows.Action, err error) {
@@ -78,7 +78,7 @@ func decodeCombatAction(message []byte) (hollows.Action, error) {
 	return action, nil
 }
 
-func (s *session) act(out *bytes.Buffer, id json.RawMessage, action hollows.Action) error {
+func (s *session) act(id json.RawMessage, action hollows.Action) (*bytes.Buffer, error) {
 	reply, err := s.handler.realm.Act(s.ctx, s.agent.ID, action)
 	result := resultMessage{Type: typeResult, ID: id, Success: err == nil}
 	if err == nil {
@@ -86,40 +86,42 @@ func (s *session) act(out *bytes.Buffer, id json.RawMessage, action hollows.Acti
 	} else if refusal, ok := errors.AsType[*hollows.Error](err); ok && refusal.Code.Refusal() {
 		result.Message, result.failure = refusal.Message, failureOf(refusal)
 	} else {
-		return err
+		return nil, err
 	}
-	encode(out, result)
-	s.attach(out, &reply.Observation)
-	return nil
+	return s.attach(encode(result), &reply.Observation), nil
 }
 
 // pongResult is the same for every ping, so it is not encoded each time.
 const pongResult = `{"type":"` + typeResult + `","id":"` + pong + `","success":true,"message":"` + pong + `"}`
 
-func (s *session) pong(out *bytes.Buffer) error {
+func (s *session) pong() (*bytes.Buffer, error) {
 	observation, err := s.handler.realm.Observe(s.ctx, s.agent.ID)
 	if err != nil {
-		return err
+		return nil, err
 	}
+	out := outbound.get()
 	out.WriteString(pongResult)
-	s.attach(out, &observation)
-	return nil
+	return s.attach(out, &observation), nil
 }
 
 // attach adds an "observation" field to the JSON object that ends out.
-func (s *session) attach(out *bytes.Buffer, observation *hollows.Observation) {
+func (s *session) attach(out *bytes.Buffer, observation *hollows.Observation) *bytes.Buffer {
 	out.Truncate(out.Len() - len("}"))
 	out.WriteString(`,"observation":`)
 	out.Write(s.handler.encoder.Append(out.AvailableBuffer(), observation))
 	out.WriteByte('}')
+	return out
 }
 
 func (s *session) sendObservation() (err error) {
-	s.send(func(out *bytes.Buffer) {
+	s.send(func() *bytes.Buffer {
 		var observation hollows.Observation
-		if observation, err = s.handler.realm.Observe(s.ctx, s.agent.ID); err == nil {
-			out.Write(s.handler.encoder.Append(out.AvailableBuffer(), &observation))
+		if observation, err = s.handler.realm.Observe(s.ctx, s.agent.ID); err != nil {
+			return nil
 		}
+		out := outbound.get()
+		out.Write(s.handler.encoder.Append(out.AvailableBuffer(), &observation))
+		return out
 	})
 	return err
 }
@@ -131,7 +133,7 @@ func (s *session) relay(feed feed) {
 		case notice.Kind == realm.NoticeChat:
 			said := notice.Chat
 			line := hollows.ChatMessage{Author: said.Agent.Name, Text: said.Text, Time: said.When().UnixMilli()}
-			s.send(func(out *bytes.Buffer) { encode(out, chatMessage{Type: typeChat, ChatMessage: line, Zone: said.Zone}) })
+			s.send(func() *bytes.Buffer { return encode(chatMessage{Type: typeChat, ChatMessage: line, Zone: said.Zone}) })
 		case notice.Kind == realm.NoticeKeyReplaced:
 			s.close(closeUnknownKey, "This API key has been replaced by a new one.")
 		case notice.Kind == realm.NoticeChanged && feed.push:
@@ -144,12 +146,14 @@ func (s *session) relay(feed feed) {
 	s.closeFor(realm.ErrStopped)
 }
 
-// encode appends one of this package's messages to out.
-func encode(out *bytes.Buffer, message any) {
+// encode returns one of this package's messages, in an outbound buffer.
+func encode(message any) *bytes.Buffer {
+	out := outbound.get()
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false) // or an echoed id could grow sixfold
 	if err := encoder.Encode(message); err != nil {
 		panic(err) // no message holds a value that JSON lacks
 	}
 	out.Truncate(out.Len() - len("\n"))
+	return out
 }

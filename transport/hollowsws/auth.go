@@ -38,8 +38,8 @@ func (s *session) authenticate() (feed, bool) {
 		_, err = s.handler.realm.Authenticate(s.ctx, auth.APIKey)
 	}
 	if err == nil {
-		s.send(func(out *bytes.Buffer) {
-			encode(out, welcomeMessage{Type: typeWelcome, AgentID: s.agent.ID, AgentName: s.agent.Name})
+		s.send(func() *bytes.Buffer {
+			return encode(welcomeMessage{Type: typeWelcome, AgentID: s.agent.ID, AgentName: s.agent.Name})
 		})
 		err = s.sendObservation()
 	}
@@ -56,7 +56,7 @@ func (s *session) readAuth() (auth authMessage, ok bool) {
 	if !ok {
 		return auth, false
 	}
-	defer releaseBuffer(message)
+	defer inbound.put(message)
 	switch err := decode(message.Bytes(), &auth); {
 	case errors.Is(err, errNotJSON):
 		s.close(closeBadJSON, "That is not JSON. "+hint)

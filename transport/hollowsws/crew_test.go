@@ -9,19 +9,28 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestIdleHandsAreFewAndGoAway(t *testing.T) {
+func TestACrewShrinksToWhatTheWorkNeeds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := newCrew(nil)
-		var callers sync.WaitGroup
-		for range 2 * maxIdleHands {
-			callers.Go(func() { c.run(func() { time.Sleep(time.Minute) }) })
+		var c crew
+		idle := func() int {
+			synctest.Wait()
+			c.mu.Lock()
+			defer c.mu.Unlock()
+			return len(c.idle)
 		}
-		callers.Wait()
-		synctest.Wait()
-		assert.EqualValues(t, maxIdleHands, c.idle.Load())
+		var rush sync.WaitGroup
+		for range 100 {
+			rush.Go(func() { c.run(func() { time.Sleep(time.Minute) }) })
+		}
+		rush.Wait()
+		assert.Equal(t, 100, idle())
+
+		for range 200 {
+			c.run(func() { time.Sleep(handPatience / 100) })
+		}
+		assert.Equal(t, 1, idle())
 
 		time.Sleep(handPatience)
-		synctest.Wait()
-		assert.Zero(t, c.idle.Load())
+		assert.Zero(t, idle())
 	})
 }

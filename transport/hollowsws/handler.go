@@ -25,7 +25,7 @@ type Handler struct {
 	catalog func() (json.RawMessage, error)
 	encoder obsjson.Encoder
 	roster  *roster
-	crew    *crew
+	crew    crew
 
 	origins []string // that a signed text may name
 	nonces  *nonces
@@ -48,7 +48,7 @@ func NewHandler(r *realm.Realm, config Config) *Handler {
 		config:        config,
 		catalog:       sync.OnceValues(func() (json.RawMessage, error) { return json.Marshal(r.Content()) }),
 		roster:        roster,
-		crew:          newCrew(roster.drained),
+		crew:          crew{dismissed: roster.drained},
 		origins:       publicOrigins(config),
 		nonces:        newNonces(),
 		entries:       newBucket(config.EntryRate),

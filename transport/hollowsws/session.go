@@ -143,8 +143,8 @@ func (s *session) serveRequests() {
 }
 
 func (s *session) serve(message *bytes.Buffer) {
-	s.send(func(out *bytes.Buffer) { s.answer(out, message.Bytes()) })
-	releaseBuffer(message)
+	s.send(func() *bytes.Buffer { return s.answer(message.Bytes()) })
+	inbound.put(message)
 }
 
 // closeAfter returns a timer that closes the socket: never, if timeout is off.
@@ -155,17 +155,17 @@ func (s *session) closeAfter(timeout time.Duration, reason string) *time.Timer {
 	return time.AfterFunc(timeout, func() { s.close(closeTimeout, reason) })
 }
 
-// read returns the next message, in a buffer to release, or false once the
+// read returns the next message, in an inbound buffer, or false once the
 // socket is closing. It takes no context: one that ended would drop the socket
 // without a close code.
 func (s *session) read() (*bytes.Buffer, bool) {
 	_, reader, err := s.conn.Reader(context.Background())
-	message := buffers.Get().(*bytes.Buffer)
+	message := inbound.get()
 	if err == nil {
 		_, err = message.ReadFrom(reader)
 	}
 	if err != nil || s.closing.Load() {
-		releaseBuffer(message)
+		inbound.put(message)
 		// Unless the peer broke the framing, a close frame has already gone or cannot.
 		s.close(websocket.StatusProtocolError, "No more can be read.")
 		return nil, false
@@ -182,18 +182,19 @@ func (s *session) slow(ctx context.Context) {
 	}
 }
 
-// send takes the turn and writes the message that build makes, if it makes one.
-// Once the socket is closing, build is not called.
-func (s *session) send(build func(out *bytes.Buffer)) {
+// send takes the turn and writes the outbound buffer that build returns, unless
+// that is nil. Once the socket is closing, build is not called.
+func (s *session) send(build func() *bytes.Buffer) {
 	s.turn <- struct{}{}
 	defer func() { <-s.turn }()
 	if s.closing.Load() {
 		return
 	}
-	out := buffers.Get().(*bytes.Buffer)
-	defer releaseBuffer(out)
-	if build(out); out.Len() > 0 && s.write(out.Bytes()) != nil {
-		s.drop()
+	if out := build(); out != nil {
+		defer outbound.put(out)
+		if s.write(out.Bytes()) != nil {
+			s.drop()
+		}
 	}
 }
 
@@ -226,13 +227,4 @@ func (s *session) close(code websocket.StatusCode, reason string) {
 func (s *session) drop() {
 	s.cancel()
 	_ = s.raw.Close()
-}
-
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-func releaseBuffer(b *bytes.Buffer) {
-	if b.Cap() <= 32<<10 { // one huge message must not stay in memory
-		b.Reset()
-		buffers.Put(b)
-	}
 }
