@@ -8,6 +8,7 @@ import (
 	mathrand "math/rand/v2"
 	"net/http"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -65,20 +66,24 @@ func (c crowd) close() {
 // when its request was due, so a stall counts against every turn that it delays.
 // If ctx ends, the result is of the turns so far.
 func (c crowd) play(ctx context.Context, p plan) (result, error) {
-	start := time.Now().Add(time.Duration(len(c)) * 20 * time.Microsecond) // time for all to get ready
 	group, playing := errgroup.WithContext(ctx)
 	defer context.AfterFunc(playing, c.close)()
-	results := make([]result, len(c))
-	for i, a := range c {
+	// Only agents that owe a turn have a goroutine, or our own garbage collector
+	// would be much of what is measured.
+	owed, results := make([]atomic.Int64, len(c)), make([]result, len(c))
+	start := time.Now()
+	for turn := 0; playing.Err() == nil; turn++ {
+		i, round := turn%len(c), turn/len(c)
+		due := start.Add(p.every*time.Duration(round) + p.every/time.Duration(len(c))*time.Duration(i))
+		if due.Sub(start) >= p.duration {
+			break
+		}
+		if !sleepUntil(playing, due) || owed[i].Add(1) > 1 {
+			continue
+		}
 		group.Go(func() error {
-			for offset := p.every / time.Duration(len(c)) * time.Duration(i); offset < p.duration; offset += p.every {
-				due := start.Add(offset)
-				select {
-				case <-playing.Done():
-					return nil
-				case <-time.After(time.Until(due)):
-				}
-				succeeded, err := a.turn()
+			for more := true; more; more, due = owed[i].Add(-1) > 0, due.Add(p.every) {
+				succeeded, err := c[i].turn()
 				if err != nil {
 					return fmt.Errorf("agent %d: %w", i+1, err)
 				}
@@ -92,4 +97,18 @@ func (c crowd) play(ctx context.Context, p plan) (result, error) {
 		err = nil
 	}
 	return merge(results, time.Since(start)), err
+}
+
+// sleepUntil reports false if ctx ends first.
+func sleepUntil(ctx context.Context, t time.Time) bool {
+	wait := time.Until(t)
+	if wait <= 0 {
+		return true
+	}
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(wait):
+		return true
+	}
 }
