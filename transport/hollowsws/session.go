@@ -125,9 +125,13 @@ func (s *session) serveRequests() {
 	timeout := s.handler.config.IdleTimeout
 	idle := s.closeAfter(timeout, "Idle for too long. Send a ping now and then.")
 	defer idle.Stop()
+	// The loop must not allocate. During a collection, each goroutine that does is
+	// given a large share of the work, and a crowd of them would stall play.
+	var message *bytes.Buffer
+	serve := func() { s.serve(message) }
 	for last := time.Now(); ; last = time.Now() {
-		message, ok := s.read()
-		if !ok {
+		var ok bool
+		if message, ok = s.read(); !ok {
 			return
 		}
 		if timeout > 0 {
@@ -135,9 +139,9 @@ func (s *session) serveRequests() {
 		}
 		s.slow(s.ctx)
 		if time.Since(last) < busyGap {
-			s.serve(message)
+			serve()
 		} else {
-			s.handler.crew.run(func() { s.serve(message) })
+			s.handler.crew.run(serve)
 		}
 	}
 }
