@@ -13,7 +13,7 @@ const (
 	// Fewer and larger commits cost much less CPU. So while steps are sharing
 	// them, the writer rests for twice as long as it worked, unless that would
 	// put more than maxCommitSpacing from the start of one to the next.
-	maxCommitSpacing = 5 * time.Millisecond
+	maxCommitSpacing = 10 * time.Millisecond
 	// stallAfter is how long a commit may take before deadlines stop.
 	stallAfter = time.Second
 	// timePerRecord is added to Config.StoreTimeout, so that no world is too big.

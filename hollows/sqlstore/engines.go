@@ -34,6 +34,7 @@ func (sqlite) lock(ctx context.Context, conn *sql.Conn, name string) error {
 		// Play rewrites the same pages, so 32 MB of cache and of log save most reads and checkpoints.
 		"PRAGMA cache_size = -32000",
 		"PRAGMA wal_autocheckpoint = 8000",
+		"PRAGMA temp_store = MEMORY", // or each large statement writes an undo file
 		"PRAGMA busy_timeout = 0",
 		"ATTACH DATABASE '"+path+"' AS hollows_lock",
 		"PRAGMA hollows_lock.journal_mode = OFF",
