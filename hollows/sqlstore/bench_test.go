@@ -17,7 +17,7 @@ import (
 
 const (
 	benchAgents = 10_000
-	benchBatch  = 25 // the agents that act in 5 ms, if each does every 2 s
+	benchBatch  = 50 // the agents that act in 10 ms, if each does every 2 s
 )
 
 // One operation is a synced commit of a few agents picked at random. The
