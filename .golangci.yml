@@ -26,9 +26,6 @@ linters:
     presets:
       - std-error-handling # Close, Flush and printing
     rules:
-      # Like Close.
-      - linters: [errcheck]
-        source: \.CloseNow\(\)
       # websocket.Dial documents that its caller never closes the response body.
       - linters: [bodyclose]
         source: websocket\.Dial\(

@@ -97,13 +97,13 @@ func TestClientsThatVanishOrStopReadingAreForgotten(t *testing.T) {
 		s.callUnread("hang").Close()
 		defer s.callUnread("look").Close()
 		vanishing, deaf := s.dial(), s.dial()
-		defer deaf.CloseNow()
+		defer func() { _ = deaf.CloseNow() }()
 		s.send(vanishing, toolCall(2, "hang"))
 		s.send(deaf, toolCall(2, "look"))
 		synctest.Wait()
 		assert.Equal(s, mcpbridge.Stats{Sessions: 4, Calls: 4}, s.server.Stats())
 
-		vanishing.CloseNow()
+		_ = vanishing.CloseNow()
 		time.Sleep(time.Hour + time.Minute)
 		assert.Equal(s, mcpbridge.Stats{Calls: 4, Failed: 2}, s.server.Stats())
 	})
@@ -113,7 +113,7 @@ func TestClientsThatStopReadingDoNotDelayShutdown(t *testing.T) {
 	withSite(t, func(s site) {
 		defer s.callUnread("look").Close()
 		ws := s.dial()
-		defer ws.CloseNow()
+		defer func() { _ = ws.CloseNow() }()
 		s.send(ws, toolCall(2, "look"))
 		synctest.Wait()
 		ctx, cancel := context.WithTimeout(s.Context(), 2*time.Second)
@@ -125,7 +125,7 @@ func TestClientsThatStopReadingDoNotDelayShutdown(t *testing.T) {
 func TestUnansweredRequestsOnASocketAreLimited(t *testing.T) {
 	withSite(t, func(s site) {
 		ws := s.dial()
-		defer ws.CloseNow()
+		defer func() { _ = ws.CloseNow() }()
 		for id := range 65 {
 			s.send(ws, toolCall(100+id, "hang"))
 		}
