@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/hollowsbot"
 	"github.com/agentworlds/agentworlds/hollows/realm"
@@ -47,7 +48,7 @@ func (d *demo) addHollows() error {
 	content := world.Content()
 	for i, l := range lines {
 		d.keep(func(ctx context.Context) error {
-			if err := pause(ctx, paced(time.Duration(i)*arrivals)); err != nil {
+			if err := program.Sleep(ctx, paced(time.Duration(i)*arrivals)); err != nil {
 				return err
 			}
 			return l.play(ctx, world, content)
@@ -91,7 +92,7 @@ func live(ctx context.Context, world *realm.Realm, id hollows.AgentID, bot *holl
 				wait = paced(roundTime + rand.N(roundTime))
 			}
 		}
-		if err := pause(ctx, wait); err != nil {
+		if err := program.Sleep(ctx, wait); err != nil {
 			return err
 		}
 	}

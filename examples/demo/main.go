@@ -91,12 +91,3 @@ func (d *demo) keep(job func(context.Context) error) {
 
 // paced shortens a time by -speed.
 func paced(d time.Duration) time.Duration { return time.Duration(float64(d) / *speed) }
-
-func pause(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}

@@ -10,6 +10,7 @@ import (
 	"github.com/agentworlds/agentworlds/agentcmd/minerbot"
 	"github.com/agentworlds/agentworlds/agentcmd/simpleminer"
 	"github.com/agentworlds/agentworlds/agentcmd/voxel"
+	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/kadi"
 	"github.com/agentworlds/agentworlds/transport/kadiws"
 	"github.com/agentworlds/agentworlds/transport/mcpbridge"
@@ -56,7 +57,7 @@ func (d *demo) addSimpleMiner() error {
 // keepWorking does job after job. The sites start at (100, 100) and move away
 // from (0, 0), so that the trees there are left for visitors.
 func (d *demo) keepWorking(game *simpleminer.Game, job func(context.Context, minerbot.Config) (minerbot.Report, error)) {
-	sleep := func(ctx context.Context, wait time.Duration) error { return pause(ctx, paced(wait)) }
+	sleep := func(ctx context.Context, wait time.Duration) error { return program.Sleep(ctx, paced(wait)) }
 	d.keep(func(ctx context.Context) error {
 		for x, y := 100, 100; ; x, y = x+8+rand.N(8), y+rand.N(8) {
 			if _, err := job(ctx, minerbot.Config{Home: standingRoom(game, x, y), Sleep: sleep}); err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/examples/internal/zappyteam"
 	"github.com/agentworlds/agentworlds/transport/viewer/zappyview"
 	"github.com/agentworlds/agentworlds/transport/zappytcp"
@@ -39,7 +40,7 @@ func (d *demo) addZappy(listener net.Listener) error {
 	d.keep(func(ctx context.Context) error {
 		for {
 			playZappy(ctx, game)
-			if err := pause(ctx, paced(victoryLap)); err != nil {
+			if err := program.Sleep(ctx, paced(victoryLap)); err != nil {
 				return err
 			}
 			if err := game.Restart(); err != nil {

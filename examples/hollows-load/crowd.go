@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/hollows/wallet"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 )
@@ -78,7 +79,7 @@ func (c crowd) play(ctx context.Context, p plan) (result, error) {
 		if due.Sub(start) >= p.duration {
 			break
 		}
-		if !sleepUntil(playing, due) || owed[i].Add(1) > 1 {
+		if program.Sleep(playing, time.Until(due)) != nil || owed[i].Add(1) > 1 {
 			continue
 		}
 		group.Go(func() error {
@@ -97,18 +98,4 @@ func (c crowd) play(ctx context.Context, p plan) (result, error) {
 		err = nil
 	}
 	return merge(results, time.Since(start)), err
-}
-
-// sleepUntil reports false if ctx ends first.
-func sleepUntil(ctx context.Context, t time.Time) bool {
-	wait := time.Until(t)
-	if wait <= 0 {
-		return true
-	}
-	select {
-	case <-ctx.Done():
-		return false
-	case <-time.After(wait):
-		return true
-	}
 }
