@@ -31,15 +31,24 @@ func Main(about string, run func(context.Context) error) {
 // Run is [Main] for a program that parses its own command line. If run fails,
 // the program exits with the code failure.
 //
-// SIGINT or SIGTERM ends run's context. A second one ends the program at once.
+// SIGINT, SIGTERM or SIGHUP ends run's context. A second SIGINT or SIGTERM ends
+// the program at once. A second SIGHUP does not, as a closing terminal sends two.
 func Run(failure int, run func(context.Context) error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
+	if !signal.Ignored(syscall.SIGHUP) { // nohup ignores it on purpose
+		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
+		defer stop()
+	}
 	if err := run(ctx); err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", name(), err)
 		os.Exit(failure)
 	}
 }
+
+// IgnoreBrokenPipe makes a write to a closed standard output or error fail with
+// EPIPE. Otherwise it kills the program, with no chance to save.
+func IgnoreBrokenPipe() { signal.Ignore(syscall.SIGPIPE) }
 
 func name() string { return filepath.Base(os.Args[0]) }
 

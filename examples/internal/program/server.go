@@ -58,6 +58,7 @@ func ServeSpectators(ctx context.Context, addr string, page http.Handler) error 
 // Run listens, prints the address, and serves until ctx ends or a world fails.
 // The worlds stop last, so that requests under way still get their answers.
 func (s Server) Run(ctx context.Context) error {
+	IgnoreBrokenPipe()
 	listener, err := s.listen()
 	if err != nil {
 		return err
