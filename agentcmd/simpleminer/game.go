@@ -10,6 +10,7 @@
 package simpleminer
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/rand"
 	"encoding/binary"
@@ -83,11 +84,22 @@ func New(config Config) (*Game, error) {
 // Restore returns the game that [Game.Save] wrote, with its commands as far as
 // they had got. The seed and terrain come from the save; see [voxel.Restore].
 func Restore(config Config, from io.Reader) (*Game, error) {
-	world, err := voxel.Restore(config.World, from)
+	text, err := io.ReadAll(from)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", agentcmd.ErrBadSave, err)
+	}
+	world, err := voxel.Restore(config.World, bytes.NewReader(text))
 	if err != nil {
 		return nil, err
 	}
-	return host(world, config)
+	g, err := host(world, config)
+	if err != nil {
+		return nil, err
+	}
+	if err := g.receipts.restore(text); err != nil {
+		return nil, fmt.Errorf("%w: receipts: %w", agentcmd.ErrBadSave, err)
+	}
+	return g, nil
 }
 
 func host(world *voxel.World, config Config) (*Game, error) {
@@ -135,13 +147,24 @@ func (g *Game) Edit(change func(*voxel.World) error) error {
 	return change(g.world)
 }
 
-// Save writes the world, for [Restore] or [voxel.Restore]. It writes from a
-// copy, so a slow writer does not hold up the game. It leaves out the part of a
-// step that [Game.Advance] has left over.
+// Save writes the world, for [Restore] or [voxel.Restore], and the results of
+// the calls that had a request id. It writes from a copy, so a slow writer does
+// not hold up the game. It leaves out the part of a step that [Game.Advance] has
+// left over.
 func (g *Game) Save(to io.Writer) error {
 	var snapshot *voxel.World
-	g.View(func(w *voxel.World) { snapshot = w.Clone() })
-	return snapshot.Save(to)
+	var kept []receipt
+	g.View(func(w *voxel.World) { snapshot, kept = w.Clone(), g.receipts.list })
+	var world bytes.Buffer
+	if err := snapshot.Save(&world); err != nil {
+		return err
+	}
+	text, err := withReceipts(world.Bytes(), kept)
+	if err != nil {
+		return err
+	}
+	_, err = to.Write(text)
+	return err
 }
 
 // Stats holds a [Game]'s counters. All but the first only grow.

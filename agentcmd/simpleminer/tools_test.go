@@ -13,6 +13,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/agentcmd"
 	"github.com/agentworlds/agentworlds/agentcmd/simpleminer"
+	"github.com/agentworlds/agentworlds/agentcmd/voxel"
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
@@ -178,4 +179,23 @@ func TestARepeatedRequestActsOnce(t *testing.T) {
 	assert.Equal(t, first, r.call("queue_command", wait))
 	r.pass(time.Second)
 	assert.EqualValues(t, 1, r.Stats().Completed)
+}
+
+func TestARequestIsNotRepeatedAfterARestore(t *testing.T) {
+	const spawn = `{"name":"Bob","x":0,"y":0,"z":70,"request_id":"a"}`
+	r := newRig(t, simpleminer.Config{})
+	first := r.call("spawn_agent", spawn)
+	var save strings.Builder
+	require.NoError(t, r.Save(&save))
+
+	var err error
+	r.Game, err = simpleminer.Restore(simpleminer.Config{}, strings.NewReader("\ufeff"+save.String()))
+	require.NoError(t, err)
+	assert.Equal(t, first, r.call("spawn_agent", spawn))
+	assert.Len(t, r.Agents(), 2)
+
+	_, err = voxel.Restore(voxel.Config{}, strings.NewReader(save.String()))
+	require.NoError(t, err, "the save is still a world")
+	_, err = simpleminer.Restore(simpleminer.Config{}, strings.NewReader(strings.Replace(save.String(), `"key":"`, `"key":"AAAA`, 1)))
+	assert.ErrorIs(t, err, agentcmd.ErrBadSave)
 }
