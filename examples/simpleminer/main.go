@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"syscall"
 
 	"golang.org/x/sync/errgroup"
 
@@ -18,7 +19,6 @@ import (
 	"github.com/agentworlds/agentworlds/agentcmd/voxel"
 	"github.com/agentworlds/agentworlds/examples/internal/kadiagent"
 	"github.com/agentworlds/agentworlds/examples/internal/program"
-	"github.com/agentworlds/agentworlds/transport/mcpbridge"
 	"github.com/agentworlds/agentworlds/transport/viewer"
 	"github.com/agentworlds/agentworlds/transport/viewer/minerview"
 )
@@ -27,12 +27,8 @@ const about = `A voxel world in which agents move, mine, craft and build. Type /
 console. The game goes on when standard input ends; stop it with Ctrl-C.
 
 With -broker it also offers its tools to KADI agents. With -mcp it serves them on
-standard input and output instead, to the MCP client that started it.`
-
-const instructions = `You control agents in a world of blocks, where z is up. Spawn one at (0, 0, 70).
-To fetch something: find it with get_nearby_blocks and names; queue GOTO with its block_coords and "dig": true;
-queue MINE with the same block_coords, and WAIT for 2 seconds; then call get_agent_status with wait_seconds to
-learn how they ended. The catalog has the recipes: Oak_Log makes Oak_Planks, then Sticks, then a Wooden_Pickaxe.`
+standard input and output instead, to the MCP client that started it. The world
+and the -watch page then open at the first tool call.`
 
 var (
 	broker    = flag.String("broker", "", "`URL` of a KADI broker to join, such as ws://127.0.0.1:8080/kadi")
@@ -41,7 +37,7 @@ var (
 	seed      = flag.Uint64("seed", 0, "seed of the terrain; 0 picks one at random")
 	speed     = flag.Float64("speed", 1, "seconds of game time in a real second, up to 1000")
 	watch     = flag.String("watch", "", "serve a page for spectators at this `host:port`")
-	worldFile = flag.String("world", "", "`file` to keep the world in: read if it exists, and replaced every 10 s and on exit")
+	worldFile = flag.String("world", "", "`file` to keep the world in: read if it exists, locked while in use, and saved every 10 s and on exit")
 )
 
 func main() { program.Main(about, run) }
@@ -53,7 +49,12 @@ func run(ctx context.Context) error {
 	if *speed == 0 {
 		return errors.New("-speed must be above 0")
 	}
-	game, err := open(*worldFile, simpleminer.Config{World: voxel.Config{Seed: *seed}, Speed: *speed})
+	program.IgnoreBrokenPipe()
+	config := simpleminer.Config{World: voxel.Config{Seed: *seed}, Speed: *speed}
+	if *mcp {
+		return serveMCP(ctx, config)
+	}
+	game, release, err := claim(ctx, *worldFile, config)
 	if err != nil {
 		return err
 	}
@@ -63,32 +64,24 @@ func run(ctx context.Context) error {
 	group.Go(func() error { return game.Run(ctx) })
 	group.Go(func() error { autosave(ctx, game, *worldFile); return nil })
 	group.Go(func() error { return program.ServeSpectators(ctx, *watch, minerview.NewHandler(game, viewer.Config{})) })
-	if *mcp {
-		group.Go(func() error { defer stop(); return serveMCP(ctx, game) })
-	} else {
-		go console(ctx, game) // not waited for: its output may be blocked
-	}
+	go console(ctx, game, stop) // not waited for: its output may be blocked
 	if *broker != "" {
 		group.Go(func() error { return serveKADI(ctx, game) })
 	}
-	return errors.Join(group.Wait(), save(game, *worldFile))
+	return errors.Join(group.Wait(), release())
 }
 
-func console(ctx context.Context, game *simpleminer.Game) {
-	fmt.Printf("SimpleMiner is running on seed %d. Type /help, or /spawn_agent MinerBot 0 0 70\n", seedOf(game))
-	if err := game.Console(ctx, os.Stdin, os.Stdout); err != nil {
+// console calls stop if standard output is closed, as after "simpleminer | head".
+func console(ctx context.Context, game *simpleminer.Game, stop func()) {
+	_, err := fmt.Printf("SimpleMiner is running on seed %d. Type /help, or /spawn_agent MinerBot 0 0 70\n", seedOf(game))
+	if err == nil {
+		err = game.Console(ctx, os.Stdin, os.Stdout)
+	}
+	if errors.Is(err, syscall.EPIPE) {
+		stop()
+	} else if err != nil {
 		slog.Warn("the console is closed, and the game goes on", "error", err)
 	}
-}
-
-func serveMCP(ctx context.Context, game *simpleminer.Game) error {
-	server, err := mcpbridge.NewServer(game.Tools(), mcpbridge.Config{Name: "simpleminer", Instructions: instructions})
-	if err != nil {
-		return err
-	}
-	defer server.Close()
-	slog.Info("serving MCP on standard input and output", "seed", seedOf(game))
-	return server.ServeStdio(ctx)
 }
 
 func serveKADI(ctx context.Context, game *simpleminer.Game) error {

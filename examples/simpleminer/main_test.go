@@ -46,6 +46,9 @@ func TestProgram(t *testing.T) {
 		play(t, "/queue_command 1 PLACE 0 0 63 Dirt", "command 3, PLACE: COMPLETED", "-world", file)
 	})
 
+	t.Run("shares a file between MCP servers", func(t *testing.T) { testSharedFile(t, program) })
+	t.Run("saves however it is stopped", func(t *testing.T) { testStopping(t, program) })
+
 	notABroker := httptest.NewServer(http.NotFoundHandler())
 	defer notABroker.Close()
 
@@ -70,7 +73,10 @@ func TestProgram(t *testing.T) {
 		for message, args := range map[string][]string{
 			"holds a world of seed 9": {"-world", file, "-seed", "10"},
 			"damaged.json":            {"-world", damaged},
-			"saving":                  {"-world", filepath.Join(t.TempDir(), "absent", "world.json")},
+			"absent":                  {"-world", filepath.Join(t.TempDir(), "absent", "world.json")},
+			"saving":                  {"-mcp", "-world", filepath.Join(t.TempDir(), "absent", "world.json")},
+			"damaged.json: ":          {"-mcp", "-world", damaged},
+			"-watch":                  {"-mcp", "-watch", "8080"},
 			"not both":                {"-mcp", "-broker", notABroker.URL},
 			"-speed":                  {"-speed", "0"},
 		} {
@@ -87,14 +93,14 @@ func TestProgram(t *testing.T) {
 func TestAutosave(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "world.json")
 	synctest.Test(t, func(t *testing.T) {
-		game, err := open(path, simpleminer.Config{})
+		game, _, err := open(path, simpleminer.Config{})
 		require.NoError(t, err)
 		go autosave(t.Context(), game, path)
 		_, err = game.Spawn("Ada", agentcmd.Vec{Z: 70})
 		require.NoError(t, err)
 		time.Sleep(savePeriod + time.Second)
 
-		afterCrash, err := open(path, simpleminer.Config{})
+		afterCrash, _, err := open(path, simpleminer.Config{})
 		require.NoError(t, err)
 		assert.Equal(t, game.Agents(), afterCrash.Agents())
 	})

@@ -1,0 +1,133 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"sync"
+	"syscall"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/agentworlds/agentworlds/agentcmd/simpleminer"
+	"github.com/agentworlds/agentworlds/examples/internal/program"
+	"github.com/agentworlds/agentworlds/kadi/tool"
+	"github.com/agentworlds/agentworlds/transport/mcpbridge"
+	"github.com/agentworlds/agentworlds/transport/viewer"
+	"github.com/agentworlds/agentworlds/transport/viewer/minerview"
+)
+
+const instructions = `You control agents in a world of blocks, where z is up. Spawn one at (0, 0, 70).
+To fetch something: find it with get_nearby_blocks and names; queue GOTO with its block_coords and "dig": true;
+queue MINE with the same block_coords, and WAIT for 2 seconds; then call get_agent_status with wait_seconds to
+learn how they ended. The catalog has the recipes: Oak_Log makes Oak_Planks, then Sticks, then a Wooden_Pickaxe.`
+
+// serveMCP serves the client that started the program. Claude Desktop starts a
+// server twice and uses one copy, so the -world file and the -watch port are
+// left alone until the first tool call.
+func serveMCP(ctx context.Context, config simpleminer.Config) error {
+	preview, err := check(*worldFile, config)
+	if err != nil {
+		return err
+	}
+	if *watch != "" {
+		if _, err := net.ResolveTCPAddr("tcp", *watch); err != nil {
+			return fmt.Errorf("-watch: %w", err)
+		}
+	}
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	game := &lazyGame{ctx: ctx, config: config}
+	tools, err := game.tools(preview.Tools().Specs())
+	if err != nil {
+		return err
+	}
+	server, err := mcpbridge.NewServer(tools, mcpbridge.Config{Name: "simpleminer", Instructions: instructions})
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	slog.Info("serving MCP on standard input and output; the world opens at the first tool call")
+	if err = server.ServeStdio(ctx); errors.Is(err, syscall.EPIPE) {
+		err = nil // the client has gone
+	}
+	stop()
+	return errors.Join(err, game.wait())
+}
+
+// A lazyGame claims the world at the first tool call, and runs it until ctx ends.
+type lazyGame struct {
+	ctx    context.Context
+	config simpleminer.Config
+	group  errgroup.Group
+
+	mu      sync.Mutex
+	game    *simpleminer.Game // nil until a claim succeeds
+	release func() error
+}
+
+// tools returns tools that start the game and pass their calls to it.
+func (l *lazyGame) tools(specs []tool.Spec) (*tool.Set, error) {
+	var tools []*tool.Tool
+	for _, spec := range specs {
+		t, err := tool.NewRaw(spec, func(ctx context.Context, input json.RawMessage) (json.RawMessage, error) {
+			game, err := l.start()
+			if err != nil {
+				return nil, err
+			}
+			return game.Tools().Call(ctx, spec.Name, input)
+		})
+		if err != nil {
+			return nil, err
+		}
+		tools = append(tools, t)
+	}
+	return tool.NewSet(tools...)
+}
+
+// start returns the running game. After a failure, the next call tries again.
+func (l *lazyGame) start() (*simpleminer.Game, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if err := l.ctx.Err(); err != nil || l.game != nil {
+		return l.game, err
+	}
+	game, release, err := claim(l.ctx, *worldFile, l.config)
+	if err != nil {
+		return nil, err
+	}
+	l.game, l.release = game, release
+	slog.Info("the game is running", "seed", seedOf(game))
+	l.group.Go(func() error { return game.Run(l.ctx) })
+	l.group.Go(func() error { autosave(l.ctx, game, *worldFile); return nil })
+	l.group.Go(func() error { watchWhenFree(l.ctx, game); return nil })
+	return game, nil
+}
+
+// wait saves the game, if it was started, once it has stopped. Call it after ctx has ended.
+func (l *lazyGame) wait() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.game == nil {
+		return nil
+	}
+	return errors.Join(l.group.Wait(), l.release())
+}
+
+// watchWhenFree serves the -watch page as soon as it can listen on the port.
+func watchWhenFree(ctx context.Context, game *simpleminer.Game) {
+	page := minerview.NewHandler(game, viewer.Config{})
+	for first := true; ; first = false {
+		err := program.ServeSpectators(ctx, *watch, page)
+		if err != nil && first {
+			slog.Warn("the game goes on, and tries its spectator page again every second", "error", err)
+		}
+		if err == nil || program.Sleep(ctx, time.Second) != nil {
+			return
+		}
+	}
+}
