@@ -20,7 +20,8 @@ type Matchup struct {
 	// balanced stance. Its priority may name only the player's own abilities.
 	Tactic combat.Tactic `json:"policy,omitzero"`
 	// Policy, if set, replaces Tactic. [Solve] needs it to be a pure function of
-	// the fight's state, and [Simulate] calls it from several goroutines.
+	// the fight's state, and [Simulate] calls it from several goroutines. If it
+	// panics, the call that ran it returns an error with the value and the stack.
 	Policy combat.Policy `json:"-"`
 
 	// Rules are combat.DefaultRules if nil.

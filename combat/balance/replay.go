@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agentworlds/agentworlds/combat"
+	"github.com/agentworlds/agentworlds/internal/panics"
 )
 
 // Log is the record of one fight.
@@ -18,7 +19,8 @@ type Entry struct {
 
 // Replay plays the fight of one seed, such as those in [Odds.Notable]. It is the
 // fight that combat.Engine.Start begins with that seed. After 10,000 rounds it
-// returns the log so far, with [ErrEndless].
+// returns the log so far, with [ErrEndless]. It also does so with the error of a
+// policy that panics or makes an illegal move.
 func Replay(m Matchup, seed uint64) (Log, error) {
 	b, err := m.prepare()
 	if err != nil {
@@ -28,17 +30,20 @@ func Replay(m Matchup, seed uint64) (Log, error) {
 	*inner(f) = b.start
 	f.Reseed(seed)
 	var log Log
-	for f.Outcome() == combat.Ongoing {
-		if len(log) == defaultMaxRounds {
-			return log, endless(seed, len(log))
+	err = panics.Catch(func() error {
+		for f.Outcome() == combat.Ongoing {
+			if len(log) == defaultMaxRounds {
+				return endless(seed, len(log))
+			}
+			round, err := f.Step(b.policy(f))
+			if err != nil {
+				return policyError(f, err)
+			}
+			log = append(log, Entry{round, f.Player().HP, f.Enemy().HP})
 		}
-		round, err := f.Step(b.policy(f))
-		if err != nil {
-			return log, policyError(f, err)
-		}
-		log = append(log, Entry{round, f.Player().HP, f.Enemy().HP})
-	}
-	return log, nil
+		return nil
+	})
+	return log, err
 }
 
 // String tells the fight, one line to a round.

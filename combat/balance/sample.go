@@ -3,9 +3,12 @@ package balance
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"sync"
+
+	"github.com/agentworlds/agentworlds/internal/panics"
 )
 
 // worker is one goroutine's part in a sample.
@@ -44,15 +47,31 @@ type sampler struct {
 }
 
 func (s *sampler) work(ctx context.Context, w worker) {
-	for from, to := s.take(); from < to; from, to = s.take() {
-		err := ctx.Err()
-		for i := from; i < to && err == nil; i++ {
-			err = w.play(s.first + uint64(i))
+	var from, to int
+	var seed uint64
+	err := panics.Catch(func() error {
+		for from, to = s.take(); from < to; from, to = s.take() {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			for i := from; i < to; i++ {
+				seed = s.first + uint64(i)
+				if err := w.play(seed); err != nil {
+					return err
+				}
+			}
+			s.finish(to - from)
 		}
-		s.finish(from, to, err)
+		return nil
+	})
+	if _, panicked := errors.AsType[*panics.Error](err); panicked {
+		err = fmt.Errorf("balance: with seed %d: %w", seed, err)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if err != nil && (s.err == nil || from < s.failedAt) {
+		s.err, s.failedAt = err, from
+	}
 	w.merge()
 }
 
@@ -67,13 +86,10 @@ func (s *sampler) take() (from, to int) {
 	return from, s.next
 }
 
-func (s *sampler) finish(from, to int, err error) {
+func (s *sampler) finish(fights int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if err != nil && (s.err == nil || from < s.failedAt) {
-		s.err, s.failedAt = err, from
-	}
-	if s.done += to - from; s.err == nil && s.progress != nil {
+	if s.done += fights; s.err == nil && s.progress != nil {
 		s.progress(s.done, s.total)
 	}
 }

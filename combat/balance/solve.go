@@ -8,6 +8,7 @@ import (
 	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/combat/balance/internal/exact"
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
+	"github.com/agentworlds/agentworlds/internal/panics"
 )
 
 // Solve returns the exact odds of a matchup.
@@ -24,7 +25,11 @@ func Solve(ctx context.Context, m Matchup, cfg Config) (Odds, error) {
 	if err != nil {
 		return Odds{}, err
 	}
-	r, err := exact.Forward(ctx, b.start, b.player(), cfg.maxRounds(), cfg.budget())
+	var r exact.Result
+	err = panics.Catch(func() (err error) {
+		r, err = exact.Forward(ctx, b.start, b.player(), cfg.maxRounds(), cfg.budget())
+		return err
+	})
 	if err != nil {
 		return Odds{}, cfg.explain(err)
 	}

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/agentworlds/agentworlds/internal/panics"
 	"github.com/agentworlds/agentworlds/zappy"
 )
 
@@ -48,17 +49,24 @@ type Result struct {
 // Play runs one game until a team wins, every player is dead, or the time is
 // up. With bots that roll only from [Config.Seed], a match always has the same
 // result. A match that cannot be set up gives an error that wraps
-// [zappy.ErrBadConfig].
+// [zappy.ErrBadConfig]. A panic in a bot, [Team.New] or [Match.Watch] gives an
+// error with the seed, the value and the stack.
 //
 // As on a server, an invalid command is answered with KO, and one past the
 // queue's limit is dropped in Classic and held back in Square. An answer that
 // takes no time is acted on a tick later, so no bot can stop the clock.
 func Play(ctx context.Context, m Match) (Result, error) {
-	g, err := newGame(m.withDefaults())
-	if err != nil {
-		return Result{}, err
+	var g *game
+	err := panics.Catch(func() (err error) {
+		if g, err = newGame(m.withDefaults()); err != nil {
+			return err
+		}
+		return g.run(ctx)
+	})
+	if _, panicked := errors.AsType[*panics.Error](err); panicked {
+		err = fmt.Errorf("zappybot: with seed %d: %w", m.World.Seed, err)
 	}
-	if err := g.run(ctx); err != nil {
+	if err != nil {
 		return Result{}, err
 	}
 	winner, _ := g.world.Winner()
