@@ -41,6 +41,36 @@ func TestTuneFindsTheNearestValue(t *testing.T) {
 	}
 }
 
+func TestTuneOnACurveThatIsNotMonotonic(t *testing.T) {
+	// The win rate rises with ATK and then falls, as a badly wounded assassin runs.
+	assassin := func(atk float64) balance.Matchup {
+		return balance.Matchup{
+			Player: combat.Fighter{HP: 50, ATK: int(atk), DEF: 5, SPD: 5, Luck: 3},
+			Enemy:  combat.Fighter{HP: 35, ATK: 10, DEF: 2, SPD: 9, Luck: 5, Archetype: "assassin"},
+		}
+	}
+	for _, target := range []float64{0.5, 0.7, 0.8, 0.9} {
+		tuned, err := balance.Tune(t.Context(), balance.Tuning{Matchup: assassin, Low: 2, High: 32, Target: target}, balance.Config{})
+		require.NoError(t, err, target)
+		for atk := 2.0; atk <= 32; atk++ {
+			assert.LessOrEqual(t, math.Abs(tuned.Odds.Win-target), math.Abs(solve(t, assassin(atk)).Win-target)+1e-12, "%v at %v", target, atk)
+		}
+	}
+}
+
+func TestTuneFindsASingleValueThatReachesTheTarget(t *testing.T) {
+	for _, only := range []float64{2, 101, 256} {
+		tuned, err := balance.Tune(t.Context(), balance.Tuning{Low: 1, High: 257, Target: 0.75, Matchup: func(value float64) balance.Matchup {
+			if value == only {
+				return brute()
+			}
+			return bruteWithHP(1)
+		}}, balance.Config{})
+		require.NoError(t, err)
+		assert.Equal(t, only, tuned.Value)
+	}
+}
+
 func TestTuneFindsTheEdgeOfAPlateau(t *testing.T) {
 	tuned, err := balance.Tune(t.Context(), balance.Tuning{Matchup: bruteWithHP, Low: 1, High: 90, Target: 1}, balance.Config{})
 	require.NoError(t, err)

@@ -5,6 +5,9 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
+
+	"github.com/agentworlds/agentworlds/internal/panics"
 )
 
 // Tuning is a question for [Tune], such as "what HP gives this mob a 70% win rate?".
@@ -25,49 +28,56 @@ type Tuned struct {
 	Odds  Odds    `json:"odds"`
 }
 
-// Tune finds the value that brings a metric nearest to its target, by bisection
-// with [Measure]. If the metric crosses the target more than once, it finds one
-// of the crossings.
+// The number of equal parts into which Tune divides a range: at first, and at most.
+const (
+	firstParts = 32
+	mostParts  = 256
+)
+
+// Tune finds the value that brings a metric nearest to its target, with [Measure].
+// The metric need not be monotonic.
 //
-// If both ends of the range are on the same side of the target, it returns the
-// nearer end with [ErrUnreachable].
+// It tries 33 evenly spaced values, and up to 257 while all are on one side of
+// the target. Then it bisects each crossing, and the gaps beside the nearest
+// value. Of a run of values that meet the target, it returns one at the edge.
+//
+// If every value tried is on the same side of the target, it returns the nearest
+// with [ErrUnreachable].
 func Tune(ctx context.Context, t Tuning, cfg Config) (Tuned, error) {
 	steps, err := t.steps()
 	if err != nil {
 		return Tuned{}, err
 	}
-	low, err := t.try(ctx, 0, cfg)
-	if err != nil {
-		return Tuned{}, err
-	}
-	high, err := t.try(ctx, steps, cfg)
-	if err != nil {
-		return Tuned{}, err
-	}
-	if min(low.miss, high.miss) > rounding || max(low.miss, high.miss) < -rounding {
-		return nearer(low, high), fmt.Errorf("%w: the %v goes from %s at %v to %s at %v, and the target is %s",
-			ErrUnreachable, t.Metric, t.reached(low), low.Value, t.reached(high), high.Value, t.Metric.Format(t.Target))
-	}
-	rising := low.miss < high.miss
-	// Where an end already meets the target, as with a win rate of 100%, the
-	// search moves that end, and so finds the edge of the plateau.
-	lowMeets := math.Abs(low.miss) <= rounding
-	for high.step-low.step > 1 {
-		middle, err := t.try(ctx, (low.step+high.step)/2, cfg)
-		if err != nil {
-			return Tuned{}, err
+	var tried trials
+	for parts := firstParts; ; {
+		next := tried.untried(steps, parts)
+		switch {
+		case len(next) > 0:
+		case parts < mostParts && !tried.reach():
+			parts *= 2
+			continue
+		default:
+			next = tried.midpoints()
 		}
-		movesLow := middle.miss < 0 == rising
-		if math.Abs(middle.miss) <= rounding {
-			movesLow = lowMeets
+		if len(next) == 0 {
+			break
 		}
-		if movesLow {
-			low = middle
-		} else {
-			high = middle
+		for _, step := range next {
+			result, err := t.try(ctx, step, cfg)
+			if err != nil {
+				return Tuned{}, err
+			}
+			at, _ := tried.find(step)
+			tried = slices.Insert(tried, at, result)
 		}
 	}
-	return nearer(low, high), nil
+	best := tried[tried.nearest()]
+	if !tried.reach() {
+		return best.Tuned, fmt.Errorf("%w: the nearest %v is %s at %v, and the target is %s (tried %d of the %d values from %v to %v)",
+			ErrUnreachable, t.Metric, t.reached(best), best.Value, t.Metric.Format(t.Target),
+			len(tried), steps+1, tried[0].Value, tried[len(tried)-1].Value)
+	}
+	return best.Tuned, nil
 }
 
 // steps returns the number of steps from Low to the last value.
@@ -96,7 +106,11 @@ type trial struct {
 
 func (t Tuning) try(ctx context.Context, step int, cfg Config) (trial, error) {
 	value := math.Round((t.Low+float64(step)*cmp.Or(t.Step, 1))*1e4) / 1e4
-	odds, err := Measure(ctx, t.Matchup(value), cfg)
+	var odds Odds
+	err := panics.Catch(func() (err error) {
+		odds, err = Measure(ctx, t.Matchup(value), cfg)
+		return err
+	})
 	if err != nil {
 		return trial{}, fmt.Errorf("at %v: %w", value, err)
 	}
@@ -105,9 +119,66 @@ func (t Tuning) try(ctx context.Context, step int, cfg Config) (trial, error) {
 
 func (t Tuning) reached(at trial) string { return t.Metric.Format(at.Odds.Estimate(t.Metric).Value) }
 
-func nearer(a, b trial) Tuned {
-	if math.Abs(b.miss) < math.Abs(a.miss) {
-		return b.Tuned
+// side is -1 below the target, 0 on it and 1 above it.
+func (t trial) side() int {
+	if math.Abs(t.miss) <= rounding {
+		return 0
 	}
-	return a.Tuned
+	return cmp.Compare(t.miss, 0)
+}
+
+// distance is how far the trial is from the target, in units that hide rounding error.
+func (t trial) distance() float64 { return math.Floor(math.Abs(t.miss) / rounding) }
+
+// trials are in order of step.
+type trials []trial
+
+func (ts trials) find(step int) (index int, found bool) {
+	return slices.BinarySearchFunc(ts, step, func(t trial, step int) int { return cmp.Compare(t.step, step) })
+}
+
+// untried returns the steps that divide a range into equal parts, less those already tried.
+func (ts trials) untried(steps, parts int) (next []int) {
+	for i := range parts + 1 {
+		step := int(int64(steps) * int64(i) / int64(parts))
+		if _, found := ts.find(step); !found {
+			next = append(next, step)
+		}
+	}
+	return slices.Compact(next)
+}
+
+// reach reports whether the trials meet the target or lie on both sides of it.
+func (ts trials) reach() bool {
+	return slices.ContainsFunc(ts, func(t trial) bool { return t.side() == 0 || t.side() != ts[0].side() })
+}
+
+// crosses reports whether trial i and the one after it are on different sides of the target.
+func (ts trials) crosses(i int) bool {
+	return i >= 0 && i+1 < len(ts) && ts[i].side() != ts[i+1].side()
+}
+
+// nearest returns the index of the trial nearest to the target. Among equals it
+// takes the first that is beside a crossing, or else the first.
+func (ts trials) nearest() (best int) {
+	atCrossing := func(i int) bool { return ts.crosses(i-1) || ts.crosses(i) }
+	for i, t := range ts {
+		order := cmp.Compare(t.distance(), ts[best].distance())
+		if order < 0 || order == 0 && atCrossing(i) && !atCrossing(best) {
+			best = i
+		}
+	}
+	return best
+}
+
+// midpoints returns the middle step of each gap that crosses the target or is beside the nearest trial.
+func (ts trials) midpoints() (next []int) {
+	best := ts.nearest()
+	for i := range len(ts) - 1 {
+		low, high := ts[i].step, ts[i+1].step
+		if high-low > 1 && (ts.crosses(i) || i == best || i+1 == best) {
+			next = append(next, (low+high)/2)
+		}
+	}
+	return next
 }

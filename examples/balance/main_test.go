@@ -112,6 +112,12 @@ func TestDesignToolsAgreeInJSON(t *testing.T) {
 	assert.Equal(t, changes[0].After["win"]-changes[0].Before["win"], changes[0].Change["win"].Value)
 }
 
+func TestTuneReachesATargetThatBothEndsMiss(t *testing.T) {
+	const assassin = `{"player": {"hp": 50, "atk": 8, "def": 5, "spd": 5, "luck": 3},
+		"enemy": {"hp": 35, "atk": 10, "def": 2, "spd": 9, "archetype": "assassin"}}`
+	assert.Regexp(t, `^player.atk = 26 (?s).*win rate +90.58%`, output(t, assassin, "tune -vary player.atk -target 90% -"))
+}
+
 func TestWrongCommandLines(t *testing.T) {
 	for line, want := range map[string]string{
 		"":                       "Usage: balance COMMAND",

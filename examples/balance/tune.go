@@ -8,6 +8,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/agentworlds/agentworlds/combat/balance"
 )
@@ -34,9 +35,18 @@ func tune(ctx context.Context, c *call) error {
 	if !p.whole() {
 		p.step = cmp.Or(p.step, max(finestStep, roundStep((p.high-p.low)/1000)))
 	}
+	tried, shown := 0, time.Now()
 	tuned, err := balance.Tune(ctx, balance.Tuning{
-		Matchup: func(value float64) balance.Matchup { p.set(value); return m },
-		Low:     p.low, High: p.high, Step: p.step,
+		Matchup: func(value float64) balance.Matchup {
+			if time.Since(shown) >= 2*time.Second {
+				shown = time.Now()
+				fmt.Fprintf(c.stderr, "%d values tried; now at %s = %s\n", tried, p.path, number(value))
+			}
+			tried++
+			p.set(value)
+			return m
+		},
+		Low: p.low, High: p.high, Step: p.step,
 		Metric: c.metric, Target: target,
 	}, c.config)
 	if err != nil {
