@@ -96,9 +96,11 @@ func (m *monkey) note(r Report) {
 	}
 }
 
-// outcome is a hash of every reply and of the whole state now.
+// outcome is a hash of every reply and of the whole state now, apart from the rules.
 func (m *monkey) outcome() string {
-	return fmt.Sprintf("%.16x", sha256.Sum256(m.digest.Sum(saved(m.t, m.world))))
+	state, plain := m.world.Clone(), *m.world.settings
+	plain.rules, state.settings = DefaultRules(), &plain
+	return fmt.Sprintf("%.16x", sha256.Sum256(m.digest.Sum(saved(m.t, state))))
 }
 
 func (m *monkey) saveAndRestore(cfg Config) {

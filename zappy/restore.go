@@ -12,15 +12,15 @@ import (
 // maxSaved bounds the counts in a save, far from overflow on any CPU.
 const maxSaved = 1 << 30
 
-// Restore reads a world that [World.Save] wrote. The rules and the limit on
-// eggs come from cfg; the map, teams, dialect, dice and time are the save's.
+// Restore reads a world that [World.Save] wrote. The map, teams, dialect, dice
+// and time are the save's, and so are the rules if cfg.Rules is nil. The limit on
+// eggs comes from cfg.
 //
-// The rules may have changed since, and what is under way then takes no longer
+// Other rules may be given, and what is under way then takes no longer
 // than they allow. They must still have every level that is in use, and give
 // some time to every command that is running.
 func Restore(cfg Config, from io.Reader) (*World, error) {
-	cfg = cfg.withDefaults()
-	if err := cfg.validate(); err != nil {
+	if err := cfg.withDefaults().validate(); err != nil {
 		return nil, err
 	}
 	w, err := restore(cfg, from)
@@ -33,14 +33,18 @@ func Restore(cfg Config, from io.Reader) (*World, error) {
 func restore(cfg Config, from io.Reader) (*World, error) {
 	var f saveFile
 	err := json.NewDecoder(from).Decode(&f)
-	if f.Format == saveFormat && f.Version != saveVersion {
+	if f.Format == saveFormat && (f.Version < 1 || f.Version > saveVersion) {
 		// A newer version is the better reason for a field that does not fit.
-		err = fmt.Errorf("it has version %d, and this library reads version %d", f.Version, saveVersion)
+		err = fmt.Errorf("it has version %d, and this library reads up to version %d", f.Version, saveVersion)
 	}
 	if err = cmp.Or(err, f.checkMap()); err != nil {
 		return nil, err
 	}
-	cfg.Width, cfg.Height, cfg.Dialect = f.Width, f.Height, f.Dialect
+	cfg.Width, cfg.Height, cfg.Dialect, cfg.Rules = f.Width, f.Height, f.Dialect, cmp.Or(cfg.Rules, f.Rules)
+	cfg = cfg.withDefaults()
+	if err := cfg.Rules.Validate(); err != nil {
+		return nil, err
+	}
 	w := blankWorld(newSettings(cfg))
 	if err := cmp.Or(w.dice.UnmarshalBinary(f.Dice), w.loadGround(f.Ground), w.check(&f.snapshot)); err != nil {
 		return nil, err

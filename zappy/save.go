@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
+	"reflect"
 	"slices"
 )
 
 const (
-	saveFormat  = "agentworlds/zappy"
-	saveVersion = 1
+	saveFormat = "agentworlds/zappy"
+	// Version 2 adds the rules. A game under the default rules needs only version 1.
+	saveVersion = 2
 )
 
 // A snapshot is the state of a world with no pointers in it, apart from the
@@ -32,6 +34,7 @@ type saveFile struct {
 	Dialect Dialect `json:"dialect"`
 	Width   int     `json:"width"`
 	Height  int     `json:"height"`
+	Rules   *Rules  `json:"rules,omitempty"` // nil for the defaults
 	Dice    []byte  `json:"dice"`
 	snapshot
 	Ground []Stock `json:"ground"`
@@ -94,15 +97,19 @@ func (w *World) Clone() *World {
 }
 
 // Save writes the whole state as JSON, for [Restore]. Equal worlds write equal
-// bytes. It leaves out the rules, and holds the dice: keep it from players.
+// bytes. It holds the rules unless they are the defaults. It also holds the dice,
+// so keep it from players.
 func (w *World) Save(to io.Writer) error {
 	dice, err := w.dice.MarshalBinary()
 	if err != nil {
 		return err
 	}
 	file := saveFile{
-		Format: saveFormat, Version: saveVersion, Dialect: w.dialect, Width: w.torus.Width, Height: w.torus.Height,
+		Format: saveFormat, Version: 1, Dialect: w.dialect, Width: w.torus.Width, Height: w.torus.Height,
 		Dice: dice, snapshot: w.snapshot(), Ground: make([]Stock, len(w.cells)),
+	}
+	if !reflect.DeepEqual(w.rules, DefaultRules()) {
+		file.Version, file.Rules = saveVersion, &w.rules
 	}
 	for i := range w.cells {
 		file.Ground[i] = w.tile(i).Stock

@@ -52,7 +52,7 @@ func TestRestoreUnderOtherRules(t *testing.T) {
 	s.wait(5000)
 	assert.Len(t, s.Players(), 4)
 
-	hungry := restoreScene(t, Config{}, string(saved(t, s.World)))
+	hungry := restoreScene(t, Config{Rules: new(DefaultRules())}, string(saved(t, s.World)))
 	hungry.wait(126)
 	assert.Equal(t, 9, hungry.player(4).Carried[Food])
 
@@ -61,9 +61,21 @@ func TestRestoreUnderOtherRules(t *testing.T) {
 	assert.ErrorContains(t, err, "player 4: level must be from 1 to 2, not 3")
 }
 
+func TestASaveKeepsItsRules(t *testing.T) {
+	rules := DefaultRules()
+	rules.MealInterval, rules.Costs.Fork, rules.Winners = 0, 500, 2
+	save := string(saved(t, restoreScene(t, Config{Rules: &rules}, fixture(t)).World))
+	assert.Equal(t, rules, restoreScene(t, Config{}, save).Rules())
+
+	version2, err := os.ReadFile("testdata/save-v2.json")
+	require.NoError(t, err)
+	assert.Equal(t, rules, restoreScene(t, Config{}, string(version2)).Rules())
+}
+
 func TestDamagedSaves(t *testing.T) {
 	for _, c := range []struct{ old, damaged, want string }{
-		{`"version":1,"dialect":"classic"`, `"version":2,"dialect":7`, "it has version 2"},
+		{`"version":1,"dialect":"classic"`, `"version":3,"dialect":7`, "it has version 3"},
+		{`"version":1,`, `"version":2,"rules":{},`, "Incantation"},
 		{`agentworlds/zappy`, `agentworlds/hollows`, "its format is"},
 		{`"classic"`, `"cone"`, "square or classic"},
 		{`"width":3`, `"width":4`, "the ground does not fit"},
