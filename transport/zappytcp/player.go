@@ -18,19 +18,28 @@ func (s *Server) servePlayer(ctx context.Context, p *peer, team string) error {
 	if err != nil {
 		return refusal{err}
 	}
-	defer seat.Close()
+	// A client that goes takes its player with it. A server that stops does not,
+	// so that the game can still be saved.
+	endSeat := func() {
+		if ctx.Err() != nil {
+			seat.Detach()
+		} else {
+			seat.Close()
+		}
+	}
+	defer endSeat()
 	s.census.players.Add(1)
 	defer s.census.players.Add(-1)
 	if err := p.write(wire.AppendWelcome(nil, seat.Welcome())); err != nil {
 		return err
 	}
 
-	// Closing the seat, unlike ending the context, lets the last replies out.
-	defer context.AfterFunc(ctx, func() { seat.Close() })()
+	// Ending the seat, unlike ending the context, lets the last replies out.
+	defer context.AfterFunc(ctx, endSeat)()
 	inputEnd := make(chan error, 1)
 	p.reader.Go(func() {
 		inputEnd <- s.passCommands(ctx, p, seat)
-		seat.Close()
+		endSeat()
 	})
 	err = s.passReplies(p, seat)
 	if errors.Is(err, io.EOF) && len(inputEnd) > 0 {

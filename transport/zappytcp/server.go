@@ -47,7 +47,9 @@ func NewServer(a *arena.Arena, config Config) *Server {
 // Serve accepts clients until ctx ends or [Server.Shutdown] is called, and then
 // returns nil. Any error is the listener's. Before it returns it closes the
 // listener and its clients, who have a second to take what is already due to
-// them. It may be called for several listeners at once.
+// them. Their players stay in the game: see [arena.Seat.Detach].
+//
+// It may be called for several listeners at once.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer listener.Close()
 	if !s.enter() {

@@ -1,6 +1,7 @@
 package zappytcp_test
 
 import (
+	"bytes"
 	"context"
 	"net"
 	"slices"
@@ -208,8 +209,23 @@ func TestShutdown(t *testing.T) {
 		require.NoError(r, r.server.Shutdown(r.Context()))
 		assert.Equal(r, time.Second, time.Since(began))
 		assert.Equal(r, zappytcp.Stats{}, r.server.Stats())
-		assert.Empty(r, r.players())
 		assert.NoError(r, r.server.Serve(r.Context(), memnet.Listen()))
+	})
+}
+
+func TestPlayersOutlastTheServer(t *testing.T) {
+	classic().run(t, func(r *rig) {
+		r.join().ask("Forward\n", 7)
+		before := r.players()
+		require.Len(r, before, 1)
+		require.NoError(r, r.server.Shutdown(r.Context()))
+
+		var save bytes.Buffer
+		require.NoError(r, r.arena.Save(&save))
+		restored := must(zappy.Restore(zappy.Config{}, &save)).Players()
+		require.Len(r, restored, 1)
+		assert.Equal(r, before[0].At, restored[0].At)
+		assert.Equal(r, before[0].ID, must(r.arena.Join("red")).Welcome().Player, "the next client takes it over")
 	})
 }
 

@@ -157,6 +157,7 @@ type Stats struct {
 	Commands uint64 // commands queued
 	Dropped  uint64 // commands refused because a classic player had ten outstanding
 	Missed   uint64 // messages and pushes not told to a player that was behind
+	Stalls   uint64 // times that the game was paused because the process stood still
 }
 
 // Stats returns the counters as they are now.

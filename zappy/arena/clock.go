@@ -12,6 +12,9 @@ import (
 // Run keeps the arena's time until ctx ends, and then returns nil. It sleeps
 // until something is due, and carries on after a victory.
 //
+// If the process stalls, as under SIGSTOP, the game is paused for that time: the
+// missed ticks are not played.
+//
 // An arena runs once. When Run returns, all seats and subscriptions end, and
 // further changes fail with [ErrStopped].
 func (a *Arena) Run(ctx context.Context) error {
@@ -67,6 +70,7 @@ func (a *Arena) step(change func(*game) error) error {
 	}
 	if due, ok := g.world.NextDue(); ok && g.clock.started() {
 		a.alarm.ringBy(g.clock.timeOf(due, a.frequency.Load()))
+		a.alarm.ringBy(g.now.Add(longestSleep))
 	}
 	if g.crowd.releaseDue(g.now); len(g.crowd.seats) > 0 {
 		a.alarm.ringBy(g.crowd.until)
@@ -76,12 +80,38 @@ func (a *Arena) step(change func(*game) error) error {
 
 func (a *Arena) catchUp() *game {
 	g := a.game.Load()
+	before := g.now
 	g.now = time.Now()
 	g.crowd.tune(len(g.seats), a.frequency.Load())
 	if g.clock.started() {
+		if a.stalled(before, g.now) {
+			g.clock.at = g.clock.at.Add(g.now.Sub(before))
+			a.stats.Stalls++
+		}
 		g.advance(g.clock.tickAt(g.now, a.frequency.Load()))
 	}
 	return g
+}
+
+const (
+	// longestSleep makes Run wake while anything is pending, so that a stall is
+	// noticed even if it ends before the next thing is due.
+	longestSleep = time.Second
+
+	// Being later than stallTicks is a stall. The bounds keep ordinary scheduling
+	// delays from counting at a high frequency, and long stalls from passing at a low one.
+	stallTicks         = 100
+	minStall, maxStall = 50 * time.Millisecond, time.Second
+)
+
+// stalled reports whether the process stood still between the previous step and
+// now: Run's alarm is long overdue, and no other call was served either.
+func (a *Arena) stalled(previous, now time.Time) bool {
+	if !a.running || a.alarm.at.IsZero() {
+		return false
+	}
+	late := min(now.Sub(a.alarm.at), now.Sub(previous))
+	return late > min(max(stallTicks*time.Second/time.Duration(a.frequency.Load()), minStall), maxStall)
 }
 
 func (a *Arena) forgetAlarm(*game) error {

@@ -19,7 +19,7 @@ type game struct {
 	crowd  crowd
 	behind []*Seat // to be removed once the report in hand is delivered
 
-	// Only a restored game has these.
+	// Only a game with restored or detached players has these.
 	vacant map[string]*vacancies // by team
 	waking []*Seat
 

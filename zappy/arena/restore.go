@@ -9,8 +9,7 @@ import (
 
 // Save writes the current game, for [Restore] or [zappy.Restore]. It writes
 // from a copy, so a slow writer does not hold up the game.
-//
-// A player whose seat is closed leaves the game, so save before stopping an adapter.
+// It also works after the arena and its adapters have stopped.
 func (a *Arena) Save(to io.Writer) error {
 	var snapshot *zappy.World
 	a.View(func(w *zappy.World) { snapshot = w.Clone() })
@@ -34,7 +33,7 @@ func Restore(config Config, from io.Reader) (*Arena, error) {
 	return host(world, config)
 }
 
-// vacancies are a team's saved players that have no seat yet.
+// vacancies are a team's saved or detached players, which have no seat.
 type vacancies struct {
 	players []zappy.PlayerID // oldest first
 	filled  int
@@ -43,11 +42,17 @@ type vacancies struct {
 func (g *game) listVacancies() {
 	g.vacant = map[string]*vacancies{}
 	for _, p := range g.world.Players() {
-		if g.vacant[p.Team] == nil {
-			g.vacant[p.Team] = &vacancies{}
-		}
-		g.vacant[p.Team].players = append(g.vacant[p.Team].players, p.ID)
+		g.addVacancy(p.Team, p.ID)
 	}
+}
+
+func (g *game) addVacancy(team string, id zappy.PlayerID) {
+	if g.vacant[team] == nil {
+		g.vacant[team] = &vacancies{}
+	}
+	v := g.vacant[team]
+	i, _ := slices.BinarySearch(v.players, id)
+	v.players = slices.Insert(v.players, i, id)
 }
 
 // vacancies returns the team's living players that have no seat.

@@ -146,3 +146,16 @@ func (s *Seat) Close() error {
 	})
 	return nil
 }
+
+// Detach ends the seat but keeps its player in the game, as [Restore] keeps a
+// saved one: it is in every later save, and the team's next [Arena.Join] takes
+// it over. An adapter calls it in place of Close when it shuts down.
+func (s *Seat) Detach() {
+	_ = s.arena.step(func(g *game) error { // a stopped arena has kept its players already
+		if g.seated(s) {
+			g.unseat(s, io.EOF)
+			g.addVacancy(s.team, s.welcome.Player)
+		}
+		return nil
+	})
+}
