@@ -7,6 +7,8 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"math"
+	"math/rand/v2"
 	"net"
 	"strconv"
 
@@ -25,6 +27,8 @@ const usage = `zappy-server -p port -x width -y height -n team... -c slots [-f f
 
 Serves one game of Zappy. After a victory GUIs can still look, until the server
 is stopped. Public Zappy AIs need -dialect classic.`
+
+const dialectHint = "Public Zappy AIs cannot read the square dialect: for them, start the server with -dialect classic"
 
 func main() { program.Run(zappyflag.Failure, run) }
 
@@ -59,6 +63,9 @@ func readOptions() (options, error) {
 	perIP := flags.Int("max-conns-per-ip", 2000, "most connections from one address; 0 for no limit")
 	err := flags.Read("p", "x", "y", "n", "c")
 
+	if o.game.World.Seed == 0 { // picked here and not by the arena, so that it can be printed
+		o.game.World.Seed = 1 + rand.Uint64N(math.MaxUint64)
+	}
 	if *noHunger {
 		o.game.World.Rules = new(zappy.DefaultRules())
 		o.game.World.Rules.MealInterval = 0
@@ -82,8 +89,16 @@ func run(ctx context.Context) error {
 		return fmt.Errorf("-host or -p: %w", err)
 	}
 	fmt.Printf("Listening on %s in the %s dialect\n", listener.Addr(), game.Dialect())
+	fmt.Printf("The seed is %d\n", o.game.World.Seed)
 
 	group, ctx := errgroup.WithContext(ctx)
+	if game.Dialect() == zappy.Square {
+		fmt.Println(dialectHint)
+		if o.game.World.Rules == nil { // or else hunger is off
+			events := game.Subscribe(ctx)
+			group.Go(func() error { hintOnStarvation(ctx, game, events); return nil })
+		}
+	}
 	group.Go(func() error { return game.Run(ctx) })
 	group.Go(func() error { return zappytcp.NewServer(game, o.server).Serve(ctx, listener) })
 	group.Go(func() error {
@@ -95,4 +110,18 @@ func run(ctx context.Context) error {
 		fmt.Printf("Team %s won after %d ticks\n", winner, ticks)
 	}
 	return group.Wait()
+}
+
+// hintOnStarvation repeats the hint, once for each team, when a player starves at
+// level 1. That is the usual end of an AI that cannot read the answer to Look.
+func hintOnStarvation(ctx context.Context, game *arena.Arena, events <-chan arena.Event) {
+	told := map[string]bool{}
+	for ; ctx.Err() == nil; events = game.Subscribe(ctx) { // a burst of events can end a subscription
+		for e := range events {
+			if e.Kind == zappy.Starved && e.Level == 1 && !told[e.Team] {
+				told[e.Team] = true
+				fmt.Printf("A player of team %s starved at level 1. %s\n", e.Team, dialectHint)
+			}
+		}
+	}
 }

@@ -51,6 +51,25 @@ func TestPrograms(t *testing.T) {
 		assert.Contains(t, fails(t, server, "-x 1 -y 1 -n a -c 1 -p "+port), "-p")
 	})
 
+	t.Run("the server names the other dialect", func(t *testing.T) {
+		game := server.Start(t, strings.Fields("-n red -c 1 -p 0 -x 10 -y 10 -f 10000")...)
+		game.Await(t, regexp.MustCompile(`Public Zappy AIs .* -dialect classic`))
+		idle, err := zappytcp.DialConn(t.Context(), game.Addr(t), zappytcp.ClientConfig{Team: "red"})
+		require.NoError(t, err)
+		defer idle.Close()
+		game.Await(t, regexp.MustCompile(`team red starved at level 1.* -dialect classic`))
+	})
+
+	t.Run("the printed seed gives the same world", func(t *testing.T) {
+		const args = "-n red -c 6 -p 0 -x 10 -y 10 -dialect classic"
+		seedLine, complete := regexp.MustCompile(`The seed is (\d+)`), func(s wire.Scene) bool { return len(s.Eggs) == 6 }
+		first := server.Start(t, strings.Fields(args)...)
+		first.Await(t, seedLine)
+		second := server.Start(t, strings.Fields(args+" -seed "+seedLine.FindStringSubmatch(first.Output())[1])...)
+		assert.Equal(t, watch(t, first.Addr(t)).until(complete), watch(t, second.Addr(t)).until(complete))
+		assert.NotContains(t, first.Output(), "-dialect classic")
+	})
+
 	t.Run("bad command lines", func(t *testing.T) {
 		const good = "-p 0 -x 10 -y 10 -c 2 "
 		for args, named := range map[string]string{
