@@ -145,3 +145,15 @@ func TestBotsShareARunningGame(t *testing.T) {
 		assert.Empty(t, game.Agents())
 	})
 }
+
+func TestAPillarOfLogsIsNotTakenForATree(t *testing.T) {
+	for seed := uint64(1); seed <= 5; seed++ {
+		game, config := newGame(t, voxel.Config{Seed: seed})
+		logs := task("pillar", "Oak_Log", cell(2, 0, 64), cell(2, 0, 70))
+		_, err := minerbot.Build(t.Context(), game.Tools(), config, logs)
+		require.NoError(t, err)
+		_, err = minerbot.Mine(t.Context(), game.Tools(), config)
+		require.NoError(t, err)
+		assertStands(t, game, logs)
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/agentworlds/agentworlds/agentcmd"
@@ -45,9 +46,35 @@ func (b *bot) search(ctx context.Context, what string, try func(radius float64) 
 func (b *bot) prospect(ctx context.Context, names []string) (cells []agentcmd.Cell, err error) {
 	err = b.search(ctx, strings.Join(names, " or "), func(radius float64) (bool, error) {
 		cells, err = b.quarriable(ctx, min(radius+fringe, widest), names)
+		if len(cells) > 0 && slices.Equal(names, []string{"Oak_Log"}) {
+			cells, err = b.trunks(ctx, radius, cells)
+		}
 		return len(cells) > 0, err
 	})
 	return cells, err
+}
+
+// trunks returns the logs that have leaves above them, and so are trees and not
+// pillars. Where no leaves are in sight, nothing tells them apart, and it returns all.
+func (b *bot) trunks(ctx context.Context, radius float64, logs []agentcmd.Cell) ([]agentcmd.Cell, error) {
+	const leaf, tallestTree = "Oak_Leaves", 8
+	if _, known := b.catalog.block(leaf); !known {
+		return logs, nil
+	}
+	leaves, err := b.look(ctx, min(radius+tallestTree, widest), stare, leaf)
+	if err == nil && len(leaves) == 0 {
+		leaves, err = b.look(ctx, widest, 1, leaf)
+	}
+	if err != nil || len(leaves) == 0 {
+		return logs, err
+	}
+	underLeaves := map[agentcmd.Cell]bool{}
+	for _, block := range leaves {
+		for depth := 1; depth <= tallestTree; depth++ {
+			underLeaves[block.At.Add(0, 0, -depth)] = true
+		}
+	}
+	return slices.DeleteFunc(logs, func(c agentcmd.Cell) bool { return !underLeaves[c] }), nil
 }
 
 // quarriable keeps the bots from mining one another's work. It takes bedded
