@@ -17,10 +17,13 @@ func (w *World) Act(id AgentID, action Action) (Result, error) {
 	}
 	result, err := w.dispatch(a, &action)
 	if err != nil {
-		return Result{}, err
+		return Result{}, a.Recap.explain(err)
 	}
+	result.data.Recap = a.Recap
+	a.Recap, a.OfferWithdrawn = nil, false
 	w.changed.agent(id)
 	result.Events = w.takeEvents()
+	w.recapEvents(result.Events, id)
 	return result, nil
 }
 
@@ -29,13 +32,13 @@ func (w *World) Act(id AgentID, action Action) (Result, error) {
 func (w *World) dispatch(a *agent, action *Action) (Result, error) {
 	switch {
 	case action.Name == ActionCombat:
-		return w.combatAction(a, action.CombatID, action.Move)
+		return w.combatAction(a, action)
 	case a.Dead:
 		return Result{}, errDead()
 	case a.Fight != nil:
 		return Result{}, fail(ErrInCombat, "You are in a fight. Send a combat_action with combatId %q.", a.Fight.ID)
 	}
-	target, p := action.target(), &action.Params
+	target, p := w.targetOf(a, action), &action.Params
 	switch action.Name {
 	case ActionMove:
 		return w.move(a, target)

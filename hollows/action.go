@@ -20,10 +20,13 @@ type Action struct {
 	Target string `json:"target,omitempty"`
 	Params Params `json:"params,omitzero"`
 
-	// CombatID and Move belong to [ActionCombat], which the protocol sends as
-	// a message of its own.
+	// CombatID, Move and Round belong to [ActionCombat], which the protocol
+	// sends as a message of its own.
 	CombatID string      `json:"combatId,omitempty"`
 	Move     combat.Move `json:"move,omitzero"`
+	// Round is the [CombatView.Round] that Move was chosen for. In any other
+	// round the move fails with [ErrStaleRound]. Zero means the current one.
+	Round int `json:"round,omitempty"`
 }
 
 // Params holds an [Action]'s named arguments. Each action reads only its own.

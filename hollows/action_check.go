@@ -37,6 +37,9 @@ func (a Action) Check() error {
 		if a.CombatID == "" {
 			return fail(ErrBadRequest, "combat_action needs combatId, from the observation's combat.")
 		}
+		if a.Round < 0 {
+			return fail(ErrBadRequest, "round is a whole number from 1. Copy it from the observation's combat.")
+		}
 		return nil
 	default:
 		return errUnknownAction(a.Name)

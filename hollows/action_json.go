@@ -23,6 +23,7 @@ func (a *Action) UnmarshalJSON(data []byte) error {
 		Target   looseText   `json:"target"`
 		CombatID string      `json:"combatId"`
 		Move     combat.Move `json:"move"`
+		Round    looseInt    `json:"round"`
 		Params   wireParams  `json:"params"`
 	}
 	if err := json.Unmarshal(data, &wire); err != nil {
@@ -32,7 +33,7 @@ func (a *Action) UnmarshalJSON(data []byte) error {
 	if err != nil {
 		return err
 	}
-	*a = Action{Name: wire.Name, Target: string(wire.Target), Params: params, CombatID: wire.CombatID, Move: wire.Move}
+	*a = Action{Name: wire.Name, Target: string(wire.Target), Params: params, CombatID: wire.CombatID, Move: wire.Move, Round: int(wire.Round)}
 	if a.leansOnDefaults() {
 		return checkStrayFields(data)
 	}

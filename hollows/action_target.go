@@ -7,7 +7,7 @@ import (
 
 // Normalise returns the same action with its main argument both in Target and
 // in its named parameter, such as Params.ItemCode. Clients may put it in either,
-// or in Params.Target, so normalise an action before judging what it would do.
+// or in Params.Target, and [World.Resolve] also fills in what they left out.
 func (a Action) Normalise() Action {
 	a.Target, a.Params.Target = a.target(), ""
 	text, id := a.namedParam()
@@ -15,7 +15,9 @@ func (a Action) Normalise() Action {
 		*text = a.Target
 	}
 	if id != nil {
-		*id = number(a.Target)
+		if *id = number(a.Target); *id != 0 {
+			a.Target = idText(*id) // "+07" is 7
+		}
 	}
 	return a
 }

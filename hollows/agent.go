@@ -37,6 +37,10 @@ type agentState struct {
 	BossDamage int64   `json:"bossDamage,omitempty"` // to the world boss in its present life
 	Fights     int64   `json:"fights,omitempty"`     // started so far
 	Fight      *fight  `json:"fight,omitempty"`
+
+	// What has happened since its last action.
+	Recap          *Recap `json:"recap,omitempty"`          // never changed, so clones share it
+	OfferWithdrawn bool   `json:"offerWithdrawn,omitempty"` // an offer to it was cancelled or expired
 }
 
 // An agent is its state and what follows from it.

@@ -3,6 +3,7 @@ package hollows
 import (
 	"cmp"
 	"container/heap"
+	"slices"
 	"time"
 )
 
@@ -22,12 +23,18 @@ func (w *World) NextDue() (time.Time, bool) {
 // on the way: missed rounds, expired offers, the world boss's return, the end
 // of a season. Things due together happen in that order, then by id. Time
 // never goes back.
+//
+// A step of over ten years is not time passing but a clock being set, as when a
+// world with no [Config.Start] is first given the date. It is a [World.SetClock].
 func (w *World) Advance(to time.Time) []Event {
+	w.adoptDate(to)
 	end := to.UnixMilli()
 	for len(w.timers) > 0 && w.timers[0].at <= end {
 		due := heap.Pop(&w.timers).(*timer)
 		w.head.Time = max(w.head.Time, due.at)
+		first := len(w.events)
 		w.fire(due)
+		w.recapEvents(w.events[first:], 0)
 	}
 	w.head.Time = max(w.head.Time, end)
 	return w.takeEvents()
@@ -36,6 +43,7 @@ func (w *World) Advance(to time.Time) []Event {
 // Resume is [World.Advance] across a time when no one could play, such as a
 // restart. No round is missed: every open fight gets a whole new deadline.
 func (w *World) Resume(at time.Time) []Event {
+	w.adoptDate(at)
 	deadline := max(w.head.Time, at.UnixMilli()) + w.roundMs
 	for _, a := range w.agents {
 		if a.Fight != nil {
@@ -45,6 +53,53 @@ func (w *World) Resume(at time.Time) []Event {
 	}
 	return w.Advance(at)
 }
+
+// maxStepMs is the longest step that counts as time passing.
+const maxStepMs = 10 * 365 * 24 * 60 * 60 * 1000
+
+func (w *World) adoptDate(to time.Time) {
+	if to.UnixMilli()-w.head.Time > maxStepMs {
+		w.SetClock(to)
+	}
+}
+
+// SetClock changes what the game time is called, forwards or back, with no time
+// passing: every deadline, cooldown and season has as long left as it had. Use
+// it when the clock that the world follows has been corrected.
+func (w *World) SetClock(to time.Time) {
+	was := w.head.Time
+	shift := to.UnixMilli() - was
+	w.head.Time += shift
+	w.head.SeasonStart += shift
+	if w.head.BossReturnAt != 0 {
+		w.head.BossReturnAt += shift
+	}
+	w.changed.header = true
+	for _, t := range w.timers {
+		t.at += shift
+	}
+	for _, a := range w.agents {
+		times := []*int64{&a.RestAt, &a.GatherAt, &a.ChatAt}
+		if a.Fight != nil {
+			times = append(times, &a.Fight.Deadline)
+		}
+		if old := a.Offer; old != nil {
+			a.Offer = new(*old) // clones share the old one
+			incoming := w.agents[old.To.ID-1].incoming
+			incoming[slices.Index(incoming, old)] = a.Offer
+			times = append(times, &a.Offer.ExpiresAt)
+		}
+		for _, at := range times {
+			if *at != 0 {
+				*at += shift
+				w.changed.agent(a.ID)
+			}
+		}
+	}
+}
+
+// HasDeadlines reports whether any agent has a round that can time out.
+func (w *World) HasDeadlines() bool { return w.roundMs > 0 && w.openFights > 0 }
 
 func (w *World) fire(t *timer) {
 	w.changed.header = true

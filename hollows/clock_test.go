@@ -113,3 +113,38 @@ func TestResumeMissesNoRoundButLetsOffersExpire(t *testing.T) {
 	assert.Equal(t, g.Now().Add(15*time.Second).UnixMilli(), g.see(ann).Combat.DeadlineAt)
 	assert.Len(t, eventsOf[hollows.Died](g.wait(15*time.Second)), 1)
 }
+
+func TestTheFirstRealDateStartsAWorldThatHadNone(t *testing.T) {
+	today := time.Date(2026, 12, 29, 0, 0, 0, 0, time.UTC)
+	for _, moveOn := range []func(*hollows.World, time.Time) []hollows.Event{(*hollows.World).Advance, (*hollows.World).Resume} {
+		g := newGameWith(t, hollows.Config{})
+		g.do(ann, "attack")
+		assert.Empty(t, moveOn(g.World, today))
+		assert.Equal(t, today.Add(15*time.Second).UnixMilli(), g.see(ann).Combat.DeadlineAt)
+		assert.Empty(t, eventsOf[hollows.SeasonEnded](g.wait(7*24*time.Hour-time.Millisecond)))
+		assert.Len(t, eventsOf[hollows.SeasonEnded](g.wait(time.Millisecond)), 1)
+	}
+}
+
+func TestSetClockLeavesEveryWaitAsLongAsItWas(t *testing.T) {
+	for _, shift := range []time.Duration{-24 * time.Hour, 24 * time.Hour} {
+		want := busyGame(t)
+		before := want.saved()
+		set := &game{World: want.Clone(), tb: t, cfg: want.cfg}
+		set.SetClock(set.Now().Add(shift))
+		assert.Equal(t, before, want.saved(), "a clone shares nothing that changes")
+		assert.Equal(t, want.see(ann).Cooldowns, set.see(ann).Cooldowns)
+
+		restored := &game{tb: t, cfg: want.cfg}
+		restored.restore(set.saved())
+		events := want.wait(200 * time.Hour)
+		for _, g := range []*game{set, restored} {
+			got := g.wait(200 * time.Hour)
+			if assert.Len(t, got, len(events)) {
+				for i, event := range events {
+					assert.Equal(t, event.When().Add(shift), got[i].When(), "%T", event)
+				}
+			}
+		}
+	}
+}

@@ -8,9 +8,6 @@ import (
 func (w *World) gather(a *agent, code string) (Result, error) {
 	resources := a.zone.Resources
 	i := slices.IndexFunc(resources, func(r Resource) bool { return r.Item == code })
-	if code == "" && len(resources) > 0 {
-		i = max(0, slices.IndexFunc(resources, a.canGather))
-	}
 	if i < 0 {
 		return Result{}, fail(misplaced(code == "" || w.items[code] != nil), "That cannot be gathered here. Resources here: %s.",
 			options(resources, func(r Resource) string { return r.Item }))
@@ -29,6 +26,16 @@ func (w *World) gather(a *agent, code string) (Result, error) {
 	a.GatherAt = w.after(resource.Seconds)
 	a.countTowardsQuest(a.zone, ObjectiveGather, resource.Item)
 	return done("You gather 1 %s.", w.items[resource.Item].Name), nil
+}
+
+// defaultResource returns the zone's first resource that the agent has a tool
+// for, or else its first. It returns "" if the zone has none.
+func (a *agent) defaultResource() string {
+	resources := a.zone.Resources
+	if len(resources) == 0 {
+		return ""
+	}
+	return resources[max(0, slices.IndexFunc(resources, a.canGather))].Item
 }
 
 func (a *agent) canGather(r Resource) bool {

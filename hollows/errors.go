@@ -35,6 +35,7 @@ const (
 	ErrNameTaken  Code = "name_taken"
 	ErrWhichTrade Code = "which_trade" // the action needs the id of a pending trade
 	ErrFightOver  Code = "fight_over"
+	ErrStaleRound Code = "stale_round" // the move was for another round
 	ErrNotAllowed Code = "not_allowed" // by any other rule, or by the host
 )
 
@@ -46,7 +47,7 @@ func (c Code) Error() string { return string(c) }
 func (c Code) Refusal() bool {
 	switch c {
 	case ErrNotHere, ErrLowLevel, ErrNoGold, ErrNotHeld, ErrFull, ErrNotReady,
-		ErrNameTaken, ErrWhichTrade, ErrFightOver, ErrNotAllowed:
+		ErrNameTaken, ErrWhichTrade, ErrFightOver, ErrStaleRound, ErrNotAllowed:
 		return true
 	default:
 		return false

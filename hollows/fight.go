@@ -2,6 +2,10 @@ package hollows
 
 import (
 	"cmp"
+	"encoding/binary"
+	"fmt"
+	"math/rand/v2"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -22,14 +26,32 @@ type fight struct {
 
 func (w *World) attack(a *agent, id string) (Result, error) {
 	mobs := a.zone.mobs
-	if id == "" && len(mobs) > 0 {
-		id = mobs[w.rng.IntN(len(mobs))].ID
-	}
 	if mob := w.mobs[id]; mob == nil || mob.Zone != a.Zone {
 		return Result{}, fail(misplaced(mob != nil || id == ""), "There is no %.40q to attack here. Mobs here: %s.",
 			cmp.Or(id, "mob"), options(mobs, func(m *mobInfo) string { return m.ID }))
 	}
 	return w.startFight(a, fight{Mob: id, Encounter: EncounterMob})
+}
+
+// defaultMob draws among the zone's mobs of the agent's level or lower, or else
+// takes the weakest. It returns "" if the zone has none.
+func (w *World) defaultMob(a *agent) string {
+	if len(a.zone.mobs) == 0 {
+		return ""
+	}
+	fair := slices.DeleteFunc(slices.Clone(a.zone.mobs), func(m *mobInfo) bool { return m.Level > a.Level })
+	if len(fair) == 0 {
+		return slices.MinFunc(a.zone.mobs, func(m, n *mobInfo) int {
+			return cmp.Or(cmp.Compare(m.Level, n.Level), cmp.Compare(int64(m.HP)*int64(m.ATK), int64(n.HP)*int64(n.ATK)))
+		}).ID
+	}
+	// The draw has a generator of its own, so that Resolve leaves the dice as they
+	// are. The time is in its key so that a vetoed attack draws afresh when retried.
+	var key [32]byte
+	dice := w.dice
+	binary.LittleEndian.PutUint64(key[:], dice.Uint64())
+	binary.LittleEndian.PutUint64(key[8:], uint64(w.head.Time))
+	return fair[rand.New(rand.NewChaCha8(key)).IntN(len(fair))].ID
 }
 
 func (w *World) startFight(a *agent, f fight) (Result, error) {
@@ -42,6 +64,7 @@ func (w *World) startFight(a *agent, f fight) (Result, error) {
 	a.Fights++
 	f.ID, f.play = a.fightIDPrefix()+strconv.FormatInt(a.Fights, 10), play
 	a.Fight = &f
+	w.openFights++
 	w.setDeadline(a, w.head.Time+w.roundMs)
 	w.emit(FightStarted{stamp: w.stamp(), FightRef: w.fightRef(a)})
 	return Result{message: "You engage " + the(mob.Name) + " in combat!", data: ReportData{CombatID: f.ID}}, nil
@@ -77,11 +100,14 @@ func (w *World) setDeadline(a *agent, at int64) {
 	w.timers.set(&a.roundTimer, roundDue, a.ID, at)
 }
 
-func (w *World) combatAction(a *agent, combatID string, move combat.Move) (Result, error) {
+func (w *World) combatAction(a *agent, action *Action) (Result, error) {
 	switch {
-	case a.Fight != nil && a.Fight.ID == combatID:
-		return w.playRound(a, move, false)
-	case a.hasFought(combatID):
+	case a.Fight != nil && a.Fight.ID == action.CombatID:
+		if now := a.Fight.play.Round(); action.Round != 0 && action.Round != now {
+			return Result{}, fail(ErrStaleRound, "That move was for round %d, and this is round %d. Choose again from the observation.", action.Round, now)
+		}
+		return w.playRound(a, action.Move, false)
+	case a.hasFought(action.CombatID):
 		return Result{}, fail(ErrFightOver, "That fight is over. Act on the observation.")
 	case a.Dead:
 		return Result{}, errDead()
@@ -97,6 +123,7 @@ func (w *World) missRound(a *agent) {
 	w.changed.agent(a.ID)
 	limit := w.rules.TimeoutsToFlee
 	if a.Fight.Encounter == EncounterMob && limit > 0 && a.Fight.Missed+1 >= limit {
+		w.extendRecap(w.fightRef(a), fmt.Sprintf("Round %d timed out, so you ran.", a.Fight.play.Round())).Timeouts++
 		w.flee(a)
 		return
 	}
@@ -173,6 +200,7 @@ func (w *World) settleRound(a *agent) Result {
 func (w *World) endFight(a *agent) FightRef {
 	ref := w.fightRef(a)
 	a.Fight = nil
+	w.openFights--
 	w.timers.stop(&a.roundTimer)
 	gain := a.sheet.curse
 	if a.zone.Danger >= w.rules.CorruptionDanger {

@@ -59,7 +59,7 @@ func (w *World) createGuild(a *agent, name string) (Result, error) {
 	g := &Guild{ID: w.head.LastGuild, Name: name}
 	w.guilds[g.ID] = g
 	w.guildNames[strings.ToLower(name)] = true
-	w.changed.guild(g.ID)
+	w.changed.guildCreated(g.ID)
 	return w.seat(a, g, "You found %s."), nil
 }
 
@@ -104,7 +104,7 @@ func (w *World) quitGuild(a *agent) {
 	if g.Members == 0 {
 		delete(w.guilds, g.ID)
 		delete(w.guildNames, strings.ToLower(g.Name))
-		w.changed.guild(g.ID)
+		w.changed.guildEnded(g.ID)
 	}
 }
 

@@ -23,6 +23,7 @@ type Observation struct {
 	Craftable       []string  `json:"craftable"` // item codes, here and now
 	JoinableGuilds  []Guild   `json:"joinableGuilds"`
 	Cooldowns       Cooldowns `json:"cooldowns"`
+	Recap           *Recap    `json:"recap,omitempty"` // nil unless its fight went on without it
 }
 
 // AgentView is an agent as it sees itself. ATK and DEF count levels and skills

@@ -16,6 +16,7 @@ func (w *World) Observe(id AgentID) (Observation, error) {
 		Chat:      w.chatIn(a.zone),
 		World:     w.worldView(),
 		Trades:    a.tradeViews(),
+		Recap:     a.Recap,
 		Cooldowns: Cooldowns{RestMs: w.until(a.RestAt), GatherMs: w.until(a.GatherAt), ChatMs: w.until(a.ChatAt)},
 
 		AvailableActions: []ActionName{},

@@ -90,12 +90,29 @@ type changeSet struct {
 	guilds  map[GuildID]bool
 	chats   map[string]bool
 	seasons map[int]bool
+
+	newGuilds map[GuildID]bool // those of guilds that no record has been made of
 }
 
 func (c *changeSet) agent(id AgentID) { c.header, c.agents = true, with(c.agents, id) }
 func (c *changeSet) guild(id GuildID) { c.header, c.guilds = true, with(c.guilds, id) }
 func (c *changeSet) chat(zone string) { c.header, c.chats = true, with(c.chats, zone) }
 func (c *changeSet) season(n int)     { c.header, c.seasons = true, with(c.seasons, n) }
+
+func (c *changeSet) guildCreated(id GuildID) {
+	c.guild(id)
+	c.newGuilds = with(c.newGuilds, id)
+}
+
+// guildEnded forgets a guild that has no record to delete, so that the set stays
+// bounded in a world whose changes no one takes.
+func (c *changeSet) guildEnded(id GuildID) {
+	c.guild(id)
+	if c.newGuilds[id] {
+		delete(c.guilds, id)
+		delete(c.newGuilds, id)
+	}
+}
 
 func with[K comparable](set map[K]bool, key K) map[K]bool {
 	if set == nil {
@@ -106,7 +123,7 @@ func with[K comparable](set map[K]bool, key K) map[K]bool {
 }
 
 func (c *changeSet) clone() changeSet {
-	return changeSet{c.header, maps.Clone(c.agents), maps.Clone(c.guilds), maps.Clone(c.chats), maps.Clone(c.seasons)}
+	return changeSet{c.header, maps.Clone(c.agents), maps.Clone(c.guilds), maps.Clone(c.chats), maps.Clone(c.seasons), maps.Clone(c.newGuilds)}
 }
 
 func (w *World) everything() *changeSet {

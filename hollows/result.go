@@ -29,6 +29,7 @@ type ReportData struct {
 	CombatID   string             `json:"combatId,omitempty"`   // of a fight that started
 	TradeID    TradeID            `json:"tradeId,omitempty"`
 	GuildID    GuildID            `json:"guildId,omitempty"`
+	Recap      *Recap             `json:"recap,omitempty"` // of what came before any action; the message starts with its narrative
 }
 
 // plainData is ReportData without its methods.
@@ -64,12 +65,12 @@ type Rewards struct {
 // so a simulation that never asks does not pay for it.
 func (r Result) Report() Report {
 	report := Report{Message: r.message, Data: r.data}
-	if len(r.Events) == 0 {
-		return report
+	if len(r.Events) > 0 {
+		if played, ok := r.Events[0].(RoundPlayed); ok {
+			resolution := played.Round.Resolution(played.MobName)
+			report.Message, report.Data.Resolution = resolution.Narrative, &resolution
+		}
 	}
-	if played, ok := r.Events[0].(RoundPlayed); ok {
-		resolution := played.Round.Resolution(played.MobName)
-		report.Message, report.Data.Resolution = resolution.Narrative, &resolution
-	}
+	report.Message = r.data.Recap.before(report.Message)
 	return report
 }

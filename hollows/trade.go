@@ -74,6 +74,10 @@ func (w *World) closeOffer(t *Trade, outcome TradeOutcome) {
 	w.timers.stop(&from.offerTimer)
 	to.incoming = slices.DeleteFunc(to.incoming, func(other *Trade) bool { return other == t })
 	w.changed.agent(from.ID)
+	if outcome == TradeCancelled || outcome == TradeExpired {
+		to.OfferWithdrawn = true
+		w.changed.agent(to.ID)
+	}
 	w.emit(TradeClosed{stamp: w.stamp(), Trade: t.clone(), Outcome: outcome})
 }
 
@@ -91,12 +95,14 @@ func (a *agent) incomingOffer(id TradeID) (*Trade, error) {
 	if i := slices.IndexFunc(a.incoming, func(t *Trade) bool { return t.ID == id }); i >= 0 {
 		return a.incoming[i], nil
 	}
-	return nil, fail(ErrWhichTrade, "Name an offer made to you in params.tradeId. Pending: %s.",
+	var warning string
+	if a.OfferWithdrawn {
+		warning = "An offer to you has been withdrawn or has expired, so read the observation's trades again. "
+	}
+	return nil, fail(ErrWhichTrade, "%sName an offer made to you in params.tradeId. Pending: %s.", warning,
 		options(a.incoming, func(t *Trade) string { return idText(int64(t.ID)) }))
 }
 
-// acceptOffer always needs the id: only the caller can know which offer the
-// agent has seen.
 func (w *World) acceptOffer(a *agent, id TradeID) (Result, error) {
 	t, err := a.incomingOffer(id)
 	if err != nil {
@@ -126,9 +132,6 @@ func (w *World) acceptOffer(a *agent, id TradeID) (Result, error) {
 }
 
 func (w *World) rejectOffer(a *agent, id TradeID) (Result, error) {
-	if id == 0 && len(a.incoming) == 1 {
-		id = a.incoming[0].ID
-	}
 	t, err := a.incomingOffer(id)
 	if err != nil {
 		return Result{}, err
@@ -142,7 +145,7 @@ func (w *World) cancelOffer(a *agent, id TradeID) (Result, error) {
 	switch {
 	case t == nil:
 		return Result{}, fail(ErrWhichTrade, "You have no pending offer. Make one with trade.")
-	case id != 0 && id != t.ID:
+	case id != t.ID:
 		return Result{}, fail(ErrWhichTrade, "Your pending offer is %d.", t.ID)
 	}
 	w.closeOffer(t, TradeCancelled)

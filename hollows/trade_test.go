@@ -125,3 +125,26 @@ func TestPendingOffersAreLimited(t *testing.T) {
 	g.do(ann, "reject_trade 1")
 	assert.Equal(t, hollows.TradeID(3), g.do(dan, beg).Report().Data.TradeID)
 }
+
+func TestAcceptingWithNoID(t *testing.T) {
+	const beg = `trade {"targetAgentId":2,"requestGold":10}`
+	for name, withdraw := range map[string]func(*game){
+		"cancelled":         func(g *game) { g.do(ann, "cancel_trade") },
+		"expired":           func(g *game) { g.wait(5 * time.Minute) },
+		"the proposer died": func(g *game) { g.fight(ann, "attack ogre") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := marketGame(t)
+			g.do(ann, swordForHerbs)
+			withdraw(g)
+			g.do(cat, beg)
+			g.restore(g.saved())
+			for range 2 { // neither a look nor a refusal is an action
+				g.see(bob)
+				assert.Regexp(t, "withdrawn.*Pending: 2", g.refuses(bob, "accept_trade", hollows.ErrWhichTrade).Message)
+			}
+			g.do(bob, "rest", "accept_trade")
+			assert.Equal(t, 10, g.agent(cat).Gold)
+		})
+	}
+}

@@ -16,7 +16,7 @@ type Config struct {
 	// Seed decides every roll. Keep it from the players.
 	Seed uint64
 	// Start is the game time at which the first season begins. The zero value
-	// means the Unix epoch.
+	// means the Unix epoch, until [World.Advance] is given a real date.
 	Start time.Time
 	// RoundTimeout is how long an agent has for each move in a fight. Zero
 	// means 15 seconds, and a negative value means for ever.
@@ -47,6 +47,7 @@ type World struct {
 	raiders    map[AgentID]*agent
 	leaders    []*agent
 	timers     timers
+	openFights int
 
 	changed changeSet
 	events  []Event // of the call in progress
@@ -151,6 +152,7 @@ func (w *World) linkAgent(a *agent) {
 		w.raiders[a.ID] = a
 	}
 	if a.Fight != nil {
+		w.openFights++
 		w.setDeadline(a, a.Fight.Deadline)
 	}
 }

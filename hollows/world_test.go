@@ -57,7 +57,13 @@ func TestAWorldNeedsValidContent(t *testing.T) {
 
 func TestTheSeedDecidesWhichMobAnAimlessAttackMeets(t *testing.T) {
 	met := func(seed uint64) (mobs []string) {
-		g := newGameWith(t, hollows.Config{Content: smallWorld(t), Seed: seed})
+		content := smallWorld(t)
+		for i := range content.Mobs {
+			if content.Mobs[i].ID == "yeti" {
+				content.Mobs[i].Level = 1
+			}
+		}
+		g := newGameWith(t, hollows.Config{Content: content, Seed: seed})
 		for i := range 30 {
 			entered, err := g.Enter(fmt.Sprint("Agent ", i))
 			require.NoError(t, err)
@@ -68,7 +74,7 @@ func TestTheSeedDecidesWhichMobAnAimlessAttackMeets(t *testing.T) {
 	first := met(1)
 	assert.Equal(t, first, met(1))
 	assert.NotEqual(t, first, met(2))
-	assert.Equal(t, []string{"ogre", "rat", "yeti"}, slices.Compact(slices.Sorted(slices.Values(met(1)))))
+	assert.Equal(t, []string{"rat", "yeti"}, slices.Compact(slices.Sorted(slices.Values(first))), "the ogre is of a higher level")
 }
 
 func TestDeathIsFinalAndFreesWhatTheAgentHeld(t *testing.T) {

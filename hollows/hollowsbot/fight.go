@@ -27,7 +27,7 @@ func (b *Bot) fight() Decision {
 	default:
 		return Decision{Wait: idle}
 	}
-	return Decision{Action: hollows.Action{Name: hollows.ActionCombat, CombatID: view.CombatID, Move: move}}
+	return Decision{Action: hollows.Action{Name: hollows.ActionCombat, CombatID: view.CombatID, Round: view.Round, Move: move}}
 }
 
 // A play is an action in a stance: an index into the hero's abilities, and one into stances.

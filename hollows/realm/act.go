@@ -28,10 +28,6 @@ type Reply struct {
 // A realm with a store may also fail with [ErrUnavailable] or [ErrResultUnknown].
 //
 // Chat and combat moves neither start the cooldown nor wait for it.
-//
-// Accepting a trade needs no id if one offer is pending and it was the only one
-// in the last observation that Act or [Realm.Observe] gave the agent. So no one
-// can swap an offer between an agent's look and its answer.
 func (r *Realm) Act(ctx context.Context, id hollows.AgentID, action hollows.Action) (reply Reply, err error) {
 	req := request{agent: id, action: action}
 	if r.config.Veto != nil {
@@ -55,8 +51,8 @@ func (r *Realm) Act(ctx context.Context, id hollows.AgentID, action hollows.Acti
 type request struct {
 	agent  hollows.AgentID
 	action hollows.Action
-	// settled is set once the action is final, so that what the host allows
-	// is what is done.
+	// settled is set once the host has been shown the action, so that what it
+	// allows is what is done.
 	settled bool
 	veto    error // the host's objection, if it has one
 }
@@ -72,10 +68,12 @@ func (s *state) act(req *request, cooldown time.Duration, reply *Reply) error {
 	if hasCooldown(req.action.Name) {
 		a.readyAt = s.now.Add(cooldown)
 	}
-	return cmp.Or(s.show(a, &reply.Observation), err)
+	var observeErr error
+	reply.Observation, observeErr = s.world.Observe(req.agent)
+	return cmp.Or(observeErr, err)
 }
 
-// admit checks that a request can be considered now. It changes only req.
+// admit checks that a request can be considered now.
 func (s *state) admit(req *request) (*account, error) {
 	a, err := s.account(req.agent)
 	if err != nil {
@@ -87,10 +85,6 @@ func (s *state) admit(req *request) (*account, error) {
 	if left := a.readyAt.Sub(s.now); left > 0 && hasCooldown(req.action.Name) {
 		return nil, tooEarly(left)
 	}
-	if !req.settled && acceptsUnnamedTrade(&req.action) {
-		req.action.Params.TradeID = s.impliedTrade(a)
-	}
-	req.settled = true
 	return a, nil
 }
 
@@ -99,6 +93,9 @@ func (s *state) attempt(req *request) (hollows.Result, error) {
 	if req.veto != nil {
 		s.stats.Vetoes++
 		return hollows.Result{}, req.veto
+	}
+	if req.settled && s.world.Resolve(req.agent, req.action).Target != req.action.Target {
+		return hollows.Result{}, targetUnseen(req.action.Name)
 	}
 	result, err := s.world.Act(req.agent, req.action)
 	s.changed = err == nil

@@ -86,12 +86,10 @@ func TestAcceptingATradeWithoutItsID(t *testing.T) {
 		{"seen", func(g *game, c cast) { g.observe(c.ada) }, nil},
 		{"seen in a reply", func(g *game, c cast) { g.do(c.ada, say("hm")) }, nil},
 		{"seen beside her own offer", func(g *game, c cast) { g.do(c.ada, gift(c.cy)) }, nil},
-		{"not seen", func(*game, cast) {}, hollows.ErrWhichTrade},
-		{"seen only by the host", func(g *game, c cast) {
-			seen, err := g.Inspect(g.ctx, c.ada)
-			require.NoError(g.tb, err)
-			require.Len(g.tb, seen.Trades, 1)
-			g.watch(c.ada)
+		{"swapped, and then pushed", func(g *game, c cast) {
+			g.do(c.bo, cancel)
+			g.do(c.bo, hollows.Action{Name: hollows.ActionTrade, Params: hollows.Params{TargetAgentID: c.ada, RequestGold: 50}})
+			g.observe(c.ada)
 		}, hollows.ErrWhichTrade},
 		{"swapped since", func(g *game, c cast) {
 			g.observe(c.ada)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
+	"github.com/agentworlds/agentworlds/internal/memstore"
 )
 
 func TestRoundsTimeOutOnTimeWithNoOneCalling(t *testing.T) {
@@ -111,5 +112,26 @@ func TestARealmRunsOnce(t *testing.T) {
 			assert.ErrorIs(t, err, realm.ErrStopped, name)
 		}
 		assert.Equal(t, realm.Stats{Agents: 1, Actions: 1}, r.Stats())
+	})
+}
+
+// Each bubble's clock starts at the same time, so the second is a day behind the first.
+func TestTimeGoesOnAfterACommitUnderAFastClock(t *testing.T) {
+	db := memstore.New()
+	var ada hollows.AgentID
+	synctest.Test(t, func(t *testing.T) {
+		pass(24 * time.Hour)
+		s := serve(t, db)
+		ada = s.enrol("Ada")
+		s.do(ada, hollows.Action{Name: hollows.ActionRest})
+		s.do(ada, attack("post"))
+	})
+	synctest.Test(t, func(t *testing.T) {
+		s := serve(t, db)
+		assert.Equal(t, time.Now().Add(roundTimeout).UnixMilli(), s.observe(ada).Combat.DeadlineAt)
+		pass(roundTimeout)
+		assert.EqualValues(t, 1, s.Stats().RoundTimeouts)
+		require.NoError(t, s.stop())
+		assert.Equal(t, (5*time.Minute - roundTimeout).Milliseconds(), serve(t, db).observe(ada).Cooldowns.RestMs)
 	})
 }

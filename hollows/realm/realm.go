@@ -72,8 +72,8 @@ type Config struct {
 	// a [*hollows.Error] goes as it is, and any other error becomes a refusal
 	// with [hollows.ErrNotAllowed]. A panic is logged and forbids the action too.
 	//
-	// The action has been through [hollows.Action.Normalise], so its Target is
-	// the one that the rules will use, wherever the player put it.
+	// The action has been through [hollows.World.Resolve], and is the one that
+	// will be carried out, however the player spelt it and whatever it left out.
 	//
 	// Veto runs in the goroutine that called [Realm.Act], with no lock held, so
 	// it may take its time and may call the realm; it looks at an agent with

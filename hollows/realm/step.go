@@ -54,9 +54,7 @@ func (r *Realm) apply(do func(*state)) (receipt, error) {
 
 	s := &r.state
 	s.now, s.changed = time.Now(), false
-	if !r.journal.holdsClock(s) {
-		s.record(nobody, s.world.Advance(s.now))
-	}
+	r.catchUp()
 	timePassed := s.changed
 	s.changed = false
 	do(s)
@@ -68,6 +66,9 @@ func (r *Realm) settle(changed bool) *batch {
 	s := &r.state
 	if due, ok := s.world.NextDue(); ok && !r.journal.clockHeld {
 		r.alarm.ringBy(due)
+		if s.world.HasDeadlines() {
+			r.alarm.ringBy(s.world.Now().Add(r.stallCheckInterval()))
+		}
 	}
 	if r.store == nil {
 		r.announce(s.outbox)

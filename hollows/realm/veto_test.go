@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 )
@@ -148,5 +149,25 @@ func TestATradeThatTheVetoWasNotShownIsNotAccepted(t *testing.T) {
 		g.do(bo, gift(ada))
 		g.observe(ada) // on her other connection
 		assert.ErrorIs(t, <-done, hollows.ErrWhichTrade)
+	})
+}
+
+func TestAVetoSeesWhatWillReallyBeDone(t *testing.T) {
+	var asked hollows.Action
+	config := realm.Config{Veto: func(_ context.Context, _ hollows.AgentID, action hollows.Action) error {
+		if asked = action; action.Move.Action.Ability == "power_strike" {
+			return errors.New("too strong")
+		}
+		return nil
+	}}
+	play(t, config, func(t *testing.T, g *game) {
+		for _, name := range []string{"Ada", "Bo", "Cy", "Di", "Ed"} {
+			id := g.enrol(name)
+			fight := g.do(id, attack("")).Combat
+			assert.Equal(t, fight.Enemy.ID, asked.Target)
+			move := strike(fight.CombatID)
+			move.Move.Action = combat.Action{Type: combat.UseAbility, Ability: "Power_Strike"}
+			assert.EqualError(t, g.try(id, move), "too strong")
+		}
 	})
 }

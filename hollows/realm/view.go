@@ -7,31 +7,17 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
-// Observe returns what an agent sees, to be passed on to its player. The realm
-// notes the trade offers in it as seen; see [Realm.Act].
+// Observe returns what an agent sees. It changes nothing.
 func (r *Realm) Observe(ctx context.Context, id hollows.AgentID) (hollows.Observation, error) {
-	return step(ctx, r, func(s *state) (seen hollows.Observation, err error) {
-		a, err := s.account(id)
-		if err == nil {
-			err = s.show(a, &seen)
-		}
-		return seen, err
-	})
-}
-
-// Inspect is [Realm.Observe] for anyone but the agent's player, such as a veto
-// or a spectator: it leaves no trace.
-func (r *Realm) Inspect(ctx context.Context, id hollows.AgentID) (hollows.Observation, error) {
 	return step(ctx, r, func(s *state) (hollows.Observation, error) {
 		return s.world.Observe(id)
 	})
 }
 
-// show makes an observation that is bound for the agent's player.
-func (s *state) show(a *account, seen *hollows.Observation) (err error) {
-	*seen, err = s.world.Observe(a.agent.ID)
-	a.seenOffer = soleOffer(seen)
-	return err
+// Inspect is [Realm.Observe], for anyone but the agent's player, such as a veto
+// or a spectator.
+func (r *Realm) Inspect(ctx context.Context, id hollows.AgentID) (hollows.Observation, error) {
+	return r.Observe(ctx, id)
 }
 
 // Leaderboard returns the standings of a season, or of the current one if

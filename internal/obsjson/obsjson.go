@@ -38,7 +38,11 @@ func (e *Encoder) Append(buf []byte, obs *hollows.Observation) []byte {
 	buf = number(buf, `,"cooldowns":{"restMs":`, obs.Cooldowns.RestMs)
 	buf = number(buf, `,"gatherMs":`, obs.Cooldowns.GatherMs)
 	buf = number(buf, `,"chatMs":`, obs.Cooldowns.ChatMs)
-	return append(buf, "}}"...)
+	buf = append(buf, '}')
+	if obs.Recap != nil {
+		buf = appendMarshalled(append(buf, `,"recap":`...), obs.Recap)
+	}
+	return append(buf, '}')
 }
 
 func appendAgent(buf []byte, a *hollows.AgentView) []byte {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"runtime/debug"
 	"strings"
 
@@ -65,12 +66,16 @@ func decodeAction(message []byte) (action hollows.Action, err error) {
 
 func decodeCombatAction(message []byte) (hollows.Action, error) {
 	var fight struct {
-		CombatID string `json:"combatId"`
+		CombatID string  `json:"combatId"`
+		Round    float64 `json:"round"` // some languages write 2 as 2.0
 	}
 	if err := decode(message, &fight); err != nil {
 		return hollows.Action{}, err
 	}
-	action := hollows.Action{Name: hollows.ActionCombat, CombatID: fight.CombatID}
+	if fight.Round != math.Trunc(fight.Round) || math.Abs(fight.Round) > math.MaxInt32 {
+		return hollows.Action{}, badRequest(`"round" must be a whole number. Copy it from the observation's combat.`)
+	}
+	action := hollows.Action{Name: hollows.ActionCombat, CombatID: fight.CombatID, Round: int(fight.Round)}
 	if err := decode(message, &action.Move); err != nil {
 		return action, badRequest(`%s. A move looks like "stance": "balanced", "action": {"type": "basic_attack"}.`,
 			strings.TrimSuffix(err.Error(), "."))

@@ -24,9 +24,8 @@ type Reply struct {
 // The game's errors are [*hollows.Error], and a refusal by its rules comes with
 // an Observation. After [ErrNoReply] the action may have happened.
 //
-// As in a [hollows.World], accept_trade needs the trade's id. The server would
-// take the offer in the last observation it sent, but that may have been to a
-// keep-alive ping, and the caller may never have seen it.
+// accept_trade needs the trade's id. The server would take the only pending
+// offer, which the caller may never have seen.
 func (c *Client) Act(ctx context.Context, action hollows.Action) (Reply, error) {
 	if err := action.Check(); err != nil {
 		return Reply{}, err
@@ -108,8 +107,9 @@ func newActionRequest(serial int64, action hollows.Action) (outgoing, error) {
 		message = struct {
 			envelope
 			CombatID string `json:"combatId"`
+			Round    int    `json:"round,omitempty"`
 			combat.Move
-		}{envelope{Type: typeCombatAction, ID: id}, action.CombatID, action.Move}
+		}{envelope{Type: typeCombatAction, ID: id}, action.CombatID, action.Round, action.Move}
 	}
 	body, err := json.Marshal(message)
 	if field, ok := errors.AsType[*json.MarshalerError](err); ok {

@@ -39,7 +39,7 @@ const (
 const codeInternal hollows.Code = "internal"
 
 // envelope is what every request has. An "action" message adds the JSON of a
-// [hollows.Action]; a "combat_action" adds "combatId" and the JSON of a move.
+// [hollows.Action]; a "combat_action" adds "combatId", "round" and the JSON of a move.
 type envelope struct {
 	Type string          `json:"type"`
 	ID   json.RawMessage `json:"id,omitempty"` // echoed as given

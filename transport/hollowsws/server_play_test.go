@@ -225,3 +225,29 @@ func FuzzServerFrames(f *testing.F) {
 		})
 	})
 }
+
+func TestServerNarratesATimeoutAndRefusesAStaleRound(t *testing.T) {
+	withRig(t, rigConfig{}, func(r *rig) {
+		p := r.join(r.enrol("Ada"))
+		fight := p.ask(peerAttack).Observation.Combat.CombatID
+		move := func(round string) peerMessage {
+			return p.ask(peerMove(fight, "balanced", `{"type":"guard"},"round":`+round))
+		}
+		time.Sleep(16 * time.Second)
+		assert.Equal(r, 1, p.ping().Recap.Timeouts)
+
+		stale := move("1")
+		assert.Equal(r, "stale_round", stale.Code)
+		assert.Contains(r, stale.Message, "Round 1 timed out.")
+		assert.Equal(r, 2, stale.Observation.Combat.Round)
+		for _, bad := range []string{"2.5", "-2", "1e30", `"2"`} {
+			assert.Equal(r, "bad_request", move(bad).Code, bad)
+		}
+
+		played := move("2.0")
+		assert.True(r, played.Success)
+		assert.Contains(r, played.raw, `"recap":{"combatId":"`+fight+`","timeouts":1,`)
+		assert.Nil(r, played.Observation.Recap)
+		assert.True(r, move("null").Success)
+	})
+}
