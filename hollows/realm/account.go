@@ -45,8 +45,7 @@ type account struct {
 	owner string
 	key   keyHash
 
-	readyAt   time.Time       // the end of its cooldown
-	seenOffer hollows.TradeID // the only offer to it in its last observation, or 0
+	readyAt time.Time // the end of its cooldown
 }
 
 // A key has 128 random bits or more, so a fast hash with no salt is enough.
