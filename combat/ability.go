@@ -1,5 +1,7 @@
 package combat
 
+import "strings"
+
 // Ability is something that a fighter can do with its action: a skill, or the
 // use of a consumable. Its effects may be combined freely.
 //
@@ -11,33 +13,33 @@ type Ability struct {
 	Name        string `json:"name,omitempty"` // the ID, if empty
 	Description string `json:"description,omitempty"`
 	// Stamina is the cost to a player. Enemies pay none, and a consumable has none.
-	Stamina int `json:"stamina,omitempty"`
+	Stamina int `json:"stamina"`
 	// Cooldown is the number of following rounds in which it cannot be used.
-	Cooldown int `json:"cooldown,omitempty"`
+	Cooldown int `json:"cooldown"`
 
 	// Multiplier scales ATK in the damage formula.
-	Multiplier float64 `json:"multiplier,omitempty"`
+	Multiplier float64 `json:"multiplier"`
 	// Element replaces the attacker's, if set.
-	Element Element `json:"element,omitempty"`
+	Element Element `json:"element"`
 	// ElementBoost adds to an elemental advantage: 1 doubles it, so that 2x becomes 3x.
-	ElementBoost float64 `json:"elementBoost,omitempty"`
+	ElementBoost float64 `json:"elementBoost"`
 	// Pierce is the share of DEF that the strike ignores.
-	Pierce float64 `json:"pierce,omitempty"`
+	Pierce float64 `json:"pierce"`
 
 	// Stun makes the opponent lose its next action.
-	Stun     bool     `json:"stun,omitempty"`
-	Poison   Poison   `json:"poison,omitzero"`
-	Modifier Modifier `json:"modifier,omitzero"`
+	Stun     bool     `json:"stun"`
+	Poison   Poison   `json:"poison"`
+	Modifier Modifier `json:"modifier"`
 
 	// Riposte answers the next hit on the user with this multiple of its ATK.
-	Riposte float64 `json:"riposte,omitempty"`
+	Riposte float64 `json:"riposte"`
 	// Reveal shows a player the enemy's stance for the next round.
-	Reveal bool `json:"reveal,omitempty"`
+	Reveal bool `json:"reveal"`
 	// HealShare, a share of max HP, and HealHP are restored to the user.
-	HealShare      float64 `json:"healShare,omitempty"`
-	HealHP         int     `json:"healHp,omitempty"`
-	RestoreStamina int     `json:"restoreStamina,omitempty"`
-	CurePoison     bool    `json:"curePoison,omitempty"`
+	HealShare      float64 `json:"healShare"`
+	HealHP         int     `json:"healHp"`
+	RestoreStamina int     `json:"restoreStamina"`
+	CurePoison     bool    `json:"curePoison"`
 }
 
 // Poison damages the opponent at the end of each of some rounds, beginning with
@@ -53,7 +55,7 @@ type Modifier struct {
 	Stat       Stat    `json:"stat"`
 	Multiplier float64 `json:"multiplier"`
 	Rounds     int     `json:"rounds"`
-	OnOpponent bool    `json:"onOpponent,omitempty"` // otherwise on the user
+	OnOpponent bool    `json:"onOpponent"` // otherwise on the user
 }
 
 // Stat is a stat that a [Modifier] can change. The zero value is invalid.
@@ -71,8 +73,22 @@ var statNames = names[Stat]{"stat", []string{"", "atk", "def", "spd"}}
 // String returns the stat as it is written in JSON.
 func (s Stat) String() string { return statNames.format(s) }
 
+// noStat is the text of the zero Stat, which an ability with no modifier has.
+const noStat = "none"
+
 // MarshalText implements [encoding.TextMarshaler].
-func (s Stat) MarshalText() ([]byte, error) { return statNames.marshal(s) }
+func (s Stat) MarshalText() ([]byte, error) {
+	if s == 0 {
+		return []byte(noStat), nil
+	}
+	return statNames.marshal(s)
+}
 
 // UnmarshalText accepts any letter case.
-func (s *Stat) UnmarshalText(text []byte) error { return statNames.unmarshal(s, text) }
+func (s *Stat) UnmarshalText(text []byte) error {
+	if strings.EqualFold(string(text), noStat) {
+		*s = 0
+		return nil
+	}
+	return statNames.unmarshal(s, text)
+}

@@ -51,11 +51,11 @@ type StanceRules struct {
 	ATK float64 `json:"atk"`
 	DEF float64 `json:"def"`
 	// Crit is added to the chance of a critical hit.
-	Crit float64 `json:"crit,omitempty"`
+	Crit float64 `json:"crit"`
 	// Block and Dodge are base chances. At 0 the stance never blocks or dodges,
 	// whatever the fighter's speed and bonuses.
-	Block float64 `json:"block,omitempty"`
-	Dodge float64 `json:"dodge,omitempty"`
+	Block float64 `json:"block"`
+	Dodge float64 `json:"dodge"`
 }
 
 // Interaction names a pair of stances, and may change the player's strike.

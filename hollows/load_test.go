@@ -51,7 +51,7 @@ func TestLoadContentIgnoresLetterCase(t *testing.T) {
 	lines := strings.Split(string(data), "\n")
 	for i, line := range lines {
 		if !strings.Contains(line, `"name"`) && !strings.Contains(line, `"description"`) {
-			lines[i] = strings.NewReplacer("TRUE", "true", "NULL", "null").Replace(strings.ToUpper(line))
+			lines[i] = strings.NewReplacer("TRUE", "true", "FALSE", "false", "NULL", "null").Replace(strings.ToUpper(line))
 		}
 	}
 	got, err := LoadContent(strings.NewReader("\ufeff" + strings.Join(lines, "\r\n")))

@@ -30,9 +30,6 @@ type matchupFile struct {
 // "rules" list only what differs from the defaults, and an enemy's luck is 5
 // unless given. Results kept in it as "odds" or "best" are ignored. An error says
 // where the fault is. The result's Rules are never nil.
-//
-// json.Marshal leaves out the zeros of abilities and stances, so it does not write
-// a file that turns a default one off.
 func ReadMatchup(r io.Reader) (Matchup, error) {
 	m := Matchup{Enemy: combat.Fighter{Luck: 5}}
 	if err := m.Amend(r); err != nil {

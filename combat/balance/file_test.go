@@ -26,6 +26,18 @@ func read(t *testing.T, text string) balance.Matchup {
 	return m
 }
 
+func TestAWrittenMatchupKeepsEffectsThatWereTurnedOff(t *testing.T) {
+	m := brute()
+	m.Rules = new(combat.DefaultRules())
+	m.Rules.Stances.Aggressive.Crit, m.Rules.Stances.Defensive.Block, m.Rules.Stances.Evasive.Dodge = 0, 0, 0
+	for i, a := range m.Rules.Abilities {
+		m.Rules.Abilities[i] = combat.Ability{ID: a.ID, Name: a.Name, Description: a.Description}
+	}
+	saved, err := json.Marshal(m)
+	require.NoError(t, err)
+	assert.Equal(t, m, read(t, string(saved)))
+}
+
 func TestReadMatchupAmendsTheDefaults(t *testing.T) {
 	m, defaults := read(t, fixture(t)), combat.DefaultRules()
 	assert.Equal(t, 5, m.Enemy.Luck)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/hollowsbot"
+	"github.com/agentworlds/agentworlds/internal/panics"
 )
 
 // MaxLives is the most lives in one simulation.
@@ -45,7 +46,8 @@ type Config struct {
 
 	// Workers is the number of goroutines. The default is GOMAXPROCS. It changes no result.
 	Workers int
-	// Progress, if set, is called after each life. Calls never overlap.
+	// Progress, if set, is called after each life. Calls never overlap. If it
+	// panics, Simulate returns an error.
 	Progress func(done, total int)
 }
 
@@ -87,14 +89,16 @@ func Simulate(ctx context.Context, cfg Config) (Lives, error) {
 	group.SetLimit(cfg.Workers)
 	for i := 0; i < len(lives) && running.Err() == nil; i++ {
 		seed := seeds.Uint64()
-		group.Go(func() (err error) {
-			if lives[i], err = live(running, &cfg, seed); err == nil && cfg.Progress != nil {
-				mu.Lock()
-				defer mu.Unlock()
-				done++
-				cfg.Progress(done, len(lives))
-			}
-			return err
+		group.Go(func() error {
+			return panics.Catch(func() (err error) {
+				if lives[i], err = live(running, &cfg, seed); err == nil && cfg.Progress != nil {
+					mu.Lock()
+					defer mu.Unlock()
+					done++
+					cfg.Progress(done, len(lives))
+				}
+				return err
+			})
 		})
 	}
 	if err := cmp.Or(group.Wait(), ctx.Err()); err != nil {

@@ -87,3 +87,8 @@ func BenchmarkSimulate(b *testing.B) {
 		require.NoError(b, err)
 	}
 }
+
+func TestAPanicInProgressFailsTheCall(t *testing.T) {
+	_, err := career.Simulate(t.Context(), career.Config{Lives: 2, MaxAge: time.Second, Progress: func(int, int) { panic("oops") }})
+	assert.ErrorContains(t, err, "panic: oops")
+}
