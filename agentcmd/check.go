@@ -25,11 +25,23 @@ func (b *Rulebook) check(cmd Command) (*CommandType, error) {
 		}
 	}
 	if v, ok := cmd.(Validator); ok {
-		if err := v.Validate(b); err != nil {
-			return nil, fmt.Errorf("%w: %s: %w", ErrBadInput, kind.Name, err)
+		if err := b.validate(kind, v); err != nil {
+			return nil, err
 		}
 	}
 	return kind, nil
+}
+
+func (b *Rulebook) validate(kind *CommandType, v Validator) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = refuse(ErrPanic, "%s: %s", kind.Name, panicText(cause))
+		}
+	}()
+	if err := v.Validate(b); err != nil {
+		return fmt.Errorf("%w: %s: %w", ErrBadInput, kind.Name, err)
+	}
+	return nil
 }
 
 // checkParam and the checks below return the words that follow a parameter's name.

@@ -12,6 +12,7 @@ import (
 type Command interface {
 	// Step does one step's work, and returns InProgress, Completed, or the result
 	// of [Turn.Fail]. It may call the Step of other commands to do that work.
+	// A panic fails the command as [Panicked], and what it had done stays done.
 	Step(t *Turn) Status
 }
 
@@ -19,6 +20,7 @@ type Command interface {
 // of its parameters imply. They run when it is parsed, queued or restored.
 type Validator interface {
 	// Validate returns an error that names the parameter at fault, or nil.
+	// A panic refuses the command with [ErrPanic].
 	Validate(book *Rulebook) error
 }
 
@@ -80,6 +82,8 @@ const (
 	Skipped            Reason = "Skipped"
 	// InvalidCommand means that one command ran another with illegal parameters.
 	InvalidCommand Reason = "Invalid command"
+	// Panicked means that the command, or the engine on its behalf, panicked.
+	Panicked Reason = "Command panicked"
 )
 
 // An Order is a command in an agent's queue.

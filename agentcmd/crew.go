@@ -53,10 +53,9 @@ type Crew struct {
 	roster      []*agent // in order of id
 	byID        map[AgentID]*agent
 	grid        grid
-	searches    ration
+	searches    searchQueues
 
 	// Scratch space.
-	finder  pathfinder
 	failure failure
 	ended   []Outcome
 }

@@ -3,6 +3,7 @@ package agentcmd
 import (
 	"errors"
 	"fmt"
+	"strings"
 )
 
 // A call that returns one of these errors has changed nothing.
@@ -25,6 +26,8 @@ var (
 	ErrInventoryFull = errors.New("agentcmd: the inventory is full")
 	// ErrMissingItems reports that an agent holds too few of an item.
 	ErrMissingItems = errors.New("agentcmd: missing items")
+	// ErrPanic reports that a command's Validate method panicked.
+	ErrPanic = errors.New("agentcmd: the command panicked")
 	// ErrBadSave reports a save that is damaged, newer than this package, or
 	// does not fit the configuration.
 	ErrBadSave = errors.New("agentcmd: bad save")
@@ -32,4 +35,9 @@ var (
 
 func refuse(kind error, format string, args ...any) error {
 	return fmt.Errorf("%w: %s", kind, fmt.Sprintf(format, args...))
+}
+
+// panicText describes a recovered value, briefly enough to keep in an outcome.
+func panicText(cause any) string {
+	return strings.ToValidUTF8(fmt.Sprintf("%.200s", fmt.Sprint(cause)), "?")
 }

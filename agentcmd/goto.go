@@ -3,6 +3,9 @@ package agentcmd
 // maxPlans is how many searches one GOTO may make, as its way is blocked again and again.
 const maxPlans = 16
 
+// shortHop is the longest straight way that is tried without waiting for a turn to search.
+const shortHop = 4
+
 // Goto finds a path and follows it, and finds another if that one is blocked. It
 // fails with [NoPath] if there is none, and with [SearchLimit] if it gives up
 // without knowing.
@@ -22,6 +25,8 @@ type Goto struct {
 type route struct {
 	Goal  savedGoto `json:"goal"`
 	Plans int       `json:"plans,omitempty"`
+	// Class is the smallest size class of search that may yet find the way.
+	Class int `json:"class,omitempty"`
 	// Found says that the way to the goal is by Next, and then Cells.
 	Found bool   `json:"found,omitempty"`
 	Next  Vec    `json:"next"`
@@ -105,33 +110,32 @@ func (r *route) plan(t *Turn) Status {
 	if r.Plans >= maxPlans {
 		return t.failf(SearchLimit, "the way was blocked %d times", r.Plans)
 	}
-	if !c.searches.admit(t.agent.id, c.book.rules.SearchLimit) {
-		t.Progress()
-		return InProgress
+	from, goal := t.Position(), Goto(r.Goal)
+	if from.Distance(goal.To) <= shortHop && c.inSight(from, goal) {
+		return r.take(nil)
 	}
-	cells, reason, detail := c.finder.find(c, t.Position(), Goto(r.Goal))
-	c.searches.spent += c.finder.visited
-	if reason != "" {
-		return t.Fail(reason, detail)
+	for r.Class = max(r.Class, smallestClass(&c.book.rules, from, goal)); ; r.Class++ {
+		limit := classLimit(&c.book.rules, r.Class)
+		result, done := c.searches[r.Class].search(c, t.agent.id, from, goal, limit)
+		switch {
+		case !done:
+			t.Progress()
+			return InProgress
+		case result.reason == "":
+			return r.take(result.cells)
+		case result.from != from:
+			// The agent was moved during the search, so the failure may not hold here.
+			r.Class, r.Plans = 0, r.Plans+1
+			return InProgress
+		case result.reason != SearchLimit || limit == c.book.rules.SearchLimit:
+			return t.Fail(result.reason, result.detail)
+		}
 	}
-	r.Cells, r.Found, r.Plans = cells, true, r.Plans+1
+}
+
+// take starts along a path.
+func (r *route) take(cells []Cell) Status {
+	r.Cells, r.Found, r.Class, r.Plans = cells, true, 0, r.Plans+1
 	r.turn()
 	return Completed
-}
-
-// A ration bounds the searching in one step, however many agents want a path.
-// Those that are turned away go first in the next.
-type ration struct {
-	spent int
-	first AgentID // the lowest id that may search in this step
-	next  AgentID // and in the next
-}
-
-func (r *ration) renew() { *r = ration{first: r.next} }
-
-func (r *ration) admit(id AgentID, limit int) bool {
-	if r.spent >= limit && r.next == 0 {
-		r.next = id
-	}
-	return id >= r.first && r.spent < limit
 }

@@ -101,24 +101,6 @@ func TestGotoGivesUpWhenAlwaysBlocked(t *testing.T) {
 	assert.Equal(t, "Search limit reached: the way was blocked 16 times", y.agent().Recent[0].Failure())
 }
 
-func TestSearchesTakeTurns(t *testing.T) {
-	y := newYard(t, func(cfg *agentcmd.Config) { cfg.Rules.SearchLimit = 200 })
-	y.wallIn(cell(20, 0, 10), stone)
-	for _, id := range []agentcmd.AgentID{y.id, y.spawn(vec(0, 0, 10)), y.spawn(vec(0, 0, 10))} {
-		for range 2 {
-			_, err := y.Act(id, agentcmd.Goto{To: vec(20.5, 0.5, 10)})
-			require.NoError(t, err)
-		}
-	}
-	var order []agentcmd.AgentID
-	for range 6 {
-		outcomes := y.Advance(time.Minute)
-		require.Equal(t, []agentcmd.Reason{agentcmd.NoPath}, reasons(outcomes))
-		order = append(order, outcomes[0].Agent)
-	}
-	assert.Equal(t, []agentcmd.AgentID{1, 2, 3, 1, 2, 3}, order)
-}
-
 // In random mazes, GOTO must arrive exactly where a flood fill does.
 func TestGotoArrivesIfAndOnlyIfThereIsAWay(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))

@@ -40,6 +40,7 @@ type yard struct {
 	t       testing.TB
 	id      agentcmd.AgentID
 	blocks  map[agentcmd.Cell]agentcmd.BlockID
+	reads   int    // calls of Block
 	refusal error  // of SetBlock
 	onDrop  func() // in place of giving the item
 }
@@ -66,7 +67,10 @@ func with[T agentcmd.Command](name string) func(*agentcmd.Config) {
 	return func(cfg *agentcmd.Config) { cfg.Commands = append(cfg.Commands, agentcmd.Define[T](name, "")) }
 }
 
-func (y *yard) Block(at agentcmd.Cell) agentcmd.BlockID { return y.blocks[at] }
+func (y *yard) Block(at agentcmd.Cell) agentcmd.BlockID {
+	y.reads++
+	return y.blocks[at]
+}
 
 func (y *yard) SetBlock(at agentcmd.Cell, block agentcmd.BlockID) error {
 	if y.refusal == nil {

@@ -46,6 +46,12 @@ func (b *Rulebook) Format(cmd Command) (commandType string, params []byte, err e
 	if err != nil {
 		return "", nil, err
 	}
+	params, err = kind.encode(cmd)
+	return kind.Name, params, err
+}
+
+// encode runs none of the host's code, so no command can keep a crew from being saved.
+func (kind *CommandType) encode(cmd Command) ([]byte, error) {
 	var members [][]byte
 	for _, p := range kind.Params {
 		field := reflect.ValueOf(cmd).FieldByIndex(p.field)
@@ -63,11 +69,11 @@ func (b *Rulebook) Format(cmd Command) (commandType string, params []byte, err e
 		}
 		text, err := json.Marshal(value)
 		if err != nil {
-			return "", nil, err
+			return nil, err
 		}
 		members = append(members, fmt.Appendf(nil, "%q:%s", p.Name, text))
 	}
-	return kind.Name, fmt.Appendf(nil, "{%s}", bytes.Join(members, []byte(","))), nil
+	return fmt.Appendf(nil, "{%s}", bytes.Join(members, []byte(","))), nil
 }
 
 func (b *Rulebook) decode(kind *CommandType, params []byte) (Command, error) {

@@ -2,6 +2,7 @@ package agentcmd
 
 import (
 	"fmt"
+	"iter"
 	"math"
 	"slices"
 )
@@ -14,16 +15,49 @@ const (
 )
 
 // A pathfinder is a weighted A* search over the cells that an agent's feet can be
-// in. It keeps its memory from one search to the next.
+// in. It can stop after any cell and go on later, and it keeps its memory from one
+// search to the next.
 type pathfinder struct {
-	crew    *Crew
-	dig     bool
-	tall    int // cells in a standing body
-	visited int
+	from Vec
+	goal Goto
+	// backward is set once the search from the agent has given up, for one from the goal.
+	backward bool
+	visits   int // in this direction
 
 	nodes []node
-	seen  map[Cell]struct{}
+	seen  cellSet     // the cells of nodes
 	open  []candidate // a binary heap
+
+	// These follow from the fields above and the rules; see aim.
+	crew          *Crew
+	tall          int // cells in a standing body
+	start, target Cell
+}
+
+// A searchResult is the cells to pass through from a position to a goal, or why there is no way.
+type searchResult struct {
+	from   Vec
+	cells  []Cell
+	reason Reason
+	detail string
+}
+
+// A cellSet has a bit for each cell, in cubes of 4 cells a side.
+type cellSet map[uint64]uint64
+
+func cellBit(c Cell) (cube, bit uint64) {
+	const mask = 1<<21 - 1 // enough for maxCoordinate
+	return uint64(c.X>>2&mask)<<42 | uint64(c.Y>>2&mask)<<21 | uint64(c.Z>>2&mask), 1 << (c.X&3<<4 | c.Y&3<<2 | c.Z&3)
+}
+
+func (s cellSet) has(c Cell) bool {
+	cube, bit := cellBit(c)
+	return s[cube]&bit != 0
+}
+
+func (s cellSet) add(c Cell) {
+	cube, bit := cellBit(c)
+	s[cube] |= bit
 }
 
 type node struct {
@@ -46,58 +80,101 @@ func (a candidate) before(b candidate) bool {
 	return a.node > b.node
 }
 
-// find returns the cells to pass through on the way to a goal, or why there is no way.
-func (p *pathfinder) find(c *Crew, from Vec, goal Goto) ([]Cell, Reason, string) {
-	rules := &c.book.rules
-	p.crew, p.dig, p.visited = c, goal.Dig, 0
-	if distance := from.Distance(goal.To); !goal.Reach && distance <= beeline {
-		p.visited = int(distance)
-		if _, _, blocked := c.sweep(from, goal.To); !blocked {
-			return nil, "", ""
-		}
-	}
-	p.tall = c.book.body(Vec{}).hi.Z + 1
-	start, target := from.Cell(), goal.To.Cell()
-	start.Z = min(c.book.body(from).lo.Z, rules.Max.Z)
-
-	isEnd, extent := func(cell Cell) bool { return cell == target }, 0
+// inSight reports whether a goal can be flown to in a straight line.
+func (c *Crew) inSight(from Vec, goal Goto) bool {
 	if goal.Reach {
-		extent = int(math.Ceil(rules.Reach))
-		isEnd = func(cell Cell) bool {
-			return cell.Floor().squaredDistance(target.Centre()) <= square(rules.Reach) &&
-				!(box{cell, cell.Add(0, 0, p.tall-1)}).contains(target)
+		return false
+	}
+	_, _, blocked := c.sweep(from, goal.To)
+	return !blocked
+}
+
+// begin sets up a search, and reports whether the result is known without one.
+// Like resume, it takes its work from budget.
+func (p *pathfinder) begin(c *Crew, from Vec, goal Goto, budget *int) (result searchResult, done bool) {
+	if distance := from.Distance(goal.To); !goal.Reach && distance <= beeline {
+		*budget -= int(distance)
+		if c.inSight(from, goal) {
+			return searchResult{from: from}, true
 		}
 	}
-	ends := func(yield func(Cell) bool) {
-		for cell := range around(target, extent).cells {
-			if isEnd(cell) && c.book.bounds.contains(cell) && p.toll(cell, p.tall) >= 0 && !yield(cell) {
-				return
+	p.from, p.goal = from, goal
+	p.aim(c)
+	for range p.ends(budget) {
+		p.reset(false)
+		p.add(node{p.start, 0, -1})
+		return searchResult{}, false
+	}
+	return p.failure(NoPath, "there is no room for an agent %s %v", place(goal), p.target), true
+}
+
+func (p *pathfinder) aim(c *Crew) {
+	p.crew, p.tall = c, c.book.body(Vec{}).hi.Z+1
+	p.start, p.target = p.from.Cell(), p.goal.To.Cell()
+	p.start.Z = min(c.book.body(p.from).lo.Z, c.book.rules.Max.Z)
+}
+
+// resume goes on until the search is done or budget is spent.
+func (p *pathfinder) resume(limit int, budget *int) (result searchResult, done bool) {
+	for {
+		switch {
+		case len(p.open) == 0 && p.backward:
+			return p.failure(NoPath, "%v is walled in", p.target), true
+		case len(p.open) == 0:
+			return p.failure(NoPath, "the agent is walled off from %v", p.target), true
+		case p.backward && p.visits >= limit/4:
+			return p.failure(SearchLimit, "no path to %v in %d cells; try a nearer goal", p.target, limit), true
+		case *budget <= 0:
+			return searchResult{}, false
+		case p.visits >= limit:
+			// The open air has no end, but a closed cave does: try from the other side.
+			p.reset(true)
+			for cell := range p.ends(budget) {
+				p.add(node{cell, 0, -1})
+			}
+			continue
+		}
+		*budget--
+		p.visits++
+		i := p.pop()
+		if cell := p.nodes[i].cell; p.backward && cell == p.start || !p.backward && p.isEnd(cell) {
+			return searchResult{from: p.from, cells: p.trace(i)}, true
+		}
+		p.expand(i)
+	}
+}
+
+func (p *pathfinder) failure(reason Reason, format string, args ...any) searchResult {
+	return searchResult{from: p.from, reason: reason, detail: fmt.Sprintf(format, args...) + hint(p.goal)}
+}
+
+// isEnd reports whether an agent in a cell has arrived.
+func (p *pathfinder) isEnd(cell Cell) bool {
+	if !p.goal.Reach {
+		return cell == p.target
+	}
+	return cell.Floor().squaredDistance(p.target.Centre()) <= square(p.crew.book.rules.Reach) &&
+		!(box{cell, cell.Add(0, 0, p.tall-1)}).contains(p.target)
+}
+
+// ends yields the cells that have room for an agent that has arrived. Trying four
+// takes about as long as one visit.
+func (p *pathfinder) ends(budget *int) iter.Seq[Cell] {
+	return func(yield func(Cell) bool) {
+		extent, tried := 0, 0
+		if p.goal.Reach {
+			extent = int(math.Ceil(p.crew.book.rules.Reach))
+		}
+		for cell := range around(p.target, extent).cells {
+			if !p.isEnd(cell) || !p.crew.book.bounds.contains(cell) {
+				continue
+			}
+			if tried++; p.toll(cell, p.tall) >= 0 && !yield(cell) {
+				break
 			}
 		}
+		*budget -= 1 + tried/4
 	}
-	roomy := false
-	ends(func(Cell) bool { roomy = true; return false })
-	if !roomy {
-		return nil, NoPath, fmt.Sprintf("there is no room for an agent %s %v%s", place(goal), target, hint(goal))
-	}
-
-	path, reason := p.search([]Cell{start}, target, isEnd, rules.SearchLimit)
-	switch reason {
-	case "":
-		return path, "", ""
-	case NoPath:
-		return nil, NoPath, fmt.Sprintf("the agent is walled off from %v%s", target, hint(goal))
-	}
-	// The open air has no end, but a closed cave does: try from the other side.
-	path, reason = p.search(slices.Collect(ends), start, func(cell Cell) bool { return cell == start }, rules.SearchLimit/4)
-	switch reason {
-	case "":
-		slices.Reverse(path)
-		return path, "", ""
-	case NoPath:
-		return nil, NoPath, fmt.Sprintf("%v is walled in%s", target, hint(goal))
-	}
-	return nil, SearchLimit, fmt.Sprintf("no path to %v in %d cells; try a nearer goal%s", target, rules.SearchLimit, hint(goal))
 }
 
 func place(goal Goto) string {
@@ -114,46 +191,41 @@ func hint(goal Goto) string {
 	return "; dig would tunnel there"
 }
 
-// search goes from any of starts towards a cell, until isEnd accepts one.
-func (p *pathfinder) search(starts []Cell, towards Cell, isEnd func(Cell) bool, limit int) ([]Cell, Reason) {
-	p.reset()
+// expand adds the new cells that are one step from a node.
+func (p *pathfinder) expand(i int) {
+	here := p.nodes[i]
+	for _, d := range [...]Cell{{0, 0, -1}, {0, 0, 1}, {0, -1, 0}, {0, 1, 0}, {-1, 0, 0}, {1, 0, 0}} {
+		next := here.cell.Add(d.X, d.Y, d.Z)
+		if !p.crew.book.bounds.contains(next) || p.seen.has(next) {
+			continue
+		}
+		if toll := p.tollOfStep(next, d.Z); toll >= 0 {
+			p.add(node{next, here.cost + moveCost + toll, i})
+		}
+	}
+}
+
+// add records a node that is yet to be visited.
+func (p *pathfinder) add(n node) {
 	// With this weight no step towards the goal looks like a loss, even through rock.
-	weight := moveCost + 1
-	if p.dig {
+	weight, towards := moveCost+1, p.target
+	if p.goal.Dig {
 		weight = moveCost + digCost*p.tall
 	}
-	add := func(n node) {
-		estimate := weight * (abs(n.cell.X-towards.X) + abs(n.cell.Y-towards.Y) + abs(n.cell.Z-towards.Z))
-		p.push(candidate{int32(n.cost + estimate), int32(estimate), int32(len(p.nodes))})
-		p.nodes = append(p.nodes, n)
+	if p.backward {
+		towards = p.start
 	}
-	for _, cell := range starts {
-		p.seen[cell] = struct{}{}
-		add(node{cell, 0, -1})
-	}
-	for visits := 0; len(p.open) > 0; visits++ {
-		if visits == limit {
-			return nil, SearchLimit
-		}
-		p.visited++
-		i := p.pop()
-		here := p.nodes[i]
-		if isEnd(here.cell) {
-			return p.trace(i), ""
-		}
-		for _, d := range [...]Cell{{0, 0, -1}, {0, 0, 1}, {0, -1, 0}, {0, 1, 0}, {-1, 0, 0}, {1, 0, 0}} {
-			next := here.cell.Add(d.X, d.Y, d.Z)
-			if _, seen := p.seen[next]; seen || !p.crew.book.bounds.contains(next) {
-				continue
-			}
-			p.seen[next] = struct{}{}
-			if toll := p.tollOfStep(next, d.Z); toll >= 0 {
-				add(node{next, here.cost + moveCost + toll, i})
-			}
-		}
-	}
-	return nil, NoPath
+	estimate := weight * stepsBetween(n.cell, towards)
+	p.push(candidate{int32(n.cost + estimate), int32(estimate), int32(len(p.nodes))})
+	p.record(n)
 }
+
+func (p *pathfinder) record(n node) {
+	p.nodes = append(p.nodes, n)
+	p.seen.add(n.cell)
+}
+
+func stepsBetween(a, b Cell) int { return abs(a.X-b.X) + abs(a.Y-b.Y) + abs(a.Z-b.Z) }
 
 // tollOfStep looks only at the cells that the body was not in before the step.
 func (p *pathfinder) tollOfStep(to Cell, rise int) int {
@@ -170,7 +242,7 @@ func (p *pathfinder) tollOfStep(to Cell, rise int) int {
 func (p *pathfinder) toll(from Cell, cells int) (toll int) {
 	for up := range cells {
 		if block := p.crew.block(from.Add(0, 0, up)); p.crew.book.Solid(block) {
-			if !p.dig || !p.crew.book.breakable(block) {
+			if !p.goal.Dig || !p.crew.book.breakable(block) {
 				return -1
 			}
 			toll += digCost
@@ -179,18 +251,22 @@ func (p *pathfinder) toll(from Cell, cells int) (toll int) {
 	return toll
 }
 
+// trace returns the path through a node, in the order that the agent takes it.
 func (p *pathfinder) trace(end int) (path []Cell) {
 	for i := end; i >= 0; i = p.nodes[i].parent {
 		path = append(path, p.nodes[i].cell)
 	}
-	slices.Reverse(path)
+	if !p.backward {
+		slices.Reverse(path)
+	}
 	return path
 }
 
-func (p *pathfinder) reset() {
+func (p *pathfinder) reset(backward bool) {
+	p.backward, p.visits = backward, 0
 	// Clearing a map takes as long as it was ever large.
 	if p.seen == nil || len(p.seen) > 1024 {
-		p.seen = map[Cell]struct{}{}
+		p.seen = cellSet{}
 	}
 	clear(p.seen)
 	p.nodes, p.open = p.nodes[:0], p.open[:0]

@@ -63,7 +63,7 @@ func (c *Crew) Advance(step time.Duration) []Outcome {
 		return nil
 	}
 	c.now += step
-	c.searches.renew()
+	c.searches.renew(c.book.rules.searchBudget(step))
 	outcomes := c.ended[:0]
 	for _, a := range c.roster {
 		if !a.running() && !a.start() {
@@ -95,15 +95,20 @@ func (a *agent) start() bool {
 	return true
 }
 
-func (a *agent) step(step time.Duration) Status {
+func (a *agent) step(step time.Duration) (status Status) {
 	t := &a.turn
+	defer func() {
+		if cause := recover(); cause != nil {
+			status = t.Fail(Panicked, panicText(cause))
+		}
+	}()
 	if a.current.Chained && t.elapsed == 0 {
 		if previous, failed := a.recent.lastFailed(); failed {
 			return t.failf(Skipped, "command %d failed", previous)
 		}
 	}
 	t.left, t.elapsed, t.stalled = step, t.elapsed+step, t.stalled+step
-	status := a.current.Command.Step(t)
+	status = a.current.Command.Step(t)
 	if timeout := t.crew.book.rules.StuckTimeout; status < Completed && t.stalled >= timeout {
 		return t.failf(TimedOut, "no progress for %v", timeout)
 	}

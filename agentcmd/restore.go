@@ -44,7 +44,10 @@ func (c *Crew) load(file saveFile) error {
 	case len(file.Agents) > c.maxAgents:
 		return fmt.Errorf("it has %d agents, and the limit is %d", len(file.Agents), c.maxAgents)
 	}
-	c.now, c.lastAgent, c.lastCommand, c.searches.next = file.Now, file.LastAgent, file.LastCommand, file.NextSearch
+	c.now, c.lastAgent, c.lastCommand = file.Now, file.LastAgent, file.LastCommand
+	if err := c.searches.load(c, file.Searches); err != nil {
+		return err
+	}
 	var previous AgentID
 	for _, saved := range file.Agents {
 		if saved.ID <= previous || saved.ID > c.lastAgent {
@@ -121,7 +124,8 @@ func (c *Crew) loadTurn(a *agent, t *savedTurn) (err error) {
 	}
 	outside := func(cell Cell) bool { return !c.book.bounds.contains(cell) }
 	if min(t.Elapsed, t.Stalled, t.Waited) < 0 || max(t.Elapsed, t.Stalled, t.Waited) > c.now || t.Dig.Work < 0 ||
-		t.Route.Plans < 0 || t.Route.Found && !c.book.bounds.containsPoint(t.Route.Next) || slices.ContainsFunc(t.Route.Cells, outside) {
+		t.Route.Plans < 0 || t.Route.Class < 0 || t.Route.Class >= searchClasses ||
+		t.Route.Found && !c.book.bounds.containsPoint(t.Route.Next) || slices.ContainsFunc(t.Route.Cells, outside) {
 		return fmt.Errorf("the progress of command %d is damaged", t.ID)
 	}
 	a.current.Status = InProgress

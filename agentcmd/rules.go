@@ -33,6 +33,10 @@ type Rules struct {
 	MaxDuration time.Duration
 	// SearchLimit is how many cells one GOTO search may visit.
 	SearchLimit int
+	// SearchBudget is how many cells the searches of one size class may visit in a
+	// [Frame]. There are four classes. A search that runs out goes on in the next
+	// step. At zero a step has room for one whole search of each class.
+	SearchBudget int
 	// MaxRadius is the limit of sight.
 	MaxRadius float64
 	// MaxSightings is the most blocks or entities that one look returns.
@@ -47,8 +51,8 @@ func DefaultRules() Rules {
 		Speed: 4, MaxSpeed: 8, Arrival: 0.5, Reach: 5,
 		QueueSize: 100, Outcomes: 128,
 		StuckTimeout: 10 * time.Second, MaxDuration: 24 * time.Hour,
-		SearchLimit: 20_000,
-		MaxRadius:   64, MaxSightings: 50_000,
+		SearchLimit: 20_000, SearchBudget: 2000,
+		MaxRadius: 64, MaxSightings: 50_000,
 	}
 }
 
@@ -75,6 +79,7 @@ func (r Rules) validate() error {
 		{"StuckTimeout in seconds", r.StuckTimeout.Seconds(), 0.001, month},
 		{"MaxDuration in seconds", r.MaxDuration.Seconds(), 0, month},
 		{"SearchLimit", float64(r.SearchLimit), 1, 1e7},
+		{"SearchBudget", float64(r.SearchBudget), 0, 1e7},
 		{"MaxRadius", r.MaxRadius, 0, 256},
 		{"MaxSightings", float64(r.MaxSightings), 1, 1e7},
 	} {

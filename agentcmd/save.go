@@ -9,7 +9,7 @@ import (
 
 const (
 	saveFormat  = "agentworlds/agentcmd"
-	saveVersion = 1
+	saveVersion = 2
 )
 
 type saveFile struct {
@@ -18,7 +18,7 @@ type saveFile struct {
 	Now         time.Duration `json:"now"`
 	LastAgent   AgentID       `json:"lastAgent"`
 	LastCommand CommandID     `json:"lastCommand"`
-	NextSearch  AgentID       `json:"nextSearch,omitempty"`
+	Searches    []savedQueue  `json:"searches,omitempty"`
 	Agents      []savedAgent  `json:"agents,omitempty"`
 }
 
@@ -61,7 +61,7 @@ type savedTurn struct {
 func (c *Crew) Clone(world World) *Crew {
 	clone := &Crew{
 		world: world, book: c.book, maxAgents: c.maxAgents,
-		now: c.now, lastAgent: c.lastAgent, lastCommand: c.lastCommand, searches: c.searches,
+		now: c.now, lastAgent: c.lastAgent, lastCommand: c.lastCommand, searches: c.searches.clone(),
 		byID: make(map[AgentID]*agent, len(c.roster)), grid: make(grid, len(c.grid)),
 	}
 	for _, original := range c.roster {
@@ -78,7 +78,7 @@ func (c *Crew) Clone(world World) *Crew {
 func (c *Crew) Save(to io.Writer) error {
 	file := saveFile{
 		Format: saveFormat, Version: saveVersion,
-		Now: c.now, LastAgent: c.lastAgent, LastCommand: c.lastCommand, NextSearch: c.searches.next,
+		Now: c.now, LastAgent: c.lastAgent, LastCommand: c.lastCommand, Searches: c.searches.save(),
 	}
 	for _, a := range c.roster {
 		saved, err := c.saveAgent(a)
@@ -114,6 +114,6 @@ func (c *Crew) saveAgent(a *agent) (savedAgent, error) {
 }
 
 func (c *Crew) saveOrder(o Order) (savedOrder, error) {
-	_, params, err := c.book.Format(o.Command)
+	params, err := c.book.command(o.Type).encode(o.Command)
 	return savedOrder{o.ID, o.Type, params, o.Chained}, err
 }

@@ -102,7 +102,7 @@ func TestDamagedSaves(t *testing.T) {
 	good := fixture(t)
 	for _, tc := range [][3]string{
 		{good, "", "EOF"},
-		{`"version":1`, `"version":2,"agents":7`, "version 2 is newer"},
+		{`"version":1`, `"version":3,"agents":7`, "version 3 is newer"},
 		{"agentworlds/agentcmd", "other", "not in the format"},
 		{`"now":`, `"now":-`, "out of range"},
 		{`"lastAgent":1`, `"lastAgent":0`, "agent 1 is out of order"},

@@ -4,6 +4,7 @@ package voxel_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"iter"
 	"runtime"
 	"slices"
@@ -189,15 +190,37 @@ func BenchmarkGenerateChunk(b *testing.B) {
 	}
 }
 
-// BenchmarkSearchLimit is the dearest search: a goal in a cave too big to rule out.
+// BenchmarkSearchLimit times the steps of 100 agents whose searches all reach the
+// limit: for a goal far across the hills, or in a cave too big to rule out. The
+// baseline has no budget, so it makes a whole search in one step.
 func BenchmarkSearchLimit(b *testing.B) {
-	w := flat(b)
-	for i := range 100 * 100 * 2 {
-		require.NoError(b, w.SetBlock(cell(i%100, i/100%100, 40+i/10_000), agentcmd.Air))
-	}
-	id := spawn(b, w, vec(50.5, 50.5, 64))
-	for range loop(b) {
-		act(b, w, id, agentcmd.Goto{To: vec(50.5, 50.5, 40)})
-		require.Equal(b, agentcmd.SearchLimit, w.Advance(agentcmd.Frame).Outcomes[0].Reason)
+	for _, goal := range []struct {
+		name string
+		to   agentcmd.Vec
+	}{{"far", vec(900_000, 0, 80)}, {"cave", vec(50.5, 50.5, 40)}} {
+		for _, budget := range []int{agentcmd.DefaultRules().SearchBudget, 0} {
+			b.Run(fmt.Sprintf("%s/budget=%d", goal.name, budget), func(b *testing.B) {
+				rules := agentcmd.DefaultRules()
+				rules.SearchBudget = budget
+				w := newWorld(b, voxel.Config{Agents: agentcmd.Config{Rules: &rules}})
+				for i := range 102 * 102 * 4 {
+					x, y, z := i%102, i/102%102, i/(102*102)
+					block := agentcmd.Air
+					if x%101 == 0 || y%101 == 0 || z%3 == 0 {
+						block = stoneBlock
+					}
+					require.NoError(b, w.SetBlock(cell(x, y, 39+z), block))
+				}
+				for i := range 100 {
+					act(b, w, spawn(b, w, vec(0, float64(i*50), 100)), agentcmd.Goto{To: goal.to})
+				}
+				for range loop(b) {
+					for _, o := range w.Advance(agentcmd.Frame).Outcomes {
+						require.Equal(b, agentcmd.SearchLimit, o.Reason)
+						act(b, w, o.Agent, agentcmd.Goto{To: goal.to})
+					}
+				}
+			})
+		}
 	}
 }

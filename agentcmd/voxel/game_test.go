@@ -26,7 +26,7 @@ type game struct {
 
 func newGame(t testing.TB, seed uint64, maxChunks int) *game {
 	rules := agentcmd.DefaultRules()
-	rules.SearchLimit = 400
+	rules.SearchLimit, rules.SearchBudget = 400, 10
 	g := &game{
 		t: t, random: rand.New(rand.NewPCG(seed, 1)), orders: map[agentcmd.CommandID]agentcmd.Command{},
 		cfg: voxel.Config{Seed: seed, MaxChunks: maxChunks, Agents: agentcmd.Config{Rules: &rules}},
@@ -192,7 +192,7 @@ func TestRandomPlayBuriesNoAgentAndConservesItems(t *testing.T) {
 func TestALongGameEndsInTheRecordedState(t *testing.T) {
 	const (
 		seed, turns = 2025, 10_000
-		recorded    = "abc2a37937e0ef75ddbb3f096547169300ccdebb5b3386467a38b3092f9e6148"
+		recorded    = "07e47d936eee4c5b088d1a4469ccdc92741634be8b28a5a6e885e2c8f13f6979"
 	)
 	hash := func(g *game) string { return fmt.Sprintf("%x", sha256.Sum256(save(t, g.w))) }
 
