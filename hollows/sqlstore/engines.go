@@ -14,7 +14,13 @@ import (
 type sqlite struct{}
 
 func (sqlite) syntax() syntax {
-	return syntax{begin: "BEGIN IMMEDIATE", guardSchema: "SELECT 1", unlock: "DETACH DATABASE hollows_lock", bytes: "BLOB"}
+	return syntax{
+		begin:       "BEGIN IMMEDIATE",
+		guardSchema: "SELECT 1",
+		unlock:      "DETACH DATABASE hollows_lock",
+		checkpoint:  "PRAGMA main.wal_checkpoint(PASSIVE)",
+		bytes:       "BLOB",
+	}
 }
 
 // lock attaches an empty database in exclusive mode. That is a file lock which
@@ -74,19 +80,13 @@ func (p *postgres) lock(ctx context.Context, conn *sql.Conn, name string) error 
 	if err != nil {
 		return err
 	}
-	// The database may not have noticed that our last connection is dead.
-	const started = `extract(epoch FROM backend_start)::text`
-	const endGhost = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
-		WHERE pid = $1 AND ` + started + ` = $2 AND pid <> pg_backend_pid()`
-	if _, err := conn.ExecContext(ctx, endGhost, p.pid, p.started); err != nil {
+	holder, err := p.replaceBackend(ctx, conn)
+	if err != nil {
 		return err
 	}
-
-	const tryLock = `SELECT pg_try_advisory_lock(n.oid::int, $1), pid, ` + started + `
-		FROM pg_namespace n, pg_stat_activity WHERE nspname = current_schema() AND pid = pg_backend_pid()`
+	const tryLock = `SELECT pg_try_advisory_lock(oid::int, $1) FROM pg_namespace WHERE nspname = current_schema()`
 	var locked bool
-	var holder postgres
-	err = conn.QueryRowContext(ctx, tryLock, int32(crc32.ChecksumIEEE([]byte(name)))).Scan(&locked, &holder.pid, &holder.started)
+	err = conn.QueryRowContext(ctx, tryLock, int32(crc32.ChecksumIEEE([]byte(name)))).Scan(&locked)
 	switch {
 	case errors.Is(err, sql.ErrNoRows):
 		return errors.New("no schema in the search_path exists")
@@ -95,6 +95,27 @@ func (p *postgres) lock(ctx context.Context, conn *sql.Conn, name string) error 
 	}
 	*p = holder
 	return nil
+}
+
+// replaceBackend ends the backend that last held the lock, since the database may
+// not have noticed that its connection is dead, and returns the one behind conn.
+func (p *postgres) replaceBackend(ctx context.Context, conn *sql.Conn) (current postgres, err error) {
+	const started = `extract(epoch FROM backend_start)::text`
+	const terminate = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+		WHERE pid = $1 AND ` + started + ` = $2 AND pid <> pg_backend_pid()`
+	const identify = `SELECT pid, COALESCE(` + started + `, '') FROM pg_stat_activity WHERE pid = pg_backend_pid()`
+
+	// Backends belong to the login. A role that it has assumed can neither see nor end them.
+	if err := execAll(ctx, conn, "BEGIN", "SET LOCAL ROLE NONE"); err != nil {
+		return current, err
+	}
+	if _, err := conn.ExecContext(ctx, terminate, p.pid, p.started); err != nil {
+		return current, err
+	}
+	if err := conn.QueryRowContext(ctx, identify).Scan(&current.pid, &current.started); err != nil {
+		return current, err
+	}
+	return current, execAll(ctx, conn, "COMMIT")
 }
 
 func execAll(ctx context.Context, conn *sql.Conn, statements ...string) error {

@@ -2,8 +2,10 @@ package sqlstore_test
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"net"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -74,6 +76,38 @@ func TestPlayResumesWhenACutConnectionIsRestored(t *testing.T) {
 			surviveOutage(t, d.storeOn(t, db, ""), func() { link.cut.Store(true) }, func() { link.cut.Store(false) })
 		})
 	}
+}
+
+func TestALoginMayAssumeAnotherRole(t *testing.T) {
+	d, link := newPostgres(t), &cable{quiet: true, t: t}
+	admin := d.pool(t)
+	var schema string
+	var superuser bool
+	require.NoError(t, admin.QueryRow("SELECT current_schema(), current_setting('is_superuser')::bool").Scan(&schema, &superuser))
+	if !superuser {
+		t.Skip("making roles needs a PostgreSQL superuser")
+	}
+	password, suffix := rand.Text(), strings.ToLower(rand.Text())
+	app, owner := "app_"+suffix, "owner_"+suffix
+	names := strings.NewReplacer("$app", app, "$owner", owner, "$schema", pgx.Identifier{schema}.Sanitize(), "$password", password)
+	_, err := admin.Exec(names.Replace(`CREATE ROLE $owner; CREATE ROLE $app LOGIN NOINHERIT PASSWORD '$password' IN ROLE $owner;
+		ALTER ROLE $app SET ROLE $owner; GRANT ALL ON SCHEMA $schema TO $owner`))
+	require.NoError(t, err)
+	t.Cleanup(func() {
+		_, err := admin.Exec(names.Replace("DROP OWNED BY $owner; DROP ROLE $app, $owner"))
+		assert.NoError(t, err)
+	})
+
+	config, err := pgx.ParseConfig(d.source)
+	require.NoError(t, err)
+	config.User, config.Password, config.DialFunc = app, password, link.dial
+	db := stdlib.OpenDB(*config)
+	t.Cleanup(func() { db.Close() })
+	surviveOutage(t, d.storeOn(t, db, ""), func() { link.cut.Store(true) }, func() { link.cut.Store(false) })
+
+	var tables int
+	require.NoError(t, admin.QueryRow("SELECT count(*) FROM pg_tables WHERE tableowner = $1", owner).Scan(&tables))
+	assert.Equal(t, 4, tables)
 }
 
 func TestPlayResumesWhenSQLiteCanWriteAgain(t *testing.T) {

@@ -31,6 +31,7 @@ type syntax struct {
 	begin       string // starts a transaction that will write
 	guardSchema string // keeps other realms from making the tables meanwhile
 	unlock      string
+	checkpoint  string // empty if the database needs none from us
 	bytes       string // the type of a column of bytes
 }
 

@@ -11,6 +11,10 @@
 // lives, and can take over as soon as it has gone, however it went. On SQLite
 // the lock is a file beside the database, which the Store puts in WAL mode. On
 // PostgreSQL it is an advisory lock, so a pooler must be in session mode.
+//
+// On SQLite the Store checkpoints once nothing has been written for a quarter of
+// a second, at most 5 seconds after a write, and when it is closed. The main
+// file then holds the whole realm without the -wal file.
 package sqlstore
 
 import (
@@ -21,6 +25,7 @@ import (
 	"fmt"
 	"regexp"
 	"sync"
+	"time"
 
 	"github.com/agentworlds/agentworlds/hollows/realm"
 )
@@ -60,6 +65,9 @@ type Store struct {
 	engine  engine
 	session *session // nil until it is needed, and after its connection fails
 	closed  bool
+
+	checkpointTimer *time.Timer // nil until the first write to SQLite
+	checkpointBy    time.Time   // zero unless a checkpoint is scheduled
 }
 
 var _ realm.Store = (*Store)(nil)
@@ -90,6 +98,7 @@ func New(db *sql.DB, config Config) (*Store, error) {
 func (s *Store) Load(ctx context.Context) (snapshot realm.Snapshot, err error) {
 	err = s.use(ctx, func(session *session) error {
 		snapshot, err = session.load(ctx)
+		s.scheduleCheckpoint() // a killed server may have left commits in the log
 		return err
 	})
 	return snapshot, s.describe("loading", err)
@@ -98,6 +107,9 @@ func (s *Store) Load(ctx context.Context) (snapshot realm.Snapshot, err error) {
 // Commit implements [realm.Store].
 func (s *Store) Commit(ctx context.Context, c realm.Commit) error {
 	return s.describe("committing to", s.use(ctx, func(session *session) error {
+		if len(c.Records) > 0 || len(c.Claims) > 0 { // an idle realm makes empty commits
+			defer s.scheduleCheckpoint()
+		}
 		return session.transact(ctx, func() error { return session.apply(ctx, c) })
 	}))
 }
@@ -113,7 +125,13 @@ func (s *Store) Spent(ctx context.Context, claimID string) (spent int64, err err
 func (s *Store) Close() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.checkpointTimer != nil {
+		s.checkpointTimer.Stop()
+	}
 	if s.session != nil {
+		if s.session.checkpoint != "" {
+			s.session.runCheckpoint()
+		}
 		s.session.close()
 	}
 	s.session, s.closed = nil, true
