@@ -108,6 +108,16 @@ func (f *Fight) SetEnemyHP(hp int) {
 	in.Outcome = in.State.Outcome(in.HP)
 }
 
+// SetEnemyMaxHP sets the enemy's maximum HP, held between 1 and [MaxStat], and
+// lowers its HP to that if need be. Its phases follow the new maximum.
+func (f *Fight) SetEnemyMaxHP(hp int) {
+	in := f.inner()
+	enemy := in.Match.Fighters[engine.Enemy].Stats
+	enemy.MaxHP = min(max(hp, 1), MaxStat)
+	in.Match = engine.NewMatch(in.Match.Rules, in.Match.Fighters[engine.Player].Stats, enemy)
+	in.HP.Enemy = min(in.HP.Enemy, enemy.MaxHP)
+}
+
 // Outcome is how a fight stands, from the player's side.
 type Outcome uint8
 

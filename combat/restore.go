@@ -12,8 +12,9 @@ import (
 // Restore returns the fight that [Fight.MarshalJSON] saved. Under the same
 // rules it goes on exactly as the original would. The rules may have been
 // reordered, extended or rebalanced since: a cooldown or effect is then cut to
-// the length that they now give it. An unknown ID or an impossible value is an
-// error that wraps [ErrInvalidSave].
+// the length that they now give it, and ends if it is that of an ability that
+// the enemy's archetype has lost. Any other unknown ID, or an impossible value,
+// is an error that wraps [ErrInvalidSave].
 func (e *Engine) Restore(data []byte) (*Fight, error) {
 	saved, err := decodeSave(data)
 	if err != nil {
@@ -103,7 +104,8 @@ func (t savedTimer) restore(c checker, f *engine.Fighter) (engine.Slot, uint8) {
 
 func restoreSlot(c checker, field string, f *engine.Fighter, a Action) engine.Slot {
 	slot := slotOf(f, &a)
-	if slot == engine.Idle {
+	// Idle has no cooldown or effect, so whatever an enemy's lost ability left running ends.
+	if slot == engine.Idle && (f.Archetype == nil || a.Type != UseAbility) {
 		c.fail(field, "the fighter has no %v %.40q", a.Type, a.Ability+a.Item)
 	}
 	return slot

@@ -70,6 +70,28 @@ func TestRestoreUnderRebalancedRules(t *testing.T) {
 	assert.True(t, f.Legal(use("battle_cry")))
 }
 
+func TestRestoreAfterAnArchetypeLosesAnAbility(t *testing.T) {
+	rules := combat.DefaultRules()
+	rules.Abilities = append(rules.Abilities, combat.Ability{
+		ID: "hex", Cooldown: 5, Multiplier: 1, Riposte: 1, Poison: combat.Poison{Damage: 1, Rounds: 5},
+		Modifier: combat.Modifier{Stat: combat.DEF, Multiplier: 2, Rounds: 5},
+	})
+	phases := []combat.Phase{{Stances: combat.StanceWeights{Balanced: 1}, Tries: []combat.Try{{Action: use("hex"), Chance: 1}}}}
+	rules.Archetypes = []combat.Archetype{{ID: "witch", Phases: phases}}
+	f, err := newEngine(t, rules).Start(combat.Fighter{HP: 50}, combat.Fighter{HP: 50, Archetype: "witch"}, 1)
+	require.NoError(t, err)
+	step(t, f, guard)
+	require.Len(t, f.Enemy().Buffs(), 2)
+	require.Len(t, f.Player().Debuffs(), 1)
+
+	phases[0].Tries = nil
+	f, err = newEngine(t, rules).Restore([]byte(save(t, f)))
+	require.NoError(t, err)
+	assert.Empty(t, f.Enemy().Buffs())
+	assert.Empty(t, f.Player().Debuffs())
+	step(t, f, guard)
+}
+
 // Whatever Restore accepts must play on, and save to something that it accepts.
 func FuzzRestore(f *testing.F) {
 	e := newEngine(f, richRules())

@@ -53,6 +53,17 @@ func (v View) fighter() *engine.Fighter { return &v.fight.Match.Fighters[v.side]
 
 func (v View) condition() *engine.Condition { return &v.fight.State.Sides[v.side] }
 
+// Element returns the fighter's element.
+func (v View) Element() Element { return Element(v.fighter().Element) }
+
+// Archetype returns the ID of an enemy's archetype, or "" for the player.
+func (v View) Archetype() string {
+	if a := v.fighter().Archetype; a != nil {
+		return a.ID
+	}
+	return ""
+}
+
 // Abilities lists the fighter's abilities, ready or not.
 func (v View) Abilities() []AbilityState {
 	f := v.fighter()

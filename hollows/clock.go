@@ -41,7 +41,8 @@ func (w *World) Advance(to time.Time) []Event {
 }
 
 // Resume is [World.Advance] across a time when no one could play, such as a
-// restart. No round is missed: every open fight gets a whole new deadline.
+// restart. No round is missed: every open fight gets a whole new deadline. At
+// most one season ends.
 func (w *World) Resume(at time.Time) []Event {
 	w.adoptDate(at)
 	deadline := max(w.head.Time, at.UnixMilli()) + w.roundMs
@@ -51,6 +52,7 @@ func (w *World) Resume(at time.Time) []Event {
 			w.changed.agent(a.ID)
 		}
 	}
+	w.skipSeasons(at.UnixMilli())
 	return w.Advance(at)
 }
 

@@ -58,7 +58,7 @@ func ExampleWorld_Changes() {
 	seen, _ := restored.Observe(wren.Agent.ID)
 	fmt.Println("Wren is in", seen.Zone.Name)
 	// Output:
-	// 3 records written
+	// 4 records written
 	// 2 records written
 	// Wren is in Tomb Halls
 }

@@ -21,7 +21,8 @@ type fight struct {
 	Deadline  int64     `json:"deadline,omitempty"`
 	Missed    int       `json:"missed,omitempty"` // rounds in a row
 
-	play *combat.Fight
+	play         *combat.Fight
+	earlierRules string // the JSON of the combat rules that it began under, unless they are the content's
 }
 
 func (w *World) attack(a *agent, id string) (Result, error) {
@@ -138,7 +139,7 @@ func (w *World) playRound(a *agent, move combat.Move, timedOut bool) (Result, er
 		return Result{}, fail(ErrIllegalMove, "Illegal move: %s.", strings.TrimPrefix(err.Error(), combat.ErrIllegalMove.Error()+": "))
 	}
 	player, enemy := f.play.Player(), f.play.Enemy()
-	a.HP = min(player.HP, a.maxHP()) // a restored fight keeps the max HP that it began with
+	a.HP = rescale(player.HP, player.MaxHP, a.maxHP()) // a restored fight keeps the max HP that it began with
 	w.emit(RoundPlayed{
 		stamp: w.stamp(), FightRef: w.fightRef(a), Round: round, TimedOut: timedOut,
 		HP: player.HP, MaxHP: player.MaxHP, EnemyHP: enemy.HP, EnemyMaxHP: enemy.MaxHP,

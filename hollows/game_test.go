@@ -180,7 +180,7 @@ func (g *game) saved() string {
 }
 
 // patched returns the game's save with some fields of one record replaced.
-func (g *game) patched(key, fields string) string {
+func (g *game) patched(key string, patches ...string) string {
 	g.tb.Helper()
 	var file struct {
 		Format  string `json:"format"`
@@ -193,7 +193,9 @@ func (g *game) patched(key, fields string) string {
 	require.NoError(g.tb, json.Unmarshal([]byte(g.saved()), &file))
 	record, data := file.Records[key], map[string]json.RawMessage{}
 	require.NoError(g.tb, json.Unmarshal(record.Data, &data))
-	require.NoError(g.tb, json.Unmarshal([]byte(fields), &data))
+	for _, fields := range patches {
+		require.NoError(g.tb, json.Unmarshal([]byte(fields), &data))
+	}
 	record.Data = json.RawMessage(jsonText(g.tb, data))
 	file.Records[key] = record
 	return jsonText(g.tb, file)
@@ -209,7 +211,8 @@ func (g *game) restore(save string) {
 // set puts an agent straight into a state, by way of a save.
 func (g *game) set(id hollows.AgentID, fields string) {
 	g.tb.Helper()
-	g.restore(g.patched(fmt.Sprint("agent/", id), fields))
+	// With no stored max HP, a change of level or gear does not rescale the agent's HP.
+	g.restore(g.patched(fmt.Sprint("agent/", id), fields, `{"maxHp":0}`))
 }
 
 // stock replaces an agent's inventory.

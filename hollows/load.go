@@ -5,6 +5,7 @@ import (
 	"embed"
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/agentworlds/agentworlds/combat"
@@ -26,6 +27,7 @@ var contentFormat = jsonfile.Format{
 		"combat.abilities":    "id",
 		"combat.archetypes":   "id",
 		"combat.interactions": "id",
+		"combat.chart":        "attacker,defender",
 	},
 }
 
@@ -79,14 +81,22 @@ func LoadContent(r io.Reader) (Content, error) {
 //
 // What the file leaves out keeps its value. A zone, mob, item, recipe, skill,
 // quest, ability, archetype or interaction changes the one with the same id
-// field by field, or else is added at the end. Any other list, such as a mob's
-// drops, is replaced whole.
+// field by field, or else is added at the end. So does a row of the element
+// chart, which is known by its attacker and defender. Any other list, such as a
+// mob's drops, is one value and is replaced whole.
 func (c *Content) Amend(r io.Reader) error {
 	amended := c.clone()
 	if err := contentFormat.Decode(r, &amended); err != nil {
 		return fmt.Errorf("%w: %w", ErrBadContent, err)
 	}
 	amended.lowerIDs()
+	// An element that the file takes away takes its old rows of the chart with it.
+	amended.Combat.Chart = slices.DeleteFunc(amended.Combat.Chart, func(row combat.Affinity) bool {
+		removed := func(e combat.Element) bool {
+			return slices.Contains(c.Combat.Elements, e) && !slices.Contains(amended.Combat.Elements, e)
+		}
+		return slices.Contains(c.Combat.Chart, row) && (removed(row.Attacker) || removed(row.Defender))
+	})
 	if err := amended.Validate(); err != nil {
 		return err
 	}

@@ -74,7 +74,7 @@ func (w *World) combatView(a *agent) CombatView {
 		EncounterType: f.Encounter, DeadlineAt: f.Deadline,
 		Enemy: &EnemyView{
 			ID: mob.ID, Name: mob.Name, HP: enemy.HP, MaxHP: enemy.MaxHP,
-			Element: mob.view.Element, Archetype: mob.Archetype, Buffs: enemy.Buffs(), Debuffs: enemy.Debuffs(),
+			Element: enemy.Element(), Archetype: enemy.Archetype(), Buffs: enemy.Buffs(), Debuffs: enemy.Debuffs(),
 		},
 		Player: &PlayerView{
 			HP: player.HP, MaxHP: player.MaxHP, Stamina: player.Stamina, MaxStamina: player.MaxStamina,

@@ -18,13 +18,14 @@ type Record struct {
 // formatVersion is the version of a save and of every record.
 const formatVersion = 1
 
-// The keys of records. All but the first go on with an id.
+// The keys of records. All but the first two go on with an id.
 const (
-	headerKey = "world"
-	agentKey  = "agent/"
-	guildKey  = "guild/"
-	chatKey   = "chat/"
-	seasonKey = "season/"
+	headerKey  = "world"
+	contentKey = "content"
+	agentKey   = "agent/"
+	guildKey   = "guild/"
+	chatKey    = "chat/"
+	seasonKey  = "season/"
 )
 
 // versioned is a record's value.
@@ -41,6 +42,7 @@ type headerRecord struct {
 
 type agentRecord struct {
 	agentState
+	MaxHP  int             `json:"maxHp,omitempty"` // so that HP can be rescaled if the content changes it
 	Combat json.RawMessage `json:"combat,omitempty"`
 }
 
@@ -58,7 +60,8 @@ type saveFile struct {
 }
 
 // Save writes the whole state as JSON, for [Restore]. Equal worlds write equal
-// bytes. It leaves out the content, and holds the dice: keep it from players.
+// bytes. Of the content it holds only the combat rules and max HP. It also holds
+// the dice: keep it from players.
 func (w *World) Save(to io.Writer) error {
 	records, err := w.records(w.everything())
 	if err != nil {
@@ -86,6 +89,7 @@ func (w *World) Changes() ([]Record, error) {
 // A changeSet names the records that are out of date.
 type changeSet struct {
 	header  bool // set by every change
+	content bool
 	agents  map[AgentID]bool
 	guilds  map[GuildID]bool
 	chats   map[string]bool
@@ -123,11 +127,11 @@ func with[K comparable](set map[K]bool, key K) map[K]bool {
 }
 
 func (c *changeSet) clone() changeSet {
-	return changeSet{c.header, maps.Clone(c.agents), maps.Clone(c.guilds), maps.Clone(c.chats), maps.Clone(c.seasons), maps.Clone(c.newGuilds)}
+	return changeSet{c.header, c.content, maps.Clone(c.agents), maps.Clone(c.guilds), maps.Clone(c.chats), maps.Clone(c.seasons), maps.Clone(c.newGuilds)}
 }
 
 func (w *World) everything() *changeSet {
-	all := &changeSet{header: true}
+	all := &changeSet{header: true, content: true}
 	for _, a := range w.agents {
 		all.agent(a.ID)
 	}
@@ -168,8 +172,13 @@ func (w *World) records(set *changeSet) ([]Record, error) {
 	if set.header {
 		record(r, headerKey, headerRecord{header: w.head, Dice: r.check(w.dice.MarshalBinary()), Agents: len(w.agents)})
 	}
+	if set.content {
+		content, err := w.contentRecord()
+		r.check(nil, err)
+		record(r, contentKey, content)
+	}
 	for _, id := range slices.Sorted(maps.Keys(set.agents)) {
-		data := agentRecord{agentState: w.agents[id-1].agentState}
+		data := agentRecord{agentState: w.agents[id-1].agentState, MaxHP: w.agents[id-1].maxHP()}
 		if data.Fight != nil {
 			data.Combat = r.check(data.Fight.play.MarshalJSON())
 		}

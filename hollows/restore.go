@@ -17,8 +17,10 @@ import (
 var ErrBadSave = errors.New("hollows: cannot restore the world")
 
 // Restore reads a world that [World.Save] wrote. The content may have changed
-// since, as long as it keeps every id that the world names. The seed and the
-// time come from the save, not from cfg.
+// since, as long as it keeps every id that the world names: an open fight ends
+// under the combat rules that it began with, and agents and the world boss keep
+// their share of max HP. The seed and the time come from the save, not from cfg.
+// Follow it with [World.Resume].
 func Restore(cfg Config, from io.Reader) (*World, error) {
 	data, err := io.ReadAll(from)
 	if err != nil {
@@ -51,9 +53,16 @@ func RestoreRecords(cfg Config, records []Record) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := restorer{World: w, agentCount: -1}
+	r := restorer{World: w, agentCount: -1, maxHP: map[AgentID]int{}}
+	var content []byte
+	if i := slices.IndexFunc(records, func(rec Record) bool { return rec.Key == contentKey }); i >= 0 {
+		content = records[i].Value
+	}
+	if err := r.readContent(content); err != nil {
+		return nil, fmt.Errorf("%w: record %q: %w", ErrBadSave, contentKey, err)
+	}
 	for _, rec := range records {
-		if rec.Value == nil {
+		if rec.Value == nil || rec.Key == contentKey {
 			continue
 		}
 		if err := r.read(rec); err != nil {
@@ -74,6 +83,11 @@ func RestoreRecords(cfg Config, records []Record) (*World, error) {
 type restorer struct {
 	*World
 	agentCount int // as the header has it; -1 until that is read
+
+	stored      *contentRecord     // nil if the world has none
+	storedRules ruleSet            // of every fight that is not in fightRules
+	fightRules  map[string]ruleSet // by fight id
+	maxHP       map[AgentID]int    // as stored; 0 if it was not
 }
 
 func checkVersion(version int) error {
@@ -131,10 +145,11 @@ func (r *restorer) readAgent(value []byte) error {
 		return err
 	}
 	if data.Fight != nil {
-		if data.Fight.play, err = r.engine.Restore(data.Combat); err != nil {
+		if err := r.readFight(data.Fight, data.Combat); err != nil {
 			return err
 		}
 	}
+	r.maxHP[data.ID] = data.MaxHP
 	r.agents = append(r.agents, &agent{agentState: data.agentState})
 	return nil
 }
@@ -145,36 +160,4 @@ func (r *restorer) readChat(zone string, value []byte) (err error) {
 	}
 	r.chat[r.zones[zone].number], err = decode[[]ChatMessage](value)
 	return err
-}
-
-// fitToConfig brings the stored state within what the new Config allows.
-func (r *restorer) fitToConfig() {
-	switch {
-	case r.boss == nil:
-	case r.head.BossHP == 0 && r.head.BossReturnAt == 0: // new to the content
-		r.head.BossHP = r.boss.HP
-	default:
-		r.head.BossHP = min(r.head.BossHP, r.boss.HP)
-	}
-	for zone, history := range r.chat {
-		r.chat[zone] = history[max(0, len(history)-r.rules.ChatHistory):]
-	}
-	for _, a := range r.agents {
-		a.Taint = min(a.Taint, r.rules.MaxCorruption*100)
-		a.Equipped = r.wearable(a.Equipped)
-		if a.Fight != nil && a.Fight.Deadline == 0 {
-			a.Fight.Deadline = r.head.Time + r.roundMs
-		}
-	}
-}
-
-// wearable keeps the first item of each gear category, in case one has changed.
-func (r *restorer) wearable(codes []string) []string {
-	taken := map[Category]bool{}
-	return slices.DeleteFunc(codes, func(code string) bool {
-		category := r.items[code].Category
-		spare := taken[category] || !category.IsGear()
-		taken[category] = true
-		return spare
-	})
 }

@@ -23,6 +23,8 @@ func (r *restorer) checkWhole() error {
 		return fmt.Errorf("it should have %d agents, and has %d", r.agentCount, len(r.agents))
 	case r.head.BossHP < 0 || r.head.LastGuild < 0 || r.head.LastTrade < 0:
 		return fmt.Errorf("record %q holds a negative number", headerKey)
+	case r.stored != nil && r.stored.BossMaxHP > combat.MaxStat:
+		return fmt.Errorf("record %q holds an impossible HP", contentKey)
 	case r.head.Time > maxStoredTime || r.head.SeasonStart < -maxStoredTime || r.head.SeasonStart > r.head.Time:
 		return fmt.Errorf("record %q holds an impossible time", headerKey)
 	}
@@ -50,6 +52,9 @@ func (r *restorer) checkAgents() error {
 			return fmt.Errorf("two agents are called %.20q", a.Name)
 		}
 		names[name] = true
+		if r.maxHP[a.ID] > combat.MaxStat {
+			return fmt.Errorf("agent %d has an impossible max HP", a.ID)
+		}
 		if err := cmp.Or(a.checkNumbers(), r.checkIDs(a), r.checkTies(a), r.checkFight(a)); err != nil {
 			return fmt.Errorf("agent %d (%.20q): %w", a.ID, a.Name, err)
 		}
@@ -130,8 +135,10 @@ func (r *restorer) checkFight(a *agent) error {
 		return errors.New("its fight is already over")
 	case f.Encounter != EncounterMob && f.Encounter != EncounterGateBoss && f.Encounter != EncounterWorldBoss:
 		return fmt.Errorf("its fight is of the unknown kind %.40q", f.Encounter)
-	case a.fightsBoss() && (r.boss == nil || r.head.BossHP == 0):
+	case a.fightsBoss() && r.head.BossHP == 0:
 		return errors.New("it is fighting a world boss, and there is none")
+	case a.fightsBoss() && r.bossReplaced():
+		return nil // the fight will be called off
 	}
 	for i := range r.content.Items {
 		if code := r.content.Items[i].Code; f.play.Player().Charges(code) > a.Items.count(code) {

@@ -87,6 +87,9 @@ func TestDamagedAndNewerSavesAreRefused(t *testing.T) {
 		{g.patched("world", `{"bossHp":-1}`), "negative"},
 		{g.patched("world", `{"bossHp":0}`), "world boss"},
 		{g.patched("world", `{"lastTrade":0}`), "offer 1"},
+		{g.patched("content", `{"combat":{}}`), `record "content"`},
+		{g.patched("content", `{"bossMaxHp":1000001}`), "impossible HP"},
+		{g.patched("agent/1", `{"maxHp":1000001}`), "impossible max HP"},
 		{g.patched("season/1", `{"season":2}`), "season 1"},
 		{g.patched("agent/1", `{"id":2}`), "agent 1 is missing"},
 		{g.patched("agent/1", `{"name":"BOB"}`), "two agents"},
@@ -118,7 +121,7 @@ func TestAFailedReadIsNotABadSave(t *testing.T) {
 func TestRestoreNamesWhatTheContentHasLost(t *testing.T) {
 	g := busyGame(t)
 	content := jsonText(t, g.Content())
-	for _, id := range []string{"camp", "keep", "dragon", "sword", "dart", "might", "rats", "cull", "power_strike", "dummy"} {
+	for _, id := range []string{"camp", "keep", "sword", "potion", "might", "rats", "cull"} {
 		var renamed hollows.Content
 		require.NoError(t, json.Unmarshal([]byte(strings.ReplaceAll(content, `"`+id+`"`, `"other"`)), &renamed))
 		_, err := hollows.Restore(hollows.Config{Content: &renamed}, strings.NewReader(g.saved()))
@@ -145,7 +148,7 @@ func TestASaveDoesNotDependOnTheOrderOfTheContent(t *testing.T) {
 // rebalance restores the game with amended content.
 func (g *game) rebalance(amendment string) {
 	g.tb.Helper()
-	require.NoError(g.tb, g.cfg.Content.Amend(strings.NewReader(amendment)))
+	g.amend(amendment)
 	g.restore(g.saved())
 }
 
@@ -157,13 +160,13 @@ func TestRestoreFitsTheStateToRebalancedContent(t *testing.T) {
 		"items": [{"code": "coat", "category": "weapon"}],
 		"quests": [{"id": "rats", "objective": {"amount": 1}}]}`)
 	seen := g.see(ann)
-	assert.Equal(t, []int{50, 50, 50, 30}, []int{seen.Agent.HP, seen.Agent.MaxHP, seen.Agent.Corruption, seen.World.WorldBoss.HP})
+	assert.Equal(t, []int{50, 50, 50, 23}, []int{seen.Agent.HP, seen.Agent.MaxHP, seen.Agent.Corruption, seen.World.WorldBoss.HP})
 	assert.Equal(t, hollows.EquipBonuses{ATK: 5}, seen.Agent.EquipBonuses, "two weapons cannot both be worn")
 	assert.Empty(t, seen.Chat)
 	g.do(ann, "claim_quest rats")
 
 	g.play(bob, swing)
-	assert.Equal(t, 40, g.agent(bob).HP)
+	assert.Equal(t, []int{80, 32}, []int{g.see(bob).Combat.Player.HP, g.agent(bob).HP}, "80 of 100 in the fight is 32 of 40")
 	assert.Len(t, eventsOf[hollows.BossSlain](g.finish(bob).Events), 1)
 }
 
@@ -207,7 +210,7 @@ func TestChangesHoldOnlyWhatChanged(t *testing.T) {
 		}
 		return keys
 	}
-	assert.Equal(t, []string{"world", "agent/1", "agent/2", "agent/3", "agent/4"}, changed())
+	assert.Equal(t, []string{"world", "content", "agent/1", "agent/2", "agent/3", "agent/4"}, changed())
 	g.refuses(bob, "leave_guild", hollows.ErrNotAllowed)
 	g.wait(time.Minute)
 	assert.Empty(t, changed())

@@ -69,6 +69,17 @@ func (w *World) scheduleSeason() {
 	}
 }
 
+// skipSeasons lengthens the current season by the whole ones that would follow
+// it before a time, so that no season is recorded in which no one could play.
+func (w *World) skipSeasons(until int64) {
+	i := slices.IndexFunc(w.timers, func(t *timer) bool { return t.kind == seasonDue })
+	if i < 0 || w.timers[i].at > until {
+		return
+	}
+	end, length := w.timers[i], int64(w.rules.SeasonSeconds)*1000
+	w.timers.set(end, seasonDue, 0, until-(until-end.at)%length)
+}
+
 func (w *World) endSeason() {
 	w.emit(SeasonEnded{stamp: w.stamp(), Leaderboard: w.standings()})
 	w.changed.season(w.season())

@@ -82,7 +82,7 @@ func New(cfg Config) (*World, error) {
 		w.head.BossHP = w.boss.HP
 	}
 	w.link()
-	w.changed.header = true
+	w.changed.header, w.changed.content = true, true
 	return w, nil
 }
 

@@ -129,14 +129,17 @@ func (d *decoder) replaceList(n *node, path string, v reflect.Value) error {
 // mergeList decodes each entry onto the one with the same key, or a new one.
 func (d *decoder) mergeList(n *node, path string, v reflect.Value) error {
 	fields := fieldsOf(v.Type().Elem())
-	keyField := fields[fields.find(d.keys[path])]
+	var keyFields fieldList
+	for name := range strings.SplitSeq(d.keys[path], ",") {
+		keyFields = append(keyFields, fields[fields.find(name)])
+	}
 	places := make(map[string]int, v.Len())
 	for i := range v.Len() {
-		places[strings.ToLower(v.Index(i).FieldByIndex(keyField.index).String())] = i
+		places[keyFields.key(v.Index(i))] = i
 	}
 	seen := map[string]bool{}
 	for i, child := range n.children {
-		key, err := d.keyOf(child, fmt.Sprintf("%s[%d]", path, i), keyField.name)
+		key, err := d.keyOf(child, fmt.Sprintf("%s[%d]", path, i), keyFields, v.Type().Elem())
 		if err != nil {
 			return err
 		}
@@ -156,15 +159,22 @@ func (d *decoder) mergeList(n *node, path string, v reflect.Value) error {
 	return nil
 }
 
-// keyOf returns an entry's key in lower case.
-func (d *decoder) keyOf(entry *node, path, field string) (string, error) {
-	n := entry.member(field)
-	if n == nil {
-		return "", d.errorf(entry.offset, path, "want an object with the field %q", field)
+// keyOf returns the key of an entry in the file, which must give at least one
+// of the key's fields.
+func (d *decoder) keyOf(entry *node, path string, keyFields fieldList, t reflect.Type) (string, error) {
+	v, given := reflect.New(t).Elem(), false
+	for _, f := range keyFields {
+		if n := entry.member(f.name); n != nil {
+			if err := d.decode(n, join(path, f.name), v.FieldByIndex(f.index)); err != nil {
+				return "", err
+			}
+			given = true
+		}
 	}
-	var key string
-	err := d.decode(n, join(path, field), reflect.ValueOf(&key).Elem())
-	return strings.ToLower(key), err
+	if !given {
+		return "", d.errorf(entry.offset, path, "want an object with the field %q", keyFields[0].name)
+	}
+	return keyFields.key(v), nil
 }
 
 // extend appends a zero value to a slice, and returns its index.
@@ -228,6 +238,15 @@ func fieldsOf(t reflect.Type) fieldList {
 
 func (l fieldList) find(name string) int {
 	return slices.IndexFunc(l, func(f field) bool { return strings.EqualFold(f.name, name) })
+}
+
+// key returns the values of these fields in a struct, in lower case.
+func (l fieldList) key(v reflect.Value) string {
+	values := make([]string, len(l))
+	for i, f := range l {
+		values[i] = strings.ToLower(fmt.Sprint(v.FieldByIndex(f.index)))
+	}
+	return strings.Join(values, ",")
 }
 
 func (l fieldList) String() string {

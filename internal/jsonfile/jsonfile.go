@@ -48,7 +48,8 @@ type Format struct {
 
 	// Keys maps the path of a list of structs to the string field that
 	// identifies its entries, in any letter case. An entry in the file is decoded
-	// onto the existing one with that key, or else appended.
+	// onto the existing one with that key, or else appended. A key of several
+	// fields is written with commas between their names.
 	Keys map[string]string
 }
 

@@ -1,0 +1,139 @@
+package hollows
+
+import "slices"
+
+// fitToConfig adapts the stored state to the new Config. Each record that it
+// changes is among the next [World.Changes].
+func (r *restorer) fitToConfig() {
+	r.fitBoss()
+	for _, z := range r.zoneList {
+		if history := r.chat[z.number]; len(history) > r.rules.ChatHistory {
+			r.chat[z.number] = history[len(history)-r.rules.ChatHistory:]
+			r.changed.chat(z.ID)
+		}
+	}
+	gatherSeconds := 0
+	for _, z := range r.zoneList {
+		for _, resource := range z.Resources {
+			gatherSeconds = max(gatherSeconds, resource.Seconds)
+		}
+	}
+	for _, a := range r.agents {
+		r.fitAgent(a, gatherSeconds)
+	}
+}
+
+func (r *restorer) fitAgent(a *agent, gatherSeconds int) {
+	was, worn, wasMaxHP := a.agentState, len(a.Equipped), r.maxHP[a.ID]
+	a.Equipped = r.wearable(a.Equipped)
+	r.refreshSheet(a)
+	if wasMaxHP > 0 {
+		a.HP = rescale(min(was.HP, wasMaxHP), wasMaxHP, a.maxHP())
+	}
+	a.Taint = min(a.Taint, r.rules.MaxCorruption*100)
+	a.RestAt = r.cutWait(a.RestAt, r.rules.RestSeconds)
+	a.GatherAt = r.cutWait(a.GatherAt, gatherSeconds)
+	a.ChatAt = r.cutWait(a.ChatAt, r.rules.ChatSeconds)
+	if a.Fight != nil && a.Fight.Deadline == 0 {
+		a.Fight.Deadline = r.head.Time + r.roundMs
+	}
+	if a.maxHP() != wasMaxHP || len(a.Equipped) != worn || a.Taint != was.Taint ||
+		a.RestAt != was.RestAt || a.GatherAt != was.GatherAt || a.ChatAt != was.ChatAt {
+		r.changed.agent(a.ID)
+	}
+}
+
+// cutWait brings the end of a wait forward if more is left than its whole new
+// length. A time of 0 means that there is no wait.
+func (r *restorer) cutWait(end int64, seconds int) int64 {
+	if end == 0 {
+		return 0
+	}
+	return min(end, r.after(seconds))
+}
+
+// rescale returns the same share of a new maximum. It rounds up, so that only 0 gives 0.
+func rescale[T int | int64](n T, oldMax, newMax int) T {
+	return T((int64(n)*int64(newMax) + int64(oldMax) - 1) / int64(oldMax))
+}
+
+// wearable keeps the first item of each gear category, in case one has changed.
+func (r *restorer) wearable(codes []string) []string {
+	taken := map[Category]bool{}
+	return slices.DeleteFunc(codes, func(code string) bool {
+		category := r.items[code].Category
+		spare := taken[category] || !category.IsGear()
+		taken[category] = true
+		return spare
+	})
+}
+
+func (r *restorer) fitBoss() {
+	was := r.head
+	switch {
+	case r.bossReplaced() || r.head.BossHP == 0 && r.head.BossReturnAt == 0:
+		r.resetBoss()
+	case r.head.BossHP == 0:
+		r.head.BossReturnAt = r.cutWait(r.head.BossReturnAt, r.content.WorldBoss.RespawnSeconds)
+	default:
+		r.rescaleBoss(r.storedBossMaxHP())
+	}
+	r.changed.header = r.changed.header || r.head != was
+}
+
+// bossReplaced reports whether the content has no world boss, or another than
+// the one that was stored.
+func (r *restorer) bossReplaced() bool {
+	if r.boss == nil {
+		return true
+	}
+	if r.stored != nil {
+		return r.stored.Boss != r.boss.ID
+	}
+	return slices.ContainsFunc(r.agents, func(a *agent) bool { return a.fightsBoss() && a.Fight.Mob != r.boss.ID })
+}
+
+// resetBoss starts the content's boss, if any, unhurt. Fights with the old one
+// are called off at no cost.
+func (r *restorer) resetBoss() {
+	r.head.BossHP, r.head.BossReturnAt = 0, 0
+	if r.boss != nil {
+		r.head.BossHP = r.boss.HP
+	}
+	for _, a := range r.agents {
+		if a.BossDamage > 0 || a.fightsBoss() {
+			r.changed.agent(a.ID)
+		}
+		if a.BossDamage = 0; a.fightsBoss() {
+			a.Fight = nil
+		}
+	}
+}
+
+func (r *restorer) storedBossMaxHP() int {
+	if r.stored != nil && r.stored.BossMaxHP > 0 {
+		return r.stored.BossMaxHP
+	}
+	// It had what it has left and what it has lost. The sum is too high for a boss
+	// that heals, so it is trusted only where it shows that the HP has been raised.
+	total := int64(r.head.BossHP)
+	for _, a := range r.agents {
+		total += a.BossDamage
+	}
+	return int(min(total, int64(r.boss.HP)))
+}
+
+// rescaleBoss keeps the boss's share of its HP, and each raider's share of the kill.
+func (r *restorer) rescaleBoss(oldMax int) {
+	r.head.BossHP = rescale(min(r.head.BossHP, oldMax), oldMax, r.boss.HP)
+	for _, a := range r.agents {
+		if a.BossDamage > 0 && oldMax != r.boss.HP {
+			a.BossDamage = min(rescale(a.BossDamage, oldMax, r.boss.HP), MaxGold)
+			r.changed.agent(a.ID)
+		}
+		if a.fightsBoss() && a.Fight.play.Enemy().MaxHP != r.boss.HP {
+			a.Fight.play.SetEnemyMaxHP(r.boss.HP)
+			r.changed.agent(a.ID)
+		}
+	}
+}
