@@ -31,7 +31,8 @@ type Broker struct {
 	routes   routes
 	topics   topic.Index[subscriber]
 	departed map[string]departure // by agent id
-	serial   uint64               // of the last session
+	reserved map[networkTool]reservation
+	serial   uint64 // of the last session
 	stats    BrokerStats
 }
 
@@ -43,6 +44,7 @@ func NewBroker(config BrokerConfig) *Broker {
 		byAgent:  map[string][]*session{},
 		routes:   routes{},
 		departed: map[string]departure{},
+		reserved: map[networkTool]reservation{},
 	}
 }
 
@@ -52,7 +54,7 @@ type Peer struct {
 	Addr string
 	// Unpaced says that the client cannot be the C++ one, which loses messages
 	// that arrive together. Otherwise a client that authenticates as that one
-	// does, with "wantNewId", is sent one message every 30 ms.
+	// does, with "wantNewId", is given time to read each message before the next.
 	Unpaced bool
 }
 
@@ -159,7 +161,7 @@ type BrokerStats struct {
 	Errors    uint64 `json:"errors"`    // messages answered with an error, refused calls among them
 	Published uint64 `json:"published"` // events taken
 	Delivered uint64 `json:"delivered"` // events queued for a subscriber
-	Refused   uint64 `json:"refused"`   // clients turned away by their signature, Admit or MaxSessions
+	Refused   uint64 `json:"refused"`   // clients turned away by their signature, Admit, an exclusive tool or MaxSessions
 	Dropped   uint64 `json:"dropped"`   // clients cut off for silence or for not reading
 }
 

@@ -30,10 +30,10 @@ func (c *call) providerID() []byte {
 
 // A callRequest points into the message that asked for it.
 type callRequest struct {
-	tool, agentID, target []byte // text
-	input, requestID      []byte // JSON
-	timeout               time.Duration
-	overMCP               bool
+	tool, agentID, instance, target []byte // text
+	input, requestID                []byte // JSON
+	timeout                         time.Duration
+	overMCP                         bool
 }
 
 func readCall(params []byte, timeout time.Duration) (r callRequest, err error) {
@@ -75,6 +75,7 @@ func readCall(params []byte, timeout time.Duration) (r callRequest, err error) {
 	}
 	if routing := wire.Member(r.input, "_kadi"); routing != nil {
 		r.agentID = wire.Text(wire.Member(routing, "requireAgent"))
+		r.instance = wire.Text(wire.Member(routing, "requireInstance"))
 		r.input = wire.Without(r.input, "_kadi")
 	}
 	return r, nil
@@ -216,7 +217,7 @@ func (b *Broker) fail(c *call, err error) {
 
 // abandon fails c, and tells a provider that is working on it to stop.
 func (b *Broker) abandon(c *call, err error) {
-	if !c.ended && c.request == nil && c.provider.gap.Load() == 0 {
+	if !c.ended && c.request == nil && !c.provider.paced.Load() {
 		c.provider.offer(wire.Request(nil, methodCancel, []byte(`{"requestId":`), c.providerID(), []byte(`}`)))
 	}
 	b.fail(c, err)

@@ -33,6 +33,9 @@ type BrokerConfig struct {
 	// CallTimeout ends a call whose caller has set no shorter limit. Default
 	// 10 minutes, which is what the TypeScript client expects.
 	CallTimeout time.Duration
+	// ReserveTime is how long the exclusive tools of a provider that has left are
+	// refused to other keys, if it keeps its key. Default 1 hour.
+	ReserveTime time.Duration
 
 	// AuthTimeout is the time to authenticate. Default 10 s.
 	AuthTimeout time.Duration
@@ -65,6 +68,7 @@ func (c BrokerConfig) withDefaults() BrokerConfig {
 	c.CallBurst = limit(c.CallBurst, 10)
 	c.MaxCallDelay = timeLimit(c.MaxCallDelay, 5*time.Second)
 	c.CallTimeout = timeLimit(c.CallTimeout, 10*time.Minute)
+	c.ReserveTime = timeLimit(c.ReserveTime, time.Hour)
 	c.AuthTimeout = timeLimit(c.AuthTimeout, 10*time.Second)
 	c.IdleTimeout = timeLimit(c.IdleTimeout, 90*time.Second)
 	c.WriteTimeout = timeLimit(c.WriteTimeout, defaultWriteTimeout)

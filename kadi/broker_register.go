@@ -17,6 +17,8 @@ const registrationBytes = 1 << 20
 type profile struct {
 	name      string
 	networks  []string
+	instance  string
+	reserve   bool
 	toolNames []string
 	offers    map[string]*offer
 	// By network: the end of the "_meta" of its calls, and the part of its
@@ -32,6 +34,7 @@ type offer struct {
 	networks   []string
 	session    *session
 	provider   string // the session's name
+	instance   string
 }
 
 func (s *session) newProfile(name string, networks []string) *profile {
@@ -62,7 +65,11 @@ func (s *session) register(m wire.Message) error {
 	if most := s.broker.config.MaxTools; len(r.Tools) > most {
 		return fmt.Errorf("%w: a session has at most %d tools", errParams, most)
 	}
+	if len(r.Instance) > maxName {
+		return fmt.Errorf("%w: instance has at most %d bytes", errParams, maxName)
+	}
 	p := s.newProfile(r.DisplayName, networks)
+	p.instance, p.reserve = r.Instance, r.Reserve
 	for _, t := range r.Tools {
 		if err := p.add(s, t); err != nil {
 			return fmt.Errorf("%w: tool %.128q: %w", errParams, t.Name, err)
@@ -75,7 +82,7 @@ func (p *profile) add(s *session, t registeredTool) error {
 	if t.Name == "" || len(t.Name) > maxName || p.offers[t.Name] != nil {
 		return fmt.Errorf("each needs a name of its own, of 1 to %d bytes", maxName)
 	}
-	o := &offer{spec: t.Spec, quotedName: wire.Quote(t.Name), networks: p.networks, session: s, provider: p.name}
+	o := &offer{spec: t.Spec, quotedName: wire.Quote(t.Name), networks: p.networks, session: s, provider: p.name, instance: p.instance}
 	if len(t.Networks) > 0 {
 		for _, network := range t.Networks {
 			if !slices.Contains(p.networks, network) {
@@ -97,19 +104,29 @@ func (p *profile) add(s *session, t registeredTool) error {
 	return nil
 }
 
-// join gives s a profile, if the host admits it, and replies to m ahead of any
-// call of the new tools.
+// join gives s a profile, if the host admits it and its tools are free.
 func (s *session) join(p *profile, m wire.Message) error {
 	b := s.broker
 	if err := s.admit(p); err != nil {
 		return &remoteError{fmt.Sprintf("%v: %v", ErrRefused, err), ErrRefused}
 	}
+	if err := s.install(p, m); err != nil {
+		return err
+	}
 	b.config.Logger.Info("kadi: joined", "session", s.id, "agent", s.agentID, "name", p.name, "networks", p.networks, "tools", len(p.offers))
+	return nil
+}
 
+// install makes p the profile of s, and replies to m ahead of any call of the new tools.
+func (s *session) install(p *profile, m wire.Message) error {
+	b := s.broker
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if s.gone {
 		return nil
+	}
+	if err := s.checkExclusive(p); err != nil {
+		return err
 	}
 	if s.joined() {
 		s.unindex()

@@ -56,7 +56,8 @@ func (s *session) route(r *callRequest) (best *offer, shared string, err error) 
 	for _, network := range s.profile.networks {
 		if r.agentID != nil {
 			for _, provider := range b.byAgent[string(r.agentID)] {
-				if o := provider.profile.offers[string(r.tool)]; o != nil && slices.Contains(o.networks, network) {
+				o := provider.profile.offers[string(r.tool)]
+				if o != nil && slices.Contains(o.networks, network) && (len(r.instance) == 0 || o.instance == string(r.instance)) {
 					consider(o, network)
 				}
 			}
@@ -69,10 +70,14 @@ func (s *session) route(r *callRequest) (best *offer, shared string, err error) 
 			}
 		}
 	}
-	if best != nil {
-		return best, shared, nil
-	}
 	who := cmp.Or(string(r.agentID), string(r.target))
+	if best != nil {
+		// A name does not single out a provider, since any can take it.
+		if who != best.session.agentID {
+			err = s.checkUnambiguous(best)
+		}
+		return best, shared, err
+	}
 	if who != "" {
 		who = fmt.Sprintf(" of agent %.128q", who)
 	}
@@ -96,7 +101,7 @@ func (s *session) list(m wire.Message) error {
 			result.Tools = append(result.Tools, Listing{Spec: o.spec})
 		}
 		if last := &result.Tools[len(result.Tools)-1]; params.IncludeProviders {
-			last.Providers = append(last.Providers, ProviderInfo{o.session.id, o.session.agentID, o.provider, "kadi-agent", visible[o]})
+			last.Providers = append(last.Providers, ProviderInfo{o.session.id, o.session.agentID, o.provider, "kadi-agent", visible[o], o.instance})
 		}
 	}
 	s.reply(m, marshal(result))

@@ -22,7 +22,18 @@ const (
 	// pacedGap suits the C++ client, which keeps only the first frame of each
 	// read of its socket, and needs 25 ms between them.
 	pacedGap = 30 * time.Millisecond
+	// That client reads pacedReadBytes at a time, every 10 ms or, with the timers
+	// of Windows, every 16. pacedReadTime allows for one such read.
+	pacedReadBytes = 4 << 10
+	pacedReadTime  = 20 * time.Millisecond
+	// frameHeaderBytes is the most that a WebSocket server adds to a message.
+	frameHeaderBytes = 10
 )
+
+// gapAfter is how long the C++ client needs to read all of a message.
+func gapAfter(size int) time.Duration {
+	return pacedGap + time.Duration((size+frameHeaderBytes)/pacedReadBytes)*pacedReadTime
+}
 
 // A session is the broker's side of one connection.
 type session struct {
@@ -103,6 +114,7 @@ func (s *session) leave() {
 	delete(b.sessions, s)
 	if s.joined() {
 		s.unindex()
+		s.reserve()
 		s.bequeath()
 		b.byAgent[s.agentID] = slices.DeleteFunc(b.byAgent[s.agentID], func(other *session) bool { return other == s })
 		if len(b.byAgent[s.agentID]) == 0 {
@@ -218,7 +230,7 @@ func (s *session) authenticate(m wire.Message) error {
 	s.reader.MaxBytes = s.broker.config.MaxMessageBytes
 	s.setQueueLimit(s.broker.config.MaxQueuedBytes)
 	if c.WantNewID && !s.peer.Unpaced {
-		s.gap.Store(int64(pacedGap))
+		s.paced.Store(true)
 	}
 	s.broker.mu.Lock()
 	s.key, s.agentID = key, AgentID(key)

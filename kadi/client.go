@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/ed25519"
+	cryptorand "crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -32,7 +33,8 @@ type ClientConfig struct {
 	// of its own; to take them in a game loop, give the Set of a [tool.Inbox].
 	// A handler's context ends when its caller gives up or the connection is lost.
 	Tools *tool.Set
-	// Key is the client's identity. If it is nil, a new one is made.
+	// Key is the client's identity. If it is nil, a new one is made. If it is
+	// given, the broker reserves the client's exclusive tools while it is away.
 	Key ed25519.PrivateKey
 	// Logger is told of lost connections, panics and refused events. Nil discards.
 	Logger *slog.Logger
@@ -80,6 +82,7 @@ func NewClient(config ClientConfig) (*Client, error) {
 	if config.Networks, err = checkNames(config.Name, config.Networks); err != nil {
 		return nil, err
 	}
+	keepsKey := config.Key != nil
 	switch {
 	case config.Dial == nil:
 		return nil, errors.New("ClientConfig.Dial is nil")
@@ -101,6 +104,9 @@ func NewClient(config ClientConfig) (*Client, error) {
 	r := registration{Tools: []registeredTool{}, Networks: config.Networks, DisplayName: config.Name}
 	for _, spec := range config.Tools.Specs() {
 		r.Tools = append(r.Tools, registeredTool{Spec: spec})
+		if spec.Exclusive && r.Instance == "" {
+			r.Instance, r.Reserve = cryptorand.Text(), keepsKey
+		}
 	}
 	return &Client{
 		config:   config,
@@ -170,7 +176,7 @@ func (c *Client) connect(ctx context.Context) error {
 	attempt, cancel := context.WithTimeout(ctx, c.config.ConnectTimeout)
 	defer cancel()
 	c.setState(Connecting)
-	conn, err := c.config.Dial(attempt)
+	conn, err := c.dial(attempt)
 	if err != nil {
 		return err
 	}
@@ -188,6 +194,16 @@ func (c *Client) connect(ctx context.Context) error {
 		up.send(wire.Request(up.newID(), methodHeartbeat, fmt.Appendf(nil, `{"timestamp":%d}`, time.Now().UnixMilli())))
 	}
 	return context.Cause(up.ctx)
+}
+
+// dial turns a panic in the host's Dialer into a failed attempt.
+func (c *Client) dial(ctx context.Context) (conn Conn, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the dialer panicked: %v", cause)
+		}
+	}()
+	return c.config.Dial(ctx)
 }
 
 func (c *Client) handshake(ctx context.Context, up *uplink) error {

@@ -55,8 +55,16 @@ func (up *uplink) takeCall(m wire.Message) {
 }
 
 // runTool returns the reply to a call.
-func (up *uplink) runTool(ctx context.Context, id []byte, name string, input []byte) []byte {
+func (up *uplink) runTool(ctx context.Context, id []byte, name string, input []byte) (reply []byte) {
 	config := &up.client.config
+	// The Set recovers from the handler, but the methods of its error can panic too.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err := fmt.Errorf("%w: %s: %v", tool.ErrPanic, name, cause)
+			config.Logger.Error("kadi: a handler panicked", "error", err)
+			reply = errorReply(id, err)
+		}
+	}()
 	result, err := config.Tools.Call(ctx, name, input)
 	if _, passedOn := errors.AsType[*remoteError](err); passedOn {
 		// That a call made by the handler did not run says nothing of this one.
@@ -68,7 +76,7 @@ func (up *uplink) runTool(ctx context.Context, id []byte, name string, input []b
 	if err != nil {
 		return errorReply(id, fromProvider(err))
 	}
-	reply := wire.Result(id, result)
+	reply = wire.Result(id, result)
 	if err = up.checkSize(reply); err == nil && !wire.Valid(result) {
 		err = wire.ErrSyntax
 	}

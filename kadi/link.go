@@ -31,7 +31,7 @@ type link struct {
 	reader wire.Reader
 	ctx    context.Context // ends with the link, for the first cause given to end
 	end    context.CancelCauseFunc
-	gap    atomic.Int64 // if not 0, the time to leave after each message
+	paced  atomic.Bool // leave a gap after each message
 
 	mu       sync.Mutex
 	queue    [][]byte
@@ -101,9 +101,9 @@ func (l *link) write() error {
 		l.mu.Unlock()
 
 		for rest := taken; len(rest) > 0; {
-			gap := time.Duration(l.gap.Load())
+			paced := l.paced.Load()
 			n, size := 1, len(rest[0])
-			for ; gap == 0 && n < len(rest) && size+len(rest[n]) <= batchBytes; n++ {
+			for ; !paced && n < len(rest) && size+len(rest[n]) <= batchBytes; n++ {
 				size += len(rest[n])
 			}
 			stall.Reset(time.Duration(min(float64(l.writeTimeout)*float64(1+size>>20), float64(forever))))
@@ -114,7 +114,7 @@ func (l *link) write() error {
 			clear(rest[:n])
 			rest = rest[n:]
 			l.release(size + n*queueOverhead)
-			if gap > 0 && !sleep(l.ctx, gap) {
+			if paced && !sleep(l.ctx, gapAfter(size)) {
 				return nil
 			}
 		}

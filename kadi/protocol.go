@@ -54,11 +54,21 @@ type registration struct {
 	Tools       []registeredTool `json:"tools"`
 	Networks    []string         `json:"networks"`
 	DisplayName string           `json:"displayName"`
+	// Instance tells apart the runs of a provider of exclusive tools that share a key.
+	Instance string `json:"instance,omitempty"`
+	// Reserve says that the provider will come back with the same key.
+	Reserve bool `json:"reserve,omitempty"`
 }
 
 type registeredTool struct {
 	tool.Spec
 	Networks []string `json:"networks,omitempty"`
+}
+
+// routing is the member "_kadi" of a call's input.
+type routing struct {
+	AgentID  string `json:"requireAgent"`
+	Instance string `json:"requireInstance,omitempty"`
 }
 
 type subscribeParams struct {
@@ -85,6 +95,8 @@ type ProviderInfo struct {
 	Name      string   `json:"displayName"`
 	Source    string   `json:"source"`   // "kadi-agent", from this package's broker
 	Networks  []string `json:"networks"` // those in which the client sees the tool
+	// Instance differs for each run of a provider of exclusive tools, and is empty for others.
+	Instance string `json:"instance,omitempty"`
 }
 
 // marshal encodes the types above, which cannot fail.

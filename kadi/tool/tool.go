@@ -38,6 +38,9 @@ type Spec struct {
 	InputSchema json.RawMessage `json:"inputSchema"`
 	// OutputSchema is optional, and only documents.
 	OutputSchema json.RawMessage `json:"outputSchema,omitempty"`
+	// Exclusive marks a tool whose provider has state, such as a world, so that
+	// no other can stand in for it. A broker lets one provider offer it in a network.
+	Exclusive bool `json:"exclusive,omitempty"`
 }
 
 // A Tool is a Spec and its handler. It is immutable. Its handler may be called

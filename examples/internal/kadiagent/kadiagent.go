@@ -4,6 +4,7 @@ package kadiagent
 import (
 	"cmp"
 	"context"
+	"crypto/ed25519"
 	"fmt"
 	"log/slog"
 	"strings"
@@ -23,8 +24,31 @@ type Client struct {
 	name string
 }
 
-// New returns a client for a comma-separated list of networks.
+// New returns a client with a new key, for a comma-separated list of networks.
 func New(url, networks, name string, tools *tool.Set) (*Client, error) {
+	return newClient(url, networks, name, nil, tools)
+}
+
+// GameKeyHelp describes the flag whose value is the keyFile of [NewGame].
+const GameKeyHelp = "`file` of the game's key at the broker, made if missing (default agentworlds/simpleminer.key in the user's configuration folder)"
+
+// NewGame returns the game's client. It keeps its key, in keyFile or else in the
+// user's configuration folder, so that no one takes its tools while it restarts.
+func NewGame(url, networks, keyFile string, tools *tool.Set) (*Client, error) {
+	var key ed25519.PrivateKey
+	var err error
+	if keyFile != "" {
+		key, err = LoadKey(keyFile)
+	} else if key, err = defaultGameKey(); err != nil {
+		err = fmt.Errorf("%w; or name a key file with -key", err)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return newClient(url, networks, "simpleminer", key, tools)
+}
+
+func newClient(url, networks, name string, key ed25519.PrivateKey, tools *tool.Set) (*Client, error) {
 	dial, err := kadiws.NewDialer(strings.TrimSpace(url), kadiws.DialConfig{})
 	if err != nil {
 		return nil, err
@@ -34,6 +58,7 @@ func New(url, networks, name string, tools *tool.Set) (*Client, error) {
 		Name:     name,
 		Networks: strings.Fields(strings.ReplaceAll(networks, ",", " ")),
 		Tools:    tools,
+		Key:      key,
 		Logger:   slog.Default(),
 	})
 	return &Client{client, name}, err
@@ -45,7 +70,7 @@ func (c *Client) Run(ctx context.Context) error {
 	go func() {
 		for state := range states {
 			if state == kadi.Ready {
-				slog.Info("joined the broker", "as", c.name)
+				slog.Info("joined the broker", "as", c.name, "id", c.AgentID())
 			}
 		}
 	}()
@@ -80,7 +105,7 @@ func (c *Client) AwaitGame(ctx context.Context) (*kadi.Provider, error) {
 			return game, nil
 		}
 		if tries == 0 && ctx.Err() == nil {
-			slog.Info("waiting for the game; start it with simpleminer -broker URL")
+			slog.Info("waiting for the game; start it with simpleminer -broker URL", "reason", err)
 		}
 		select {
 		case <-time.After(500 * time.Millisecond):

@@ -1,0 +1,105 @@
+package kadi
+
+import (
+	"fmt"
+	"maps"
+	"time"
+
+	"github.com/agentworlds/agentworlds/kadi/tool"
+)
+
+// maxReservations bounds the memory kept for providers that have left.
+const maxReservations = 1 << 16
+
+type networkTool struct{ network, tool string }
+
+// A reservation keeps an exclusive tool for a key while its provider is away.
+type reservation struct {
+	agentID string
+	until   time.Time
+}
+
+// sameProvider reports whether two offers come from one run of one program,
+// which has two sessions if it reconnects before the first is seen to be dead.
+func sameProvider(x, y *offer) bool {
+	return x.session.agentID == y.session.agentID && x.instance == y.instance
+}
+
+// checkExclusive returns an error if p would share a tool that it or another
+// provider wants alone. The broker must be locked.
+func (s *session) checkExclusive(p *profile) error {
+	for _, name := range p.toolNames {
+		o := p.offers[name]
+		for _, network := range o.networks {
+			if reason := s.broker.conflict(o, network); reason != "" {
+				return fmt.Errorf("%w: the tool %q is exclusive in the network %q, and %s", ErrRefused, name, network, reason)
+			}
+		}
+	}
+	return nil
+}
+
+// conflict says why o cannot be offered in a network, or returns "".
+func (b *Broker) conflict(o *offer, network string) string {
+	// The offers of a tool are all shared or all one provider's, so one stands for the rest.
+	for _, other := range b.routes[network][o.spec.Name] {
+		switch {
+		case other.session == o.session:
+			continue
+		case o.spec.Exclusive == other.spec.Exclusive && (!o.spec.Exclusive || sameProvider(o, other)):
+			return ""
+		case other.session.agentID == o.session.agentID:
+			return "another program with this key offers it; stop that one, or use other networks"
+		default:
+			return fmt.Sprintf("agent %s (%q) offers it; use other networks", other.session.agentID, other.provider)
+		}
+	}
+	if r, ok := b.reservedAgainst(o, network); ok {
+		return fmt.Sprintf("it is reserved for agent %s for another %v; use other networks", r.agentID, time.Until(r.until).Round(time.Second))
+	}
+	return ""
+}
+
+// reservedAgainst returns the reservation of o's tool, if another key holds one.
+func (b *Broker) reservedAgainst(o *offer, network string) (reservation, bool) {
+	r, ok := b.reserved[networkTool{network, o.spec.Name}]
+	return r, ok && r.agentID != o.session.agentID && time.Now().Before(r.until)
+}
+
+// checkUnambiguous refuses a call that names no provider if the caller's
+// networks have several, and one is exclusive. Otherwise the caller would move
+// from one's state to another's whenever a provider restarted.
+func (s *session) checkUnambiguous(chosen *offer) error {
+	for _, network := range s.profile.networks {
+		_, ambiguous := s.broker.reservedAgainst(chosen, network)
+		if offers := s.broker.routes[network][chosen.spec.Name]; len(offers) > 0 {
+			ambiguous = (chosen.spec.Exclusive || offers[0].spec.Exclusive) && !sameProvider(chosen, offers[0])
+		}
+		if ambiguous {
+			return fmt.Errorf("%w %q: the networks %q have different providers of it; name one, or join fewer networks",
+				tool.ErrUnknown, chosen.spec.Name, s.profile.networks)
+		}
+	}
+	return nil
+}
+
+// reserve keeps the exclusive tools of a session that is leaving for its key,
+// if it asked for that. The broker must be locked.
+func (s *session) reserve() {
+	b := s.broker
+	if !s.profile.reserve {
+		return
+	}
+	now := time.Now()
+	if len(b.reserved) >= maxReservations {
+		maps.DeleteFunc(b.reserved, func(_ networkTool, r reservation) bool { return !now.Before(r.until) })
+	}
+	for name, o := range s.profile.offers {
+		for _, network := range o.networks {
+			key := networkTool{network, name}
+			if _, renewed := b.reserved[key]; o.spec.Exclusive && (renewed || len(b.reserved) < maxReservations) {
+				b.reserved[key] = reservation{s.agentID, now.Add(b.config.ReserveTime)}
+			}
+		}
+	}
+}
