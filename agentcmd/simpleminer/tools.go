@@ -114,7 +114,7 @@ func (g *Game) makeTools() (err error) {
 		if err != nil {
 			return err
 		}
-		if tools[i], err = o.handler(tool.Spec{Name: o.name, Description: o.about, InputSchema: schema}); err != nil {
+		if tools[i], err = o.handler(tool.Spec{Name: o.name, Description: o.about, InputSchema: schema, Exclusive: true}); err != nil {
 			return err
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+
+	"github.com/agentworlds/agentworlds/examples/internal/savefile"
 )
 
 // LoadKey returns the Ed25519 key in a PKCS #8 PEM file that only its owner can
@@ -50,8 +52,7 @@ func parseKey(text []byte) (ed25519.PrivateKey, bool) {
 	return key, ok
 }
 
-// createKey links a finished file into place, so that programs which start
-// together agree on one key, and a crash leaves no partial file.
+// createKey never replaces a file, so programs that start together agree on one key.
 func createKey(path string) error {
 	_, key, err := ed25519.GenerateKey(nil)
 	if err != nil {
@@ -64,15 +65,7 @@ func createKey(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".key-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(pem.Encode(file, &pem.Block{Type: "PRIVATE KEY", Bytes: der}), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Link(file.Name(), path)
+	return savefile.Create(path, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der}), 0o600)
 }
 
 // defaultGameKey loads the key that this user's games share.
