@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/internal/jsonfile"
@@ -16,6 +17,7 @@ var matchupFormat = jsonfile.Format{
 		"rules.consumables":  "id",
 		"rules.archetypes":   "id",
 		"rules.interactions": "id",
+		"rules.chart":        "attacker,defender",
 	},
 }
 
@@ -40,8 +42,9 @@ func ReadMatchup(r io.Reader) (Matchup, error) {
 
 // Amend applies a matchup file that gives only what is to change, and checks the
 // result. Abilities, consumables, archetypes and interactions in its "rules" are
-// matched by ID; any other list replaces the old one. After an error m is as it
-// was, and otherwise it has Rules of its own, which no copy of it shares.
+// matched by ID, and rows of the element chart by attacker and defender; any other
+// list replaces the old one. After an error m is as it was, and otherwise it has
+// Rules of its own, which no copy of it shares.
 func (m *Matchup) Amend(r io.Reader) error {
 	file := matchupFile{Matchup: *m}
 	file.Rules = new(combat.Rules)
@@ -56,9 +59,20 @@ func (m *Matchup) Amend(r io.Reader) error {
 		return fmt.Errorf("%w: %w", ErrInvalid, err)
 	}
 	file.Rules = file.rules()
+	dropRowsOfRemovedElements(m.rules(), file.Rules)
 	if _, err := file.prepare(); err != nil {
 		return err
 	}
 	*m = file.Matchup
 	return nil
+}
+
+// dropRowsOfRemovedElements lets a file remove an element that the old chart names.
+func dropRowsOfRemovedElements(old, amended *combat.Rules) {
+	removed := func(e combat.Element) bool {
+		return slices.Contains(old.Elements, e) && !slices.Contains(amended.Elements, e)
+	}
+	amended.Chart = slices.DeleteFunc(amended.Chart, func(row combat.Affinity) bool {
+		return slices.Contains(old.Chart, row) && (removed(row.Attacker) || removed(row.Defender))
+	})
 }

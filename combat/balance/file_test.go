@@ -38,6 +38,16 @@ func TestAWrittenMatchupKeepsEffectsThatWereTurnedOff(t *testing.T) {
 	assert.Equal(t, m, read(t, string(saved)))
 }
 
+func TestAmendChangesOneRowOfTheChart(t *testing.T) {
+	m, want := brute(), combat.DefaultRules().Chart
+	require.NoError(t, m.Amend(strings.NewReader(`{"rules": {"chart": [{"attacker": "Fire", "defender": "ice", "multiplier": 3}]}}`)))
+	want[0].Multiplier = 3
+	assert.Equal(t, want, m.Rules.Chart)
+
+	require.NoError(t, m.Amend(strings.NewReader(`{"rules": {"elements": ["fire", "ice", "shadow"]}}`)))
+	assert.Equal(t, []combat.Affinity{want[0], want[2], want[4]}, m.Rules.Chart, "the rows of holy go with it")
+}
+
 func TestReadMatchupAmendsTheDefaults(t *testing.T) {
 	m, defaults := read(t, fixture(t)), combat.DefaultRules()
 	assert.Equal(t, 5, m.Enemy.Luck)
