@@ -101,7 +101,7 @@ func TestClientsThatVanishOrStopReadingAreForgotten(t *testing.T) {
 		s.send(vanishing, toolCall(2, "hang"))
 		s.send(deaf, toolCall(2, "look"))
 		synctest.Wait()
-		assert.Equal(s, mcpbridge.Stats{Sessions: 4, Calls: 4}, s.server.Stats())
+		assert.Equal(s, mcpbridge.Stats{Sessions: 4, Calls: 4, Failed: 1}, s.server.Stats())
 
 		_ = vanishing.CloseNow()
 		time.Sleep(time.Hour + time.Minute)

@@ -2,15 +2,22 @@ package mcpbridge
 
 import (
 	"context"
+	"crypto/rand"
 	"net/http"
 	"net/url"
 	"strings"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"github.com/agentworlds/agentworlds/internal/loopback"
 )
 
 const (
+	sessionHeader = "Mcp-Session-Id"
+	// postHeader links a call to its HTTP request, of which the SDK passes on only the header.
+	postHeader = "Mcpbridge-Post"
+
 	writeTimeout = 30 * time.Second
 	// closingTimeout replaces it once the server is closed.
 	closingTimeout = time.Second
@@ -20,23 +27,49 @@ const (
 // refuses pages from other origins, and whomever [Config.Token] keeps out.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	isSocket := strings.EqualFold(r.Header.Get("Upgrade"), "websocket")
-	opensSession := isSocket || r.Header.Get("Mcp-Session-Id") == ""
+	opensSession := isSocket || r.Method == http.MethodPost && r.Header.Get(sessionHeader) == ""
 	switch {
 	case !loopback.Guard(w, r, s.config.Token):
 	case !sameOrigin(r):
 		http.Error(w, "Pages from this origin may not connect.", http.StatusForbidden)
 	case s.ctx.Err() != nil:
 		http.Error(w, "The server is shutting down.", http.StatusServiceUnavailable)
-	case opensSession && s.config.MaxSessions > 0 && s.sessions() >= s.config.MaxSessions:
+	case opensSession && !s.makeRoom():
 		http.Error(w, "The server has as many sessions as it allows.", http.StatusServiceUnavailable)
 	case isSocket:
 		s.serveSocket(w, r)
 		return
 	default:
-		s.streamable.ServeHTTP(timedWriter{w, s.ctx}, r)
+		s.serveStreamable(w, r)
 		return
 	}
 	s.refused.Add(1)
+}
+
+func (s *Server) serveStreamable(w http.ResponseWriter, r *http.Request) {
+	if user := s.table.acquireID(r.Header.Get(sessionHeader)); user != nil {
+		defer s.table.release(user)
+	}
+	ctx, cancel := context.WithCancel(r.Context())
+	defer cancel()
+	key := rand.Text()
+	s.posts.Store(key, ctx)
+	defer s.posts.Delete(key)
+	r = r.Clone(ctx)
+	r.Header.Set(postHeader, key)
+	s.streamable.ServeHTTP(timedWriter{w, s.ctx}, r)
+}
+
+// cancelWithPost calls cancel when the HTTP request that brought a call ends, if one
+// did. Streams cannot be resumed, so no one could read the result after that.
+func (s *Server) cancelWithPost(extra *mcp.RequestExtra, cancel func()) (stop func() bool) {
+	if extra != nil && extra.Header != nil {
+		if post, open := s.posts.Load(extra.Header.Get(postHeader)); open {
+			return context.AfterFunc(post.(context.Context), cancel)
+		}
+		cancel()
+	}
+	return func() bool { return false }
 }
 
 func sameOrigin(r *http.Request) bool {

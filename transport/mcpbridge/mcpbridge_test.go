@@ -215,8 +215,7 @@ func TestWhoMayConnect(t *testing.T) {
 	assert.Equal(t, 413, post(open, here, "localhost", strings.Repeat(" ", 5<<20)+initialize))
 	assert.Equal(t, 200, post(open, here, "localhost:8080", initialize))
 	assert.Equal(t, 200, post(open, "[::1]:9", "[::1]:8080", initialize))
-	assert.Equal(t, 503, post(open, here, "localhost", initialize))
-	assert.Equal(t, mcpbridge.Stats{Sessions: 2, Refused: 5}, open.Stats())
+	assert.Equal(t, mcpbridge.Stats{Sessions: 2, Refused: 4}, open.Stats())
 
 	assert.Equal(t, 401, post(locked, here, "localhost", initialize))
 	assert.Equal(t, 401, post(locked, there, "mine.test", initialize, "Authorization: Bearer secre"))
@@ -235,6 +234,7 @@ func TestWebSocket(t *testing.T) {
 		{initialize, `"protocolVersion":"2024-11-05"`},
 		{`{"jsonrpc":"2.0","method":"initialized"}`, ""},
 		{`{"id":`, "-32700"},
+		{strings.Repeat(" ", 5<<20) + initialize, "larger than 4 MiB"},
 		{`{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"dig","arguments":{"depth":3}}}`, `{\"depth\":3,`},
 	} {
 		require.NoError(t, ws.Write(t.Context(), websocket.MessageText, []byte(step[0])))

@@ -8,6 +8,7 @@
 package mcpbridge
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"io"
@@ -41,12 +42,12 @@ type Config struct {
 	// discards. With ServeStdio it must not write to standard output.
 	Logger *slog.Logger
 
-	// MaxSessions limits the clients over HTTP and WebSocket. Default 1,000.
+	// MaxSessions limits the clients over HTTP and WebSocket. At the limit, a new
+	// one replaces the HTTP session that has been idle longest. Default 1,000.
 	MaxSessions int
 	// SessionTimeout ends an HTTP session that sends no request. Default 1 hour.
 	SessionTimeout time.Duration
-	// CallTimeout ends a call's context. Over HTTP a call outlives a client that
-	// goes without cancelling it, and keeps its session. Default 10 minutes.
+	// CallTimeout ends a call's context. Default 10 minutes.
 	CallTimeout time.Duration
 }
 
@@ -55,20 +56,23 @@ type Config struct {
 // so call [Server.Shutdown] or [Server.Close] as well.
 type Server struct {
 	config     Config
-	caller     tool.Caller
+	callerFor  func(*session) (tool.Caller, error)
 	mcp        *mcp.Server
 	streamable http.Handler
+	table      sessionTable
+	posts      sync.Map // the contexts of open HTTP requests, by their postHeader
 
 	ctx      context.Context // ends with Close, and so does every call
 	stop     context.CancelFunc
 	watching sync.WaitGroup
 
-	calls, failed, refused atomic.Uint64
+	calls, failed, refused, evicted atomic.Uint64
 }
 
 // NewServer offers a fixed set of tools.
 func NewServer(tools *tool.Set, config Config) (*Server, error) {
-	s := newServer(tools, config)
+	s := newServer(config)
+	s.callerFor = func(*session) (tool.Caller, error) { return tools, nil }
 	for _, spec := range tools.Specs() {
 		if err := s.offer(spec); err != nil {
 			return nil, err
@@ -78,23 +82,25 @@ func NewServer(tools *tool.Set, config Config) (*Server, error) {
 }
 
 // NewBrokerServer offers the tools that client can call, and tells MCP clients
-// when they change. The host runs the client, and chooses its networks. To the
-// broker, its hook and its throttle, all MCP clients are that one client.
+// when they change. The host runs the client, and chooses its networks. Each MCP
+// session makes its calls through a [kadi.Client.Sibling] of it, so the broker admits
+// and throttles each by itself.
 //
-// It starts a goroutine, which Close ends.
+// It starts goroutines, which Close ends.
 func NewBrokerServer(client *kadi.Client, config Config) *Server {
-	s := newServer(client, config)
+	s := newServer(config)
+	s.callerFor = func(user *session) (tool.Caller, error) { return s.brokerClient(user, client) }
 	m := newMirror(s, client)
 	s.mcp.AddReceivingMiddleware(m.refreshFirst)
 	s.watching.Go(m.watch)
 	return s
 }
 
-func newServer(caller tool.Caller, config Config) *Server {
+func newServer(config Config) *Server {
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
 	config.MaxSessions = cmp.Or(config.MaxSessions, 1000)
 	config.CallTimeout = cmp.Or(config.CallTimeout, 10*time.Minute)
-	s := &Server{config: config, caller: caller}
+	s := &Server{config: config, table: sessionTable{all: map[*mcp.ServerSession]*session{}, byID: map[string]*session{}}}
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.mcp = mcp.NewServer(
 		&mcp.Implementation{Name: cmp.Or(config.Name, "agentworlds"), Version: cmp.Or(config.Version, "1")},
@@ -102,6 +108,7 @@ func newServer(caller tool.Caller, config Config) *Server {
 			Instructions: config.Instructions,
 			Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
 		})
+	s.mcp.AddReceivingMiddleware(s.track)
 	s.streamable = mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return s.mcp }, &mcp.StreamableHTTPOptions{
 		SessionTimeout:             max(0, cmp.Or(config.SessionTimeout, time.Hour)),
 		MaxRequestBodyBytes:        maxRequestBytes,
@@ -116,7 +123,10 @@ func (s *Server) ServeStdio(ctx context.Context) error { return s.Serve(ctx, os.
 
 // Serve is ServeStdio for any pair of streams. It closes both.
 func (s *Server) Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser) error {
-	return s.run(ctx, &mcp.IOTransport{Reader: in, Writer: out, MaxLineLength: maxRequestBytes})
+	writer := &lockedWriter{WriteCloser: out}
+	reader := &lineFilter{Closer: in, in: bufio.NewReader(in), out: writer}
+	// The filter keeps to the limit, and the SDK's count includes line ends.
+	return s.run(ctx, &mcp.IOTransport{Reader: reader, Writer: writer, MaxLineLength: 2 * maxRequestBytes})
 }
 
 type sessionKey struct{}
@@ -136,7 +146,9 @@ func (s *Server) run(ctx context.Context, transport mcp.Transport) error {
 // Shutdown refuses new requests, cancels the calls under way, and ends every
 // session. If ctx ends before their handlers return, it returns ctx's error.
 func (s *Server) Shutdown(ctx context.Context) error {
+	s.table.mu.Lock() // so that no connection to the broker opens after this
 	s.stop()
+	s.table.mu.Unlock()
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
@@ -164,11 +176,12 @@ type Stats struct {
 	Calls    uint64 // tool calls
 	Failed   uint64 // those that ended in an error
 	Refused  uint64 // HTTP requests turned away for their token, origin or number
+	Evicted  uint64 // idle sessions ended to make room for new ones
 }
 
 // Stats returns the counters.
 func (s *Server) Stats() Stats {
-	return Stats{Sessions: s.sessions(), Calls: s.calls.Load(), Failed: s.failed.Load(), Refused: s.refused.Load()}
+	return Stats{Sessions: s.sessions(), Calls: s.calls.Load(), Failed: s.failed.Load(), Refused: s.refused.Load(), Evicted: s.evicted.Load()}
 }
 
 func (s *Server) sessions() (n int) {

@@ -2,6 +2,7 @@ package mcpbridge
 
 import (
 	"context"
+	"io"
 	"net/http"
 	"sync"
 
@@ -24,7 +25,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return // Accept has answered
 	}
-	ws.SetReadLimit(maxRequestBytes)
+	ws.SetReadLimit(-1) // next has a limit that keeps the connection
 	// The SDK waits for its writes before it closes a transport.
 	defer context.AfterFunc(s.ctx, func() { _ = ws.CloseNow() })()
 	transport := &socket{ws: ws, turn: make(chan struct{}, 1), unanswered: map[jsonrpc.ID]bool{}}
@@ -49,13 +50,15 @@ func (s *socket) Close() error                                    { return s.ws.
 // Read answers what it refuses itself, and so stops for a client that does not read.
 func (s *socket) Read(ctx context.Context) (jsonrpc.Message, error) {
 	for {
-		_, text, err := s.ws.Read(ctx)
+		text, err := s.next(ctx)
 		if err != nil {
 			return nil, err
 		}
 		message, err := jsonrpc.DecodeMessage(text)
-		if err != nil {
-			err = s.write([]byte(`{"jsonrpc":"2.0","id":null,"error":{"code":-32700,"message":"not a JSON-RPC 2.0 message"}}`))
+		if len(text) > maxRequestBytes {
+			err = s.write([]byte(tooLarge))
+		} else if err != nil {
+			err = s.write([]byte(notAMessage))
 		} else if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() && !s.admit(request.ID) {
 			text, _ = jsonrpc.EncodeMessage(&jsonrpc.Response{ID: request.ID, Error: errBusy})
 			err = s.write(text)
@@ -66,6 +69,19 @@ func (s *socket) Read(ctx context.Context) (jsonrpc.Message, error) {
 			return nil, err
 		}
 	}
+}
+
+// next returns a message, or enough of it to show that it is too long.
+func (s *socket) next(ctx context.Context) ([]byte, error) {
+	_, message, err := s.ws.Reader(ctx)
+	if err != nil {
+		return nil, err
+	}
+	text, err := io.ReadAll(io.LimitReader(message, maxRequestBytes+1))
+	if len(text) > maxRequestBytes {
+		_, err = io.Copy(io.Discard, message)
+	}
+	return text, err
 }
 
 func (s *socket) admit(id jsonrpc.ID) bool {

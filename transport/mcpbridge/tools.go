@@ -78,13 +78,18 @@ func (s *Server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 		life = s.ctx
 	}
 	defer context.AfterFunc(life, cancel)()
+	defer s.cancelWithPost(request.Extra, cancel)()
 	if s.config.CallTimeout > 0 {
 		ctx, cancel = context.WithTimeout(ctx, s.config.CallTimeout)
 		defer cancel()
 	}
 
 	s.calls.Add(1)
-	text, err := s.caller.Call(ctx, request.Params.Name, request.Params.Arguments)
+	var text json.RawMessage
+	caller, err := s.callerFor(ctx.Value(trackedKey{}).(*session))
+	if err == nil {
+		text, err = caller.Call(ctx, request.Params.Name, request.Params.Arguments)
+	}
 	if errors.Is(err, tool.ErrPanic) {
 		s.config.Logger.Error("mcpbridge: a handler panicked", "error", err)
 	}

@@ -25,7 +25,7 @@ func TestStrictSchema(t *testing.T) {
 }
 
 func TestToolsThatMCPCannotCarry(t *testing.T) {
-	s := newServer(&tool.Set{}, Config{})
+	s := newServer(Config{})
 	assert.ErrorContains(t, s.offer(tool.Spec{Name: "two words"}), "allows only")
 	assert.ErrorContains(t, s.offer(tool.Spec{Name: "a", InputSchema: []byte(`{"properties":{"p":{"type":"object","x-mcp-header":"a b"}}}`)}), "header")
 }
