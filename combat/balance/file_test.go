@@ -44,7 +44,8 @@ func TestAmendChangesOneRowOfTheChart(t *testing.T) {
 	want[0].Multiplier = 3
 	assert.Equal(t, want, m.Rules.Chart)
 
-	require.NoError(t, m.Amend(strings.NewReader(`{"rules": {"elements": ["fire", "ice", "shadow"]}}`)))
+	require.NoError(t, m.Amend(strings.NewReader(`{"rules": {"elements": ["fire", "ice", "shadow"],
+		"abilities": [{"id": "arcane_bolt", "element": "fire"}]}}`)))
 	assert.Equal(t, []combat.Affinity{want[0], want[2], want[4]}, m.Rules.Chart, "the rows of holy go with it")
 }
 
