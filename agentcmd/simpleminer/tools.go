@@ -16,7 +16,8 @@ import (
 
 // Tools returns the game's ten tools, whose names begin "simpleminer_". Their
 // schemas follow the game's rules and list its own command types. Called in the
-// process, their errors match those of package agentcmd.
+// process, their errors match those of package agentcmd. They are exclusive, so a
+// broker lets no other provider offer them in the same network.
 func (g *Game) Tools() *tool.Set { return g.tools }
 
 // An offer is a tool, with what the console needs to know of it.

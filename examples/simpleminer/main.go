@@ -33,6 +33,7 @@ and the -watch page then open at the first tool call.`
 var (
 	broker    = flag.String("broker", "", "`URL` of a KADI broker to join, such as ws://127.0.0.1:8080/kadi")
 	networks  = flag.String("networks", kadiagent.Networks, "comma-separated `networks` to join at the broker")
+	keyFile   = flag.String("key", "", kadiagent.GameKeyHelp)
 	mcp       = flag.Bool("mcp", false, "serve MCP on standard input and output, with no console or broker")
 	seed      = flag.Uint64("seed", 0, "seed of the terrain; 0 picks one at random")
 	speed     = flag.Float64("speed", 1, "seconds of game time in a real second, up to 1000")
@@ -85,7 +86,7 @@ func console(ctx context.Context, game *simpleminer.Game, stop func()) {
 }
 
 func serveKADI(ctx context.Context, game *simpleminer.Game) error {
-	client, err := kadiagent.New(*broker, *networks, "simpleminer", game.Tools())
+	client, err := kadiagent.NewGame(*broker, *networks, *keyFile, game.Tools())
 	if err != nil {
 		return err
 	}

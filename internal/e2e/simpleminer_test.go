@@ -2,11 +2,13 @@ package e2e_test
 
 import (
 	"bytes"
+	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -69,6 +71,44 @@ func TestSimpleMinerAsFourProcesses(t *testing.T) {
 	}
 	t.Run("undisturbed", func(t *testing.T) { play(t, "50", false) })
 	t.Run("with the broker killed halfway", func(t *testing.T) { play(t, "10", true) })
+
+	t.Run("two people on one broker keep to their own worlds", func(t *testing.T) {
+		url := "ws://" + brokerProgram.Start(t, "-addr", "127.0.0.1:0", "-rate", "0").Addr(t)
+		alice, bob := gameProgram.WithHome(t.TempDir()), gameProgram.WithHome(t.TempDir())
+		join := func(person testenv.Program, args ...string) *testenv.Process {
+			game := person.Start(t, append(args, "-broker", url)...)
+			await(t, game, "joined the broker")
+			return game
+		}
+		assertRefused := func(person testenv.Program) {
+			game := person.Start(t, "-broker", url)
+			require.Error(t, game.Wait(t))
+			assert.Contains(t, game.Output(), "is exclusive in the network")
+		}
+		call := func(client *kadi.Client, name, input string) error {
+			_, err := client.Call(t.Context(), "simpleminer_"+name, []byte(input))
+			return err
+		}
+		const spawn, first = `{"name":"A","x":0,"y":0,"z":70}`, `{"agent_id":1}`
+		herClient, hisClient := joinBroker(t, url, "global"), joinBroker(t, url, "bob")
+
+		herGame := join(alice)
+		assertRefused(bob)
+		assertRefused(alice)
+		join(bob, "-networks", "bob")
+		require.NoError(t, call(herClient, "spawn_agent", spawn))
+		require.NoError(t, call(hisClient, "spawn_agent", spawn))
+
+		require.NoError(t, herGame.Stop(t, syscall.SIGTERM))
+		require.Eventually(t, func() bool { return errors.Is(call(herClient, "despawn_agent", first), tool.ErrUnknown) },
+			time.Minute, 10*time.Millisecond)
+		assertRefused(bob)
+
+		join(alice)
+		require.NoError(t, call(herClient, "spawn_agent", spawn))
+		require.NoError(t, call(herClient, "despawn_agent", first))
+		assert.NoError(t, call(hisClient, "get_agent_status", first))
+	})
 
 	t.Run("an interrupted miner leaves no agent, and reads .env", func(t *testing.T) {
 		url := "ws://" + brokerProgram.Start(t, "-addr", "127.0.0.1:0").Addr(t)

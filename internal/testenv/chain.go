@@ -31,7 +31,7 @@ func Anvil(t testing.TB, flags ...string) *Chain {
 	if !exists(path) {
 		t.Skipf("needs `npm ci` in %s", nodeDir)
 	}
-	process := Program{path}.Start(t, append([]string{
+	process := Program{path: path}.Start(t, append([]string{
 		"--host", "127.0.0.1", "--port", "0", "--chain-id", "143", "--slots-in-an-epoch", "1",
 		"--auto-impersonate", "--accounts", "1", "--threads", "1", "--cache-path", t.TempDir(),
 	}, flags...)...)

@@ -2,6 +2,7 @@ package testenv
 
 import (
 	"bytes"
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,7 +21,7 @@ const patience = time.Minute
 var loopbackAddress = regexp.MustCompile(`(127\.0\.0\.1:[1-9]\d*)\D`)
 
 // Program is a compiled program, which can be run any number of times.
-type Program struct{ path string }
+type Program struct{ path, home string }
 
 // Build compiles the main package in a folder of the repository, such as
 // "examples/hollows-server". The result lasts as long as t, so subtests share it.
@@ -32,7 +33,14 @@ func Build(t testing.TB, dir string) Program {
 	cmd.Dir = Root(t)
 	out, err := cmd.CombinedOutput()
 	require.NoError(t, err, "building %s:\n%s", dir, out)
-	return Program{path}
+	return Program{path: path}
+}
+
+// WithHome returns the program as one user runs it: every run has the same home
+// and configuration folder. Otherwise each has an empty one.
+func (p Program) WithHome(dir string) Program {
+	p.home = dir
+	return p
 }
 
 // Command returns a command that runs the program in an empty folder of its
@@ -41,6 +49,8 @@ func (p Program) Command(t testing.TB, args ...string) *exec.Cmd {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), p.path, args...)
 	cmd.Dir = t.TempDir()
+	home := cmp.Or(p.home, t.TempDir())
+	cmd.Env = append(cmd.Environ(), "HOME="+home, "XDG_CONFIG_HOME="+home, "AppData="+home)
 	return cmd
 }
 
