@@ -3,6 +3,7 @@ package kadi_test
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -108,6 +109,27 @@ func TestCppClient(t *testing.T) {
 		}
 		for _, done := range calls {
 			assert.NoError(t, <-done)
+		}
+	})
+}
+
+// The C++ client reads 4 KB a tick, and drops whatever follows a frame in a read.
+func TestCppClientHasTimeToReadALargeCall(t *testing.T) {
+	const tick = 16 * time.Millisecond
+	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+		game := dialRaw(t, b)
+		game.authenticate(`,"wantNewId":true`)
+		game.ok("kadi.agent.register", offersDig)
+		caller := joinRaw(t, b, "")
+		sizes := []int{100_000, 0, 4000, 1 << 20, 0}
+		for _, size := range sizes {
+			caller.ok(request, `{"toolName":"dig","toolInput":{"text":"`+strings.Repeat("x", size)+`"}}`)
+		}
+		var readBy time.Time
+		for range sizes {
+			call := game.next()
+			assert.True(t, time.Now().After(readBy), "a frame came %v early", time.Until(readBy))
+			readBy = time.Now().Add(time.Duration(len(call.Params)/4096+1) * tick)
 		}
 	})
 }

@@ -7,13 +7,14 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"os"
-	"slices"
 	"strings"
+	"time"
 
 	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/internal/loopback"
@@ -25,6 +26,7 @@ import (
 const about = `A KADI broker. Agents connect by WebSocket at /kadi, /ws or /. MCP clients find
 their tools at /mcp, and /sessions lists who is connected.
 
+Only agents on this machine can join, unless -allow or -open is given.
 /mcp and /sessions serve only this machine, unless KADI_MCP_TOKEN is set; then
 they serve whoever sends it as a bearer token.`
 
@@ -32,13 +34,22 @@ var (
 	addr        = flag.String("addr", "127.0.0.1:8080", "`host:port` to listen on; port 0 picks a free one")
 	rate        = flag.Float64("rate", 10, "tool calls a second for each caller; 0 for no throttle")
 	mcpNetworks = flag.String("mcp-networks", "global", "comma-separated `networks` whose tools /mcp offers")
-	allow       = flag.String("allow", "", "comma-separated agent `ids` that may join; empty lets any key in")
+	allow       = flag.String("allow", "", "comma-separated agent `ids` that may join, from any machine")
+	open        = flag.Bool("open", false, "let any key join, from any machine")
+	reserve     = flag.Duration("reserve", time.Hour, "how long a game that has left keeps its tools' names from other keys")
 )
 
 func main() { program.Main(about, run) }
 
 func run(ctx context.Context) error {
-	config := kadi.BrokerConfig{CallRate: *rate, Admit: admit, Logger: slog.Default()}
+	if !(*rate >= 0) || *reserve <= 0 {
+		return errors.New("-rate must be 0 or more, and -reserve above 0")
+	}
+	access, err := newAccess(*addr, *allow, *open)
+	if err != nil {
+		return err
+	}
+	config := kadi.BrokerConfig{CallRate: *rate, ReserveTime: *reserve, Admit: access.admit, Logger: slog.Default()}
 	if *rate == 0 {
 		config.CallRate = -1
 	}
@@ -56,9 +67,9 @@ func run(ctx context.Context) error {
 	defer models.Close()
 
 	mux := http.NewServeMux()
-	mux.Handle("/kadi", agents)
-	mux.Handle("/ws", agents)
-	mux.Handle("/{$}", agents)
+	for _, path := range []string{"/kadi", "/ws", "/{$}"} {
+		mux.Handle(path, access.guard(agents))
+	}
 	mux.Handle("/mcp", models)
 	mux.HandleFunc("GET /sessions", func(w http.ResponseWriter, r *http.Request) {
 		if loopback.Guard(w, r, token) {
@@ -71,14 +82,6 @@ func run(ctx context.Context) error {
 		Worlds:   []program.World{client},
 		Adapters: []program.Adapter{agents, models},
 	}.Run(ctx)
-}
-
-// admit lets in the bridge, which has no address, and the agents that -allow names.
-func admit(_ context.Context, s kadi.Session) error {
-	if ids := split(strings.ToLower(*allow)); len(ids) > 0 && s.Addr != "" && !slices.Contains(ids, s.AgentID) {
-		return fmt.Errorf("agent %s is not on this broker's -allow list", s.AgentID)
-	}
-	return nil
 }
 
 func writeDashboard(w http.ResponseWriter, broker *kadi.Broker) {

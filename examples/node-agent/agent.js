@@ -2,8 +2,11 @@
 //
 //   node agent.js                          offer the tool node_add, and print all events
 //   node agent.js node_add '{"a":1,"b":2}' call a tool, and print its result
-import { generateKeyPairSync, randomUUID, sign } from 'node:crypto';
+//
+// It keeps its key in the file that KADI_KEY_FILE names, if that is set.
+import { createPrivateKey, createPublicKey, generateKeyPairSync, randomUUID, sign } from 'node:crypto';
 import { once } from 'node:events';
+import { existsSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import WebSocket from 'ws';
 
 const [toolName, toolInput = '{}'] = process.argv.slice(2);
@@ -51,6 +54,23 @@ socket.on('message', (text) => {
   }
 });
 
+/**
+ * Returns the key in a file, which it makes if need be. With no file, the key is new.
+ * @param {string | undefined} path
+ * @returns {import('node:crypto').KeyObject}
+ */
+function loadKey(path) {
+  const { privateKey } = generateKeyPairSync('ed25519');
+  if (!path) return privateKey;
+  if (!existsSync(path)) writeFileSync(path, privateKey.export({ type: 'pkcs8', format: 'pem' }), { flag: 'wx', mode: 0o600, flush: true });
+  if (process.platform !== 'win32' && statSync(path).mode & 0o077) throw new Error(`Other users have access to the key in ${path}. Run chmod 600 on it.`);
+  try {
+    return createPrivateKey(readFileSync(path));
+  } catch (cause) {
+    throw new Error(`${path} is not a readable private key in PEM form.`, { cause });
+  }
+}
+
 function fail(error) {
   console.error(error.message);
   process.exit(1);
@@ -60,10 +80,10 @@ async function main() {
   socket.on('error', fail).on('close', () => fail(new Error('The broker closed the connection.')));
   await once(socket, 'open');
 
-  const { publicKey, privateKey } = generateKeyPairSync('ed25519');
+  const privateKey = loadKey(process.env.KADI_KEY_FILE);
   const { nonce } = await request('kadi.session.hello', { role: 'agent' });
   const { agentId } = await request('kadi.session.authenticate', {
-    publicKey: publicKey.export({ type: 'spki', format: 'der' }).toString('base64'),
+    publicKey: createPublicKey(privateKey).export({ type: 'spki', format: 'der' }).toString('base64'),
     signature: sign(null, Buffer.from(nonce), privateKey).toString('base64'),
     nonce,
   });

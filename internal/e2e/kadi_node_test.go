@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -62,6 +63,27 @@ func TestNodeKADIAgent(t *testing.T) {
 		out, err = nodeAgent(t, url, "greet", `{"name":""}`).CombinedOutput()
 		assert.Error(t, err)
 		assert.Equal(t, "no one to greet\n", string(out))
+	})
+
+	t.Run("keeps its key in a private file", func(t *testing.T) {
+		path := filepath.Join(t.TempDir(), "node.key")
+		t.Setenv("KADI_KEY_FILE", path)
+		refusing := kadi.NewBroker(kadi.BrokerConfig{Admit: func(_ context.Context, s kadi.Session) error { return errors.New(s.AgentID) }})
+		server := httptest.NewServer(kadiws.NewHandler(refusing, kadiws.Config{}))
+		defer server.Close()
+		defer refusing.Close()
+		run := func() string {
+			out, err := nodeAgent(t, "ws://"+server.Listener.Addr().String()).CombinedOutput()
+			require.Error(t, err)
+			return string(out)
+		}
+		first := run()
+		assert.Regexp(t, `refused by the broker: [0-9a-f]{16}`, first)
+		assert.Equal(t, first, run())
+		if runtime.GOOS != "windows" {
+			require.NoError(t, os.Chmod(path, 0o644))
+			assert.Contains(t, run(), "chmod 600")
+		}
 	})
 
 	t.Run("offers a tool and trades events", func(t *testing.T) {

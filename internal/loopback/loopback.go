@@ -17,7 +17,7 @@ import (
 func Guard(w http.ResponseWriter, r *http.Request, token string) bool {
 	scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	switch {
-	case token == "" && !local(r):
+	case token == "" && !Local(r):
 		http.Error(w, "This server has no bearer token set, so it serves only its own machine.", http.StatusForbidden)
 	case token != "" && (!strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(given), []byte(token)) == 0):
 		w.Header().Set("WWW-Authenticate", "Bearer")
@@ -28,8 +28,8 @@ func Guard(w http.ResponseWriter, r *http.Request, token string) bool {
 	return false
 }
 
-// local reports whether r came straight from this machine, and was meant for it.
-func local(r *http.Request) bool {
+// Local reports whether r came straight from this machine, and was meant for it.
+func Local(r *http.Request) bool {
 	proxied := r.Header.Get("Forwarded") != "" || r.Header.Get("X-Forwarded-For") != "" || r.Header.Get("X-Real-Ip") != ""
 	return isLoopback(r.RemoteAddr) && isLoopback(r.Host) && !proxied
 }

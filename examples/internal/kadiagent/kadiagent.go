@@ -5,8 +5,10 @@ import (
 	"cmp"
 	"context"
 	"crypto/ed25519"
+	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"strings"
 	"time"
 
@@ -96,11 +98,30 @@ func (c *Client) During(ctx context.Context, job func(context.Context) error) er
 	return cmp.Or(<-ended, err)
 }
 
+// loadGame finds the game by one of its exclusive tools, since any client can take its name.
+func (c *Client) loadGame(ctx context.Context) (*kadi.Provider, error) {
+	listings, err := c.Tools(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, listing := range listings {
+		if listing.Name != "simpleminer_spawn_agent" || len(listing.Providers) == 0 {
+			continue
+		}
+		id := listing.Providers[0].AgentID
+		if slices.ContainsFunc(listing.Providers, func(p kadi.ProviderInfo) bool { return p.AgentID != id }) {
+			return nil, errors.New("these networks have several games; choose one with KADI_NETWORK")
+		}
+		return c.Load(ctx, id)
+	}
+	return nil, kadi.ErrNoProvider
+}
+
 // AwaitGame waits for a game to join the broker. The result calls that run of
 // the game and no other, in which the same agent id would be someone else's.
 func (c *Client) AwaitGame(ctx context.Context) (*kadi.Provider, error) {
 	for tries := 0; ; tries++ {
-		game, err := c.Load(ctx, "simpleminer")
+		game, err := c.loadGame(ctx)
 		if err == nil {
 			return game, nil
 		}
