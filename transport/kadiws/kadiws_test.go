@@ -168,7 +168,8 @@ func (c bareClient) next() []byte {
 }
 
 func TestFramesForTheCppClient(t *testing.T) {
-	for headers, gap := range map[string]time.Duration{"": 30 * time.Millisecond, "Sec-WebSocket-Extensions: permessage-deflate\r\n": 0} {
+	// The first frame waits 30 ms, and each of the next two 370 ms, for the 70 KB before it.
+	for headers, wait := range map[string]time.Duration{"": 770 * time.Millisecond, "Sec-WebSocket-Extensions: permessage-deflate\r\n": 0} {
 		withRig(t, kadi.BrokerConfig{}, func(r rig) {
 			c, publisher := r.dialBare(headers, `,"wantNewId":true`), r.join()
 			c.send("kadi.event.subscribe", `{"channels":["#"]}`)
@@ -180,7 +181,7 @@ func TestFramesForTheCppClient(t *testing.T) {
 			for range 3 {
 				assert.Greater(r, len(c.next()), 70_000)
 			}
-			assert.Equal(r, 3*gap, time.Since(began))
+			assert.Equal(r, wait, time.Since(began))
 
 			for range 10 { // and no control frame in five minutes
 				time.Sleep(30 * time.Second)
