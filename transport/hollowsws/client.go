@@ -42,7 +42,8 @@ type ClientConfig struct {
 	// Timeout limits each HTTP request, each attempt to connect, and the wait
 	// for each reply, after which the connection counts as lost. Default 30 s.
 	Timeout time.Duration
-	// KeepAlive is the time between pings. Default 1 minute.
+	// KeepAlive is the time between pings. Default 20 s, since proxies cut a
+	// socket that is silent for a minute.
 	KeepAlive time.Duration
 
 	// MaxReconnects failed attempts in a row close the client. Default 10.
@@ -58,7 +59,7 @@ func (cfg ClientConfig) withDefaults() ClientConfig {
 	cfg.Logger = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))
 	cfg.ChainID = cmp.Or(cfg.ChainID, defaultChainID)
 	cfg.Timeout = cmp.Or(cfg.Timeout, 30*time.Second)
-	cfg.KeepAlive = cmp.Or(cfg.KeepAlive, time.Minute)
+	cfg.KeepAlive = cmp.Or(cfg.KeepAlive, 20*time.Second)
 	cfg.MaxReconnects = cmp.Or(cfg.MaxReconnects, 10)
 	cfg.MinBackoff = cmp.Or(max(cfg.MinBackoff, 0), 500*time.Millisecond)
 	cfg.MaxBackoff = cmp.Or(max(cfg.MaxBackoff, 0), 30*time.Second)

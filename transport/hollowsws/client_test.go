@@ -155,7 +155,7 @@ func TestClientKeepsToTheCooldown(t *testing.T) {
 	} {
 		t.Run(test.cooldown.String(), func(t *testing.T) {
 			onStage(t, realm.Config{Cooldown: test.cooldown}, func(s *stage) {
-				client, start := s.join("Ada"), time.Now()
+				client, start := s.dial(s.enrol("Ada"), hollowsws.ClientConfig{KeepAlive: -1}), time.Now()
 				s.writes.Store(0)
 				for range 5 {
 					_, err := client.Act(s.Context(), stageBuy)

@@ -17,6 +17,7 @@ import (
 	"github.com/coder/websocket"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/internal/keepalive"
 )
 
 // closeGrace is how long a closing socket has to finish its request and the handshake.
@@ -125,6 +126,8 @@ func (s *session) serveRequests() {
 	timeout := s.handler.config.IdleTimeout
 	idle := s.closeAfter(timeout, "Idle for too long. Send a ping now and then.")
 	defer idle.Stop()
+	pings := keepalive.Start(s.conn.Ping)
+	defer pings.Stop()
 	// The loop must not allocate. During a collection, each goroutine that does is
 	// given a large share of the work, and a crowd of them would stall play.
 	var message *bytes.Buffer
@@ -137,6 +140,7 @@ func (s *session) serveRequests() {
 		if timeout > 0 {
 			idle.Reset(timeout)
 		}
+		pings.Postpone() // the answer will do as well
 		s.slow(s.ctx)
 		if time.Since(last) < busyGap {
 			serve()

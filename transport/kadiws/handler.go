@@ -1,9 +1,11 @@
 // Package kadiws carries KADI over WebSocket: a [Handler] puts a broker in an
 // HTTP server, and [NewDialer] connects a client to one.
 //
-// Each message is one uncompressed text frame, and no ping is ever sent, since
-// the C++ client can take nothing else. Limits on messages, calls and sessions
-// are the broker's: see [kadi.BrokerConfig].
+// Each message is one uncompressed text frame, since the C++ client can take
+// nothing else. A client that offers compression, as that one does not, is pinged
+// every 25 s so that proxies keep its socket open; the others rely on their own
+// heartbeats. Limits on messages, calls and sessions are the broker's: see
+// [kadi.BrokerConfig].
 package kadiws
 
 import (
@@ -20,6 +22,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/agentworlds/agentworlds/internal/keepalive"
 	"github.com/agentworlds/agentworlds/internal/loopback"
 	"github.com/agentworlds/agentworlds/kadi"
 )
@@ -78,6 +81,9 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	peer := kadi.Peer{Addr: r.RemoteAddr, Unpaced: r.Header.Get("Sec-WebSocket-Extensions") != ""}
 	h.serving.Go(func() {
 		defer cancel(nil)
+		if peer.Unpaced {
+			defer keepalive.Start(c.ws.Ping).Stop()
+		}
 		err := h.broker.Serve(ctx, c, peer)
 		h.config.Logger.Debug("kadiws: closed", "addr", peer.Addr, "reason", err)
 		h.mu.Lock()

@@ -183,6 +183,9 @@ func TestFramesForTheCppClient(t *testing.T) {
 			}
 			assert.Equal(r, wait, time.Since(began))
 
+			if headers != "" {
+				return
+			}
 			for range 10 { // and no control frame in five minutes
 				time.Sleep(30 * time.Second)
 				c.send("kadi.session.ping", `{}`)

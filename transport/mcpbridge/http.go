@@ -57,7 +57,7 @@ func (s *Server) serveStreamable(w http.ResponseWriter, r *http.Request) {
 	defer s.posts.Delete(key)
 	r = r.Clone(ctx)
 	r.Header.Set(postHeader, key)
-	s.streamable.ServeHTTP(timedWriter{w, s.ctx}, r)
+	withKeepAlive(s.streamable).ServeHTTP(timedWriter{w, s.ctx}, r)
 }
 
 // cancelWithPost calls cancel when the HTTP request that brought a call ends, if one

@@ -9,6 +9,8 @@ import (
 	"github.com/coder/websocket"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/agentworlds/agentworlds/internal/keepalive"
 )
 
 // maxUnanswered limits the requests on one socket, and so the results that can
@@ -26,6 +28,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 		return // Accept has answered
 	}
 	ws.SetReadLimit(-1) // next has a limit that keeps the connection
+	defer keepalive.Start(ws.Ping).Stop()
 	// The SDK waits for its writes before it closes a transport.
 	defer context.AfterFunc(s.ctx, func() { _ = ws.CloseNow() })()
 	transport := &socket{ws: ws, turn: make(chan struct{}, 1), unanswered: map[jsonrpc.ID]bool{}}
