@@ -1,5 +1,5 @@
 // Hollows-claude enters a Hollows server, and lets Claude play until the agent
-// dies or the program is interrupted.
+// dies, the calls allowed are used up, or the program is interrupted.
 package main
 
 import (
@@ -17,6 +17,7 @@ Messages API. Settings come from the environment, and failing that from ./.env:
   PRIVATE_KEY         required: a burner wallet's key, in hexadecimal
   API_URL             the game server (default http://localhost:4000)
   CLAUDE_MODEL        (default ` + defaultModel + `)
+  CLAUDE_EFFORT       how hard it thinks (default ` + defaultEffort + `; none is sent to another model)
   ACTION_DELAY        milliseconds between actions outside a fight (default 2500)
   TREASURY_ADDRESS    whom -pay pays; there is no default
   ANTHROPIC_BASE_URL  (default ` + defaultBaseURL + `)`
@@ -26,6 +27,8 @@ func main() {
 	flag.StringVar(&f.url, "url", "", "the game server's `URL`, in place of API_URL")
 	flag.StringVar(&f.name, "name", "", "a new agent's `name` (default: made from the wallet's address)")
 	flag.StringVar(&f.state, "state", ".hollows-claude", "`folder` that keeps one agent's key and payment")
+	flag.UintVar(&f.maxCalls, "max-calls", 1000, "stop after asking the model for this `number` of moves; 0 for no limit")
+	flag.BoolVar(&f.trade, "trade", false, "let the model offer and accept trades, which rivals' chat may talk it into")
 	flag.BoolVar(&f.pay, "pay", false, "if the server asks for payment, send -fee to TREASURY_ADDRESS, once")
 	flag.StringVar(&f.fee, "fee", "10", "what -pay sends, in `MON`")
 	flag.StringVar(&f.rpc, "rpc", "", "`URL` of a node of the chain, for -pay")
@@ -45,10 +48,15 @@ func main() {
 
 func run(ctx context.Context, s settings, log *slog.Logger) error {
 	s.game.Logger = log
+	clock := new(serverClock)
+	s.game.HTTPClient = clock.watch(s.game.HTTPClient)
 	client, err := entrant{s, log}.connect(ctx)
 	if err == nil {
 		defer client.Close()
-		err = newPlayer(ctx, client, s, log).play(ctx)
+		p := newPlayer(ctx, client, clock, s, log)
+		if err = p.play(ctx); ctx.Err() != nil {
+			p.finishFight(context.WithoutCancel(ctx))
+		}
 	}
 	if ctx.Err() != nil {
 		log.Info("stopped")

@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agentworlds/agentworlds/examples/internal/claude"
 	"github.com/agentworlds/agentworlds/examples/internal/payer"
+	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/internal/ethrpc"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 )
@@ -24,6 +26,9 @@ func (e entrant) pay(ctx context.Context, saved *savedPayment, demand error) (*s
 	wallet, err := payer.New(ctx, e.terms.rpc, e.game.ChainID, e.key)
 	if err != nil {
 		return nil, fmt.Errorf("-rpc: %w", err)
+	}
+	if err := e.tryModel(ctx); err != nil {
+		return nil, fmt.Errorf("nothing was sent, since the model cannot play: %w", err)
 	}
 	if saved == nil {
 		tx, err := wallet.SignEntry(ctx, e.terms.treasury, e.terms.fee)
@@ -43,6 +48,22 @@ func (e entrant) pay(ctx context.Context, saved *savedPayment, demand error) (*s
 		err = fmt.Errorf("%w, and cost only gas: delete %s to pay afresh", err, file)
 	}
 	return saved, err
+}
+
+// tryModel asks for a move in the same form as in play, so that a wrong key, a
+// retired model or a spent budget is found before the fee is paid.
+func (e entrant) tryModel(ctx context.Context) error {
+	prompt, err := promptOf([]string{"The game has not begun. Call wait."}, hollows.Observation{})
+	if err != nil {
+		return err
+	}
+	e.log.Info("trying the model before paying", "model", e.model.Model)
+	_, err = retry(ctx, e, func() (claude.Call, error) {
+		ctx, cancel := context.WithTimeout(ctx, maxThinking)
+		defer cancel()
+		return e.model.Choose(ctx, system, prompt, worldTools)
+	})
+	return err
 }
 
 // match looks for a mistake in the terms, if the server's demand names a price.

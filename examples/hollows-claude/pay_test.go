@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -26,7 +27,7 @@ import (
 
 const (
 	host = "0x00000000000000000000000000000000000a0057"
-	// The stand-in refuses every request with this, which shows that the agent got in.
+	// The stand-in refuses every move with this, which shows that the agent got in.
 	gotIn = "the agent got in"
 )
 
@@ -36,6 +37,7 @@ type venue struct {
 	chain         *testenv.Chain
 	world         *realm.Realm
 	treasury, url string
+	overBudget    atomic.Bool
 
 	mu    sync.Mutex
 	agent *exec.Cmd
@@ -54,7 +56,7 @@ func newVenue(t *testing.T, program testenv.Program, way string) *venue {
 	if way == "contract" {
 		v.treasury = v.chain.DeployTreasury(t, host, testenv.MON(10))
 	}
-	config := wallet.Config{RPC: v.chain.URL, Treasury: v.treasury, Fee: testenv.MON(10), CallsPerSecond: -1}
+	config := wallet.Config{RPC: v.chain.URL, Treasury: v.treasury, Fee: testenv.MON(10), CallsPerSecond: -1, StartBlock: 1}
 	var check hollowsws.PaymentChecker
 	var err error
 	if way == "contract" {
@@ -73,7 +75,16 @@ func newVenue(t *testing.T, program testenv.Program, way string) *venue {
 	v.world = world
 	mux.Handle("/", game)
 	mux.Handle("/rpc/", http.StripPrefix("/rpc", httputil.NewSingleHostReverseProxy(node)))
-	mux.Handle("/v1/", standIn(t, func(asked turn) { asked.refuse(401, gotIn) }))
+	mux.Handle("/v1/", standIn(t, func(asked turn) {
+		switch {
+		case v.overBudget.Load():
+			asked.reachSpendLimit()
+		case asked.Observation.Agent.ID == 0:
+			asked.call("wait", `{"seconds":1}`)
+		default:
+			asked.refuse(401, gotIn)
+		}
+	}))
 	server.Start()
 	t.Cleanup(server.Close)
 	return v
@@ -134,6 +145,10 @@ func TestPaying(t *testing.T) {
 			assert.Contains(t, v.run(t, home, crash{}), "add -pay")
 			assert.Regexp(t, "charges 10 MON, not 9 MON|-fee is 9 MON", v.run(t, home, crash{}, "-pay", "-fee", "9"))
 			assert.Contains(t, v.run(t, v.newHome(t, host[:41]+"8"), crash{}, "-pay"), "Nothing was sent: TREASURY_ADDRESS is")
+			v.overBudget.Store(true)
+			assert.Regexp(t, "nothing was sent, since the model cannot play.*monthly limit", v.run(t, home, crash{}, "-pay"))
+			v.overBudget.Store(false)
+			assert.NoFileExists(t, filepath.Join(home, ".hollows-claude", paymentFile))
 			assert.Equal(t, "0 MON", v.chain.Balance(t, v.treasury))
 
 			for i, c := range []crash{

@@ -2,10 +2,10 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"time"
 
 	"github.com/agentworlds/agentworlds/combat"
@@ -20,23 +20,28 @@ const (
 	// maxRoundThinking holds even if our clock is behind the server's.
 	maxRoundThinking = 10 * time.Second
 	resultsKept      = 8
+	// After an interruption, these limit the wait for an observation and for the end of a fight.
+	lastLookTimeout  = 3 * time.Second
+	lastFightTimeout = time.Minute
 )
 
 // A player asks the model for each move, and stands in for it in a fight.
 type player struct {
 	settings
 	client  *hollowsws.Client
+	clock   *serverClock
 	log     *slog.Logger
 	content *hollows.Content // nil if the server has no catalog
 
 	results  []string  // the latest, which are all the memory that the model has
+	calls    uint      // of the API, that may have been charged for
 	failures int       // of the API, in a row
 	resumeAt time.Time // when to ask it again
 	fatal    error     // its refusal that ends play, once no fight is open
 }
 
-func newPlayer(ctx context.Context, client *hollowsws.Client, s settings, log *slog.Logger) *player {
-	p := &player{settings: s, client: client, log: log}
+func newPlayer(ctx context.Context, client *hollowsws.Client, clock *serverClock, s settings, log *slog.Logger) *player {
+	p := &player{settings: s, client: client, clock: clock, log: log}
 	content, err := client.Content(ctx)
 	if err == nil {
 		err = content.Validate()
@@ -65,9 +70,31 @@ func (p *player) play(ctx context.Context) error {
 			p.fight(ctx, obs)
 		case p.fatal != nil:
 			return p.fatal
+		case p.outOfCalls():
+			p.log.Info("stopping at -max-calls: run again to carry on", "calls", p.calls)
+			return nil
 		default:
 			p.explore(ctx, obs)
 		}
+	}
+}
+
+func (p *player) outOfCalls() bool { return p.maxCalls > 0 && p.calls >= p.maxCalls }
+
+// finishFight plays out any open fight with safe moves. Left to time out, it
+// could kill the agent.
+func (p *player) finishFight(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(ctx, lastFightTimeout)
+	defer cancel()
+	for {
+		look, cancel := context.WithTimeout(ctx, lastLookTimeout)
+		obs, err := p.client.Observe(look)
+		cancel()
+		if err != nil || !obs.Combat.Active {
+			return
+		}
+		p.log.Info("finishing the fight with a safe move; interrupt again to leave it")
+		p.playSafe(ctx, obs)
 	}
 }
 
@@ -93,7 +120,7 @@ func (p *player) explore(ctx context.Context, obs hollows.Observation) {
 func (p *player) fight(ctx context.Context, obs hollows.Observation) {
 	thinking := maxThinking
 	if obs.Combat.DeadlineAt != 0 {
-		thinking = min(time.Until(time.UnixMilli(obs.Combat.DeadlineAt))/3*2, maxRoundThinking)
+		thinking = min(p.clock.until(time.UnixMilli(obs.Combat.DeadlineAt))/3*2, maxRoundThinking)
 	}
 	decision, err := p.ask(ctx, obs, thinking)
 	if err == nil {
@@ -105,6 +132,11 @@ func (p *player) fight(ctx context.Context, obs hollows.Observation) {
 		return
 	}
 	p.log.Warn("playing a safe move", "because", err)
+	p.playSafe(ctx, obs)
+}
+
+// playSafe plays one round without the model.
+func (p *player) playSafe(ctx context.Context, obs hollows.Observation) {
 	if p.content != nil {
 		bot := hollowsbot.New(*p.content, hollowsbot.Config{}) // a kept one would have missed the model's turns
 		if _, err := p.act(ctx, bot.Decide(obs).Action); !illegal(err) {
@@ -129,24 +161,37 @@ func (p *player) ask(ctx context.Context, obs hollows.Observation, thinking time
 	if p.fatal != nil || time.Now().Before(p.resumeAt) {
 		return hollowsbot.Decision{}, errors.New("the API failed a moment ago")
 	}
-	prompt, err := json.Marshal(struct {
-		Results     []string            `json:"latestResults"`
-		Observation hollows.Observation `json:"observation"`
-	}{p.results, obs})
+	if p.outOfCalls() {
+		return hollowsbot.Decision{}, errors.New("-max-calls is reached")
+	}
+	if !p.trade {
+		obs.AvailableActions = slices.DeleteFunc(slices.Clone(obs.AvailableActions), givesGoods)
+	}
+	prompt, err := promptOf(p.results, obs)
 	if err != nil {
 		return hollowsbot.Decision{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, thinking)
 	defer cancel()
-	call, err := p.model.Choose(ctx, system, string(prompt), toolsFor(obs))
+	call, err := p.model.Choose(ctx, system, prompt, toolsFor(obs))
+	if !errors.As(err, new(*claude.Error)) { // a refusal costs nothing
+		p.calls++
+	}
+	if errors.Is(err, claude.ErrNoCall) {
+		p.remember("You called no tool, so nothing was done. Answer with a tool call.")
+		return hollowsbot.Decision{}, err
+	}
 	if err != nil {
 		p.backOff(err)
 		return hollowsbot.Decision{}, err
 	}
 	p.failures = 0
 	decision, err := decisionOf(call, obs)
+	if err == nil && !p.trade && givesGoods(decision.Action.Name) {
+		err = errors.New("trading is off, as the program was run without -trade")
+	}
 	if err != nil {
-		p.remember("Your tool call could not be read: " + err.Error())
+		p.remember("Your tool call was not used: " + err.Error())
 	}
 	return decision, err
 }

@@ -127,6 +127,8 @@ func TestASafeMoveComesBeforeTheDeadline(t *testing.T) {
 		"no stance":    func(asked turn) { asked.call("fight", `{"type":"guard"}`) },
 		"odd stance":   func(asked turn) { asked.call("fight", `{"stance":"smug","type":"guard"}`) },
 		"wrong tool":   func(asked turn) { asked.call("wait", `{"seconds":60}`) },
+		"only text":    func(asked turn) { asked.say("end_turn") },
+		"long thought": func(asked turn) { asked.say("max_tokens") },
 		"empty answer": func(turn) {},
 		"no catalog":   func(asked turn) { asked.refuse(500, "Oops") },
 	} {

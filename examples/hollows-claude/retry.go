@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/agentworlds/agentworlds/examples/internal/claude"
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
@@ -23,13 +24,14 @@ func mayPass(code hollows.Code) bool {
 	return false
 }
 
-// retry repeats attempt while the network fails, or the server refuses with a
-// code that may pass or is in also.
+// retry repeats attempt while the network fails, the model's API refuses for the
+// moment, or the server refuses with a code that may pass or is in also.
 func retry[T any](ctx context.Context, e entrant, attempt func() (T, error), also ...hollows.Code) (T, error) {
 	for failures := 0; ; failures++ {
 		result, err := attempt()
 		refusal, refused := errors.AsType[*hollows.Error](err)
-		if err == nil || ctx.Err() != nil || errors.Is(err, realm.ErrUnknownKey) ||
+		apiRefusal, apiRefused := errors.AsType[*claude.Error](err)
+		if err == nil || ctx.Err() != nil || errors.Is(err, realm.ErrUnknownKey) || apiRefused && apiRefusal.Lasting() ||
 			refused && !mayPass(refusal.Code) && !slices.Contains(also, refusal.Code) {
 			return result, err
 		}
@@ -39,6 +41,8 @@ func retry[T any](ctx context.Context, e entrant, attempt func() (T, error), als
 		pause := e.pauseAfter(failures)
 		if refused {
 			pause = max(pause, refusal.RetryAfter)
+		} else if apiRefused {
+			pause = max(pause, apiRefusal.RetryAfter)
 		}
 		e.log.Warn("will try again", "in", pause, "err", err)
 		sleep(ctx, pause)

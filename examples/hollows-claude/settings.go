@@ -24,14 +24,16 @@ import (
 )
 
 const (
-	defaultModel   = "claude-sonnet-4-5-20250929"
+	defaultModel   = "claude-sonnet-5-5"
+	defaultEffort  = "low" // a round of a fight leaves little time to think
 	defaultBaseURL = "https://api.anthropic.com"
 )
 
 type flags struct {
 	url, name, state, fee, rpc string
 	chainID                    uint64
-	pay                        bool
+	maxCalls                   uint
+	pay, trade                 bool
 }
 
 // settings is the flags and the environment, checked.
@@ -42,6 +44,8 @@ type settings struct {
 	key          *wallet.Key
 	game         hollowsws.ClientConfig
 	model        claude.Client
+	maxCalls     uint // for moves; 0 for no limit
+	trade        bool // whether the model may offer and accept trades
 	delay        time.Duration
 	backoff      time.Duration // the first pause after a failure
 	terms        *terms        // nil unless the user agreed to pay
@@ -79,8 +83,14 @@ func newSettings(f flags, env func(string) string) (s settings, err error) {
 			BaseURL: cmp.Or(env("ANTHROPIC_BASE_URL"), defaultBaseURL),
 			APIKey:  env("ANTHROPIC_API_KEY"),
 			Model:   cmp.Or(env("CLAUDE_MODEL"), defaultModel),
+			Effort:  strings.ToLower(env("CLAUDE_EFFORT")),
 		},
-		backoff: 500 * time.Millisecond,
+		maxCalls: f.maxCalls,
+		trade:    f.trade,
+		backoff:  500 * time.Millisecond,
+	}
+	if s.model.Effort == "" && s.model.Model == defaultModel { // another model may refuse the setting
+		s.model.Effort = defaultEffort
 	}
 	missing := slices.DeleteFunc([]string{"ANTHROPIC_API_KEY", "PRIVATE_KEY"}, func(name string) bool { return env(name) != "" })
 	if len(missing) > 0 {

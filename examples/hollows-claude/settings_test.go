@@ -49,6 +49,17 @@ func TestBadSettingsAreNamed(t *testing.T) {
 	}
 }
 
+func TestOnlyTheDefaultModelHasADefaultEffort(t *testing.T) {
+	for _, c := range []struct{ model, effort, want string }{
+		{"", "", "low"}, {"", "High", "high"}, {olderModel, "", ""}, {"another", "medium", "medium"},
+	} {
+		env := map[string]string{"ANTHROPIC_API_KEY": standInKey, "PRIVATE_KEY": strings.Repeat("1", 64), "CLAUDE_MODEL": c.model, "CLAUDE_EFFORT": c.effort}
+		s, err := newSettings(flags{}, func(name string) string { return env[name] })
+		require.NoError(t, err)
+		assert.Equal(t, c.want, s.model.Effort)
+	}
+}
+
 func TestASavedPaymentIsNeverReplaced(t *testing.T) {
 	state := folder(t.TempDir())
 	require.NoError(t, os.CopyFS(string(state), os.DirFS("testdata/v1")))

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/agentworlds/agentworlds/examples/internal/savefile"
 	"github.com/agentworlds/agentworlds/internal/ethrpc"
 )
 
@@ -64,39 +65,26 @@ func load[T any](f folder, name string) (*T, error) {
 
 func (f folder) saveAgent(agent savedAgent) error {
 	agent.Version = stateVersion
-	return f.save(agentFile, agent, os.Rename)
+	return f.save(agentFile, agent, savefile.Write)
 }
 
 // savePayment returns the folder's one payment. That is not the one given, if
 // another process saved its own first.
 func (f folder) savePayment(payment savedPayment) (*savedPayment, error) {
 	payment.Version = stateVersion
-	if err := f.save(paymentFile, payment, os.Link); err != nil && !errors.Is(err, fs.ErrExist) {
+	if err := f.save(paymentFile, payment, savefile.Create); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
 	return load[savedPayment](f, paymentFile)
 }
 
-// save writes a temporary file, and has publish give it its name.
-func (f folder) save(name string, value any, publish func(from, to string) error) error {
+func (f folder) save(name string, value any, write func(path string, data []byte, perm fs.FileMode) error) error {
+	text, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
 	if err := os.MkdirAll(string(f), 0o700); err != nil {
 		return err
 	}
-	file, err := os.CreateTemp(string(f), name+".*.tmp") // with mode 0600
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(json.NewEncoder(file).Encode(value), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	if err := publish(file.Name(), f.path(name)); err != nil {
-		return err
-	}
-	dir, err := os.Open(string(f))
-	if err != nil {
-		return err
-	}
-	_ = dir.Sync() // against a power cut; Windows cannot do it
-	return dir.Close()
+	return write(f.path(name), append(text, '\n'), 0o600)
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/agentworlds/agentworlds/combat"
@@ -12,7 +13,8 @@ import (
 )
 
 const system = `You play one agent in The Hollows, a dungeon game in which death is permanent. Grow as strong as you can
-and stay alive. Each turn you get your latest results and an observation in JSON. Answer with one tool call.
+and stay alive. Each turn you get your latest results and an observation in JSON. Always answer with exactly one tool call,
+since no one reads your text.
 
 Outside a fight, use "act" with one of availableActions. Fight mobs that are weaker than you, claim completed quests,
 learn skills, and equip what you find or buy. Heal before you fight again: rest gives 25% of your HP once in 5 minutes,
@@ -54,6 +56,21 @@ var (
 		{Name: "wait", Description: "Do nothing for a while, as until a cooldown ends.", InputSchema: json.RawMessage(`{
 		"type": "object", "required": ["seconds"], "properties": {"seconds": {"type": "number", "minimum": 1, "maximum": 300}}}`)}}
 )
+
+// givesGoods reports whether an action can hand the agent's goods to a rival.
+func givesGoods(name hollows.ActionName) bool {
+	name = hollows.ActionName(strings.ToLower(strings.TrimSpace(string(name))))
+	return name == hollows.ActionTrade || name == hollows.ActionAcceptTrade
+}
+
+// promptOf returns the user message for one turn.
+func promptOf(results []string, obs hollows.Observation) (string, error) {
+	prompt, err := json.Marshal(struct {
+		Results     []string            `json:"latestResults"`
+		Observation hollows.Observation `json:"observation"`
+	}{results, obs})
+	return string(prompt), err
+}
 
 func toolsFor(obs hollows.Observation) []claude.Tool {
 	if obs.Combat.Active {

@@ -16,9 +16,13 @@ import (
 )
 
 const (
-	maxTokens      = 1024
+	// maxTokens must cover the model's thinking as well as its answer.
+	maxTokens      = 16_000
 	maxAnswerBytes = 1 << 20
 )
+
+// ErrNoCall means that the model answered without calling a tool.
+var ErrNoCall = errors.New("the model called no tool")
 
 // A redirect would take the API key with it.
 func noRedirect(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
@@ -26,6 +30,7 @@ func noRedirect(*http.Request, []*http.Request) error { return http.ErrUseLastRe
 // A Client uses one model.
 type Client struct {
 	BaseURL, APIKey, Model string
+	Effort                 string            // how hard the model thinks; empty for one that has no such setting
 	Transport              http.RoundTripper // nil for the default
 }
 
@@ -45,6 +50,7 @@ type Call struct {
 // An Error is the API's refusal of a request.
 type Error struct {
 	Status     int
+	Code       string // error.details.error_code, if there is one
 	Message    string
 	RetryAfter time.Duration
 }
@@ -53,23 +59,32 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("the Messages API answered %d: %.300q", e.Status, e.Message)
 }
 
-// Lasting reports whether asking again is useless, as with a wrong key or model.
+// Lasting reports whether asking again is useless, as with a wrong key or model,
+// or a spending limit that holds for the rest of the month.
 func (e *Error) Lasting() bool {
+	if e.Code == "enforced_spend_limit_reached" {
+		return true
+	}
 	return e.Status < http.StatusInternalServerError && e.Status != http.StatusTooManyRequests && e.Status != http.StatusRequestTimeout
 }
 
-// Choose sends one user message, and returns the tool call that the model must
-// answer with. It tries once. The tools and system text are marked for caching.
+// Choose sends one user message, and returns the model's tool call. It tries
+// once. Models that think refuse a forced choice of tool, so the system text
+// must ask for a call. The tools and system text are marked for caching.
 func (c Client) Choose(ctx context.Context, system, prompt string, tools []Tool) (Call, error) {
 	type object = map[string]any
-	body, err := json.Marshal(object{
+	message := object{
 		"model":       c.Model,
 		"max_tokens":  maxTokens,
 		"system":      []object{{"type": "text", "text": system, "cache_control": object{"type": "ephemeral"}}},
 		"messages":    []object{{"role": "user", "content": prompt}},
 		"tools":       tools,
-		"tool_choice": object{"type": "any", "disable_parallel_tool_use": true},
-	})
+		"tool_choice": object{"type": "auto", "disable_parallel_tool_use": true},
+	}
+	if c.Effort != "" {
+		message["output_config"] = object{"effort": c.Effort}
+	}
+	body, err := json.Marshal(message)
 	if err != nil {
 		return Call{}, err
 	}
@@ -95,13 +110,23 @@ func readCall(response *http.Response) (Call, error) {
 			Call
 		}
 		StopReason string `json:"stop_reason"`
-		Error      struct{ Message string }
+		Error      struct {
+			Message string
+			Details struct {
+				Code string `json:"error_code"`
+			}
+		}
 	}
 	err := json.NewDecoder(io.LimitReader(response.Body, maxAnswerBytes)).Decode(&answer)
 	switch {
 	case response.StatusCode != http.StatusOK:
 		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
-		return Call{}, &Error{response.StatusCode, cmp.Or(answer.Error.Message, response.Status), time.Duration(seconds) * time.Second}
+		return Call{}, &Error{
+			Status:     response.StatusCode,
+			Code:       answer.Error.Details.Code,
+			Message:    cmp.Or(answer.Error.Message, response.Status),
+			RetryAfter: time.Duration(seconds) * time.Second,
+		}
 	case err != nil:
 		return Call{}, fmt.Errorf("read the model's answer: %w", err)
 	case answer.StopReason == "max_tokens":
@@ -112,5 +137,5 @@ func readCall(response *http.Response) (Call, error) {
 			return block.Call, nil
 		}
 	}
-	return Call{}, errors.New("the model called no tool")
+	return Call{}, ErrNoCall
 }
