@@ -74,15 +74,7 @@ func (e entrant) register(ctx context.Context) (entered hollowsws.Registration, 
 		}
 		return hollowsws.Register(ctx, e.server, e.name, e.key, e.game)
 	}
-	entered, err = retry(ctx, e, func() (hollowsws.Registration, error) {
-		entered, err := attempt()
-		if errors.Is(err, hollowsws.ErrNotFinal) && payment != nil && e.terms != nil {
-			// Waiting is no use if the last run stopped before it sent the payment.
-			err = &hollows.Error{Code: hollowsws.ErrUnpaid, Message: err.Error()}
-		}
-		return entered, err
-	})
-	if errors.Is(err, hollowsws.ErrUnpaid) {
+	if entered, err = retry(ctx, e, attempt); errors.Is(err, hollowsws.ErrUnpaid) {
 		if payment, err = e.pay(ctx, payment, err); err != nil {
 			return entered, err
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
@@ -138,4 +139,23 @@ func TestDeadlinesAreReadOnTheServersClock(t *testing.T) {
 			require.NoError(s, err)
 		})
 	}
+}
+
+func TestAMoveIsNotPlayedInALaterRound(t *testing.T) {
+	onStage(t, nil, func(s *stage) {
+		log, err := s.oneFight(func(asked turn) {
+			if asked.Observation.Combat.Round == 1 {
+				guard := combat.Move{Stance: combat.Defensive, Action: combat.Action{Type: combat.Guard}}
+				_, err := s.world.Act(s.Context(), 1, combatAction(asked.Observation, guard))
+				assert.NoError(s, err)
+				asked.call("fight", `{"stance":"aggressive","type":"ability","abilityId":"shield_bash"}`)
+			} else {
+				asked.call("fight", `{"stance":"balanced","type":"basic_attack"}`)
+			}
+		})
+		require.NoError(s, err)
+		assert.Contains(s, log, "Failed")
+		assert.NotContains(s, log, "Shield Bash")
+		assert.NotContains(s, log, "safe move")
+	})
 }

@@ -139,7 +139,7 @@ func (p *player) fight(ctx context.Context, obs hollows.Observation) {
 func (p *player) playSafe(ctx context.Context, obs hollows.Observation) {
 	if p.content != nil {
 		bot := hollowsbot.New(*p.content, hollowsbot.Config{}) // a kept one would have missed the model's turns
-		if _, err := p.act(ctx, bot.Decide(obs).Action); !illegal(err) {
+		if _, err := p.act(ctx, combatAction(obs, bot.Decide(obs).Action.Move)); !illegal(err) {
 			return
 		}
 	}
@@ -153,7 +153,7 @@ func (p *player) playSafe(ctx context.Context, obs hollows.Observation) {
 // After no reply, or an unknown result, another move might spend the next one.
 func illegal(err error) bool {
 	refusal, refused := errors.AsType[*hollows.Error](err)
-	return refused && refusal.Code != hollows.ErrFightOver && !mayPass(refusal.Code)
+	return refused && refusal.Code != hollows.ErrFightOver && refusal.Code != hollows.ErrStaleRound && !mayPass(refusal.Code)
 }
 
 // ask gets the model's decision, unless the API is being left alone.

@@ -102,5 +102,5 @@ func decisionOf(call claude.Call, obs hollows.Observation) (d hollowsbot.Decisio
 }
 
 func combatAction(obs hollows.Observation, move combat.Move) hollows.Action {
-	return hollows.Action{Name: hollows.ActionCombat, CombatID: obs.Combat.CombatID, Move: move}
+	return hollows.Action{Name: hollows.ActionCombat, CombatID: obs.Combat.CombatID, Round: obs.Combat.Round, Move: move}
 }
