@@ -101,11 +101,11 @@ func (c *chronicle) forget(now time.Time) {
 	maps.DeleteFunc(c.fights, func(_ hollows.AgentID, f *fight) bool { return now.Sub(f.last.When()) > fightLingers })
 }
 
-// cards returns the followed agent's fight, then the world boss's, then those of
+// shown returns the followed agent's fight, then the world boss's, then those of
 // the oldest agents, so that a card keeps its place from one frame to the next.
 // Fights that ended a while ago only fill what room is left. A zone, if there is
 // one, limits all but the first.
-func (c *chronicle) cards(zone string, followed hollows.AgentID, now time.Time) []fightCard {
+func (c *chronicle) shown(zone string, followed hollows.AgentID, now time.Time) []*fight {
 	rank := func(f *fight) int {
 		switch {
 		case f.last.Agent.ID == followed:
@@ -135,11 +135,7 @@ func (c *chronicle) cards(zone string, followed hollows.AgentID, now time.Time) 
 		}
 	}
 	slices.SortFunc(chosen, order)
-	cards := make([]fightCard, len(chosen))
-	for i, f := range chosen {
-		cards[i] = f.card()
-	}
-	return cards
+	return chosen
 }
 
 func (f *fight) card() fightCard {

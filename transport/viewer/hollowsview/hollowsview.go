@@ -85,13 +85,36 @@ func (v *view) draw(ctx context.Context, focus url.Values) (frame, error) {
 	if agent != nil {
 		followed = agent.ID
 	}
+	fights, err := v.cards(ctx, v.chronicle.shown(zone, followed, now))
+	if err != nil {
+		return frame{}, err
+	}
 	return frame{
 		Survey:  survey,
 		Leaders: board.Standings[:min(len(board.Standings), shownLeaders)],
-		Fights:  v.chronicle.cards(zone, followed, now),
+		Fights:  fights,
 		Deaths:  v.chronicle.deaths,
 		Agent:   agent,
 	}, nil
+}
+
+// cards asks the world about each fight that seems to go on, since the view may
+// have missed the event that ended it.
+func (v *view) cards(ctx context.Context, fights []*fight) ([]fightCard, error) {
+	cards := make([]fightCard, len(fights))
+	for i, f := range fights {
+		if f.outcome == "" {
+			seen, err := v.realm.Inspect(ctx, f.last.Agent.ID)
+			if err != nil && !errors.Is(err, hollows.ErrUnknownAgent) {
+				return nil, err
+			}
+			if !seen.Combat.Active || seen.Combat.CombatID != f.last.CombatID {
+				f.outcome = "over"
+			}
+		}
+		cards[i] = f.card()
+	}
+	return cards, nil
 }
 
 // follow returns nil if no agent has the name.

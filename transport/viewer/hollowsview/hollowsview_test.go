@@ -100,6 +100,25 @@ func TestAFrameFollowsTheGame(t *testing.T) {
 	})
 }
 
+func TestAFightWhoseEndWasMissedIsShownAsOver(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, nil)
+		ada := g.enrol("Ada").Agent.ID
+		g.look("")
+		fight := g.play(ada, g.attack(ada, "gate_rat"), combat.Guard)
+		got, _ := g.look("")
+		assert.Empty(t, got.Fights[0].Outcome)
+
+		time.Sleep(15 * time.Second) // the view unsubscribes
+		for fight.Active {
+			fight = g.play(ada, fight, combat.BasicAttack)
+		}
+		got, _ = g.look("")
+		assert.Equal(t, "over", got.Fights[0].Outcome)
+		time.Sleep(time.Minute)
+	})
+}
+
 func TestAFrameStaysSmallInACrowd(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := newGame(t, nil)

@@ -1,7 +1,12 @@
 import { $, bar, count, el, focus, link, orEmpty, refocus, revealer, show, terms, watch, words } from "./stage.js";
 
 const stanceMarks = { aggressive: "▲", balanced: "●", defensive: "■", evasive: "◆" };
-const outcomes = { victory: ["good", "✓ Victory"], defeat: ["bad", "† Slain"], fled: ["quiet", "↩ Broken off"] };
+const outcomes = {
+  victory: ["good", "✓ Victory"],
+  defeat: ["bad", "† Slain"],
+  fled: ["quiet", "↩ Broken off"],
+  over: ["quiet", "Over"],
+};
 const encounters = { gate_boss: "Gate boss · ", world_boss: "World boss · " };
 
 const clock = (ms) => new Date(ms).toLocaleTimeString("en-GB");
