@@ -26,16 +26,12 @@ type Client struct {
 	name string
 }
 
-// New returns a client with a new key, for a comma-separated list of networks.
-func New(url, networks, name string, tools *tool.Set) (*Client, error) {
-	return newClient(url, networks, name, nil, tools)
-}
-
 // GameKeyHelp describes the flag whose value is the keyFile of [NewGame].
 const GameKeyHelp = "`file` of the game's key at the broker, made if missing (default agentworlds/simpleminer.key in the user's configuration folder)"
 
-// NewGame returns the game's client. It keeps its key, in keyFile or else in the
-// user's configuration folder, so that no one takes its tools while it restarts.
+// NewGame returns the game's client, for a comma-separated list of networks. It
+// keeps its key, in keyFile or else in the user's configuration folder, so that
+// no one takes its tools while it restarts.
 func NewGame(url, networks, keyFile string, tools *tool.Set) (*Client, error) {
 	var key ed25519.PrivateKey
 	var err error
