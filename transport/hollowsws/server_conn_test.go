@@ -89,7 +89,7 @@ func TestServerLimitsCanBeOff(t *testing.T) {
 		p := r.dial()
 		time.Sleep(time.Hour)
 		p.greet(peerAuth(key)).send(`{"type":"ping"}` + strings.Repeat(" ", 1<<20))
-		time.Sleep(time.Hour)
+		time.Sleep(time.Hour + 10*time.Second) // to between two of the server's pings
 		require.True(r, p.listen().next().Success)
 
 		start := time.Now()
