@@ -86,9 +86,11 @@ func BenchmarkStartUp(b *testing.B) {
 // populate stores agents that each have an owner and an item.
 func populate(b *testing.B, file string, agents int) {
 	ctx := b.Context()
-	world, release, err := database.OpenRealm(ctx, file, "", realm.Config{Cooldown: -1, RoundTimeout: time.Hour, StoreTimeout: -1})
+	db, err := database.Open(ctx, file, "")
 	require.NoError(b, err)
-	defer release()
+	defer db.Close()
+	world, err := db.OpenRealm(ctx, realm.Config{Cooldown: -1, RoundTimeout: time.Hour, StoreTimeout: -1}, database.Terms{Entry: "free"})
+	require.NoError(b, err)
 	var group errgroup.Group
 	group.SetLimit(2000)
 	for i := range agents {

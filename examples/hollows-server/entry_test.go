@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -29,20 +30,23 @@ func fundedWallet(t *testing.T, chain *testenv.Chain) *wallet.Key {
 func testContractEntry(t *testing.T, server testenv.Program) {
 	chain := testenv.Anvil(t, "--block-time", "0.3", "--mixed-mining")
 	contract := chain.DeployTreasury(t, fundedWallet(t, chain).Address(), testenv.MON(10))
-	process := server.Start(t, "-addr", "127.0.0.1:0", "-entry", "contract", "-rpc", chain.URL, "-treasury", contract)
-
-	script := testenv.Node(t, "hollows-pay.js", "http://"+process.Addr(t), chain.URL, contract, fundedWallet(t, chain).Secret())
-	out, err := script.CombinedOutput()
-	require.NoError(t, err, "%s", out)
-	assert.Equal(t, "10 MON", chain.Balance(t, contract))
+	for _, signature := range []string{"nonce", "plain"} {
+		process := server.Start(t, "-addr", "127.0.0.1:0", "-create", "-entry", "contract", "-rpc", chain.URL, "-treasury", contract,
+			fmt.Sprint("-plain-signature=", signature == "plain"))
+		script := testenv.Node(t, "hollows-pay.js", "http://"+process.Addr(t), chain.URL, contract, fundedWallet(t, chain).Secret(), signature)
+		out, err := script.CombinedOutput()
+		require.NoError(t, err, "%s", out)
+		assert.Equal(t, signature == "nonce", strings.Contains(process.Output(), "needs -plain-signature"))
+	}
+	assert.Equal(t, "20 MON", chain.Balance(t, contract))
 }
 
 func testTransferEntry(t *testing.T, server testenv.Program) {
 	chain := testenv.Anvil(t)
 	host, player := fundedWallet(t, chain).Address(), fundedWallet(t, chain)
 	file := filepath.Join(t.TempDir(), "shared.db")
-	start := func(realmName string) (*testenv.Process, string) {
-		process := server.Start(t, "-addr", "127.0.0.1:0", "-db", file, "-realm", realmName, "-require-nonce",
+	start := func(realmName string, create bool) (*testenv.Process, string) {
+		process := server.Start(t, "-addr", "127.0.0.1:0", "-db", file, "-realm", realmName, fmt.Sprint("-create=", create),
 			"-entry", "transfer", "-fee", "1.5", "-rpc", chain.URL, "-treasury", host, "-start-block", "1")
 		return process, "http://" + process.Addr(t)
 	}
@@ -51,8 +55,8 @@ func testTransferEntry(t *testing.T, server testenv.Program) {
 		chain.Finalize(t)
 		return hollowsws.ClientConfig{TxHash: hash}
 	}
-	north, northURL := start("north")
-	_, southURL := start("south")
+	north, northURL := start("north", true)
+	_, southURL := start("south", true)
 
 	_, err := hollowsws.Register(t.Context(), northURL, "Ada", player, pay(1))
 	assert.ErrorContains(t, err, "send 1.5 MON")
@@ -76,7 +80,7 @@ func testTransferEntry(t *testing.T, server testenv.Program) {
 	entered, err := hollowsws.Register(t.Context(), northURL, "Ada", player, paid)
 	require.NoError(t, err)
 	require.Error(t, north.Stop(t, os.Kill))
-	_, northURL = start("north")
+	_, northURL = start("north", false)
 	_, err = hollowsws.Register(t.Context(), northURL, "Bo", player, paid)
 	assert.ErrorIs(t, err, hollowsws.ErrUnpaid, "after a restart")
 	_, err = hollowsws.Register(t.Context(), northURL, "Bo", player, unused)

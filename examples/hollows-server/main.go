@@ -11,7 +11,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/agentworlds/agentworlds/examples/internal/database"
@@ -31,7 +30,7 @@ there at the next start. Prometheus metrics are at GET /metrics.`
 
 var (
 	addr          = flag.String("addr", "127.0.0.1:4000", "`host:port` to listen on; port 0 picks a free one")
-	db            = flag.String("db", "hollows.db", "where the world is kept: an SQLite `file`, a postgres:// URL, or memory")
+	source        = flag.String("db", "hollows.db", "where the world is kept: an SQLite `file`, a postgres:// URL or keyword string, or memory")
 	realmName     = flag.String("realm", "main", "`name` of the world, among those that share a database")
 	seed          = flag.Uint64("seed", 0, "seed for a new world's dice; 0 picks one that players cannot predict")
 	contentFile   = flag.String("content", "", "JSON `file` of additions and changes to the default content")
@@ -50,17 +49,11 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	world, release, err := database.OpenRealm(ctx, *db, *realmName, realm.Config{
-		Content:      content,
-		Seed:         *seed,
-		Cooldown:     program.ZeroIsOff(*cooldown),
-		RoundTimeout: program.ZeroIsOff(*roundTimeout),
-		Logger:       slog.Default(),
-	})
+	db, err := database.Open(ctx, *source, *realmName)
 	if err != nil {
 		return err
 	}
-	defer release()
+	defer db.Close()
 
 	listener, err := net.Listen("tcp", *addr)
 	if err != nil {
@@ -79,12 +72,21 @@ func run(ctx context.Context) error {
 	if *behindProxy {
 		config.ClientAddr = program.ForwardedFor
 	}
-	if err := entry.Configure(ctx, &config, listener.Addr().(*net.TCPAddr)); err != nil {
+	terms, err := entry.Configure(ctx, &config, listener.Addr().(*net.TCPAddr), db)
+	if err != nil {
 		return err
 	}
-	if config.Payments != nil && strings.EqualFold(*db, "memory") {
-		slog.Warn("with -db memory, a restart loses every agent and makes every payment good again")
+	world, err := db.OpenRealm(ctx, realm.Config{
+		Content:      content,
+		Seed:         *seed,
+		Cooldown:     program.ZeroIsOff(*cooldown),
+		RoundTimeout: program.ZeroIsOff(*roundTimeout),
+		Logger:       slog.Default(),
+	}, terms)
+	if err != nil {
+		return err
 	}
+	fmt.Fprintf(os.Stderr, "%s\n%s\n", db.Summary(world), entry.Summary(terms))
 	handler := hollowsws.NewHandler(world, config)
 
 	mux := http.NewServeMux()

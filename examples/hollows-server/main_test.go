@@ -33,6 +33,10 @@ func TestServer(t *testing.T) {
 	t.Run("loses nothing to SIGKILL", func(t *testing.T) { onEachDatabase(t, server, testKills) })
 	t.Run("sells entry through a contract", func(t *testing.T) { testContractEntry(t, server) })
 	t.Run("sells entry for transfers", func(t *testing.T) { testTransferEntry(t, server) })
+	t.Run("says what world it serves", func(t *testing.T) { onEachDatabase(t, server, testSummary) })
+	t.Run("says that a file held no world", func(t *testing.T) { testEmptyFile(t, server) })
+	t.Run("keeps a paid world's start block", func(t *testing.T) { onEachDatabase(t, server, testStartBlock) })
+	t.Run("finds the start block of a world with no terms", func(t *testing.T) { testStartBlockWithNoTerms(t, server) })
 	t.Run("says why it cannot start", func(t *testing.T) { testExits(t, server) })
 }
 
@@ -93,6 +97,7 @@ func testExits(t *testing.T, server testenv.Program) {
 		{[]string{"-entry", "paid"}, 1, "free, contract or transfer"},
 		{[]string{"-entry", "contract"}, 1, "needs -rpc and -treasury"},
 		{[]string{"-fee", "10"}, 1, "need -entry contract"},
+		{[]string{"-plain-signature", "-require-nonce"}, 1, "give only one"},
 		{[]string{"-public-url", "hollows.test"}, 1, "needs a URL"},
 		{[]string{"-realm", "North Gate"}, 1, "use 1 to 64"},
 	} {

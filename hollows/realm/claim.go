@@ -23,6 +23,9 @@ type Claim struct {
 	// already included: 1 for a transfer, or the wallet's count in a treasury.
 	// It may grow from one enrolment to the next.
 	Limit int64
+	// Pending says that a payment which would raise Limit is not final yet. The
+	// realm ignores it; an adapter uses it to tell the player to wait, not to pay.
+	Pending bool
 }
 
 // check accepts the zero Claim, which is none.

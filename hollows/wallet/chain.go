@@ -31,7 +31,9 @@ const (
 const (
 	pollInterval = 500 * time.Millisecond
 	maxQueueWait = 2 * time.Second
-	callBurst    = 5
+	// mempoolWait is about three of Monad's blocks: time for a transaction that
+	// was just sent to get into one.
+	mempoolWait = time.Second
 )
 
 // Config configures a [TreasuryCheck] or a [TransferCheck]. A zero field takes
@@ -49,18 +51,18 @@ type Config struct {
 	// contract sets its own price, and a TreasuryCheck only confirms at the
 	// start that this one, if given, is the same.
 	Fee *big.Int
-	// StartBlock is the first block whose transfers a TransferCheck counts. Set
-	// it if the address was ever paid for anything else, and keep it the same
-	// across restarts: raising it voids payments that are not yet used.
+	// StartBlock is the first block whose transfers a TransferCheck counts, which
+	// requires it. For a new world take it from [NextBlock], and store it: a
+	// higher one would void payments that are not yet used. 1 counts them all.
 	StartBlock uint64
 
-	// FinalityWait is how long to wait for a payment that is seen but not yet
-	// final. Default 5 s; if it is negative, there is no wait.
+	// FinalityWait is how long to wait for a payment that is named or seen, but
+	// not yet final. Default 5 s; if it is negative, there is no wait.
 	FinalityWait time.Duration
 	// Timeout limits each call to the node. Default 5 s.
 	Timeout time.Duration
-	// CallsPerSecond limits the calls to the node, with bursts of 5. A call
-	// that would queue for over 2 s is refused. Default 20.
+	// CallsPerSecond limits the calls to the node, and spaces them evenly. A
+	// call that would queue for over 2 s is refused. Default 20.
 	CallsPerSecond float64
 	// HTTPClient makes the calls. Default [http.DefaultClient].
 	HTTPClient *http.Client
@@ -95,13 +97,14 @@ func connect(ctx context.Context, config Config) (*chain, error) {
 		id:           cmp.Or(config.ChainID, 143),
 		treasury:     treasury,
 		node:         node,
-		quota:        rate.NewLimiter(rate.Inf, callBurst),
+		quota:        rate.NewLimiter(rate.Inf, 1),
 		timeout:      cmp.Or(config.Timeout, 5*time.Second),
 		finalityWait: cmp.Or(config.FinalityWait, 5*time.Second),
 	}
 	if config.CallsPerSecond >= 0 {
-		c.quota = rate.NewLimiter(rate.Limit(cmp.Or(config.CallsPerSecond, 20)), callBurst)
+		c.quota = rate.NewLimiter(rate.Limit(cmp.Or(config.CallsPerSecond, 20)), 1)
 	}
+	c.quota.Reserve() // for CheckChain
 	attempt, cancel := c.withTimeout(ctx)
 	defer cancel()
 	if err := node.CheckChain(attempt, c.id); err != nil {
@@ -109,6 +112,20 @@ func connect(ctx context.Context, config Config) (*chain, error) {
 	}
 	_, err = c.block(ctx, "finalized")
 	return c, err
+}
+
+// NextBlock returns the number of the first block that the chain has not made
+// yet. As Config.StartBlock, it leaves out every transfer made so far.
+func NextBlock(ctx context.Context, config Config) (uint64, error) {
+	chain, err := connect(ctx, config)
+	if err != nil {
+		return 0, fmt.Errorf("wallet: %w", err)
+	}
+	head, err := chain.block(ctx, "latest")
+	if err != nil {
+		return 0, fmt.Errorf("wallet: %w", err)
+	}
+	return head.Number.Uint64() + 1, nil
 }
 
 // parseTreasury is strict, since money sent to a mistyped address is gone.
@@ -167,8 +184,7 @@ func (c *chain) block(ctx context.Context, which any) (*block, error) {
 }
 
 // awaitFinal repeats look while it fails with [ErrNotFinal] and time remains.
-func (c *chain) awaitFinal(ctx context.Context, look func() error) error {
-	deadline := time.Now().Add(c.finalityWait)
+func awaitFinal(ctx context.Context, deadline time.Time, look func() error) error {
 	for {
 		err, left := look(), time.Until(deadline)
 		if !errors.Is(err, ErrNotFinal) || left <= 0 {

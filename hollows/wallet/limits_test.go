@@ -62,14 +62,14 @@ func TestAFloodStaysWithinTheNodesQuota(t *testing.T) {
 				if _, err := check.CheckPayment(t.Context(), ada, ""); !errors.Is(err, wallet.ErrUnpaid) {
 					assert.ErrorIs(t, err, hollows.ErrTooEarly)
 				}
-				assert.LessOrEqual(t, time.Since(start), 2*time.Second)
+				assert.LessOrEqual(t, time.Since(start), 5*time.Second, "two queues and the pause between them")
 			})
 		}
 		strangers.Wait()
 		slices.SortFunc(calls, time.Time.Compare)
-		assert.InDelta(t, 4.5*20, len(calls), 6)
-		for i := 25; i < len(calls); i++ {
-			assert.GreaterOrEqual(t, calls[i].Sub(calls[i-25]), time.Second)
+		assert.Greater(t, len(calls), 80)
+		for i := 20; i < len(calls); i++ {
+			assert.GreaterOrEqual(t, calls[i].Sub(calls[i-20]), time.Second-time.Microsecond)
 		}
 	})
 }
@@ -89,7 +89,7 @@ func TestWaitsEndAfterFiveSeconds(t *testing.T) {
 			start := time.Now()
 			_, err := check.CheckPayment(t.Context(), ada, "")
 			assert.ErrorIs(t, err, want)
-			assert.Equal(t, 5*time.Second, time.Since(start))
+			assert.Equal(t, 5*time.Second, time.Since(start).Truncate(time.Second))
 		})
 	}
 }

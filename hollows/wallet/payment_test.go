@@ -34,7 +34,7 @@ func onChain(t *testing.T) (*testenv.Chain, wallet.Config) {
 	chain := testenv.Anvil(t)
 	chain.Fund(t, ada)
 	chain.Fund(t, bo)
-	return chain, wallet.Config{RPC: chain.URL, Treasury: host, Fee: fee, FinalityWait: -1, CallsPerSecond: -1, Timeout: time.Minute}
+	return chain, wallet.Config{RPC: chain.URL, Treasury: host, Fee: fee, StartBlock: 1, FinalityWait: -1, CallsPerSecond: -1, Timeout: time.Minute}
 }
 
 type roundTripper func(*http.Request) (*http.Response, error)
@@ -84,6 +84,7 @@ func TestTreasuryCountsFinalEntries(t *testing.T) {
 	chain.Send(t, ada, config.Treasury, fee, "")
 	want := realm.Claim{ID: "treasury:143:" + config.Treasury + ":" + ada}
 	for want.Limit = 1; want.Limit <= 2; want.Limit++ {
+		want.Pending = want.Limit == 1
 		claim, err := check.CheckPayment(t.Context(), upper(ada), "")
 		require.NoError(t, err)
 		assert.Equal(t, want, claim)
@@ -93,8 +94,10 @@ func TestTreasuryCountsFinalEntries(t *testing.T) {
 
 func TestTransferRefusals(t *testing.T) {
 	chain, config := onChain(t)
-	old, receipt := chain.Send(t, ada, host, fee, "")
-	config.StartBlock = receipt.BlockNumber.Uint64() + 1
+	old, _ := chain.Send(t, ada, host, fee, "")
+	var err error
+	config.StartBlock, err = wallet.NextBlock(t.Context(), config)
+	require.NoError(t, err)
 	check, err := wallet.NewTransferCheck(t.Context(), config)
 	require.NoError(t, err)
 
@@ -109,7 +112,6 @@ func TestTransferRefusals(t *testing.T) {
 		"went to another address":            send(ada, bo, fee),
 		"another address":                    send(ada, "", fee),
 		"came from another wallet":           send(bo, host, fee),
-		"no such transaction":                "0x" + strings.Repeat("1", 64),
 		"send 10 MON from this wallet":       "",
 	}
 	chain.Call(t, nil, "anvil_setCode", host, "0x5f5ffd") // always reverts
@@ -198,7 +200,10 @@ func TestChecksConfirmTheirConfig(t *testing.T) {
 		_, err := wallet.NewTreasuryCheck(t.Context(), config)
 		assert.ErrorContains(t, err, want)
 	}
-	good.Fee = nil
+	good.StartBlock = 0
 	_, err := wallet.NewTransferCheck(t.Context(), good)
+	assert.ErrorContains(t, err, "set StartBlock")
+	good.Fee = nil
+	_, err = wallet.NewTransferCheck(t.Context(), good)
 	assert.ErrorContains(t, err, "fee")
 }

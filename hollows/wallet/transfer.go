@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"time"
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
@@ -23,6 +24,9 @@ type TransferCheck struct {
 func NewTransferCheck(ctx context.Context, config Config) (*TransferCheck, error) {
 	if config.Fee == nil || config.Fee.Sign() <= 0 {
 		return nil, errors.New("wallet: a transfer's fee must be above 0")
+	}
+	if config.StartBlock == 0 {
+		return nil, errors.New("wallet: set StartBlock, from NextBlock for a new world, or to 1 if every transfer ever made to the treasury is to buy an agent")
 	}
 	chain, err := connect(ctx, config)
 	if err != nil {
@@ -51,10 +55,11 @@ func (t *TransferCheck) CheckPayment(ctx context.Context, address, txHash string
 	if hash.UnmarshalText([]byte(txHash)) != nil {
 		return realm.Claim{}, refuse(hollows.ErrBadRequest, `"txHash" must be 0x and 64 hexadecimal digits.`)
 	}
-	if err := t.checkTerms(ctx, hash, payer); err != nil {
+	deadline := time.Now().Add(t.chain.finalityWait)
+	if err := awaitFinal(ctx, deadline, func() error { return t.checkTerms(ctx, hash, payer) }); err != nil {
 		return realm.Claim{}, err
 	}
-	if err := t.chain.awaitFinal(ctx, func() error { return t.checkOutcome(ctx, hash) }); err != nil {
+	if err := awaitFinal(ctx, deadline, func() error { return t.checkOutcome(ctx, hash) }); err != nil {
 		return realm.Claim{}, err
 	}
 	// Stores keep this ID. To spell it otherwise would sell every entry again.
@@ -70,8 +75,9 @@ func (t *TransferCheck) checkTerms(ctx context.Context, hash ethrpc.Hash, payer 
 	switch err := t.chain.call(ctx, &tx, "eth_getTransactionByHash", hash); {
 	case err != nil:
 		return err
-	case tx == nil:
-		return refuse(ErrUnpaid, "Chain %d has no such transaction. If you have only just sent it, try again in a few seconds.", t.chain.id)
+	case tx == nil: // which is also Monad's answer for a transaction in its mempool
+		return refuse(ErrNotFinal, "No block of chain %d has that transaction yet. Try again in a few seconds, and do not pay again. "+
+			"If this lasts, check the hash, and that the transaction was sent.", t.chain.id)
 	case tx.From != payer:
 		return t.unpaid("That transaction came from another wallet.")
 	case tx.To != t.chain.treasury:

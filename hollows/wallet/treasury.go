@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"time"
 
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/internal/ethrpc"
@@ -46,14 +47,15 @@ func (t *TreasuryCheck) Price() realm.Price {
 }
 
 // CheckPayment returns a claim to as many agents as the wallet at address has
-// ever paid for. The realm counts how many of them it has had. The last
-// argument, a transaction's hash, is ignored.
-func (t *TreasuryCheck) CheckPayment(ctx context.Context, address, _ string) (realm.Claim, error) {
+// ever paid for. The realm counts how many of them it has had. txHash is
+// optional: it names a payment that was just sent, which is then waited for.
+func (t *TreasuryCheck) CheckPayment(ctx context.Context, address, txHash string) (realm.Claim, error) {
 	payer, err := parsePayer(address)
 	if err != nil {
 		return realm.Claim{}, err
 	}
-	seen, err := t.entries(ctx, payer, "latest")
+	deadline := time.Now().Add(t.chain.finalityWait)
+	seen, err := t.expectedEntries(ctx, payer, txHash, deadline)
 	if err != nil {
 		return realm.Claim{}, err
 	}
@@ -63,7 +65,7 @@ func (t *TreasuryCheck) CheckPayment(ctx context.Context, address, _ string) (re
 	}
 	// The entries that are final may all be used, so wait for the newest too.
 	var final int64
-	err = t.chain.awaitFinal(ctx, func() (err error) {
+	err = awaitFinal(ctx, deadline, func() (err error) {
 		final, err = t.entries(ctx, payer, "finalized")
 		if err == nil && final < seen || errors.Is(err, errNoAnswer) { // the contract itself may not be final
 			return notFinal()
@@ -74,7 +76,40 @@ func (t *TreasuryCheck) CheckPayment(ctx context.Context, address, _ string) (re
 		return realm.Claim{}, err
 	}
 	// Stores keep this ID. To spell it otherwise would sell every entry again.
-	return realm.Claim{ID: fmt.Sprintf("treasury:%d:%v:%v", t.chain.id, t.chain.treasury, payer), Limit: final}, nil
+	id := fmt.Sprintf("treasury:%d:%v:%v", t.chain.id, t.chain.treasury, payer)
+	return realm.Claim{ID: id, Limit: final, Pending: final < seen}, nil
+}
+
+// expectedEntries counts a wallet's entries, final or not. Monad shows nothing
+// of its mempool, so a named transaction that is in no block by the deadline
+// counts as one more, and a wallet with no entry gets a second look.
+func (t *TreasuryCheck) expectedEntries(ctx context.Context, payer ethrpc.Address, txHash string, deadline time.Time) (int64, error) {
+	var hash ethrpc.Hash
+	if hash.UnmarshalText([]byte(txHash)) != nil {
+		seen, err := t.entries(ctx, payer, "latest")
+		if err != nil || seen > 0 || t.chain.finalityWait < 0 {
+			return seen, err
+		}
+		if err := sleep(ctx, min(mempoolWait, t.chain.finalityWait)); err != nil {
+			return 0, err
+		}
+		return t.entries(ctx, payer, "latest")
+	}
+	var receipt *ethrpc.Receipt
+	err := awaitFinal(ctx, deadline, func() error {
+		if err := t.chain.call(ctx, &receipt, "eth_getTransactionReceipt", hash); err != nil || receipt != nil {
+			return err
+		}
+		return notFinal()
+	})
+	if err != nil && !errors.Is(err, ErrNotFinal) {
+		return 0, err
+	}
+	seen, err := t.entries(ctx, payer, "latest")
+	if receipt == nil {
+		seen++
+	}
+	return seen, err
 }
 
 func (t *TreasuryCheck) entries(ctx context.Context, payer ethrpc.Address, tag string) (int64, error) {

@@ -11,6 +11,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strings"
 )
 
 // maxAnswerBytes has room for a full block's list of transaction hashes.
@@ -39,6 +40,13 @@ type Error struct {
 }
 
 func (e *Error) Error() string { return fmt.Sprintf("the node answered %.200q", e.Message) }
+
+// Reverted reports whether the node ran the call and the contract refused it.
+// Any other Error, such as an overload, says nothing about the contract.
+func (e *Error) Reverted() bool {
+	const executionReverted = 3
+	return e.Code == executionReverted || strings.HasPrefix(strings.ToLower(e.Message), "execution reverted")
+}
 
 // Call decodes a method's result into result, which may be nil.
 func (c *Client) Call(ctx context.Context, result any, method string, params ...any) error {

@@ -2,6 +2,7 @@ package ethrpc
 
 import (
 	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math/big"
@@ -20,6 +21,15 @@ const (
 
 // Data is bytes, written as 0x and hexadecimal digits.
 type Data []byte
+
+// UnmarshalJSON refuses null, so that a missing answer is not taken for an empty one.
+func (d *Data) UnmarshalJSON(data []byte) error {
+	var text string
+	if err := json.Unmarshal(data, &text); err != nil {
+		return err
+	}
+	return d.UnmarshalText([]byte(text))
+}
 
 func (d Data) String() string { return "0x" + hex.EncodeToString(d) }
 

@@ -111,6 +111,8 @@ func (cfg ClientConfig) challenge(ctx context.Context, server *url.URL, name str
 		return entry, fmt.Errorf("%w: %w", errNoChallenge, err)
 	case err != nil:
 		return entry, err
+	case !slices.Contains(offer.Origins, origin) && offer.Required:
+		return entry, fmt.Errorf("the server takes signatures only for %.200q, so call it there and not at %s; no payment was used", offer.Origins, origin)
 	case !slices.Contains(offer.Origins, origin):
 		return entry, fmt.Errorf("%w for %s, only for %.200q", errNoChallenge, origin, offer.Origins)
 	case !plainNonce.MatchString(offer.Nonce):

@@ -3,6 +3,8 @@ package hollowsws
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"log/slog"
 	"net/http"
 	"net/netip"
@@ -45,10 +47,14 @@ type Config struct {
 	Payments PaymentChecker
 	// PublicURLs lists where players reach this server, such as
 	// "https://hollows.example.com". It opens POST /challenge and POST /recover,
-	// whose signatures name one of these origins. Set it if entry costs money.
+	// whose signatures name one of these origins. Payments requires it.
 	PublicURLs []string
-	// RequireNonce refuses the protocol's plain entry signature, which can be
-	// replayed from one server to another. It needs PublicURLs.
+	// PlainSignature lets paid entry accept the protocol's plain signature, for
+	// clients that cannot sign a nonce. Whoever has seen that signature, at any
+	// server, can then spend the signer's payment here.
+	PlainSignature bool
+	// RequireNonce makes free entry refuse the plain signature too. It requires
+	// PublicURLs.
 	RequireNonce bool
 	// ChainID is the chain that the signed entry text names. Default 143.
 	ChainID uint64
@@ -97,6 +103,30 @@ type Config struct {
 	// EntryRate limits all such attempts. Default 50 a second, in bursts of 1,000.
 	EntryRate Rate
 }
+
+// Validate returns the reason for which [NewHandler] would panic, or nil. Call
+// it first if the values come from flags or a file.
+func (c Config) Validate() error {
+	for i, raw := range c.PublicURLs {
+		if _, err := parseServerURL(raw); err != nil {
+			return fmt.Errorf("%w, in Config.PublicURLs[%d]", err, i)
+		}
+	}
+	switch {
+	case c.PlainSignature && c.RequireNonce:
+		return errors.New("hollowsws: Config.PlainSignature allows what Config.RequireNonce refuses: set only one")
+	case len(c.PublicURLs) > 0:
+		return nil
+	case c.Payments != nil:
+		return errors.New("hollowsws: Config.Payments needs Config.PublicURLs, or a player who pays can neither sign a nonce nor recover a key")
+	case c.RequireNonce:
+		return errors.New("hollowsws: Config.RequireNonce needs Config.PublicURLs")
+	}
+	return nil
+}
+
+// needsNonce reports whether entry refuses the plain signature.
+func (c Config) needsNonce() bool { return c.RequireNonce || c.Payments != nil && !c.PlainSignature }
 
 // A Rate allows Burst events at once, and PerSecond on average. A zero field
 // takes its default, and if either is negative the limit is off.

@@ -18,8 +18,8 @@
 // The text that a wallet signs to register has no nonce and names no server, so
 // anyone who has seen a signature can send it again, here or elsewhere. Here a
 // repeat gets 409, and never a key. A wallet may instead sign a text that has
-// the server's origin and a nonce, and [Config.RequireNonce] insists on that.
-// [Config.Payments] makes entry cost money.
+// the server's origin and a nonce. [Config.Payments] makes entry cost money, and
+// then that text is required, unless [Config.PlainSignature] is set.
 //
 // # The WebSocket
 //

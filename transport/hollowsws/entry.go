@@ -58,6 +58,8 @@ type challengeResponse struct {
 	Nonce     string   `json:"nonce"`
 	ExpiresAt int64    `json:"expiresAt"`
 	Origins   []string `json:"origins"`
+	// Required is true if entry refuses the plain signature.
+	Required bool `json:"required"`
 }
 
 // entryResponse is the answer to a registration or a recovery that succeeded.

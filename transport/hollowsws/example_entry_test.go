@@ -37,12 +37,15 @@ func ExamplePaymentChecker() {
 	ctx, stop := context.WithCancel(context.Background())
 	defer stop()
 	go func() { _ = world.Run(ctx) }()
+	server := httptest.NewUnstartedServer(nil)
+	publicURL := "http://" + server.Listener.Addr().String()
 	handler := hollowsws.NewHandler(world, hollowsws.Config{
 		Verifier:   wallet.Verifier{},
 		Payments:   check,
-		PublicURLs: []string{"https://hollows.example.com"},
+		PublicURLs: []string{publicURL}, // such as https://hollows.example.com
 	})
-	server := httptest.NewServer(handler)
+	server.Config.Handler = handler
+	server.Start()
 	defer server.Close()
 
 	for _, name := range []string{"Ada", "Bo"} {

@@ -39,8 +39,12 @@ type Handler struct {
 	}
 }
 
-// NewHandler returns a Handler for r.
+// NewHandler returns a Handler for r. It panics if [Config.Validate] fails, as
+// it does for Payments with no PublicURLs.
 func NewHandler(r *realm.Realm, config Config) *Handler {
+	if err := config.Validate(); err != nil {
+		panic(err)
+	}
 	config = config.withDefaults()
 	roster := newRoster()
 	return &Handler{

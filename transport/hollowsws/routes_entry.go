@@ -24,6 +24,7 @@ var (
 	errStaleNonce = &hollows.Error{Code: ErrBadNonce, Message: "That nonce is used, expired or unknown. POST /challenge for another, and sign again."}
 	errNotOwner   = &hollows.Error{Code: ErrNotOwner, Message: "This wallet has no agent of that name."}
 	errNoChain    = &hollows.Error{Code: realm.ErrUnavailable, Message: "The chain cannot be asked just now. No payment was used. Try again later."}
+	errPending    = &hollows.Error{Code: ErrNotFinal, Message: "The newest payment is not final yet. Try again in a few seconds, and do not pay again."}
 	errSpent      = &hollows.Error{Code: ErrUnpaid, Message: "No unused payment was found, and each agent needs its own. " +
 		"If you have just paid, try again once that is final. If you have lost an agent's key, POST /recover."}
 )
@@ -47,12 +48,12 @@ func (h *Handler) serveChallenge(w http.ResponseWriter, _ *http.Request) {
 	}
 	w.Header().Set("Cache-Control", "no-store")
 	writeJSON(w, http.StatusOK, challengeResponse{
-		Nonce: h.nonces.issue(), ExpiresAt: time.Now().Add(nonceLife).UnixMilli(), Origins: h.origins,
+		Nonce: h.nonces.issue(), ExpiresAt: time.Now().Add(nonceLife).UnixMilli(), Origins: h.origins, Required: h.config.needsNonce(),
 	})
 }
 
 func (h *Handler) serveEntry(w http.ResponseWriter, r *http.Request) {
-	if h.offers(w, h.config.RequireNonce) {
+	if h.offers(w, false) {
 		h.serveSigned(w, r, h.enter)
 	}
 }
@@ -150,8 +151,8 @@ func checkEntry(entry entryRequest) error {
 }
 
 func (h *Handler) enter(ctx context.Context, entry *entryRequest) (realm.Account, error) {
-	if entry.Nonce == "" && h.config.RequireNonce {
-		return realm.Account{}, errNeedsNonce
+	if entry.Nonce == "" && h.config.needsNonce() {
+		return realm.Account{}, h.plainSignatureError(entry.Name)
 	}
 	if err := h.verify(ctx, entry, entry.entryText); err != nil {
 		return realm.Account{}, err
@@ -163,11 +164,25 @@ func (h *Handler) enter(ctx context.Context, entry *entryRequest) (realm.Account
 	account, err := h.realm.Enrol(ctx, realm.Enrolment{Name: entry.Name, Owner: entry.owner(), Claim: claim})
 	if errors.Is(err, realm.ErrClaimSpent) {
 		err = errSpent
+		if claim.Pending {
+			err = errPending
+		}
 	}
 	if err == nil {
 		h.counts.registered.Add(1)
 	}
 	return account, err
+}
+
+// plainSignatureError tells a client that sent no nonce what to sign instead.
+func (h *Handler) plainSignatureError(name string) error {
+	wanted := entryRequest{Name: name, Origin: h.origins[0], Nonce: "NONCE"}
+	message := `This server needs a signature with a nonce. POST /challenge, send its nonce as "nonce", and sign this text with it in place of NONCE: ` +
+		wanted.entryText(h.config.ChainID)
+	if h.config.Payments != nil {
+		message = "Any payment that you made is safe and unused, so do not pay again. " + message
+	}
+	return &hollows.Error{Code: ErrBadNonce, Message: message}
 }
 
 func (h *Handler) checkPayment(ctx context.Context, entry *entryRequest) (realm.Claim, error) {
@@ -226,12 +241,10 @@ func (h *Handler) verify(ctx context.Context, entry *entryRequest, textFor func(
 	return nil
 }
 
-// publicOrigins returns the origins of Config.PublicURLs. A bad one is left out.
+// publicOrigins returns the origins of Config.PublicURLs.
 func publicOrigins(config Config) (origins []string) {
-	for i, raw := range config.PublicURLs {
-		if u, err := parseServerURL(raw); err != nil {
-			config.Logger.Error("hollowsws: an entry of Config.PublicURLs is ignored", "index", i, "err", err)
-		} else {
+	for _, raw := range config.PublicURLs {
+		if u, err := parseServerURL(raw); err == nil {
 			origins = append(origins, originOf(u))
 		}
 	}

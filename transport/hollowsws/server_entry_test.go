@@ -31,12 +31,15 @@ type verifierFunc func() error
 
 func (f verifierFunc) Verify(context.Context, string, string, string) error { return f() }
 
-func rigWithPayments(check checkerFunc) rigConfig {
-	return rigConfig{Config: hollowsws.Config{Verifier: rigVerifier{}, Payments: check}}
+// rigWithPayments accepts the plain signature, which rig.enter sends.
+func rigWithPayments(check hollowsws.PaymentChecker) rigConfig {
+	config := rigWithNonces
+	config.Payments, config.PlainSignature = check, true
+	return config
 }
 
 var rigWithNonces = rigConfig{Config: hollowsws.Config{
-	Verifier: rigVerifier{}, PublicURLs: []string{"HTTP://Hollows.test:80/game/", "nonsense", "wss://alias.test"},
+	Verifier: rigVerifier{}, PublicURLs: []string{"HTTP://Hollows.test:80/game/", "wss://alias.test"},
 }}
 
 // A signedText is a request whose signature names an origin and a nonce.
@@ -69,12 +72,12 @@ func (r *rig) assertRefused(response rigResponse, status int, code hollows.Code)
 
 func TestServerSpendsAPaymentOnlyOnSuccessAndOnlyOnce(t *testing.T) {
 	var lookups atomic.Int64
-	withRig(t, rigWithPayments(func(ctx context.Context, address, _ string) (realm.Claim, error) {
+	withRig(t, rigWithPayments(checkerFunc(func(ctx context.Context, address, _ string) (realm.Claim, error) {
 		lookups.Add(1)
 		time.Sleep(6 * time.Second) // longer than the body had to arrive
 		assert.Equal(t, strings.ToLower(rigWallet), address)
 		return realm.Claim{ID: address, Limit: 2}, ctx.Err()
-	}), func(r *rig) {
+	})), func(r *rig) {
 		r.enrol("Taken")
 		r.assertRefused(r.enter("taken"), 409, hollows.ErrNameTaken)
 		r.assertRefused(r.request("POST", "/enter-wallet", strings.Replace(rigEntry("Ada"), "Ada", "Eve", 1)), 401, hollowsws.ErrBadSignature)
@@ -106,7 +109,7 @@ func TestServerNamesThePriceOnlyToThoseWhoMustPay(t *testing.T) {
 	check := pricedChecker{func(context.Context, string, string) (realm.Claim, error) {
 		return realm.Claim{ID: "one", Limit: 1}, failure
 	}}
-	withRig(t, rigConfig{Config: hollowsws.Config{Verifier: rigVerifier{}, Payments: check}}, func(r *rig) {
+	withRig(t, rigWithPayments(check), func(r *rig) {
 		failure = &hollows.Error{Code: hollowsws.ErrUnpaid, Message: "Pay."}
 		assert.Contains(r, r.enter("Ada").body, price)
 		failure = &hollows.Error{Code: hollowsws.ErrNotFinal, Message: "Wait."}
@@ -119,7 +122,7 @@ func TestServerNamesThePriceOnlyToThoseWhoMustPay(t *testing.T) {
 
 func TestServerAnswersForACheckersErrors(t *testing.T) {
 	var failure error
-	withRig(t, rigWithPayments(func(context.Context, string, string) (realm.Claim, error) { return realm.Claim{}, failure }), func(r *rig) {
+	withRig(t, rigWithPayments(checkerFunc(func(context.Context, string, string) (realm.Claim, error) { return realm.Claim{}, failure })), func(r *rig) {
 		for code, status := range map[hollows.Code]int{
 			hollowsws.ErrUnpaid: 402, hollowsws.ErrNotFinal: 402, hollows.ErrBadRequest: 400,
 			hollows.ErrNotAllowed: 403, hollows.ErrTooEarly: 429, realm.ErrUnavailable: 503,
@@ -181,14 +184,56 @@ func TestServerBindsASignatureToItself(t *testing.T) {
 }
 
 func TestServerOffersNoNonceWithoutAPublicURL(t *testing.T) {
-	config := rigWithEntry
-	withRig(t, config, func(r *rig) {
+	withRig(t, rigWithEntry, func(r *rig) {
 		r.assertRefused(r.request("POST", "/challenge", ""), 404, hollows.ErrNotAllowed)
 		r.assertRefused(r.request("POST", "/recover", rigEntry("Ada")), 404, hollows.ErrNotAllowed)
 		r.assertRefused(r.post(signedText{route: "/enter-wallet", name: "Ada", nonce: strings.Repeat("0", 64)}), 403, hollows.ErrNotAllowed)
 	})
-	config.RequireNonce = true
-	withRig(t, config, func(r *rig) { r.assertRefused(r.enter("Ada"), 404, hollows.ErrNotAllowed) })
+}
+
+func TestNewHandlerRefusesAConfigThatCannotWork(t *testing.T) {
+	world, err := realm.New(realm.Config{})
+	require.NoError(t, err)
+	for want, config := range map[string]hollowsws.Config{
+		"Payments needs Config.PublicURLs":     {Payments: guestList{}},
+		"recover a key":                        {Payments: guestList{}, PlainSignature: true},
+		"RequireNonce needs Config.PublicURLs": {RequireNonce: true},
+		"PublicURLs[1]":                        {PublicURLs: []string{"https://hollows.test", "hollows.test"}},
+		"set only one":                         {PlainSignature: true, RequireNonce: true},
+	} {
+		err := config.Validate()
+		require.ErrorContains(t, err, want)
+		assert.PanicsWithError(t, err.Error(), func() { hollowsws.NewHandler(world, config) })
+	}
+}
+
+func TestServerNeedsANonceForPaidEntry(t *testing.T) {
+	config := rigWithNonces
+	config.Payments = guestList{strings.ToLower(rigWallet): 1}
+	withRig(t, config, func(r *rig) {
+		replayed := r.enter("Ada")
+		r.assertRefused(replayed, 401, hollowsws.ErrBadNonce)
+		assert.Contains(r, replayed.body, "safe and unused")
+		assert.Contains(r, replayed.body, `Enter The Hollows as \"Ada\" at http://hollows.test on chain 143, nonce NONCE`)
+
+		signer := &rigSigner{}
+		_, err := hollowsws.Register(r.Context(), "http://other.test", "Ada", signer, hollowsws.ClientConfig{HTTPClient: r.listener.Client()})
+		assert.ErrorContains(r, err, "http://hollows.test")
+		assert.Empty(r, signer.texts, "the client signs no plain text that it knows will be refused")
+
+		assert.Equal(r, 200, r.post(signedText{route: "/enter-wallet", name: "Ada", nonce: r.nonce()}).status)
+	})
+}
+
+func TestServerAsksNoPriceWhileANewerPaymentIsPending(t *testing.T) {
+	withRig(t, rigWithPayments(pricedChecker{func(context.Context, string, string) (realm.Claim, error) {
+		return realm.Claim{ID: "one", Limit: 1, Pending: true}, nil
+	}}), func(r *rig) {
+		assert.Equal(r, http.StatusOK, r.enter("Ada").status)
+		second := r.enter("Bo")
+		r.assertRefused(second, 402, hollowsws.ErrNotFinal)
+		assert.NotContains(r, second.body, "price")
+	})
 }
 
 func TestServerRecoveryReplacesTheKey(t *testing.T) {

@@ -68,11 +68,11 @@ func (tx Transaction) Hash() ethrpc.Hash { return ethrpc.Hash(crypto.Keccak256Ha
 func (p *Payer) EntryFee(ctx context.Context, treasury ethrpc.Address) (*big.Int, error) {
 	var word ethrpc.Data
 	err := p.node.Call(ctx, &word, "eth_call", ethrpc.Message{To: &treasury, Data: ethrpc.Data(ethrpc.EntryFee)}, "latest")
-	if err != nil && !errors.As(err, new(*ethrpc.Error)) { // a contract wallet reverts
-		return nil, err
-	}
-	if len(word) != ethrpc.WordSize {
+	if refusal, ok := errors.AsType[*ethrpc.Error](err); ok && refusal.Reverted() { // as a contract wallet does
 		return nil, nil
+	}
+	if err != nil || len(word) != ethrpc.WordSize {
+		return nil, err
 	}
 	return new(big.Int).SetBytes(word), nil
 }
