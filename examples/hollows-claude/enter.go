@@ -74,7 +74,16 @@ func (e entrant) register(ctx context.Context) (entered hollowsws.Registration, 
 		}
 		return hollowsws.Register(ctx, e.server, e.name, e.key, e.game)
 	}
-	if entered, err = retry(ctx, e, attempt); errors.Is(err, hollowsws.ErrUnpaid) {
+	// The server cannot tell a saved payment that was never sent from one that is
+	// on its way. Sending it again is safe in both cases.
+	firstAttempt := func() (hollowsws.Registration, error) {
+		entered, err := attempt()
+		if payment != nil && e.terms != nil && errors.Is(err, hollowsws.ErrNotFinal) {
+			err = &hollows.Error{Code: hollowsws.ErrUnpaid, Message: "The saved payment is not final."}
+		}
+		return entered, err
+	}
+	if entered, err = retry(ctx, e, firstAttempt); errors.Is(err, hollowsws.ErrUnpaid) {
 		if payment, err = e.pay(ctx, payment, err); err != nil {
 			return entered, err
 		}
