@@ -131,6 +131,10 @@ func (h *Handler) readEntry(w http.ResponseWriter, r *http.Request) (entry entry
 	if err != nil {
 		return entry, http.StatusRequestTimeout, badRequest("The body did not arrive. Send it at once, and whole.")
 	}
+	if h.config.AuthTimeout > 0 {
+		// If middleware read the body first, the deadline would cancel the request's context.
+		_ = http.NewResponseController(w).SetReadDeadline(time.Time{})
+	}
 	if err = decode(data, &entry); err == nil {
 		err = checkEntry(entry)
 	}

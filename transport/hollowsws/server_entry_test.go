@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
 	"sync"
@@ -95,6 +96,22 @@ func TestServerSpendsAPaymentOnlyOnSuccessAndOnlyOnce(t *testing.T) {
 		assert.EqualValues(r, 2, r.stats().Registered)
 		assert.Equal(r, 3, r.realm.Stats().Agents)
 	})
+}
+
+func TestServerWaitsForAPaymentBehindMiddlewareThatReadsTheBody(t *testing.T) {
+	config := rigWithPayments(checkerFunc(func(ctx context.Context, _, _ string) (realm.Claim, error) {
+		time.Sleep(6 * time.Second) // longer than the body had to arrive
+		return realm.Claim{}, ctx.Err()
+	}))
+	config.Mount = func(next http.Handler) http.Handler {
+		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			body, _ := io.ReadAll(r.Body)
+			r.Body = io.NopCloser(strings.NewReader(string(body)))
+			time.Sleep(time.Millisecond)
+			next.ServeHTTP(w, r)
+		})
+	}
+	withRig(t, config, func(r *rig) { assert.Equal(r, http.StatusOK, r.enter("Ada").status) })
 }
 
 type pricedChecker struct{ checkerFunc }
