@@ -8,34 +8,34 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/hollowsbot"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/hollows/wallet"
+	"github.com/agentworlds/agentworlds/internal/retry"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 	"github.com/agentworlds/agentworlds/transport/viewer/hollowsview"
 )
 
 const (
-	arrivals  = 3 * time.Second // between one bot and the next
-	cooldown  = 2 * time.Second
-	roundTime = 800 * time.Millisecond // at least, so that a fight can be followed
+	arrivalInterval = 3 * time.Second // between one bot and the next
+	cooldown        = 2 * time.Second
+	roundTime       = 800 * time.Millisecond // at least, so that a fight can be followed
 )
 
-// A line is a bot, and its heirs once it has died.
-type line struct {
+// A botSlot is one bot. When its agent dies, it enters another with a numbered name.
+type botSlot struct {
 	name string
 	risk float64
 }
 
-var lines = []line{
+var botSlots = []botSlot{
 	{"Ash", 0}, {"Briar", 0}, {"Cinder", 1}, {"Dusk", 0.3}, {"Ember", 0.6},
 	{"Flint", 1}, {"Gorse", 0}, {"Heath", 0.8}, {"Ivy", 1}, {"Jasper", 0.5},
 }
 
 func (d *demo) addHollows() error {
-	world, err := realm.New(realm.Config{Cooldown: paced(cooldown), Logger: slog.Default()})
+	world, err := realm.New(realm.Config{Cooldown: scaled(cooldown), Logger: slog.Default()})
 	if err != nil {
 		return err
 	}
@@ -43,56 +43,56 @@ func (d *demo) addHollows() error {
 	d.mux.Handle("/hollows/", agents)
 	d.mux.Handle("/watch/hollows/", hollowsview.NewHandler(world, pages))
 	d.Adapters = append(d.Adapters, agents)
-	d.keep(world.Run)
+	d.runJob(world.Run)
 
 	content := world.Content()
-	for i, l := range lines {
-		d.keep(func(ctx context.Context) error {
-			if err := program.Sleep(ctx, paced(time.Duration(i)*arrivals)); err != nil {
+	for i, slot := range botSlots {
+		d.runJob(func(ctx context.Context) error {
+			if err := retry.Sleep(ctx, scaled(time.Duration(i)*arrivalInterval)); err != nil {
 				return err
 			}
-			return l.play(ctx, world, content)
+			return slot.play(ctx, world, content)
 		})
 	}
 	return nil
 }
 
-func (l line) play(ctx context.Context, world *realm.Realm, content hollows.Content) error {
-	name := l.name
-	for heir := 2; ; heir++ {
+func (slot botSlot) play(ctx context.Context, world *realm.Realm, content hollows.Content) error {
+	name := slot.name
+	for n := 2; ; n++ {
 		account, err := world.Enrol(ctx, realm.Enrolment{Name: name})
 		if err == nil {
-			err = live(ctx, world, account.Agent.ID, hollowsbot.New(content, hollowsbot.Config{Risk: l.risk}))
+			err = playUntilDeath(ctx, world, account.Agent.ID, hollowsbot.New(content, hollowsbot.Config{Risk: slot.risk}))
 		}
 		if err != nil && !errors.Is(err, hollows.ErrNameTaken) {
 			return err
 		}
-		name = fmt.Sprint(l.name, " ", heir)
+		name = fmt.Sprint(slot.name, " ", n)
 	}
 }
 
-// live plays one agent until it dies.
-func live(ctx context.Context, world *realm.Realm, id hollows.AgentID, bot *hollowsbot.Bot) error {
+// playUntilDeath plays one agent until it dies.
+func playUntilDeath(ctx context.Context, world *realm.Realm, id hollows.AgentID, bot *hollowsbot.Bot) error {
 	for level := 1; ; {
 		seen, err := world.Observe(ctx, id)
 		if err != nil || seen.Agent.IsDead {
 			return err
 		}
-		// A refused action is no fault: chat is rationed, and a bot sees that nothing changed.
+		// A refused action is no fault: chat is rate-limited, and a bot sees that nothing changed.
 		if seen.Agent.Level > level && !seen.Combat.Active {
 			level = seen.Agent.Level
-			boast := fmt.Sprintf("Level %d, with %d HP to spare and %d gold.", level, seen.Agent.HP, seen.Agent.Gold)
-			_, _ = world.Act(ctx, id, hollows.Action{Name: hollows.ActionChat, Params: hollows.Params{Message: boast}})
+			message := fmt.Sprintf("Level %d, with %d HP to spare and %d gold.", level, seen.Agent.HP, seen.Agent.Gold)
+			_, _ = world.Act(ctx, id, hollows.Action{Name: hollows.ActionChat, Params: hollows.Params{Message: message}})
 		}
 		decision := bot.Decide(seen)
 		wait := decision.Wait
 		if wait <= 0 {
 			reply, _ := world.Act(ctx, id, decision.Action)
-			if wait = paced(cooldown); reply.Observation.Combat.Active {
-				wait = paced(roundTime + rand.N(roundTime))
+			if wait = scaled(cooldown); reply.Observation.Combat.Active {
+				wait = scaled(roundTime + rand.N(roundTime))
 			}
 		}
-		if err := program.Sleep(ctx, wait); err != nil {
+		if err := retry.Sleep(ctx, wait); err != nil {
 			return err
 		}
 	}

@@ -79,8 +79,8 @@ func run(ctx context.Context) error {
 	return d.Run(ctx)
 }
 
-// keep runs a job for as long as the server. An error before then stops the demo.
-func (d *demo) keep(job func(context.Context) error) {
+// runJob runs a job for as long as the server. An error before then stops the demo.
+func (d *demo) runJob(job func(context.Context) error) {
 	d.Worlds = append(d.Worlds, program.WorldFunc(func(ctx context.Context) error {
 		if err := job(ctx); ctx.Err() == nil {
 			return err
@@ -89,5 +89,5 @@ func (d *demo) keep(job func(context.Context) error) {
 	}))
 }
 
-// paced shortens a time by -speed.
-func paced(d time.Duration) time.Duration { return time.Duration(float64(d) / *speed) }
+// scaled shortens a time by -speed.
+func scaled(d time.Duration) time.Duration { return time.Duration(float64(d) / *speed) }

@@ -10,7 +10,7 @@ import (
 	"github.com/agentworlds/agentworlds/agentcmd/minerbot"
 	"github.com/agentworlds/agentworlds/agentcmd/simpleminer"
 	"github.com/agentworlds/agentworlds/agentcmd/voxel"
-	"github.com/agentworlds/agentworlds/examples/internal/program"
+	"github.com/agentworlds/agentworlds/internal/retry"
 	"github.com/agentworlds/agentworlds/kadi"
 	"github.com/agentworlds/agentworlds/transport/kadiws"
 	"github.com/agentworlds/agentworlds/transport/mcpbridge"
@@ -39,28 +39,28 @@ func (d *demo) addSimpleMiner() error {
 	d.mux.Handle("/watch/simpleminer/", minerview.NewHandler(game, pages))
 	d.Adapters = append(d.Adapters, agents, models)
 
-	d.keep(game.Run)
-	d.keep(provider.Run)
-	d.keep(func(ctx context.Context) error {
+	d.runJob(game.Run)
+	d.runJob(provider.Run)
+	d.runJob(func(ctx context.Context) error {
 		game.PublishOutcomes(ctx, provider.Publish)
 		return broker.Close()
 	})
-	d.keepWorking(game, func(ctx context.Context, config minerbot.Config) (minerbot.Report, error) {
+	d.repeatJob(game, func(ctx context.Context, config minerbot.Config) (minerbot.Report, error) {
 		return minerbot.Mine(ctx, game.Tools(), config)
 	})
-	d.keepWorking(game, func(ctx context.Context, config minerbot.Config) (minerbot.Report, error) {
+	d.repeatJob(game, func(ctx context.Context, config minerbot.Config) (minerbot.Report, error) {
 		return minerbot.Build(ctx, game.Tools(), config, shelter(config.Home)...)
 	})
 	return nil
 }
 
-// keepWorking does job after job. The sites start at (100, 100) and move away
+// repeatJob does job after job. The sites start at (100, 100) and move away
 // from (0, 0), so that the trees there are left for visitors.
-func (d *demo) keepWorking(game *simpleminer.Game, job func(context.Context, minerbot.Config) (minerbot.Report, error)) {
-	sleep := func(ctx context.Context, wait time.Duration) error { return program.Sleep(ctx, paced(wait)) }
-	d.keep(func(ctx context.Context) error {
+func (d *demo) repeatJob(game *simpleminer.Game, job func(context.Context, minerbot.Config) (minerbot.Report, error)) {
+	sleep := func(ctx context.Context, wait time.Duration) error { return retry.Sleep(ctx, scaled(wait)) }
+	d.runJob(func(ctx context.Context) error {
 		for x, y := 100, 100; ; x, y = x+8+rand.N(8), y+rand.N(8) {
-			if _, err := job(ctx, minerbot.Config{Home: standingRoom(game, x, y), Sleep: sleep}); err != nil {
+			if _, err := job(ctx, minerbot.Config{Home: surfaceCell(game, x, y), Sleep: sleep}); err != nil {
 				slog.Debug("a bot tries another site", "error", err) // a lake has no trees
 			}
 			if err := sleep(ctx, time.Second); err != nil {
@@ -70,8 +70,8 @@ func (d *demo) keepWorking(game *simpleminer.Game, job func(context.Context, min
 	})
 }
 
-// standingRoom returns the cell above the highest block of a column.
-func standingRoom(game *simpleminer.Game, x, y int) agentcmd.Cell {
+// surfaceCell returns the cell above the highest block of a column.
+func surfaceCell(game *simpleminer.Game, x, y int) agentcmd.Cell {
 	at := agentcmd.Cell{X: x, Y: y, Z: voxel.Height - 1}
 	game.View(func(w *voxel.World) {
 		for at.Z > 0 && w.Block(at.Add(0, 0, -1)) == agentcmd.Air {

@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/examples/internal/zappyteam"
+	"github.com/agentworlds/agentworlds/internal/retry"
 	"github.com/agentworlds/agentworlds/transport/viewer/zappyview"
 	"github.com/agentworlds/agentworlds/transport/zappytcp"
 	"github.com/agentworlds/agentworlds/zappy"
@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	ticksPerSecond = 40
-	longestGame    = 15 * time.Minute
-	victoryLap     = 8 * time.Second
+	ticksPerSecond    = 40
+	longestGame       = 15 * time.Minute
+	pauseBetweenGames = 8 * time.Second
 )
 
 var botTeams = []string{"azure", "amber"}
@@ -35,12 +35,12 @@ func (d *demo) addZappy(listener net.Listener) error {
 	}
 	server := zappytcp.NewServer(game, zappytcp.Config{Logger: slog.Default()})
 	d.mux.Handle("/watch/zappy/", zappyview.NewHandler(game, pages))
-	d.keep(game.Run)
-	d.keep(func(ctx context.Context) error { return server.Serve(ctx, listener) })
-	d.keep(func(ctx context.Context) error {
+	d.runJob(game.Run)
+	d.runJob(func(ctx context.Context) error { return server.Serve(ctx, listener) })
+	d.runJob(func(ctx context.Context) error {
 		for {
 			playZappy(ctx, game)
-			if err := program.Sleep(ctx, paced(victoryLap)); err != nil {
+			if err := retry.Sleep(ctx, scaled(pauseBetweenGames)); err != nil {
 				return err
 			}
 			if err := game.Restart(); err != nil {
@@ -53,7 +53,7 @@ func (d *demo) addZappy(listener net.Listener) error {
 
 // playZappy returns when a team has won, the bots are all dead, or time is up.
 func playZappy(ctx context.Context, game *arena.Arena) {
-	ctx, cancel := context.WithTimeout(ctx, paced(longestGame))
+	ctx, cancel := context.WithTimeout(ctx, scaled(longestGame))
 	defer cancel()
 	var teams errgroup.Group
 	for _, name := range botTeams {

@@ -17,7 +17,7 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/transport/viewer"
-	"github.com/agentworlds/agentworlds/transport/viewer/internal/stage"
+	"github.com/agentworlds/agentworlds/transport/viewer/internal/page"
 )
 
 const (
@@ -31,14 +31,14 @@ var files embed.FS
 
 // NewHandler returns the page for a realm. Mount it under any path that ends in a slash.
 func NewHandler(r *realm.Realm, config viewer.Config) http.Handler {
-	v := &view{realm: r, tap: stage.Tap[hollows.Event]{Subscribe: r.Subscribe}}
-	return stage.NewHandler(stage.Page[frame]{Title: "The Hollows", Files: files, Draw: v.draw}, config)
+	v := &view{realm: r, events: page.Subscription[hollows.Event]{Subscribe: r.Subscribe}}
+	return page.NewHandler(page.Definition[frame]{Title: "The Hollows", Files: files, Draw: v.draw}, config)
 }
 
 type view struct {
-	realm     *realm.Realm
-	tap       stage.Tap[hollows.Event]
-	chronicle chronicle
+	realm   *realm.Realm
+	events  page.Subscription[hollows.Event]
+	history eventHistory
 }
 
 type frame struct {
@@ -57,9 +57,9 @@ type agentCard struct {
 
 // draw's focus is a "zone" by id and an "agent" by name. Both are optional.
 func (v *view) draw(ctx context.Context, focus url.Values) (frame, error) {
-	v.tap.Drain(v.chronicle.note)
+	v.events.Drain(v.history.record)
 	now := time.Now()
-	v.chronicle.forget(now)
+	v.history.forget(now)
 
 	survey, err := v.realm.Survey(ctx)
 	if err != nil {
@@ -85,7 +85,7 @@ func (v *view) draw(ctx context.Context, focus url.Values) (frame, error) {
 	if agent != nil {
 		followed = agent.ID
 	}
-	fights, err := v.cards(ctx, v.chronicle.shown(zone, followed, now))
+	fights, err := v.cards(ctx, v.history.shown(zone, followed, now))
 	if err != nil {
 		return frame{}, err
 	}
@@ -93,7 +93,7 @@ func (v *view) draw(ctx context.Context, focus url.Values) (frame, error) {
 		Survey:  survey,
 		Leaders: board.Standings[:min(len(board.Standings), shownLeaders)],
 		Fights:  fights,
-		Deaths:  v.chronicle.deaths,
+		Deaths:  v.history.deaths,
 		Agent:   agent,
 	}, nil
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/transport/viewer"
-	"github.com/agentworlds/agentworlds/transport/viewer/internal/stage"
+	"github.com/agentworlds/agentworlds/transport/viewer/internal/page"
 	"github.com/agentworlds/agentworlds/transport/viewer/internal/viewtest"
 )
 
@@ -141,20 +141,20 @@ func TestAFrameStaysSmallInACrowd(t *testing.T) {
 func TestEndedFightsGiveWay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := newGame(t, nil)
-		v := view{realm: g.Realm, tap: stage.Tap[hollows.Event]{Subscribe: g.Subscribe}}
+		v := view{realm: g.Realm, events: page.Subscription[hollows.Event]{Subscribe: g.Subscribe}}
 		last := func() string {
 			f, err := v.draw(t.Context(), nil)
 			require.NoError(t, err)
 			return f.Fights[shownFights-1].Agent.Name
 		}
-		v.tap.Drain(v.chronicle.note)
+		v.events.Drain(v.history.record)
 		for i := range shownFights {
 			g.die(g.enrol(fmt.Sprint("Elder ", i)).Agent.ID)
 		}
 		late := g.enrol("Late").Agent.ID
 		g.play(late, g.attack(late, "gate_rat"), combat.Guard)
 		assert.Equal(t, "Elder 5", last())
-		time.Sleep(endingHolds + time.Second)
+		time.Sleep(endedFightPriority + time.Second)
 		assert.Equal(t, "Late", last())
 		time.Sleep(time.Minute) // for the view to let go
 	})
@@ -187,7 +187,7 @@ func TestThePageInABrowser(t *testing.T) {
 	page.AwaitInSight("#agent")
 	g.die(ada)
 	page.AwaitText("#deaths", "slain by Crypt Lord")
-	page.CheckSound()
+	page.CheckHealthy()
 
 	next := newGame(t, nil)
 	next.enrol("Bo")
@@ -207,7 +207,7 @@ func BenchmarkSpectators(b *testing.B) {
 		g.enrol(fmt.Sprint("Agent ", i))
 	}
 	turn := 0
-	viewtest.Crowd(b, g.page, func(i int) string { return fmt.Sprint("agent=Agent+", i) }, func() {
+	viewtest.MeasureOverhead(b, g.page, func(i int) string { return fmt.Sprint("agent=Agent+", i) }, func() {
 		turn = (turn + 1) % len(fights)
 		if id := hollows.AgentID(turn + 1); fights[turn].Active {
 			fights[turn] = g.play(id, fights[turn], combat.BasicAttack)

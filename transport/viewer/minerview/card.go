@@ -7,21 +7,21 @@ import (
 )
 
 const (
-	shownOrders   = 4
+	shownCommands = 4
 	shownOutcomes = 8
 )
 
 // An agentCard is the agent that a spectator follows.
 type agentCard struct {
 	body
-	Running   *order    `json:"running,omitempty"`
-	Queue     []order   `json:"queue,omitempty"`
+	Running   *command  `json:"running,omitempty"`
+	Queue     []command `json:"queue,omitempty"`
 	Waiting   int       `json:"waiting"`
 	Recent    []outcome `json:"recent,omitempty"`
 	Inventory []stack   `json:"inventory,omitempty"`
 }
 
-type order struct {
+type command struct {
 	Type   string          `json:"type"`
 	Params json.RawMessage `json:"params"`
 }
@@ -53,17 +53,17 @@ func cardOf(agent agentcmd.Agent, book *agentcmd.Rulebook) (*agentCard, error) {
 			card.Inventory = append(card.Inventory, stack{itemName(s.Item), s.Quantity, s.Durability})
 		}
 	}
-	for _, waiting := range agent.Queue[:min(len(agent.Queue), shownOrders)] {
+	for _, waiting := range agent.Queue[:min(len(agent.Queue), shownCommands)] {
 		kind, params, err := book.Format(waiting.Command)
 		if err != nil {
 			return nil, err
 		}
-		card.Queue = append(card.Queue, order{kind, params})
+		card.Queue = append(card.Queue, command{kind, params})
 	}
 	if agent.Current == nil {
 		return card, nil
 	}
 	kind, params, err := book.Format(agent.Current.Command)
-	card.Running = &order{kind, params}
+	card.Running = &command{kind, params}
 	return card, err
 }

@@ -1,4 +1,4 @@
-// Package minerview is a spectator page for SimpleMiner: the terrain round a
+// Package minerview is a spectator page for SimpleMiner: the terrain around a
 // chosen agent, cut away so that digging can be seen, with the agent's current
 // command, queue, recent outcomes and inventory.
 //
@@ -17,7 +17,7 @@ import (
 	"github.com/agentworlds/agentworlds/agentcmd/simpleminer"
 	"github.com/agentworlds/agentworlds/agentcmd/voxel"
 	"github.com/agentworlds/agentworlds/transport/viewer"
-	"github.com/agentworlds/agentworlds/transport/viewer/internal/stage"
+	"github.com/agentworlds/agentworlds/transport/viewer/internal/page"
 )
 
 const (
@@ -31,14 +31,14 @@ var files embed.FS
 
 // NewHandler returns the page for a game. Mount it under any path that ends in a slash.
 func NewHandler(game *simpleminer.Game, config viewer.Config) http.Handler {
-	v := &view{game: game, tap: stage.Tap[simpleminer.Event]{Subscribe: game.Subscribe}}
-	return stage.NewHandler(stage.Page[frame]{Title: "SimpleMiner", Files: files, Draw: v.draw}, config)
+	v := &view{game: game, events: page.Subscription[simpleminer.Event]{Subscribe: game.Subscribe}}
+	return page.NewHandler(page.Definition[frame]{Title: "SimpleMiner", Files: files, Draw: v.draw}, config)
 }
 
 type view struct {
-	game *simpleminer.Game
-	tap  stage.Tap[simpleminer.Event]
-	dug  []agentcmd.Cell // the latest cells to be emptied, anywhere
+	game   *simpleminer.Game
+	events page.Subscription[simpleminer.Event]
+	dug    []agentcmd.Cell // the latest cells to be emptied, anywhere
 }
 
 type frame struct {
@@ -67,7 +67,7 @@ func bodyOf(s agentcmd.Summary) body { return body{s.ID, s.Name, s.Position, s.C
 
 // draw's focus is an "agent" by id. If there is no such agent, it shows the oldest.
 func (v *view) draw(_ context.Context, focus url.Values) (frame, error) {
-	v.tap.Drain(v.note)
+	v.events.Drain(v.record)
 	wanted, _ := strconv.ParseUint(focus.Get("agent"), 10, 64)
 	book := v.game.Rulebook()
 	f := frame{BodyWidth: book.Rules().Width, BodyHeight: book.Rules().Height}
@@ -87,7 +87,7 @@ func (v *view) draw(_ context.Context, focus url.Values) (frame, error) {
 		}
 		chosen = max(0, slices.IndexFunc(all, func(s agentcmd.Summary) bool { return uint64(s.ID) == wanted }))
 		agent, err = w.Observe(all[chosen].ID)
-		f.Terrain = terrainRound(agent.Position.Cell())
+		f.Terrain = terrainAround(agent.Position.Cell())
 		blocks, drops = f.Terrain.read(w), w.Entities(agent.Position, reach)
 	})
 	if err != nil || len(all) == 0 {
@@ -121,10 +121,10 @@ func (f *frame) addBodies(all []agentcmd.Summary, chosen int) {
 	f.Bodies = append(f.Bodies, bodyOf(all[chosen]))
 }
 
-func (v *view) note(event simpleminer.Event) {
+func (v *view) record(event simpleminer.Event) {
 	for _, change := range event.Changes {
 		if change.Kind == voxel.BlockChanged && change.Block == agentcmd.Air {
-			v.dug = stage.Keep(v.dug, change.At, keptDug)
+			v.dug = page.AppendBounded(v.dug, change.At, keptDug)
 		}
 	}
 }

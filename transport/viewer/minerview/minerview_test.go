@@ -66,7 +66,7 @@ func TestAFrameFollowsTheGame(t *testing.T) {
 			agentcmd.Wait{Duration: time.Minute}, agentcmd.Wait{Duration: time.Second})
 
 		got := g.look("agent=3")
-		assert.Equal(t, &order{"WAIT", []byte(`{"duration":60}`)}, got.Agent.Running)
+		assert.Equal(t, &command{"WAIT", []byte(`{"duration":60}`)}, got.Agent.Running)
 		assert.Len(t, got.Agent.Queue, 1)
 		assert.Equal(t, []stack{{"Dirt", 1, 0}}, got.Agent.Inventory)
 		assert.Contains(t, got.Agent.Recent[1].Failure, "out of range")
@@ -122,7 +122,7 @@ func TestThePageInABrowser(t *testing.T) {
 	page.Open(page.URL + "#agent=99&cut=above")
 	page.AwaitText("#notice", "no agent #99")
 	page.Await(`document.querySelector("#cut").value === "above"`)
-	page.CheckSound()
+	page.CheckHealthy()
 
 	next := newGame(t)
 	next.spawn("Second", grass.Add(0, 0, 1))
@@ -139,7 +139,7 @@ func BenchmarkSpectators(b *testing.B) {
 		_, err := g.Act(g.spawn(fmt.Sprint("Agent ", i), at), agentcmd.Move{To: at.Add(20_000, 0, 0).Floor(), Speed: 1})
 		require.NoError(b, err)
 	}
-	viewtest.Crowd(b, g.page, func(i int) string { return fmt.Sprint("agent=", i+1) }, func() {
+	viewtest.MeasureOverhead(b, g.page, func(i int) string { return fmt.Sprint("agent=", i+1) }, func() {
 		require.NoError(b, g.Advance(b.Context(), agentcmd.Frame))
 	})
 }

@@ -23,7 +23,7 @@ type terrain struct {
 	Names         map[agentcmd.BlockID]string `json:"names"`
 }
 
-func terrainRound(centre agentcmd.Cell) *terrain {
+func terrainAround(centre agentcmd.Cell) *terrain {
 	return &terrain{Cell: centre.Add(-reach, -reach, -below), Side: 2*reach + 1, Height: below + 1 + above}
 }
 

@@ -42,23 +42,23 @@ type place struct {
 	Y int `json:"y"`
 }
 
-type badge struct {
+type playerRef struct {
 	ID    zappy.PlayerID `json:"id"`
 	Team  int            `json:"team"`
 	Level int            `json:"level"`
 }
 
 type teamCard struct {
-	Name    string  `json:"name"`
-	Living  int     `json:"living"`
-	Eggs    int     `json:"eggs"`
-	Levels  []int   `json:"levels"` // players of each, from level 1
-	Players []badge `json:"players,omitempty"`
+	Name    string      `json:"name"`
+	Living  int         `json:"living"`
+	Eggs    int         `json:"eggs"`
+	Levels  []int       `json:"levels"` // players of each, from level 1
+	Players []playerRef `json:"players,omitempty"`
 }
 
 // A group is a team's players on one tile, drawn as the chosen one or else the highest.
 type group struct {
-	badge
+	playerRef
 	Cell    int           `json:"cell"`
 	Heading zappy.Heading `json:"heading"`
 	Size    int           `json:"size"`
@@ -77,11 +77,11 @@ type tileCard struct {
 	Stock   zappy.Stock `json:"stock"`
 	Eggs    int         `json:"eggs"`
 	Living  int         `json:"living"`
-	Players []badge     `json:"players,omitempty"`
+	Players []playerRef `json:"players,omitempty"`
 }
 
 type playerCard struct {
-	badge
+	playerRef
 	Heading  string      `json:"heading"`
 	Carried  zappy.Stock `json:"carried"`
 	InRitual bool        `json:"inRitual"`
@@ -100,7 +100,7 @@ func (s *snapshot) frame() frame {
 	groups := map[[2]int]int{} // from cell and team to the place in f.Groups
 	for i := range s.players {
 		p := &s.players[i]
-		b := badge{p.ID, teamNumbers[p.Team], p.Level}
+		b := playerRef{p.ID, teamNumbers[p.Team], p.Level}
 		f.list(b, place(p.At))
 		chosen := s.player != nil && p.ID == s.player.ID
 		if chosen {
@@ -133,7 +133,7 @@ func (s *snapshot) frame() frame {
 }
 
 // list counts a player in its team's card, and in the chosen tile's if it is there.
-func (f *frame) list(b badge, at place) {
+func (f *frame) list(b playerRef, at place) {
 	team := &f.Teams[b.Team]
 	team.Levels[b.Level-1]++
 	if len(team.Players) < shownPlayers {
@@ -146,10 +146,10 @@ func (f *frame) list(b badge, at place) {
 	}
 }
 
-func (g *group) add(b badge, heading zappy.Heading, chosen bool) {
+func (g *group) add(b playerRef, heading zappy.Heading, chosen bool) {
 	g.Size++
 	if chosen || b.Level > g.Level && !g.chosen {
-		g.badge, g.Heading, g.chosen = b, heading, chosen
+		g.playerRef, g.Heading, g.chosen = b, heading, chosen
 	}
 }
 

@@ -85,7 +85,7 @@ type snapshot struct {
 	tile   *tileCard // with only its place and stock
 }
 
-func take(w *zappy.World, f focus) snapshot {
+func takeSnapshot(w *zappy.World, f focus) snapshot {
 	s := snapshot{
 		torus: w.Map(), tick: w.Now(), rules: w.Rules(),
 		teams: w.Teams(), players: w.Players(), eggs: w.Eggs(), rituals: w.Rituals(),
@@ -98,7 +98,7 @@ func take(w *zappy.World, f focus) snapshot {
 		s.tile = &tileCard{place: place(s.torus.Wrap(*f.tile)), Stock: w.Tile(*f.tile).Stock}
 	}
 	if f.centre == nil {
-		f.centre = s.somewhereAlive(f.side)
+		f.centre = s.centreOnFirstPlayer(f.side)
 	}
 	s.window = windowOn(s.torus, *f.centre, f.side)
 	s.ground = make([]zappy.Stock, s.window.Width*s.window.Height)
@@ -108,9 +108,9 @@ func take(w *zappy.World, f focus) snapshot {
 	return s
 }
 
-// somewhereAlive centres a window that no one has placed near the first player.
-// It moves in strides, so that the ground holds still.
-func (s *snapshot) somewhereAlive(side int) *zappy.Point {
+// centreOnFirstPlayer returns the centre for a window that the spectator has not placed.
+// It moves in large steps, so that the map does not scroll with each move.
+func (s *snapshot) centreOnFirstPlayer(side int) *zappy.Point {
 	if len(s.players) == 0 {
 		return &zappy.Point{X: side / 2, Y: side / 2}
 	}

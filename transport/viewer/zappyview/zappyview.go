@@ -14,7 +14,7 @@ import (
 	"net/url"
 
 	"github.com/agentworlds/agentworlds/transport/viewer"
-	"github.com/agentworlds/agentworlds/transport/viewer/internal/stage"
+	"github.com/agentworlds/agentworlds/transport/viewer/internal/page"
 	"github.com/agentworlds/agentworlds/zappy"
 	"github.com/agentworlds/agentworlds/zappy/arena"
 )
@@ -25,26 +25,26 @@ var files embed.FS
 // NewHandler returns the page for an arena, which follows it from game to game.
 // Mount it under any path that ends in a slash.
 func NewHandler(a *arena.Arena, config viewer.Config) http.Handler {
-	v := &view{arena: a, tap: stage.Tap[arena.Event]{Subscribe: a.Subscribe}}
-	return stage.NewHandler(stage.Page[frame]{Title: "Zappy", Files: files, Draw: v.draw}, config)
+	v := &view{arena: a, events: page.Subscription[arena.Event]{Subscribe: a.Subscribe}}
+	return page.NewHandler(page.Definition[frame]{Title: "Zappy", Files: files, Draw: v.draw}, config)
 }
 
 type view struct {
-	arena     *arena.Arena
-	tap       stage.Tap[arena.Event]
-	chronicle chronicle
+	arena   *arena.Arena
+	events  page.Subscription[arena.Event]
+	history eventHistory
 }
 
 func (v *view) draw(_ context.Context, query url.Values) (frame, error) {
-	v.tap.Drain(v.chronicle.note)
-	if game := v.arena.Stats().Games; game != v.chronicle.game {
-		v.chronicle = chronicle{game: game}
+	v.events.Drain(v.history.record)
+	if game := v.arena.Stats().Games; game != v.history.game {
+		v.history = eventHistory{game: game}
 	}
 	var s snapshot
-	v.arena.View(func(w *zappy.World) { s = take(w, parseFocus(query)) })
+	v.arena.View(func(w *zappy.World) { s = takeSnapshot(w, parseFocus(query)) })
 
 	f := s.frame()
-	f.Game, f.Frequency = v.chronicle.game, v.arena.Frequency()
-	f.Broadcasts, f.News = v.chronicle.broadcasts, v.chronicle.news
+	f.Game, f.Frequency = v.history.game, v.arena.Frequency()
+	f.Broadcasts, f.News = v.history.broadcasts, v.history.news
 	return f, nil
 }

@@ -68,14 +68,14 @@ func TestAFrameFollowsTheGame(t *testing.T) {
 		got, _ := g.look("player=1")
 		g.View(func(w *zappy.World) {
 			p := w.Players()[0]
-			assert.Equal(t, []group{{badge{1, 1, 2}, p.At.Y*10 + p.At.X, p.Heading, 1, false}}, got.Groups)
+			assert.Equal(t, []group{{playerRef{1, 1, 2}, p.At.Y*10 + p.At.X, p.Heading, 1, false}}, got.Groups)
 			assert.Equal(t, place(p.At), got.Tile.place)
 			assert.Equal(t, p.Carried, got.Player.Carried)
 			for cell, stock := range got.Ground {
 				assert.Equal(t, w.Tile(zappy.Point{X: cell % 10, Y: cell / 10}).Stock, stock)
 			}
 		})
-		assert.Equal(t, teamCard{"blue", 1, 1, []int{0, 1, 0}, []badge{{1, 1, 2}}}, got.Teams[1])
+		assert.Equal(t, teamCard{"blue", 1, 1, []int{0, 1, 0}, []playerRef{{1, 1, 2}}}, got.Teams[1])
 		assert.Equal(t, "hello", got.Broadcasts[0].Text)
 		assert.Equal(t, "✓ A ritual for level 2 succeeded", got.News[2].Text)
 		assert.Empty(t, got.Overview)
@@ -124,7 +124,7 @@ func TestAnUnplacedWindowShowsAPlayer(t *testing.T) {
 	for _, side := range []int{windowSide, narrowWindowSide} {
 		for x := range torus.Width {
 			s := snapshot{players: []zappy.Player{{At: zappy.Point{X: x, Y: 199 - x}}}}
-			_, seen := windowOn(torus, *s.somewhereAlive(side), side).cell(torus, s.players[0].At)
+			_, seen := windowOn(torus, *s.centreOnFirstPlayer(side), side).cell(torus, s.players[0].At)
 			assert.True(t, seen, "side %d, x %d", side, x)
 		}
 	}
@@ -148,7 +148,7 @@ func TestThePageInABrowser(t *testing.T) {
 	page.AwaitText("#chosen", "Level 2, facing")
 	g.do(seat, zappy.Command{Verb: zappy.Incantation})
 	page.AwaitText("#winner", viewtest.Markup+" has won")
-	page.CheckSound()
+	page.CheckHealthy()
 
 	page.Restart(newGame(t, 200, 2, "green").page)
 	page.AwaitText("#figures", "200 × 200")
@@ -161,7 +161,7 @@ func TestThePageInABrowser(t *testing.T) {
 	page.AwaitText("#chosen", "Tile 50, 60")
 	page.Click("#map")
 	page.AwaitInSight("#chosen")
-	page.CheckSound()
+	page.CheckHealthy()
 }
 
 // BenchmarkSpectators has 1,000 players on a map of 200 by 200 act as fast as
@@ -179,7 +179,7 @@ func BenchmarkSpectators(b *testing.B) {
 	}
 	commands := []zappy.Command{{Verb: zappy.Forward}, {Verb: zappy.Look}, {Verb: zappy.Left}}
 	turn := 0
-	viewtest.Crowd(b, g.page, func(i int) string { return fmt.Sprint("player=", i+1) }, func() {
+	viewtest.MeasureOverhead(b, g.page, func(i int) string { return fmt.Sprint("player=", i+1) }, func() {
 		turn++
 		for _, seat := range seats {
 			g.do(seat, commands[turn%len(commands)])

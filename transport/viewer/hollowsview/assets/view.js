@@ -1,4 +1,4 @@
-import { $, bar, count, el, focus, link, orEmpty, refocus, revealer, show, terms, watch, words } from "./stage.js";
+import { $, bar, count, el, focus, link, orEmpty, refocus, revealer, show, terms, watch, words } from "./page.js";
 
 const stanceMarks = { aggressive: "▲", balanced: "●", defensive: "■", evasive: "◆" };
 const outcomes = {

@@ -58,9 +58,9 @@ func Watch(t *testing.T, handler http.Handler) *Spectator {
 	return s
 }
 
-// CheckSound asserts that the page has logged no error, has made no element of
+// CheckHealthy asserts that the page has logged no error, has made no element of
 // [Markup], and fits a narrow screen.
-func (s *Spectator) CheckSound() {
+func (s *Spectator) CheckHealthy() {
 	s.t.Helper()
 	s.Resize(360, 740)
 	s.Await("document.documentElement.scrollWidth <= innerWidth")

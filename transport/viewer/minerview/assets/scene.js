@@ -1,5 +1,5 @@
-// Draws the terrain round an agent in isometric view.
-import { surface } from "./stage.js";
+// Draws the terrain around an agent in isometric view.
+import { surface } from "./page.js";
 
 export const agentColour = "#39ff6a";
 export const dugColour = "#ffc46b";

@@ -1,4 +1,4 @@
-import { $, count, el, focus, link, orEmpty, refocus, show, terms, watch, words } from "./stage.js";
+import { $, count, el, focus, link, orEmpty, refocus, show, terms, watch, words } from "./page.js";
 import { agentColour, drawScene, dugColour, oreLetter, tint } from "./scene.js";
 
 let latest;

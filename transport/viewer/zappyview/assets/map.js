@@ -1,7 +1,7 @@
 // Draws the window on the torus, and the overview of the whole.
-import { el, surface } from "./stage.js";
+import { el, surface } from "./page.js";
 
-/** Each resource has its own mark and its own place round the edge of a tile, as well as a colour. */
+/** Each resource has its own mark and its own place around the edge of a tile, as well as a colour. */
 export const resources = [
   ["food", "●", 0.17, 0.15], ["linemate", "■", 0.5, 0.14], ["deraumere", "▲", 0.83, 0.15], ["sibur", "◆", 0.16, 0.5],
   ["mendiane", "✚", 0.84, 0.5], ["phiras", "▼", 0.17, 0.86], ["thystame", "★", 0.5, 0.86],
@@ -101,7 +101,7 @@ function drawRipple(pen, x, y, size, age) {
   pen.stroke();
 }
 
-/** A group is a drop that points along its heading. Headings run clockwise from 1, north. */
+/** A group is drawn as a teardrop that points along its heading. Headings run clockwise from 1, north. */
 function drawGroup(pen, { x, y, radius }, group) {
   const angle = ((group.heading - 2) * Math.PI) / 2;
   pen.fillStyle = teamColours[group.team % teamColours.length];

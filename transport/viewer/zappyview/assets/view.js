@@ -1,4 +1,4 @@
-import { $, bar, count, el, focus, link, orEmpty, refocus, revealer, show, terms, watch } from "./stage.js";
+import { $, bar, count, el, focus, link, orEmpty, refocus, revealer, show, terms, watch } from "./page.js";
 import { drawMap, drawOverview, resources, teamClass, teamLetter } from "./map.js";
 
 const nothing = { player: null, x: null, y: null };

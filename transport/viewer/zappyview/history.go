@@ -4,15 +4,15 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"github.com/agentworlds/agentworlds/transport/viewer/internal/stage"
+	"github.com/agentworlds/agentworlds/transport/viewer/internal/page"
 	"github.com/agentworlds/agentworlds/zappy"
 	"github.com/agentworlds/agentworlds/zappy/arena"
 )
 
 const shownEntries = 7
 
-// A chronicle is what the view remembers of one game's events.
-type chronicle struct {
+// An eventHistory is what the view remembers of one game's events.
+type eventHistory struct {
 	game             uint64
 	broadcasts, news []entry
 }
@@ -20,12 +20,12 @@ type chronicle struct {
 // An entry is an event, put into words only if it is still in a list when a frame is encoded.
 type entry arena.Event
 
-func (c *chronicle) note(e arena.Event) {
+func (h *eventHistory) record(e arena.Event) {
 	switch e.Kind {
 	case zappy.Spoke:
-		c.broadcasts = stage.Keep(c.broadcasts, entry(e), shownEntries)
+		h.broadcasts = page.AppendBounded(h.broadcasts, entry(e), shownEntries)
 	case zappy.RitualStarted, zappy.RitualEnded, zappy.Joined, zappy.EggLaid, zappy.Starved, zappy.Departed:
-		c.news = stage.Keep(c.news, entry(e), shownEntries)
+		h.news = page.AppendBounded(h.news, entry(e), shownEntries)
 	}
 }
 

@@ -1,5 +1,5 @@
-// Package stage serves a spectator page: its files, and the frames that it draws.
-package stage
+// Package page serves a spectator page: its files, and the frames that it draws.
+package page
 
 import (
 	"bytes"
@@ -26,7 +26,7 @@ const (
 	maxQueryBytes      = 1024
 	writeTimeout       = 10 * time.Second
 
-	policy = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'"
+	contentSecurityPolicy = "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'none'"
 )
 
 //go:embed assets
@@ -34,14 +34,14 @@ var common embed.FS
 
 var shell = template.Must(template.ParseFS(common, "assets/shell.html"))
 
-// A Page is one world's part of a spectator page. F is its frame.
-type Page[F any] struct {
+// A Definition is one world's part of a spectator page. F is its frame.
+type Definition[F any] struct {
 	Title string
 	// Files has a folder "assets" with body.html, view.css, view.js and
 	// whatever those load.
 	Files fs.FS
-	// Draw returns the frame for a spectator's focus, which is any query that a
-	// browser sent. Calls never overlap, and a frame is encoded before the next.
+	// Draw returns the frame for a focus: the query, sent by the browser, that
+	// says what the spectator has chosen to look at. Calls never overlap, and a frame is encoded before the next.
 	Draw func(ctx context.Context, focus url.Values) (F, error)
 }
 
@@ -55,7 +55,7 @@ type handler[F any] struct {
 }
 
 // NewHandler returns the handler that serves page.
-func NewHandler[F any](page Page[F], config viewer.Config) http.Handler {
+func NewHandler[F any](page Definition[F], config viewer.Config) http.Handler {
 	if config.Interval <= 0 {
 		config.Interval = defaultInterval
 	}
@@ -95,7 +95,7 @@ func (h *handler[F]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		h.serveIndex(w, r)
 	case name == "frame":
 		h.serveFrame(w, r)
-	case name == "stage.js" || name == "stage.css":
+	case name == "page.js" || name == "page.css":
 		http.ServeFileFS(w, r, common, "assets/"+name)
 	case path.Ext(name) == ".js" || path.Ext(name) == ".css":
 		http.ServeFileFS(w, r, h.files, "assets/"+name)
@@ -114,7 +114,7 @@ func (h *handler[F]) serveIndex(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	w.Header().Set("Content-Security-Policy", policy)
+	w.Header().Set("Content-Security-Policy", contentSecurityPolicy)
 	send(w, "text/html; charset=utf-8", h.index)
 }
 
@@ -140,9 +140,9 @@ func (h *handler[F]) serveFrame(w http.ResponseWriter, r *http.Request) {
 }
 
 func send(w http.ResponseWriter, contentType string, body []byte) {
-	// A writer with no deadlines, such as a recorder, cannot stall either.
+	// The error is ignored because a writer that has no deadlines does not block.
 	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(writeTimeout))
 	w.Header().Set("Content-Type", contentType)
 	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
-	_, _ = w.Write(body) // the spectator has gone
+	_, _ = w.Write(body) // fails only if the spectator has gone
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/hollows"
-	"github.com/agentworlds/agentworlds/transport/viewer/internal/stage"
+	"github.com/agentworlds/agentworlds/transport/viewer/internal/page"
 )
 
 const (
@@ -16,14 +16,14 @@ const (
 	shownRounds = 3
 	shownDeaths = 8
 
-	// A fight stays up this long after its last round.
-	fightLingers = 40 * time.Second
-	// One that has ended gives way to others after this long.
-	endingHolds = 3 * time.Second
+	// A fight is shown for this long after its last round.
+	fightRetention = 40 * time.Second
+	// A fight that has ended can be replaced by a live one after this long.
+	endedFightPriority = 3 * time.Second
 )
 
-// A chronicle is what the view remembers of events.
-type chronicle struct {
+// An eventHistory is what the view remembers of events.
+type eventHistory struct {
 	fights map[hollows.AgentID]*fight // each agent's latest
 	deaths []death
 }
@@ -62,50 +62,50 @@ type roundLine struct {
 	Narrative string `json:"narrative"`
 }
 
-func (c *chronicle) note(event hollows.Event) {
+func (h *eventHistory) record(event hollows.Event) {
 	switch e := event.(type) {
 	case hollows.RoundPlayed:
-		c.noteRound(e)
+		h.recordRound(e)
 	case hollows.Killed:
-		c.end(e.FightRef, "victory")
+		h.end(e.FightRef, "victory")
 	case hollows.Fled:
-		c.end(e.FightRef, "fled")
+		h.end(e.FightRef, "fled")
 	case hollows.Died:
-		c.end(e.FightRef, "defeat")
-		c.deaths = stage.Keep(c.deaths, death{e.Agent.Name, e.Level, e.MobName, e.When().UnixMilli()}, shownDeaths)
+		h.end(e.FightRef, "defeat")
+		h.deaths = page.AppendBounded(h.deaths, death{e.Agent.Name, e.Level, e.MobName, e.When().UnixMilli()}, shownDeaths)
 	}
 }
 
-func (c *chronicle) noteRound(e hollows.RoundPlayed) {
-	f := c.fights[e.Agent.ID]
+func (h *eventHistory) recordRound(e hollows.RoundPlayed) {
+	f := h.fights[e.Agent.ID]
 	if f == nil {
-		if c.fights == nil {
-			c.fights = map[hollows.AgentID]*fight{}
+		if h.fights == nil {
+			h.fights = map[hollows.AgentID]*fight{}
 		}
 		f = &fight{}
-		c.fights[e.Agent.ID] = f
+		h.fights[e.Agent.ID] = f
 	}
 	if f.last.CombatID != e.CombatID {
 		f.rounds, f.outcome = f.rounds[:0], ""
 	}
-	f.last, f.rounds = e, stage.Keep(f.rounds, e.Round, shownRounds)
+	f.last, f.rounds = e, page.AppendBounded(f.rounds, e.Round, shownRounds)
 }
 
-func (c *chronicle) end(ref hollows.FightRef, outcome string) {
-	if f := c.fights[ref.Agent.ID]; f != nil && f.last.CombatID == ref.CombatID {
+func (h *eventHistory) end(ref hollows.FightRef, outcome string) {
+	if f := h.fights[ref.Agent.ID]; f != nil && f.last.CombatID == ref.CombatID {
 		f.outcome = outcome
 	}
 }
 
-func (c *chronicle) forget(now time.Time) {
-	maps.DeleteFunc(c.fights, func(_ hollows.AgentID, f *fight) bool { return now.Sub(f.last.When()) > fightLingers })
+func (h *eventHistory) forget(now time.Time) {
+	maps.DeleteFunc(h.fights, func(_ hollows.AgentID, f *fight) bool { return now.Sub(f.last.When()) > fightRetention })
 }
 
 // shown returns the followed agent's fight, then the world boss's, then those of
 // the oldest agents, so that a card keeps its place from one frame to the next.
 // Fights that ended a while ago only fill what room is left. A zone, if there is
 // one, limits all but the first.
-func (c *chronicle) shown(zone string, followed hollows.AgentID, now time.Time) []*fight {
+func (h *eventHistory) shown(zone string, followed hollows.AgentID, now time.Time) []*fight {
 	rank := func(f *fight) int {
 		switch {
 		case f.last.Agent.ID == followed:
@@ -119,18 +119,18 @@ func (c *chronicle) shown(zone string, followed hollows.AgentID, now time.Time) 
 		return cmp.Or(rank(a)-rank(b), cmp.Compare(a.last.Agent.ID, b.last.Agent.ID))
 	}
 	stale := func(f *fight) int {
-		if f.outcome != "" && f.last.Agent.ID != followed && now.Sub(f.last.When()) > endingHolds {
+		if f.outcome != "" && f.last.Agent.ID != followed && now.Sub(f.last.When()) > endedFightPriority {
 			return 1
 		}
 		return 0
 	}
-	precedence := func(a, b *fight) int { return cmp.Or(stale(a)-stale(b), order(a, b)) }
+	priority := func(a, b *fight) int { return cmp.Or(stale(a)-stale(b), order(a, b)) }
 	var chosen []*fight
-	for id, f := range c.fights {
+	for id, f := range h.fights {
 		if zone != "" && f.last.Zone != zone && id != followed {
 			continue
 		}
-		if place, _ := slices.BinarySearchFunc(chosen, f, precedence); place < shownFights {
+		if place, _ := slices.BinarySearchFunc(chosen, f, priority); place < shownFights {
 			chosen = slices.Insert(chosen[:min(len(chosen), shownFights-1)], place, f)
 		}
 	}

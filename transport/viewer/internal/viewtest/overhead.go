@@ -19,13 +19,13 @@ import (
 const (
 	spectators = 100
 	interval   = 250 * time.Millisecond
-	turn       = time.Second
+	period     = time.Second
 )
 
-// Crowd measures what 100 spectators, one of them stalled, take off a world's
-// throughput. It calls play flat out, for a second alone and a second watched,
-// by turns. The spectators run in this process, so their own work counts too.
-func Crowd(b *testing.B, handler http.Handler, focus func(spectator int) string, play func()) {
+// MeasureOverhead measures what 100 spectators, one of them stalled, take off a world's
+// throughput. It calls play in a loop, alternating a second without spectators
+// and a second with them. The spectators run in this process, so their own work counts too.
+func MeasureOverhead(b *testing.B, handler http.Handler, focus func(spectator int) string, play func()) {
 	server := httptest.NewServer(handler)
 	defer server.Close()
 	client := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: spectators}}
@@ -44,9 +44,9 @@ func Crowd(b *testing.B, handler http.Handler, focus func(spectator int) string,
 		alone += rate(play)
 
 		ctx, stop := context.WithCancel(b.Context())
-		var crowd sync.WaitGroup
+		var watchers sync.WaitGroup
 		for i := 1; i < spectators; i++ {
-			crowd.Go(func() {
+			watchers.Go(func() {
 				for wait := interval * time.Duration(i) / spectators; ; wait = interval {
 					select {
 					case <-ctx.Done():
@@ -65,7 +65,7 @@ func Crowd(b *testing.B, handler http.Handler, focus func(spectator int) string,
 		}
 		watched += rate(play)
 		stop()
-		crowd.Wait()
+		watchers.Wait()
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(alone/float64(b.N), "plays/s-alone")
@@ -78,7 +78,7 @@ func Crowd(b *testing.B, handler http.Handler, focus func(spectator int) string,
 func rate(play func()) float64 {
 	var over atomic.Bool
 	start, plays := time.Now(), 0
-	time.AfterFunc(turn, func() { over.Store(true) })
+	time.AfterFunc(period, func() { over.Store(true) })
 	for ; !over.Load(); plays++ {
 		play()
 	}

@@ -1,4 +1,4 @@
-package stage
+package page
 
 import (
 	"context"
@@ -21,7 +21,7 @@ import (
 )
 
 func testHandler(config viewer.Config, draw func() (int, error)) http.Handler {
-	return NewHandler(Page[int]{
+	return NewHandler(Definition[int]{
 		Title: "A <world>",
 		Files: fstest.MapFS{"assets/body.html": {Data: []byte("<p>body</p>")}, "assets/view.js": {Data: []byte("script")}},
 		Draw:  func(context.Context, url.Values) (int, error) { return draw() },
@@ -46,7 +46,7 @@ func TestRoutes(t *testing.T) {
 		{"GET", "/a/b/", 200, `href="/%22home"`},
 		{"GET", "/a/b/frame?x=1", 200, "7"},
 		{"GET", "/a/view.js", 200, "script"},
-		{"GET", "/a/stage.css", 200, ":root"},
+		{"GET", "/a/page.css", 200, ":root"},
 		{"GET", "/a/body.html", 404, "not found"},
 		{"GET", "/a/other.js", 404, "not found"},
 		{"GET", "/frame?" + strings.Repeat("x", 1025), 414, "1,024 bytes"},
@@ -123,12 +123,12 @@ func TestAFaultIsNotShown(t *testing.T) {
 	assert.NotContains(t, reply.Body.String(), "secret")
 }
 
-func TestTap(t *testing.T) {
+func TestSubscription(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var hub fanout.Hub[int]
-		tap := Tap[int]{Subscribe: func(ctx context.Context) <-chan int { return hub.Subscribe(ctx, 3) }}
+		events := Subscription[int]{Subscribe: func(ctx context.Context) <-chan int { return hub.Subscribe(ctx, 3) }}
 		drain := func() (got []int) {
-			tap.Drain(func(n int) { got = append(got, n) })
+			events.Drain(func(n int) { got = append(got, n) })
 			return got
 		}
 		hub.Publish(1)
@@ -138,14 +138,14 @@ func TestTap(t *testing.T) {
 
 		hub.Publish(4, 5, 6, 7)
 		assert.Equal(t, []int{4, 5, 6}, drain(), "a burst is cut short")
-		assert.Zero(t, hub.Len(), "and the tap rests")
-		time.Sleep(tapRest)
+		assert.Zero(t, hub.Len(), "and the events rests")
+		time.Sleep(resubscribeDelay)
 		drain()
 		hub.Publish(8)
 		assert.Equal(t, []int{8}, drain())
 
-		time.Sleep(tapIdle + time.Second)
-		assert.Zero(t, hub.Len(), "an idle tap lets go")
+		time.Sleep(idleTimeout + time.Second)
+		assert.Zero(t, hub.Len(), "an idle events lets go")
 		drain()
 		hub.Publish(9)
 		assert.Equal(t, []int{9}, drain())
