@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"regexp"
 	"strings"
@@ -13,8 +14,23 @@ import (
 	"github.com/agentworlds/agentworlds/internal/testenv"
 )
 
-func TestAVisitor(t *testing.T) {
-	demo := testenv.Build(t, "examples/demo").Start(t, "-addr", "127.0.0.1:0", "-speed", "20")
+func TestTheDemo(t *testing.T) {
+	program := testenv.Build(t, "examples/demo")
+	t.Run("the broker refuses other machines", func(t *testing.T) {
+		demo := program.Start(t, "-addr", "127.0.0.1:0")
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, "http://"+demo.Addr(t)+"/kadi", nil)
+		require.NoError(t, err)
+		request.Header.Set("X-Forwarded-For", "192.0.2.1")
+		reply, err := http.DefaultClient.Do(request)
+		require.NoError(t, err)
+		defer reply.Body.Close()
+		assert.Equal(t, http.StatusForbidden, reply.StatusCode)
+	})
+	t.Run("a visitor follows the index page", func(t *testing.T) { visit(t, program) })
+}
+
+func visit(t *testing.T, program testenv.Program) {
+	demo := program.Start(t, "-addr", "127.0.0.1:0", "-speed", "20")
 	page := testenv.Browser(t, "http://"+demo.Addr(t)+"/")
 	awaitIn := func(frame int, selector, pattern string) {
 		t.Helper()

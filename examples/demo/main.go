@@ -26,6 +26,7 @@ Nothing is stored.`
 var (
 	addr      = flag.String("addr", "127.0.0.1:8000", "`host:port` to listen on; port 0 picks a free one")
 	zappyPort = flag.Int("zappy-port", 0, "TCP `port` for Zappy's AIs and GUIs; 0 picks a free one")
+	open      = flag.Bool("open", false, "let KADI agents on other machines join the broker, with any key")
 	speed     = flag.Float64("speed", 1, "how many times faster than usual the worlds run, from 0.1 to 100")
 )
 

@@ -4,12 +4,14 @@ import (
 	"context"
 	"log/slog"
 	"math/rand/v2"
+	"net/http"
 	"time"
 
 	"github.com/agentworlds/agentworlds/agentcmd"
 	"github.com/agentworlds/agentworlds/agentcmd/minerbot"
 	"github.com/agentworlds/agentworlds/agentcmd/simpleminer"
 	"github.com/agentworlds/agentworlds/agentcmd/voxel"
+	"github.com/agentworlds/agentworlds/internal/loopback"
 	"github.com/agentworlds/agentworlds/internal/retry"
 	"github.com/agentworlds/agentworlds/kadi"
 	"github.com/agentworlds/agentworlds/transport/kadiws"
@@ -34,7 +36,13 @@ func (d *demo) addSimpleMiner() error {
 		return err
 	}
 	agents := kadiws.NewHandler(broker, kadiws.Config{Logger: slog.Default()})
-	d.mux.Handle("/kadi", agents)
+	d.mux.HandleFunc("/kadi", func(w http.ResponseWriter, r *http.Request) {
+		if !*open && !loopback.Local(r) {
+			http.Error(w, "This broker serves only its own machine, unless the demo is started with -open.", http.StatusForbidden)
+			return
+		}
+		agents.ServeHTTP(w, r)
+	})
 	d.mux.Handle("/mcp", models)
 	d.mux.Handle("/watch/simpleminer/", minerview.NewHandler(game, pages))
 	d.Adapters = append(d.Adapters, agents, models)
