@@ -13,9 +13,9 @@ import (
 
 	"github.com/agentworlds/agentworlds/combat/balance"
 	"github.com/agentworlds/agentworlds/examples/internal/report"
-	"github.com/agentworlds/agentworlds/examples/internal/savefile"
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/career"
+	"github.com/agentworlds/agentworlds/internal/atomicfile"
 )
 
 // contentStates is a budget on which the solver soon gives up, as it must for most mobs.
@@ -100,7 +100,7 @@ func writeReport(ctx context.Context, c *call) error {
 	}
 	if *out == "-" {
 		_, err = page.WriteTo(c.stdout)
-	} else if err = savefile.Write(*out, page.Bytes(), 0o644); err == nil {
+	} else if err = atomicfile.Write(*out, page.Bytes(), 0o644); err == nil {
 		fmt.Fprintln(c.stdout, "Wrote", *out)
 	}
 	return err

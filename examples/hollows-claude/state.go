@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/agentworlds/agentworlds/examples/internal/savefile"
+	"github.com/agentworlds/agentworlds/internal/atomicfile"
 	"github.com/agentworlds/agentworlds/internal/ethrpc"
 )
 
@@ -65,14 +65,14 @@ func load[T any](f folder, name string) (*T, error) {
 
 func (f folder) saveAgent(agent savedAgent) error {
 	agent.Version = stateVersion
-	return f.save(agentFile, agent, savefile.Write)
+	return f.save(agentFile, agent, atomicfile.Write)
 }
 
 // savePayment returns the folder's one payment. That is not the one given, if
 // another process saved its own first.
 func (f folder) savePayment(payment savedPayment) (*savedPayment, error) {
 	payment.Version = stateVersion
-	if err := f.save(paymentFile, payment, savefile.Create); err != nil && !errors.Is(err, fs.ErrExist) {
+	if err := f.save(paymentFile, payment, atomicfile.Create); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
 	return load[savedPayment](f, paymentFile)

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/agentworlds/agentworlds/agentcmd/simpleminer"
-	"github.com/agentworlds/agentworlds/examples/internal/savefile"
+	"github.com/agentworlds/agentworlds/internal/atomicfile"
 )
 
 const savePeriod = 10 * time.Second
@@ -25,8 +25,8 @@ func claim(ctx context.Context, path string, config simpleminer.Config) (game *s
 		game, err = simpleminer.New(config)
 		return game, func() error { return nil }, err
 	}
-	unlock, err := savefile.Lock(ctx, path)
-	if errors.Is(err, savefile.ErrLocked) {
+	unlock, err := atomicfile.Lock(ctx, path)
+	if errors.Is(err, atomicfile.ErrLocked) {
 		err = fmt.Errorf("%w: stop the other simpleminer, or give this one another -world file", err)
 	}
 	if err != nil {
@@ -73,7 +73,7 @@ func open(path string, config simpleminer.Config) (game *simpleminer.Game, resto
 func check(path string, config simpleminer.Config) (*simpleminer.Game, error) {
 	game, _, err := open(path, config)
 	if err == nil && path != "" {
-		err = savefile.CheckWritable(path)
+		err = atomicfile.CheckWritable(path)
 	}
 	return game, err
 }
@@ -87,7 +87,7 @@ func save(game *simpleminer.Game, path string) error {
 	if err := game.Save(&world); err != nil {
 		return err
 	}
-	return savefile.Write(path, world.Bytes(), 0o600)
+	return atomicfile.Write(path, world.Bytes(), 0o600)
 }
 
 func autosave(ctx context.Context, game *simpleminer.Game, path string) {

@@ -19,6 +19,7 @@ type line[I any] struct {
 	Header
 	hashLine
 	inputLine[I]
+	CommitLine
 }
 
 // lineReader decodes the lines of a recording, one at a time.
@@ -55,7 +56,7 @@ func (r *lineReader[I]) decode(text []byte) (l line[I], err error) {
 	switch {
 	case l.Format != "":
 		err = l.Check(Format, Version, err)
-	case err == nil && l.Input == nil && l.Hash == "":
+	case err == nil && l.Input == nil && l.Hash == "" && l.Commit == nil:
 		err = errors.New("it is not a header, an input or a hash")
 	}
 	if err != nil {

@@ -131,7 +131,7 @@ func (r *Reader[W, I, R]) peek() error {
 			r.nextWorld, r.err = &world, err
 		case l.Input != nil:
 			r.nextInput = l.Input
-		default:
+		case l.Hash != "":
 			r.err = r.checkHash(l.hashLine)
 		}
 	}

@@ -13,6 +13,8 @@
 //
 // A header may come again later in the file, when a server restarts or begins a
 // new game. It starts a new segment, which does not depend on the lines above.
+//
+// The file of a durable world also has a [CommitLine] after each change.
 package recording
 
 import (
@@ -122,4 +124,10 @@ type inputLine[I any] struct {
 type hashLine struct {
 	Hash        string `json:"hash"`
 	HashVersion int    `json:"hashVersion"`
+}
+
+// A CommitLine marks the lines above it as acknowledged, and holds any data that
+// a wrapper stores with them. Package journal writes it, and a replay skips it.
+type CommitLine struct {
+	Commit []json.RawMessage `json:"commit"`
 }

@@ -12,7 +12,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/agentworlds/agentworlds/examples/internal/savefile"
+	"github.com/agentworlds/agentworlds/internal/atomicfile"
 )
 
 // LoadKey returns the Ed25519 key in a PKCS #8 PEM file that only its owner can
@@ -65,7 +65,7 @@ func createKey(path string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	return savefile.Create(path, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der}), 0o600)
+	return atomicfile.Create(path, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der}), 0o600)
 }
 
 // defaultGameKey loads the key that this user's games share.

@@ -1,3 +1,4 @@
+// Package savefile opens the file in which a program records its world.
 package savefile
 
 import (
@@ -8,6 +9,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/agentworlds/agentworlds/internal/atomicfile"
 	"github.com/agentworlds/agentworlds/internal/recording"
 )
 
@@ -23,7 +25,7 @@ type Recording struct {
 // An existing file must be a recording of the same world. The new game is added
 // to it as another segment, after removing a last line that a crash cut short.
 func OpenRecording(ctx context.Context, path, world string) (*Recording, error) {
-	unlock, err := Lock(ctx, path)
+	unlock, err := atomicfile.Lock(ctx, path)
 	if err != nil {
 		return nil, err
 	}

@@ -1,8 +1,8 @@
-// Package savefile writes and locks the files that the example programs keep.
+// Package atomicfile replaces files atomically, and locks them.
 //
 // A file is written whole or not at all, and is on the disk when the call
 // returns. A path that is a symbolic link stays one, and its target is written.
-package savefile
+package atomicfile
 
 import (
 	"crypto/rand"
@@ -11,7 +11,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
+	"strings"
 	"syscall"
 )
 
@@ -43,6 +45,25 @@ func Create(path string, data []byte, perm fs.FileMode) error {
 func CheckWritable(path string) error {
 	return write(path, nil, 0o600, func(_, _ string) error { return nil })
 }
+
+// RemoveTemps removes the temporary files that a process left beside path by
+// dying in [Write]. The caller must hold the [Lock].
+func RemoveTemps(path string) error {
+	target, err := Resolve(path)
+	if err != nil {
+		return err
+	}
+	dir, name := filepath.Dir(target), filepath.Base(target)
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		if suffix, ok := strings.CutPrefix(entry.Name(), name); ok && tempSuffix.MatchString(suffix) {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
+		}
+	}
+	return err
+}
+
+var tempSuffix = regexp.MustCompile(`^\.[A-Z2-7]{8}\.tmp$`)
 
 // write fills a temporary file beside the target, and has publish give it its name.
 func write(path string, data []byte, perm fs.FileMode, publish func(temp, target string) error) (err error) {

@@ -1,4 +1,4 @@
-package savefile_test
+package atomicfile_test
 
 import (
 	"io/fs"
@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentworlds/agentworlds/examples/internal/savefile"
+	"github.com/agentworlds/agentworlds/internal/atomicfile"
 )
 
 func assertHolds(t *testing.T, path, want string) {
@@ -28,19 +28,19 @@ func TestWriteFollowsLinks(t *testing.T) {
 	require.NoError(t, os.Symlink("saves/latest", "link"))
 
 	for _, text := range []string{"the target is new", "the target exists"} {
-		require.NoError(t, savefile.Write("link", []byte(text), 0o600))
+		require.NoError(t, atomicfile.Write("link", []byte(text), 0o600))
 		assertHolds(t, "disk/world", text)
 		assertHolds(t, "link", text)
 	}
 
 	require.NoError(t, os.Symlink("loop", "loop"))
-	assert.ErrorContains(t, savefile.Write("loop", nil, 0o600), "too many symbolic links")
+	assert.ErrorContains(t, atomicfile.Write("loop", nil, 0o600), "too many symbolic links")
 }
 
 func TestWriteKeepsPermissions(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "world")
 	for _, want := range []fs.FileMode{0o600, 0o666} {
-		require.NoError(t, savefile.Write(path, nil, 0o600))
+		require.NoError(t, atomicfile.Write(path, nil, 0o600))
 		info, err := os.Stat(path)
 		require.NoError(t, err)
 		assert.Equal(t, want, info.Mode())
@@ -51,10 +51,10 @@ func TestWriteKeepsPermissions(t *testing.T) {
 func TestCreateAndCheckWritableLeaveAFileAlone(t *testing.T) {
 	dir := t.TempDir()
 	path := filepath.Join(dir, "key")
-	require.NoError(t, savefile.Create(path, []byte("first"), 0o600))
-	require.ErrorIs(t, savefile.Create(path, []byte("second"), 0o600), fs.ErrExist)
-	require.NoError(t, savefile.CheckWritable(path))
-	require.ErrorIs(t, savefile.CheckWritable(filepath.Join(dir, "absent", "key")), fs.ErrNotExist)
+	require.NoError(t, atomicfile.Create(path, []byte("first"), 0o600))
+	require.ErrorIs(t, atomicfile.Create(path, []byte("second"), 0o600), fs.ErrExist)
+	require.NoError(t, atomicfile.CheckWritable(path))
+	require.ErrorIs(t, atomicfile.CheckWritable(filepath.Join(dir, "absent", "key")), fs.ErrNotExist)
 
 	assertHolds(t, path, "first")
 	files, err := os.ReadDir(dir)
@@ -66,14 +66,14 @@ func TestLockCoversEveryNameOfAFile(t *testing.T) {
 	t.Chdir(t.TempDir())
 	require.NoError(t, os.Symlink("world", "link"))
 	synctest.Test(t, func(t *testing.T) {
-		unlock, err := savefile.Lock(t.Context(), "world")
+		unlock, err := atomicfile.Lock(t.Context(), "world")
 		require.NoError(t, err)
-		require.NoError(t, savefile.Write("world", nil, 0o600))
-		_, err = savefile.Lock(t.Context(), "link")
-		require.ErrorIs(t, err, savefile.ErrLocked)
+		require.NoError(t, atomicfile.Write("world", nil, 0o600))
+		_, err = atomicfile.Lock(t.Context(), "link")
+		require.ErrorIs(t, err, atomicfile.ErrLocked)
 
 		require.NoError(t, unlock())
-		unlock, err = savefile.Lock(t.Context(), "link")
+		unlock, err = atomicfile.Lock(t.Context(), "link")
 		require.NoError(t, err)
 		assert.NoError(t, unlock())
 	})
