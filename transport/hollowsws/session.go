@@ -18,6 +18,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/internal/keepalive"
+	"github.com/agentworlds/agentworlds/transport/internal/handshake"
 )
 
 // closeGrace is how long a closing socket has to finish its request and the handshake.
@@ -56,12 +57,19 @@ func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 		writeError(w, http.StatusBadRequest, badRequest("This server speaks only the agent protocol. Connect with ?mode=agent."))
 		return
 	}
+	// DNS rebinding gains a page nothing here, since a socket needs an API key.
+	if !(handshake.OriginPolicy{Patterns: h.config.Origins, TrustHost: true}).Check(w, r) {
+		return
+	}
 	s := &session{handler: h, addr: h.clientAddr(r), pace: newBucket(h.config.MessageRate), turn: make(chan struct{}, 1)}
-	hijacker := &hijackRecorder{ResponseWriter: w}
+	hijacker := &handshake.Hijacker{
+		ResponseWriter: w,
+		NewWriter:      func(conn net.Conn) *bufio.Writer { return bufio.NewWriterSize(conn, writeBufferBytes) },
+	}
 	conn, err := websocket.Accept(hijacker, r, &websocket.AcceptOptions{
-		OriginPatterns: h.config.Origins,
-		OnPingReceived: func(ctx context.Context, _ []byte) bool { s.slow(ctx); return true },
-		OnPongReceived: func(ctx context.Context, _ []byte) { s.slow(ctx) },
+		InsecureSkipVerify: true, // the origin is checked above
+		OnPingReceived:     func(ctx context.Context, _ []byte) bool { s.slow(ctx); return true },
+		OnPongReceived:     func(ctx context.Context, _ []byte) { s.slow(ctx) },
 	})
 	if err != nil { // Accept has answered
 		level := slog.LevelDebug
@@ -72,7 +80,7 @@ func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	conn.SetReadLimit(h.config.MaxMessageBytes)
-	s.conn, s.raw = conn, hijacker.conn
+	s.conn, s.raw = conn, hijacker.Conn
 	s.ctx, s.cancel = context.WithCancel(context.WithoutCancel(r.Context()))
 
 	joined, admitted := h.roster.join(s, h.config.MaxConns, h.config.MaxConnsPerIP)
@@ -81,24 +89,6 @@ func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	go s.run(admitted) // returning frees the request, and its goroutine's stack
-}
-
-// hijackRecorder keeps the connection under a WebSocket. A websocket.Conn that
-// has begun to close cannot be made to stop waiting for its peer; this can.
-type hijackRecorder struct {
-	http.ResponseWriter
-	conn net.Conn
-}
-
-func (w *hijackRecorder) Hijack() (conn net.Conn, rw *bufio.ReadWriter, err error) {
-	if lazy, ok := w.ResponseWriter.(interface{ WriteHeaderNow() }); ok {
-		lazy.WriteHeaderNow() // Gin holds the 101 back otherwise
-	}
-	w.conn, rw, err = http.NewResponseController(w.ResponseWriter).Hijack()
-	if err == nil && rw.Writer.Buffered() == 0 {
-		rw.Writer = bufio.NewWriterSize(w.conn, writeBufferBytes)
-	}
-	return w.conn, rw, err
 }
 
 func (s *session) run(admitted bool) {
