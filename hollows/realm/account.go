@@ -55,6 +55,20 @@ func newKey() string { return keyPrefix + rand.Text() }
 
 func hashKey(key string) keyHash { return sha256.Sum256([]byte(key)) }
 
+// CheckName returns nil if a new agent could have the name now, and otherwise
+// [hollows.ErrBadName] or [hollows.ErrNameTaken]. It does not reserve the name.
+func (r *Realm) CheckName(ctx context.Context, name string) error {
+	if err := hollows.CheckName(name); err != nil {
+		return err
+	}
+	return r.do(ctx, func(s *state) error {
+		if _, taken := s.world.Find(name); taken {
+			return fail(hollows.ErrNameTaken, "The name %q is taken. Choose another.", name)
+		}
+		return nil
+	})
+}
+
 // Enrol puts a new agent in the world. Deciding who may enter is up to the
 // caller. A name that cannot be had fails with [hollows.ErrBadName] or
 // [hollows.ErrNameTaken], and failing that a claim with no use left fails with

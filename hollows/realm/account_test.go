@@ -75,3 +75,13 @@ func TestADeadAgentCanAuthenticateAndLookButNotAct(t *testing.T) {
 		assert.ErrorIs(t, g.try(agent.ID, goDown), hollows.ErrDead)
 	})
 }
+
+func TestCheckNameReservesNothing(t *testing.T) {
+	play(t, realm.Config{}, func(t *testing.T, g *game) {
+		assert.NoError(t, g.CheckName(g.ctx, "Ada"))
+		g.enrol("Ada")
+		assert.ErrorIs(t, g.CheckName(g.ctx, "ADA"), hollows.ErrNameTaken)
+		assert.ErrorIs(t, g.CheckName(g.ctx, ""), hollows.ErrBadName)
+		assert.NoError(t, g.Health(g.ctx))
+	})
+}

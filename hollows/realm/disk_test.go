@@ -9,8 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/agentworlds/agentworlds/hollows/memstore"
 	"github.com/agentworlds/agentworlds/hollows/realm"
-	"github.com/agentworlds/agentworlds/internal/memstore"
 )
 
 var errDisk = errors.New("the disk is on fire")

@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/memstore"
 	"github.com/agentworlds/agentworlds/hollows/realm"
-	"github.com/agentworlds/agentworlds/internal/memstore"
 )
 
 // stored runs test against a realm with a store, on synctest's clock.
@@ -39,7 +39,7 @@ func TestNothingLeavesBeforeItsCommit(t *testing.T) {
 			s.beginAct(ada, gift(bo)),
 			s.beginAct(ada, say("for you")),
 			begin(func() error { _, err := s.Observe(s.ctx, bo); return err }),
-			begin(func() error { _, err := s.Inspect(s.ctx, bo); return err }),
+			begin(func() error { _, err := s.Observe(s.ctx, bo); return err }),
 			begin(func() error { _, err := s.Leaderboard(s.ctx, 0); return err }),
 			begin(func() error { _, err := s.Guilds(s.ctx); return err }),
 			begin(func() error { _, err := s.Enrol(s.ctx, realm.Enrolment{Name: "Cy"}); return err }),

@@ -77,7 +77,7 @@ type Config struct {
 	//
 	// Veto runs in the goroutine that called [Realm.Act], with no lock held, so
 	// it may take its time and may call the realm; it looks at an agent with
-	// [Realm.Inspect]. Play goes on meanwhile, and the rules may still refuse
+	// [Realm.Observe]. Play goes on meanwhile, and the rules may still refuse
 	// what it allows: learn what did happen from [Realm.Subscribe].
 	Veto func(ctx context.Context, agent hollows.AgentID, action hollows.Action) error
 

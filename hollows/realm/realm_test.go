@@ -23,7 +23,8 @@ func everyCall(ctx context.Context, r *realm.Realm, id hollows.AgentID) map[stri
 	_, errs["Owner"] = r.Owner(ctx, id)
 	_, errs["Act"] = r.Act(ctx, id, goDown)
 	_, errs["Observe"] = r.Observe(ctx, id)
-	_, errs["Inspect"] = r.Inspect(ctx, id)
+	errs["CheckName"] = r.CheckName(ctx, "Newcomer")
+	errs["Health"] = r.Health(ctx)
 	_, errs["Watch"] = r.Watch(ctx, id)
 	_, errs["Leaderboard"] = r.Leaderboard(ctx, 0)
 	_, errs["Guilds"] = r.Guilds(ctx)
@@ -45,7 +46,7 @@ func TestACallWhoseContextHasEndedDoesNothing(t *testing.T) {
 func TestCallsForAnUnknownAgent(t *testing.T) {
 	play(t, realm.Config{}, func(t *testing.T, g *game) {
 		errs := everyCall(g.ctx, g.Realm, 99)
-		for _, name := range []string{"Owner", "Act", "Observe", "Inspect", "Watch"} {
+		for _, name := range []string{"Owner", "Act", "Observe", "Watch"} {
 			assert.ErrorIs(t, errs[name], hollows.ErrUnknownAgent, name)
 		}
 	})

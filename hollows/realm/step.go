@@ -41,6 +41,12 @@ func step[T any](ctx context.Context, r *Realm, do func(*state) (T, error)) (T, 
 	return result, refusal
 }
 
+// do is a step with no result.
+func (r *Realm) do(ctx context.Context, f func(*state) error) error {
+	_, err := step(ctx, r, func(s *state) (struct{}, error) { return struct{}{}, f(s) })
+	return err
+}
+
 // apply is the part of a step that holds the lock.
 func (r *Realm) apply(do func(*state)) (receipt, error) {
 	r.mu.Lock()

@@ -113,7 +113,7 @@ func TestTheVetoSeesOnlyWhatCouldHappenAndCanCallTheRealm(t *testing.T) {
 	var asked []hollows.Action
 	config := realm.Config{Veto: func(ctx context.Context, id hollows.AgentID, action hollows.Action) error {
 		asked = append(asked, action)
-		_, err := r.Inspect(ctx, id)
+		_, err := r.Observe(ctx, id)
 		return err
 	}}
 	play(t, config, func(t *testing.T, g *game) {

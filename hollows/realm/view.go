@@ -14,10 +14,23 @@ func (r *Realm) Observe(ctx context.Context, id hollows.AgentID) (hollows.Observ
 	})
 }
 
-// Inspect is [Realm.Observe], for anyone but the agent's player, such as a veto
-// or a spectator.
-func (r *Realm) Inspect(ctx context.Context, id hollows.AgentID) (hollows.Observation, error) {
-	return r.Observe(ctx, id)
+// Survey returns an overview of the world, for spectators.
+func (r *Realm) Survey(ctx context.Context) (hollows.Survey, error) {
+	return step(ctx, r, func(s *state) (hollows.Survey, error) {
+		return s.world.Survey(), nil
+	})
+}
+
+// Find returns the agent, living or dead, that has name in any letter case.
+// If none has, it fails with [hollows.ErrUnknownAgent].
+func (r *Realm) Find(ctx context.Context, name string) (hollows.AgentRef, error) {
+	return step(ctx, r, func(s *state) (hollows.AgentRef, error) {
+		agent, ok := s.world.Find(name)
+		if !ok {
+			return agent, &hollows.Error{Code: hollows.ErrUnknownAgent, Message: "No agent has that name."}
+		}
+		return agent, nil
+	})
 }
 
 // Leaderboard returns the standings of a season, or of the current one if

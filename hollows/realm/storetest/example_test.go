@@ -3,8 +3,8 @@ package storetest_test
 import (
 	"testing"
 
+	"github.com/agentworlds/agentworlds/hollows/memstore"
 	"github.com/agentworlds/agentworlds/hollows/realm/storetest"
-	"github.com/agentworlds/agentworlds/internal/memstore"
 )
 
 // The body of a test of your own store, for which memstore stands in here.

@@ -11,9 +11,9 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/memstore"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/hollows/realm/storetest"
-	"github.com/agentworlds/agentworlds/internal/memstore"
 )
 
 const flawVariable = "STORETEST_FLAW"

@@ -104,7 +104,7 @@ func (v *view) cards(ctx context.Context, fights []*fight) ([]fightCard, error) 
 	cards := make([]fightCard, len(fights))
 	for i, f := range fights {
 		if f.outcome == "" {
-			seen, err := v.realm.Inspect(ctx, f.last.Agent.ID)
+			seen, err := v.realm.Observe(ctx, f.last.Agent.ID)
 			if err != nil && !errors.Is(err, hollows.ErrUnknownAgent) {
 				return nil, err
 			}
@@ -125,7 +125,7 @@ func (v *view) follow(ctx context.Context, name string) (*agentCard, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	seen, err := v.realm.Inspect(ctx, ref.ID)
+	seen, err := v.realm.Observe(ctx, ref.ID)
 	if err != nil {
 		return nil, err
 	}

@@ -1,5 +1,5 @@
-// Package memstore is the simplest store that keeps the contract of
-// [realm.Store], for tests.
+// Package memstore is a [realm.Store] in memory, for tests that restart a realm
+// or make its store fail. It is also the shortest example of the contract.
 package memstore
 
 import (
@@ -33,7 +33,7 @@ func New() *Database {
 	return &Database{realms: map[string]*stored{}, spent: map[string]int64{}}
 }
 
-// A Store is one server's way to one realm.
+// A Store is a [realm.Store] for one realm of a [Database].
 type Store struct {
 	db     *Database
 	realm  *stored
@@ -105,7 +105,7 @@ func (s *Store) Spent(_ context.Context, claimID string) (int64, error) {
 	return s.db.spent[claimID], nil
 }
 
-// Close gives up the realm.
+// Close releases the realm, so that another Store can load it.
 func (s *Store) Close() error {
 	s.db.mu.Lock()
 	defer s.db.mu.Unlock()
