@@ -2,14 +2,14 @@ package combat
 
 // Move is what a fighter does in a round.
 type Move struct {
-	Stance Stance `json:"stance"`
-	Action Action `json:"action"`
+	Stance Stance `json:"stance,omitzero"`
+	Action Action `json:"action,omitzero"`
 }
 
 // Action is the active half of a move. Ability counts only with [UseAbility],
 // and Item only with [UseConsumable].
 type Action struct {
-	Type    ActionType `json:"type"`
+	Type    ActionType `json:"type,omitzero"`
 	Ability string     `json:"abilityId,omitempty"`
 	Item    string     `json:"itemCode,omitempty"`
 }

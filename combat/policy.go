@@ -12,7 +12,7 @@ type Policy func(*Fight) Move
 // Tactic is a simple way to play, as data. Its Move method is a [Policy]. The
 // zero value makes basic attacks in the balanced stance.
 type Tactic struct {
-	Stance   Stance   `json:"stance"`
+	Stance   Stance   `json:"stance,omitzero"`
 	Priority []string `json:"priority,omitempty"` // ability IDs
 }
 

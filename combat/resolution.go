@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
 
 // Resolution is a round as the agent protocol reports it.
@@ -69,7 +67,7 @@ func (s *story) tell(r Round, enemyName string) {
 	player := &actor{Turn: r.Player, name: "You", is: "are", fell: r.Outcome == Defeat}
 	enemy := &actor{Turn: r.Enemy, name: enemyName, suffix: "s", is: "is", tagPrefix: "enemy_", fell: r.Outcome == Victory}
 	if r.Interaction() != "" && r.Player.Events.Has(Acted) {
-		s.add(player, r.Interaction(), "%s!", r.interaction.Name)
+		s.add(player, r.Interaction(), "%s!", r.InteractionName)
 	}
 	pairs := [][2]*actor{{player, enemy}, {enemy, player}}
 	for _, p := range pairs {
@@ -116,11 +114,11 @@ func (s *story) support(a, target *actor) {
 }
 
 func (s *story) use(a *actor) {
-	if a.ability == nil || a.ability.Kind == engine.KindAttack {
+	if a.Action.Type == BasicAttack {
 		s.add(a, "", "%s.", a.does("attack"))
 		return
 	}
-	s.add(a, "", "%s %s.", a.does("use"), a.ability.Name)
+	s.add(a, "", "%s %s.", a.does("use"), a.ActionName)
 	if a.Healed > 0 {
 		s.add(a, "heal", "%s %d HP.", a.does("regain"), a.Healed)
 	}

@@ -1,39 +1,44 @@
 package combat
 
-import "github.com/agentworlds/agentworlds/combat/internal/engine"
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
 
-// Round is the record of one round. Damage in it is as rolled, and may be more
-// than the HP that its victim had left.
+	"github.com/agentworlds/agentworlds/combat/internal/engine"
+)
+
+// Round is the record of one round. It is a plain value, which JSON stores with
+// nothing lost. Damage in it is as rolled, and may be more than the HP that its
+// victim had left.
 type Round struct {
-	Number        int
-	Player, Enemy Turn
-	Order         TurnOrder
-	Outcome       Outcome // after the round
+	Number  int       `json:"number"`
+	Player  Turn      `json:"player"`
+	Enemy   Turn      `json:"enemy"`
+	Order   TurnOrder `json:"order,omitzero"`
+	Outcome Outcome   `json:"outcome"` // after the round
 	// DamageDealt and DamageTaken are the player's totals, with counters,
 	// ripostes and poison.
-	DamageDealt, DamageTaken int
-
-	interaction *engine.Interaction
+	DamageDealt int `json:"damageDealt,omitzero"`
+	DamageTaken int `json:"damageTaken,omitzero"`
+	// InteractionID and InteractionName are those of the two stances'
+	// [Interaction], or empty if they have none.
+	InteractionID   string `json:"interactionId,omitzero"`
+	InteractionName string `json:"interactionName,omitzero"`
 }
 
 // Interaction returns the ID of the round's stance interaction, or "".
-func (r Round) Interaction() string {
-	if r.interaction == nil {
-		return ""
-	}
-	return r.interaction.ID
-}
+func (r Round) Interaction() string { return r.InteractionID }
 
 // Turn is one side's part in a round.
 type Turn struct {
-	Move   // as chosen; Events says whether the action was carried out
-	Events Events
-	Damage int // dealt by its strike
-	Recoil int // taken from a counter or a riposte
-	Poison int // taken at the end of the round
-	Healed int // HP regained
-
-	ability *engine.Ability
+	Move              // as chosen; Events says whether the action was carried out
+	ActionName string `json:"actionName,omitzero"` // empty for a basic attack or an attempt to flee
+	Events     Events `json:"events,omitzero"`
+	Damage     int    `json:"damage,omitzero"` // dealt by its strike
+	Recoil     int    `json:"recoil,omitzero"` // taken from a counter or a riposte
+	Poison     int    `json:"poison,omitzero"` // taken at the end of the round
+	Healed     int    `json:"healed,omitzero"` // HP regained
 }
 
 // Events is the set of things that came of one side's action.
@@ -57,18 +62,53 @@ const (
 // Has reports whether all the given events are in the set.
 func (e Events) Has(events Events) bool { return e&events == events }
 
+// eventNames are the names of the members of Events, from the lowest bit up.
+var eventNames = []string{
+	"acted", "lost_action", "hit", "critical", "dodged", "blocked", "riposted", "stunned", "poisoned", "cured", "escaped",
+}
+
+// MarshalJSON writes the set as a list of names, such as ["acted","hit"].
+func (e Events) MarshalJSON() ([]byte, error) {
+	names := []string{}
+	for bit, name := range eventNames {
+		if e.Has(1 << bit) {
+			names = append(names, name)
+		}
+	}
+	return json.Marshal(names)
+}
+
+// UnmarshalJSON reads a list of names.
+func (e *Events) UnmarshalJSON(data []byte) error {
+	var names []string
+	if err := json.Unmarshal(data, &names); err != nil {
+		return err
+	}
+	var set Events
+	for _, name := range names {
+		bit := slices.Index(eventNames, name)
+		if bit < 0 {
+			return fmt.Errorf("unknown combat event %.40q", name)
+		}
+		set |= 1 << bit
+	}
+	*e = set
+	return nil
+}
+
 // summarise fills in a round from its turns.
 func (r *Round) summarise(f *engine.Fight, log *engine.Log) {
 	player, enemy := &log.Turns[engine.Player], &log.Turns[engine.Enemy]
 	r.Order, r.Outcome = TurnOrder(log.Order), Outcome(f.Outcome)
 	r.DamageDealt = player.Damage + enemy.Recoil + enemy.Poison
 	r.DamageTaken = enemy.Damage + player.Recoil + player.Poison
-	r.interaction = &f.Match.Rules.Interactions[player.Stance][enemy.Stance]
+	x := &f.Match.Rules.Interactions[player.Stance][enemy.Stance]
+	r.InteractionID, r.InteractionName = x.ID, x.Name
 }
 
 func (t *Turn) record(f *engine.Fighter, log *engine.Turn, healed int) {
 	a := f.Actions[log.Slot].Ability
-	t.Stance, t.ability = Stance(log.Stance), a
+	t.Stance, t.ActionName = Stance(log.Stance), a.Name
 	// Field by field, because building an Action and copying it stalls the CPU.
 	t.Action.Type, t.Action.Ability, t.Action.Item = ActionType(a.Kind), a.AbilityID, a.ItemCode
 	t.Events = Events(log.Events)

@@ -1,6 +1,10 @@
 package combat
 
-import "github.com/agentworlds/agentworlds/combat/internal/engine"
+import (
+	"slices"
+
+	"github.com/agentworlds/agentworlds/combat/internal/engine"
+)
 
 // The limits on rules and fighters.
 const (
@@ -35,6 +39,21 @@ type Rules struct {
 	Abilities   []Ability   `json:"abilities"`   // those of players and of enemies
 	Consumables []Ability   `json:"consumables"` // each ID is an item code
 	Archetypes  []Archetype `json:"archetypes"`
+}
+
+// Clone returns a deep copy, which shares no memory with r.
+func (r Rules) Clone() Rules {
+	r.Interactions, r.Elements, r.Chart = slices.Clone(r.Interactions), slices.Clone(r.Elements), slices.Clone(r.Chart)
+	r.Abilities, r.Consumables = slices.Clone(r.Abilities), slices.Clone(r.Consumables)
+	r.Archetypes = slices.Clone(r.Archetypes)
+	for i := range r.Archetypes {
+		phases := slices.Clone(r.Archetypes[i].Phases)
+		for j := range phases {
+			phases[j].Tries = slices.Clone(phases[j].Tries)
+		}
+		r.Archetypes[i].Phases = phases
+	}
+	return r
 }
 
 // Stances say what each stance does.

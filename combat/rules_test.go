@@ -114,6 +114,6 @@ func TestMoveJSON(t *testing.T) {
 	require.NoError(t, json.Unmarshal([]byte(`{"stance":"EVASIVE","action":{"type":"Ability","abilityId":"heal"}}`), &m))
 	assert.Equal(t, combat.Move{Stance: combat.Evasive, Action: use("heal")}, m)
 	assert.ErrorContains(t, json.Unmarshal([]byte(`{"stance":""}`), &m), "use one of aggressive, balanced, defensive, evasive")
-	_, err := json.Marshal(combat.Move{})
+	_, err := json.Marshal(combat.Move{Stance: 9})
 	assert.ErrorContains(t, err, "missing or unknown stance")
 }

@@ -2,6 +2,7 @@ package combat
 
 import (
 	"encoding/json"
+	"fmt"
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
@@ -36,7 +37,7 @@ type savedTimer struct {
 }
 
 // MarshalJSON saves the fight for [Engine.Restore]. The result includes the
-// random generator, so keep it from players: it foretells the fight.
+// random generator, so keep it from players: it predicts the rest of the fight.
 func (f *Fight) MarshalJSON() ([]byte, error) {
 	in := f.inner()
 	return json.Marshal(savedFight{
@@ -44,6 +45,12 @@ func (f *Fight) MarshalJSON() ([]byte, error) {
 		Player: f.Player().save(), Enemy: f.Enemy().save(),
 		Stamina: int(in.State.Stamina), Revealed: Stance(in.State.Revealed), Dice: uint64(in.Dice),
 	})
+}
+
+// UnmarshalJSON always fails with [ErrInvalidSave], because a saved fight holds
+// no rules. Decode into a [json.RawMessage], and pass that to [Engine.Restore].
+func (*Fight) UnmarshalJSON([]byte) error {
+	return fmt.Errorf("%w: a fight needs its rules, so read it with Engine.Restore", ErrInvalidSave)
 }
 
 func (v View) save() savedSide {
