@@ -2,7 +2,6 @@ package agentcmd
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 	"time"
@@ -45,7 +44,7 @@ type Config struct {
 type Crew struct {
 	world     World
 	book      *Rulebook
-	maxAgents int
+	maxAgents int // negative for no limit
 
 	now         time.Duration
 	lastAgent   AgentID
@@ -70,14 +69,19 @@ func New(world World, cfg Config) (*Crew, error) {
 		return nil, err
 	}
 	maxAgents := cmp.Or(cfg.MaxAgents, defaultMaxAgents)
-	if maxAgents < 0 {
-		maxAgents = math.MaxInt
-	}
 	return &Crew{world: world, book: book, maxAgents: maxAgents, byID: map[AgentID]*agent{}, grid: grid{}}, nil
 }
 
 // Rulebook returns the crew's rules, catalog and command types.
 func (c *Crew) Rulebook() *Rulebook { return c.book }
+
+// Config returns a copy of the crew's configuration, with every default filled in.
+func (c *Crew) Config() Config {
+	return Config{
+		Rules: new(c.book.rules), Catalog: new(c.book.Catalog()),
+		Commands: c.book.Commands()[len(builtinCommands()):], MaxAgents: c.maxAgents,
+	}
+}
 
 // Now returns the game time: the sum of all steps so far.
 func (c *Crew) Now() time.Duration { return c.now }
@@ -89,7 +93,7 @@ func (c *Crew) Spawn(name string, at Vec) (AgentID, error) {
 	if err := checkName(name); err != nil {
 		return 0, err
 	}
-	if len(c.roster) >= c.maxAgents {
+	if c.maxAgents > 0 && len(c.roster) >= c.maxAgents {
 		return 0, refuse(ErrTooManyAgents, "the limit is %d", c.maxAgents)
 	}
 	if err := c.checkRoom(at); err != nil {

@@ -95,6 +95,11 @@ func (b box) cells(yield func(Cell) bool) {
 	}
 }
 
+// neighbours returns the offsets of the cells that share a face with a cell.
+func neighbours() [6]Cell {
+	return [...]Cell{{0, 0, -1}, {0, 0, 1}, {0, -1, 0}, {0, 1, 0}, {-1, 0, 0}, {1, 0, 0}}
+}
+
 func around(c Cell, radius int) box {
 	return box{c.Add(-radius, -radius, -radius), c.Add(radius, radius, radius)}
 }

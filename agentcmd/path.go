@@ -194,7 +194,7 @@ func hint(goal Goto) string {
 // expand adds the new cells that are one step from a node.
 func (p *pathfinder) expand(i int) {
 	here := p.nodes[i]
-	for _, d := range [...]Cell{{0, 0, -1}, {0, 0, 1}, {0, -1, 0}, {0, 1, 0}, {-1, 0, 0}, {1, 0, 0}} {
+	for _, d := range neighbours() {
 		next := here.cell.Add(d.X, d.Y, d.Z)
 		if !p.crew.book.bounds.contains(next) || p.seen.has(next) {
 			continue

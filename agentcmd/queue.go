@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// endOfTime keeps sums of game time from overflowing.
-const endOfTime = 100 * 365 * 24 * time.Hour
+// MaxTime is the game time at which the clock stops, so that sums of times cannot overflow.
+const MaxTime = 100 * 365 * 24 * time.Hour
 
 // Act checks a command and adds it to an agent's queue. It runs in its turn,
 // whether or not those before it fail.
@@ -59,7 +59,7 @@ func (c *Crew) Idle() bool {
 // works on one command. It returns the outcomes of those that ended. A step may be
 // of any length; one that is not positive does nothing.
 func (c *Crew) Advance(step time.Duration) []Outcome {
-	if step = min(step, endOfTime-c.now); step <= 0 {
+	if step = min(step, MaxTime-c.now); step <= 0 {
 		return nil
 	}
 	c.now += step

@@ -39,9 +39,9 @@ func Restore(world World, cfg Config, from io.Reader) (*Crew, error) {
 
 func (c *Crew) load(file saveFile) error {
 	switch {
-	case file.Now < 0 || file.Now > endOfTime || file.LastAgent > maxID || file.LastCommand > maxID:
+	case file.Now < 0 || file.Now > MaxTime || file.LastAgent > maxID || file.LastCommand > maxID:
 		return errors.New("its time or counters are out of range")
-	case len(file.Agents) > c.maxAgents:
+	case c.maxAgents > 0 && len(file.Agents) > c.maxAgents:
 		return fmt.Errorf("it has %d agents, and the limit is %d", len(file.Agents), c.maxAgents)
 	}
 	c.now, c.lastAgent, c.lastCommand = file.Now, file.LastAgent, file.LastCommand

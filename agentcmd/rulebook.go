@@ -56,6 +56,14 @@ func (b *Rulebook) Commands() []CommandType {
 	return types
 }
 
+// TypeName returns the name of a command's type, or "" if it is not registered.
+func (b *Rulebook) TypeName(cmd Command) string {
+	if kind := b.byType[reflect.TypeOf(cmd)]; kind != nil {
+		return kind.Name
+	}
+	return ""
+}
+
 // Block returns the block with an id.
 func (b *Rulebook) Block(id BlockID) (Block, bool) {
 	if kind := b.blocks.get(id); kind != nil {

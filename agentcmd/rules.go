@@ -14,33 +14,36 @@ const maxCoordinate = 4_000_000
 type Rules struct {
 	// Min and Max are the world's corner cells, within 4,000,000 of the origin.
 	// Every agent's position is between them, and all beyond them is air.
-	Min, Max Cell
+	Min Cell `json:"min"`
+	Max Cell `json:"max"`
 	// Width, at most 1, and Height, at most 8, are the size of an agent's body.
-	Width, Height float64
+	Width  float64 `json:"width"`
+	Height float64 `json:"height"`
 	// Speed is an agent's usual speed, and MaxSpeed the most that a MOVE may ask for.
-	Speed, MaxSpeed float64
+	Speed    float64 `json:"speed"`
+	MaxSpeed float64 `json:"maxSpeed"`
 	// Arrival is how near its target a MOVE may be stopped and still complete.
-	Arrival float64
+	Arrival float64 `json:"arrival"`
 	// Reach is the limit of MINE and PLACE, from the feet to the block's centre.
-	Reach float64
+	Reach float64 `json:"reach"`
 	// QueueSize is how many commands may wait, beside the one that is running.
-	QueueSize int
+	QueueSize int `json:"queueSize"`
 	// Outcomes is how many of its latest outcomes an agent keeps.
-	Outcomes int
+	Outcomes int `json:"outcomes"`
 	// StuckTimeout is how long a command may run without making progress.
-	StuckTimeout time.Duration
+	StuckTimeout time.Duration `json:"stuckTimeout"`
 	// MaxDuration is the limit of WAIT, and of any other parameter that is a duration.
-	MaxDuration time.Duration
+	MaxDuration time.Duration `json:"maxDuration"`
 	// SearchLimit is how many cells one GOTO search may visit.
-	SearchLimit int
+	SearchLimit int `json:"searchLimit"`
 	// SearchBudget is how many cells the searches of one size class may visit in a
 	// [Frame]. There are four classes. A search that runs out goes on in the next
 	// step. At zero a step has room for one whole search of each class.
-	SearchBudget int
+	SearchBudget int `json:"searchBudget"`
 	// MaxRadius is the limit of sight.
-	MaxRadius float64
+	MaxRadius float64 `json:"maxRadius"`
 	// MaxSightings is the most blocks or entities that one look returns.
-	MaxSightings int
+	MaxSightings int `json:"maxSightings"`
 }
 
 // DefaultRules returns the standard rules.

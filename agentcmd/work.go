@@ -128,20 +128,28 @@ func (c Craft) Step(t *Turn) Status {
 		return t.invalid(c)
 	}
 	trial := t.agent.inventory
-	var missing []string
-	for _, part := range recipe.ingredients {
-		if held := trial.Count(part.item.ID); held < part.quantity {
-			missing = append(missing, fmt.Sprintf("%d %s (has %d of %d)", part.quantity-held, part.item.Name, held, part.quantity))
-		}
-		trial.remove(part)
-	}
-	if missing != nil {
-		return t.Fail(MissingIngredients, strings.Join(missing, ", "))
-	}
-	if !trial.add(recipe.result) {
-		return t.failf(InventoryFull, "no room for %d %s", recipe.result.quantity, recipe.result.item.Name)
+	if reason, detail := trial.craft(recipe); reason != "" {
+		return t.Fail(reason, detail)
 	}
 	*t.agent.pack() = trial
 	t.Progress()
 	return Completed
+}
+
+// craft makes a recipe, or says why it cannot. A failure leaves inv partly changed.
+func (inv *Inventory) craft(recipe *recipeKind) (reason Reason, detail string) {
+	var missing []string
+	for _, part := range recipe.ingredients {
+		if held := inv.Count(part.item.ID); held < part.quantity {
+			missing = append(missing, fmt.Sprintf("%d %s (has %d of %d)", part.quantity-held, part.item.Name, held, part.quantity))
+		}
+		inv.remove(part)
+	}
+	if missing != nil {
+		return MissingIngredients, strings.Join(missing, ", ")
+	}
+	if !inv.add(recipe.result) {
+		return InventoryFull, fmt.Sprintf("no room for %d %s", recipe.result.quantity, recipe.result.item.Name)
+	}
+	return "", ""
 }

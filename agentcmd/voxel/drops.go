@@ -20,14 +20,15 @@ const (
 // zero means zero.
 type DropRules struct {
 	// Gravity is in blocks a second squared.
-	Gravity float64
+	Gravity float64 `json:"gravity"`
 	// Magnet is the distance, in blocks from the middle of its body, at which an
 	// agent with room attracts a drop. A miner attracts its own from any distance.
-	Magnet float64
+	Magnet float64 `json:"magnet"`
 	// Speed is how fast an attracted drop flies, in blocks a second. It passes through terrain.
-	Speed float64
+	Speed float64 `json:"speed"`
 	// Delay is how old a drop must be to fly, and Lifetime how old it gets.
-	Delay, Lifetime time.Duration
+	Delay    time.Duration `json:"delay"`
+	Lifetime time.Duration `json:"lifetime"`
 }
 
 // DefaultDropRules returns the standard rules of drops.
@@ -78,20 +79,16 @@ func (d *drops) anyFlying() bool {
 	return slices.ContainsFunc(d.list, func(d drop) bool { return d.Target != 0 })
 }
 
-// Drop puts one item in a cell, from where it flies to its miner. With miner 0 it
-// just falls. An unknown item, or a cell out of bounds, is ignored.
-func (w *World) Drop(from agentcmd.Cell, item agentcmd.ItemID, miner agentcmd.AgentID) {
-	if _, known := w.Rulebook().Item(item); !known || !w.ground.contains(from) {
-		return
-	}
+// addDrop makes room for a new drop by expiring the oldest.
+func (w *World) addDrop(from agentcmd.Cell, item agentcmd.ItemID, miner agentcmd.AgentID) {
 	d := &w.drops
 	for len(d.list) >= d.limit {
-		w.note(Expired, &d.list[0], 0)
+		w.emitDrop(Expired, &d.list[0], 0)
 		d.list = d.list[1:]
 	}
 	d.lastID++
 	d.list = append(d.list, drop{ID: d.lastID, Item: item, Position: from.Centre(), Target: miner})
-	w.note(Dropped, &d.list[len(d.list)-1], miner)
+	w.emitDrop(Dropped, &d.list[len(d.list)-1], miner)
 }
 
 // Entities returns the drops within a radius of a point, oldest first.
@@ -105,8 +102,8 @@ func (w *World) Entities(near agentcmd.Vec, radius float64) (found []agentcmd.En
 	return found
 }
 
-func (w *World) note(kind EventKind, d *drop, agent agentcmd.AgentID) {
-	w.events = append(w.events, Event{Kind: kind, At: d.Position.Cell(), Item: d.Item, Agent: agent})
+func (w *World) emitDrop(kind EventKind, d *drop, agent agentcmd.AgentID) {
+	w.emit(Event{Kind: kind, Cell: d.Position.Cell(), Item: w.itemName(d.Item), Agent: agent})
 }
 
 func (w *World) moveDrops(step time.Duration) {
@@ -138,11 +135,11 @@ func (w *World) moveDrop(d *drop, step time.Duration) bool {
 		}
 	}
 	if flight := min(step, d.Age-rules.Delay); d.Target != 0 && flight >= 0 && w.fly(d, seconds(flight)) {
-		w.note(Collected, d, d.Target)
+		w.emitDrop(Collected, d, d.Target)
 		return false
 	}
 	if d.Age >= rules.Lifetime {
-		w.note(Expired, d, 0)
+		w.emitDrop(Expired, d, 0)
 		return false
 	}
 	return true

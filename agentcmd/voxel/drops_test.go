@@ -18,9 +18,13 @@ func TestADropCatchesAFleeingMinerThroughRock(t *testing.T) {
 	id, rock := spawn(t, w, vec(0.5, 0.5, 64)), cell(0, 0, 59)
 	spawn(t, w, vec(0.5, 0.5, 64)) // a bystander
 	act(t, w, id, agentcmd.Mine{At: rock}, agentcmd.Move{To: vec(0.5, 0.5, 200), Speed: 8})
+	w.TakeEvents()
+	const at = 90 * agentcmd.Frame
+	outcome := agentcmd.Outcome{Agent: id, Command: 1, Type: "MINE", Status: agentcmd.Completed, Dropped: stoneItem, At: at}
 	assert.Equal(t, []voxel.Event{
-		{Kind: voxel.BlockChanged, At: rock, Was: stoneBlock},
-		{Kind: voxel.Dropped, At: rock, Item: stoneItem, Agent: id},
+		{At: at, Kind: voxel.BlockChanged, Cell: rock, Was: "Stone", Block: "Air"},
+		{At: at, Kind: voxel.Dropped, Cell: rock, Item: "Stone", Agent: id},
+		{At: at, Kind: voxel.Ended, Agent: id, Command: 1, Type: "MINE", Outcome: &outcome},
 	}, pass(w, 1500*time.Millisecond))
 
 	seen, err := w.NearbyEntities(id, 5)
@@ -58,7 +62,7 @@ func TestADropFallsAndExpires(t *testing.T) {
 			w.Advance(step)
 		}
 		assert.Equal(t, vec(0.5, 0.5, 101.125), loose(w)[0].Position)
-		assert.Equal(t, []voxel.Event{{Kind: voxel.Expired, At: cell(0, 0, 101), Item: logItem}}, w.Advance(step).Events)
+		assert.Equal(t, []voxel.Event{{At: 300 * time.Second, Kind: voxel.Expired, Cell: cell(0, 0, 101), Item: "Oak_Log"}}, w.Advance(step).Events)
 		assert.Empty(t, loose(w))
 	}
 }
@@ -105,5 +109,5 @@ func TestTheOldestDropMakesWay(t *testing.T) {
 		w.Drop(cell(0, 0, 64), item, 0)
 	}
 	assert.Equal(t, 2, w.Stats().Drops)
-	assert.Contains(t, w.Advance(agentcmd.Frame).Events, voxel.Event{Kind: voxel.Expired, At: cell(0, 0, 64), Item: logItem})
+	assert.Contains(t, w.Advance(agentcmd.Frame).Events, voxel.Event{Kind: voxel.Expired, Cell: cell(0, 0, 64), Item: "Oak_Log"})
 }

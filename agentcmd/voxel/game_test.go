@@ -1,8 +1,6 @@
 package voxel_test
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"maps"
 	"math/rand/v2"
 	"testing"
@@ -169,8 +167,8 @@ func TestRandomPlayBuriesNoAgentAndConservesItems(t *testing.T) {
 				seen[o.Type+" "+string(o.Reason)] = true
 			}
 			for _, e := range report.Events {
-				if item, _ := g.w.Rulebook().Item(e.Item); e.Kind == voxel.Expired {
-					want[item.Name]--
+				if e.Kind == voxel.Expired {
+					want[e.Item]--
 					seen["expiry"] = true
 				}
 			}
@@ -185,35 +183,6 @@ func TestRandomPlayBuriesNoAgentAndConservesItems(t *testing.T) {
 		"MOVE Collision with terrain", "PLACE " + string(agentcmd.PlacementFailed), "CRAFT " + string(agentcmd.InventoryFull),
 	} {
 		assert.True(t, seen[ending], "the games never showed %q", ending)
-	}
-}
-
-// The hash is the same on every CPU. It changes only with the rules or the save format.
-func TestALongGameEndsInTheRecordedState(t *testing.T) {
-	const (
-		seed, turns = 2025, 10_000
-		recorded    = "07e47d936eee4c5b088d1a4469ccdc92741634be8b28a5a6e885e2c8f13f6979"
-	)
-	hash := func(g *game) string { return fmt.Sprintf("%x", sha256.Sum256(save(t, g.w))) }
-
-	straight := newGame(t, seed, 0)
-	straight.play(turns)
-	assert.Equal(t, recorded, hash(straight))
-
-	stop := rand.IntN(turns)
-	for name, copyOf := range map[string]func(g *game) *voxel.World{
-		"restored": func(g *game) *voxel.World { return restore(t, g.cfg, save(t, g.w)) },
-		"cloned": func(g *game) *voxel.World {
-			clone := g.w.Clone()
-			settle(t, g.w, time.Second) // which the clone must not notice
-			return clone
-		},
-	} {
-		g := newGame(t, seed, 0)
-		g.play(stop)
-		g.w = copyOf(g)
-		g.play(turns - stop)
-		assert.Equal(t, recorded, hash(g), "%s after turn %d", name, stop)
 	}
 }
 

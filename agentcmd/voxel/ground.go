@@ -54,6 +54,9 @@ type edit struct {
 type ground struct {
 	generator generator
 	lo, hi    agentcmd.Cell
+	// oldSeeds has the chunks that a reseed left as they were. Clones share it, so
+	// it is replaced and never changed.
+	oldSeeds map[chunkKey]uint64
 
 	edits     map[chunkKey][]edit // each in order of index
 	editCount int
@@ -146,7 +149,7 @@ func (g *ground) load(key chunkKey) *chunk {
 		g.spare = new(cube)
 	}
 	edits := g.edits[key]
-	if filled := g.generator.fill(key.corner(), g.spare); !filled && len(edits) == 0 {
+	if filled := (generator{g.generator.terrain, g.seedOf(key)}).fill(key.corner(), g.spare); !filled && len(edits) == 0 {
 		*c = chunk{key: key, blocks: g.air, shared: true}
 	} else {
 		*c, g.spare = chunk{key: key, blocks: g.spare}, nil
@@ -182,7 +185,7 @@ func (g *ground) vacate() *chunk {
 // clone shares the loaded chunks until either side writes to one.
 func (g *ground) clone() ground {
 	clone := ground{
-		generator: g.generator, lo: g.lo, hi: g.hi, maxChunks: g.maxChunks, maxEdits: g.maxEdits,
+		generator: g.generator, oldSeeds: g.oldSeeds, lo: g.lo, hi: g.hi, maxChunks: g.maxChunks, maxEdits: g.maxEdits,
 		edits: make(map[chunkKey][]edit, len(g.edits)), editCount: g.editCount,
 		chunks: make(map[chunkKey]*chunk, len(g.ring)), ring: make([]*chunk, len(g.ring)), air: g.air,
 	}
@@ -196,4 +199,9 @@ func (g *ground) clone() ground {
 		clone.ring[i], clone.chunks[c.key] = &copies[i], &copies[i]
 	}
 	return clone
+}
+
+func (g *ground) clearCache() {
+	g.chunks, g.ring, g.hand = map[chunkKey]*chunk{}, nil, 0
+	clear(g.recent[:])
 }

@@ -11,11 +11,12 @@ import (
 	"slices"
 
 	"github.com/agentworlds/agentworlds/agentcmd"
+	"github.com/agentworlds/agentworlds/internal/recording"
 )
 
 const (
 	saveFormat  = "agentworlds/voxel"
-	saveVersion = 1
+	saveVersion = 2
 )
 
 type saveFile struct {
@@ -27,6 +28,7 @@ type saveFile struct {
 	LastDrop uint64          `json:"lastDrop"`
 	Drops    []drop          `json:"drops,omitempty"`
 	Chunks   []savedChunk    `json:"chunks,omitempty"`
+	OldSeeds []savedSeed     `json:"oldSeeds,omitempty"`
 }
 
 type savedChunk struct {
@@ -35,10 +37,11 @@ type savedChunk struct {
 }
 
 // Clone returns an independent copy, which plays on exactly as w would and may be
-// used on another goroutine.
+// used on another goroutine. It records nothing. For search use [World.CloneWithSeed].
 func (w *World) Clone() *World {
 	clone := new(*w)
 	clone.ground, clone.drops.list, clone.events = w.ground.clone(), slices.Clone(w.drops.list), slices.Clone(w.events)
+	clone.recorders, clone.stepping = recording.Writers[*World, Input]{}, false
 	clone.crew = w.crew.Clone(clone)
 	return clone
 }
@@ -53,7 +56,7 @@ func (w *World) Save(to io.Writer) error {
 	}
 	file := saveFile{
 		Format: saveFormat, Version: saveVersion, Terrain: w.ground.generator.terrain, Seed: w.Seed(),
-		Crew: crew.Bytes(), LastDrop: w.drops.lastID, Drops: w.drops.list,
+		Crew: crew.Bytes(), LastDrop: w.drops.lastID, Drops: w.drops.list, OldSeeds: w.ground.saveOldSeeds(),
 	}
 	for _, key := range slices.Sorted(maps.Keys(w.ground.edits)) {
 		saved := savedChunk{Corner: key.corner()}
@@ -81,7 +84,7 @@ func Restore(cfg Config, from io.Reader) (*World, error) {
 	if err := w.configure(crew, cfg); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(w.loadDrops(file), w.loadEdits(file.Chunks)); err != nil {
+	if err := errors.Join(w.loadDrops(file), w.loadEdits(file.Chunks), w.ground.loadOldSeeds(file.OldSeeds)); err != nil {
 		return nil, fmt.Errorf("%w: %w", agentcmd.ErrBadSave, err)
 	}
 	return w, nil

@@ -77,7 +77,7 @@ func TestDamagedSaves(t *testing.T) {
 	for _, tc := range [][3]string{
 		{good, "", "it is empty"},
 		{good, good[:len(good)/2], "unexpected EOF"},
-		{`"version":1`, `"version":2,"drops":7`, "version 2 is newer"},
+		{`"version":1`, `"version":3,"drops":7`, "version 3 is newer"},
 		{"agentworlds/voxel", "agentworlds/zappy", "not in the format"},
 		{"hills/1", "hills/2", `no terrain "hills/2"`},
 		{`"lastAgent":1`, `"lastAgent":0`, "agent 1 is out of order"},

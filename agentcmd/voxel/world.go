@@ -1,10 +1,3 @@
-// Package voxel is a complete headless world for the agents of package agentcmd:
-// seeded terrain with trees, caves and ores, and drops that fall, fly to agents
-// and expire.
-//
-// Terrain is made on demand and forgotten when it is not in use, so memory and
-// saves grow only with what agents change. A [World] has no clock, goroutine or
-// I/O. The same seed and calls give the same state on every CPU.
 package voxel
 
 import (
@@ -15,20 +8,27 @@ import (
 	"time"
 
 	"github.com/agentworlds/agentworlds/agentcmd"
+	"github.com/agentworlds/agentworlds/internal/recording"
 )
 
 // Height is the number of layers: z runs from 0 to 255.
 const Height = 256
 
-// The default limit on chunks.
+// The default limits.
 const (
-	baseChunks     = 4096
-	chunksPerAgent = 4
+	defaultMaxEdits = 10_000_000
+	defaultMaxDrops = 100_000
+	baseChunks      = 4096
+	chunksPerAgent  = 4
 )
 
-// ErrTooManyEdits reports that [Config.MaxEdits] has been reached. The package's
-// other errors are those of agentcmd.
-var ErrTooManyEdits = errors.New("voxel: too many changed blocks")
+// The package's other errors are those of agentcmd.
+var (
+	// ErrTooManyEdits reports that [Config.MaxEdits] has been reached.
+	ErrTooManyEdits = errors.New("voxel: too many changed blocks")
+	// ErrWrongTime reports an advance into the past, or another input whose time is not now.
+	ErrWrongTime = errors.New("voxel: wrong time")
+)
 
 // Config describes a [World]. The zero value is the standard game on seed 0.
 // For each limit, a negative value means none.
@@ -60,10 +60,13 @@ type World struct {
 	crew   *agentcmd.Crew
 	ground ground
 	drops  drops
-	events []Event // since the last report
+	events []Event // not yet reported
+
+	config    Config // with every default filled in, except for MaxChunks
+	recorders recording.Writers[*World, Input]
+	stepping  bool // set during a step, when any input comes from a command
 
 	population int
-	fixedCache bool // whether the host has set the limit on chunks
 }
 
 // New returns a world with no agents.
@@ -94,9 +97,12 @@ func (w *World) configure(crew *agentcmd.Crew, cfg Config) error {
 		return fmt.Errorf("%w: %w", agentcmd.ErrBadConfig, err)
 	}
 	w.crew = crew
-	w.ground = newGround(generator, rules.Min, rules.Max, limit(cfg.MaxChunks, baseChunks), limit(cfg.MaxEdits, 10_000_000))
-	w.drops = drops{rules: dropRules, limit: limit(cfg.MaxDrops, 100_000), middle: rules.Height / 2}
-	w.fixedCache = cfg.MaxChunks != 0
+	w.config = Config{
+		Agents: crew.Config(), Drops: &dropRules, MaxChunks: cfg.MaxChunks,
+		MaxEdits: cmp.Or(cfg.MaxEdits, defaultMaxEdits), MaxDrops: cmp.Or(cfg.MaxDrops, defaultMaxDrops),
+	}
+	w.ground = newGround(generator, rules.Min, rules.Max, limit(cmp.Or(cfg.MaxChunks, baseChunks)), limit(w.config.MaxEdits))
+	w.drops = drops{rules: dropRules, limit: limit(w.config.MaxDrops), middle: rules.Height / 2}
 	w.countAgents(len(crew.Agents()))
 	return nil
 }
@@ -104,65 +110,50 @@ func (w *World) configure(crew *agentcmd.Crew, cfg Config) error {
 // countAgents lets the cache grow with the crew. Otherwise agents far apart would
 // evict each other's chunks, and generate them again at every step.
 func (w *World) countAgents(change int) {
-	if w.population += change; !w.fixedCache {
+	if w.population += change; w.config.MaxChunks == 0 {
 		w.ground.maxChunks = max(w.ground.maxChunks, baseChunks+chunksPerAgent*w.population)
 	}
 }
 
-func limit(configured, standard int) int {
+func limit(configured int) int {
 	if configured < 0 {
 		return math.MaxInt
 	}
-	return cmp.Or(configured, standard)
-}
-
-// A Report is what happened up to the end of a step.
-type Report struct {
-	// Outcomes are those of the commands that ended in the step.
-	Outcomes []agentcmd.Outcome
-	// Events are in order, and include what the host did since the last step.
-	Events []Event
-}
-
-// An EventKind says what an [Event] is. Later versions may add more.
-type EventKind uint8
-
-// The kinds of event, with the fields that each sets.
-const (
-	BlockChanged EventKind = iota + 1 // At, Was, Block
-	Dropped                           // At, Item, and Agent if it has a miner
-	Collected                         // At, Item, Agent
-	Expired                           // At, Item
-)
-
-// An Event is one change to the terrain or the drops.
-type Event struct {
-	Kind       EventKind
-	Was, Block agentcmd.BlockID
-	Item       agentcmd.ItemID
-	Agent      agentcmd.AgentID
-	At         agentcmd.Cell
-}
-
-// Advance passes one step of time, such as [agentcmd.Frame]: the drops move, and
-// then each agent works on one command. A step may be of any length; one that is
-// not positive does nothing.
-func (w *World) Advance(step time.Duration) Report {
-	if step <= 0 {
-		return Report{}
-	}
-	w.moveDrops(step)
-	report := Report{Outcomes: w.crew.Advance(step)}
-	if len(w.events) > 0 {
-		report.Events, w.events = w.events, make([]Event, 0, min(len(w.events)*5/4, 4096))
-	}
-	return report
+	return configured
 }
 
 // Idle reports whether no agent has anything to do, and no drop is on its way to one.
 func (w *World) Idle() bool { return w.crew.Idle() && !w.drops.anyFlying() }
 
-// Seed returns the seed of the terrain.
+// Rulebook returns the world's rules, catalog and command types.
+func (w *World) Rulebook() *agentcmd.Rulebook { return w.crew.Rulebook() }
+
+// Now returns the game time: the sum of all steps so far.
+func (w *World) Now() time.Duration { return w.crew.Now() }
+
+// Observe returns a copy of an agent, with its commands, outcomes and inventory.
+func (w *World) Observe(id agentcmd.AgentID) (agentcmd.Agent, error) { return w.crew.Observe(id) }
+
+// Agents lists the agents in order of id.
+func (w *World) Agents() []agentcmd.Summary { return w.crew.Agents() }
+
+// NearbyBlocks returns the blocks around an agent, nearest first.
+func (w *World) NearbyBlocks(id agentcmd.AgentID, q agentcmd.Query) (agentcmd.Sight, error) {
+	return w.crew.NearbyBlocks(id, q)
+}
+
+// NearbyEntities returns the other agents and the drops around an agent, nearest first.
+func (w *World) NearbyEntities(id agentcmd.AgentID, radius float64) ([]agentcmd.Entity, error) {
+	return w.crew.NearbyEntities(id, radius)
+}
+
+// LegalActions lists commands that an agent could complete from where it is; see
+// [agentcmd.Crew.LegalActions].
+func (w *World) LegalActions(id agentcmd.AgentID) ([]agentcmd.Command, error) {
+	return w.crew.LegalActions(id)
+}
+
+// Seed returns the seed of the terrain: that of [Config], or of the latest [World.Reseed].
 func (w *World) Seed() uint64 { return w.ground.generator.seed }
 
 // Stats counts what a world holds, against the limits in its [Config].
@@ -182,25 +173,4 @@ func (w *World) Block(at agentcmd.Cell) agentcmd.BlockID { return w.ground.block
 // read terrain in bulk, as for drawing.
 func (w *World) ReadColumn(from agentcmd.Cell, blocks []agentcmd.BlockID) {
 	w.ground.readColumn(from, blocks)
-}
-
-// SetBlock changes a cell, and drops nothing. It refuses to put a solid block
-// where an agent is, with [agentcmd.ErrBlocked].
-func (w *World) SetBlock(at agentcmd.Cell, block agentcmd.BlockID) error {
-	kind, known := w.Rulebook().Block(block)
-	switch {
-	case !known:
-		return fmt.Errorf("%w: the catalog has no block %d", agentcmd.ErrBadInput, block)
-	case !w.ground.contains(at):
-		return fmt.Errorf("%w: %v is out of bounds", agentcmd.ErrBadInput, at)
-	case !kind.Passable:
-		if id, occupied := w.crew.Occupant(at); occupied {
-			return fmt.Errorf("%w: agent %d is in %v", agentcmd.ErrBlocked, id, at)
-		}
-	}
-	was, err := w.ground.set(at, block)
-	if err == nil && was != block {
-		w.events = append(w.events, Event{Kind: BlockChanged, At: at, Was: was, Block: block})
-	}
-	return err
 }

@@ -50,6 +50,9 @@ func (ws *Writers[W, I]) Start(to io.Writer, spec Spec[W, I], world W, rules any
 	return w, nil
 }
 
+// Active reports whether any recording is open.
+func (ws *Writers[W, I]) Active() bool { return len(ws.open) > 0 }
+
 // Add records an input that the world has just accepted. With no open
 // recording it does nothing, and allocates nothing.
 func (ws *Writers[W, I]) Add(input I) {

@@ -122,9 +122,10 @@ func (f *frame) addBodies(all []agentcmd.Summary, chosen int) {
 }
 
 func (v *view) record(event simpleminer.Event) {
+	air, _ := v.game.Rulebook().Block(agentcmd.Air)
 	for _, change := range event.Changes {
-		if change.Kind == voxel.BlockChanged && change.Block == agentcmd.Air {
-			v.dug = page.AppendBounded(v.dug, change.At, keptDug)
+		if change.Kind == voxel.BlockChanged && change.Block == air.Name {
+			v.dug = page.AppendBounded(v.dug, change.Cell, keptDug)
 		}
 	}
 }
