@@ -5,9 +5,13 @@ import (
 	"strings"
 )
 
-// Act carries out an agent's action at the current game time. A failure is an
-// [*Error], and changes nothing, not even the dice.
+// Act carries out an agent's action at the current game time, with no cooldown.
+// A failure is an [*Error], and changes nothing, not even the dice.
 func (w *World) Act(id AgentID, action Action) (Result, error) {
+	return w.Apply(Input{Kind: InputAct, Agent: id, Action: action})
+}
+
+func (w *World) act(id AgentID, action Action) (Result, error) {
 	a, err := w.agent(id)
 	if err != nil {
 		return Result{}, err
@@ -22,8 +26,7 @@ func (w *World) Act(id AgentID, action Action) (Result, error) {
 	result.data.Recap = a.Recap
 	a.Recap, a.OfferWithdrawn = nil, false
 	w.changed.agent(id)
-	result.Events = w.takeEvents()
-	w.recapEvents(result.Events, id)
+	w.recapEvents(w.events, id)
 	return result, nil
 }
 

@@ -31,6 +31,7 @@ type agentState struct {
 	RestAt   int64 `json:"restAt,omitempty"`
 	GatherAt int64 `json:"gatherAt,omitempty"`
 	ChatAt   int64 `json:"chatAt,omitempty"`
+	ReadyAt  int64 `json:"readyAt,omitempty"` // the end of the cooldown between requests
 
 	Guild      GuildID `json:"guild,omitempty"`
 	Offer      *Trade  `json:"offer,omitempty"`      // its own; never changed, so clones share it

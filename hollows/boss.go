@@ -41,7 +41,7 @@ func (w *World) woundBoss(a *agent, hp int) {
 // damage dealt. The shares of the dead are lost. It returns the slayer's, which
 // is nil if the slayer fell too.
 func (w *World) slayBoss(slayer *agent) *Rewards {
-	w.emit(BossSlain{stamp: w.stamp(), By: slayer.ref()})
+	w.emit(BossSlain{eventHeader: w.eventHeader(EventBossSlain), By: slayer.ref()})
 	w.head.BossReturnAt = w.after(w.content.WorldBoss.RespawnSeconds)
 	w.scheduleBoss()
 
@@ -100,5 +100,5 @@ func (w *World) scheduleBoss() {
 
 func (w *World) reviveBoss() {
 	w.head.BossHP, w.head.BossReturnAt = w.boss.HP, 0
-	w.emit(BossReturned{stamp: w.stamp()})
+	w.emit(BossReturned{eventHeader: w.eventHeader(EventBossReturned)})
 }

@@ -16,6 +16,6 @@ func (w *World) say(a *agent, text string) (Result, error) {
 	history := append(slices.Clip(w.chat[a.zone.number]), ChatMessage{Author: a.Name, Text: text, Time: w.head.Time})
 	w.chat[a.zone.number] = history[max(0, len(history)-w.rules.ChatHistory):]
 	w.changed.chat(a.Zone)
-	w.emit(Chatted{stamp: w.stamp(), Agent: a.ref(), Zone: a.Zone, Text: text})
+	w.emit(Chatted{eventHeader: w.eventHeader(EventChatted), Agent: a.ref(), Zone: a.Zone, Text: text})
 	return done("Your words carry through %s.", a.zone.Name), nil
 }

@@ -8,7 +8,17 @@ import (
 )
 
 // Now returns the game time, which counts whole milliseconds.
-func (w *World) Now() time.Time { return w.stamp().When() }
+func (w *World) Now() time.Time { return gameTime(w.head.Time) }
+
+func gameTime(ms int64) time.Time { return time.UnixMilli(ms).UTC() }
+
+// isGameTime reports whether JSON can write t, and t cannot pass for the zero time.
+func isGameTime(t time.Time) bool {
+	year := t.UTC().Year()
+	return year >= 2 && year <= 9999
+}
+
+func errTimeRange() error { return fail(ErrWrongTime, "A game time is in the years 2 to 9999.") }
 
 // NextDue returns the time of the next thing that will happen with no action
 // from anyone, if there is one.
@@ -16,7 +26,7 @@ func (w *World) NextDue() (time.Time, bool) {
 	if len(w.timers) == 0 {
 		return time.Time{}, false
 	}
-	return stamp{w.timers[0].at}.When(), true
+	return gameTime(w.timers[0].at), true
 }
 
 // Advance moves the game time on to the time given, and returns what happened
@@ -27,8 +37,19 @@ func (w *World) NextDue() (time.Time, bool) {
 // A step of over ten years is not time passing but a clock being set, as when a
 // world with no [Config.Start] is first given the date. It is a [World.SetClock].
 func (w *World) Advance(to time.Time) []Event {
-	w.adoptDate(to)
-	end := to.UnixMilli()
+	return w.passTime(InputAdvance, to)
+}
+
+// passTime takes a time in the past as now. One past the year 9999 does nothing.
+func (w *World) passTime(kind InputKind, to time.Time) []Event {
+	if to.Before(w.Now()) {
+		to = w.Now()
+	}
+	result, _ := w.Apply(Input{At: to, Kind: kind})
+	return result.Events
+}
+
+func (w *World) advance(end int64) {
 	for len(w.timers) > 0 && w.timers[0].at <= end {
 		due := heap.Pop(&w.timers).(*timer)
 		w.head.Time = max(w.head.Time, due.at)
@@ -37,28 +58,32 @@ func (w *World) Advance(to time.Time) []Event {
 		w.recapEvents(w.events[first:], 0)
 	}
 	w.head.Time = max(w.head.Time, end)
-	return w.takeEvents()
 }
 
 // Resume is [World.Advance] across a time when no one could play, such as a
 // restart. No round is missed: every open fight gets a whole new deadline. At
 // most one season ends.
 func (w *World) Resume(at time.Time) []Event {
-	w.adoptDate(at)
-	deadline := max(w.head.Time, at.UnixMilli()) + w.roundMs
+	return w.passTime(InputResume, at)
+}
+
+func (w *World) resume(at int64) {
+	deadline := at + w.roundMs
 	for _, a := range w.agents {
 		if a.Fight != nil {
 			w.setDeadline(a, deadline)
 			w.changed.agent(a.ID)
 		}
 	}
-	w.skipSeasons(at.UnixMilli())
-	return w.Advance(at)
+	w.skipSeasons(at)
+	w.advance(at)
 }
 
 // maxStepMs is the longest step that counts as time passing.
 const maxStepMs = 10 * 365 * 24 * 60 * 60 * 1000
 
+// adoptDate sets the clock if a step is too long. That is an input of its own, so
+// that a replay can stop in the middle of any advance.
 func (w *World) adoptDate(to time.Time) {
 	if to.UnixMilli()-w.head.Time > maxStepMs {
 		w.SetClock(to)
@@ -67,10 +92,12 @@ func (w *World) adoptDate(to time.Time) {
 
 // SetClock changes what the game time is called, forwards or back, with no time
 // passing: every deadline, cooldown and season has as long left as it had. Use
-// it when the clock that the world follows has been corrected.
-func (w *World) SetClock(to time.Time) {
-	was := w.head.Time
-	shift := to.UnixMilli() - was
+// it when the clock that the world follows has been corrected. A time outside
+// the years 2 to 9999 does nothing.
+func (w *World) SetClock(to time.Time) { _, _ = w.Apply(Input{Kind: InputSetClock, To: to}) }
+
+func (w *World) setClock(to int64) {
+	shift := to - w.head.Time
 	w.head.Time += shift
 	w.head.SeasonStart += shift
 	if w.head.BossReturnAt != 0 {
@@ -81,7 +108,7 @@ func (w *World) SetClock(to time.Time) {
 		t.at += shift
 	}
 	for _, a := range w.agents {
-		times := []*int64{&a.RestAt, &a.GatherAt, &a.ChatAt}
+		times := []*int64{&a.RestAt, &a.GatherAt, &a.ChatAt, &a.ReadyAt}
 		if a.Fight != nil {
 			times = append(times, &a.Fight.Deadline)
 		}
@@ -120,8 +147,14 @@ func (w *World) fire(t *timer) {
 // after returns the game time some seconds from now.
 func (w *World) after(seconds int) int64 { return w.head.Time + int64(seconds)*1000 }
 
-// until returns the milliseconds left before a game time, or 0.
-func (w *World) until(at int64) int64 { return max(0, at-w.head.Time) }
+// until returns the milliseconds left before a game time, or 0. A time of 0 means
+// that there is no wait.
+func (w *World) until(at int64) int64 {
+	if at == 0 {
+		return 0
+	}
+	return max(0, at-w.head.Time)
+}
 
 type timerKind uint8
 

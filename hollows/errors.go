@@ -21,6 +21,7 @@ const (
 	ErrUnknownFight  Code = "unknown_fight" // not this agent's
 	ErrIllegalMove   Code = "illegal_move"
 	ErrBadName       Code = "bad_name"
+	ErrWrongTime     Code = "wrong_time" // an Input's time does not fit the world's
 )
 
 // These are refusals by the game's rules. The protocol answers them with
@@ -56,9 +57,9 @@ func (c Code) Refusal() bool {
 
 // An Error is a request that failed and changed nothing.
 type Error struct {
-	Code       Code
-	Message    string        // for the player: what went wrong, and what would work
-	RetryAfter time.Duration // with ErrTooEarly and ErrNotReady
+	Code       Code          `json:"code"`
+	Message    string        `json:"message"`               // for the player: what went wrong, and what would work
+	RetryAfter time.Duration `json:"retryAfterNs,omitzero"` // with ErrTooEarly and ErrNotReady
 }
 
 // Error returns the message.

@@ -1,106 +1,185 @@
 package hollows
 
 import (
+	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/agentworlds/agentworlds/combat"
 )
 
 // An Event is something that happened in a world. Switch on its type, and
-// ignore types that you do not know: more may be added. Events may share lists
-// with each other, so treat them as read-only. They are not a wire format.
+// ignore types that you do not know: more may be added. Later play never changes
+// an event, but events may share lists with each other, so treat them as read-only.
+//
+// In JSON an event is an object with its "kind", its time as "at", and its
+// fields. [UnmarshalEvent] reads one back.
 type Event interface {
 	// When returns the game time of the event.
 	When() time.Time
+	// Kind returns the name of the event's type in JSON.
+	Kind() EventKind
+	// String describes the event in one line, without its time.
+	String() string
 	event()
 }
 
-// stamp is the time that every event carries.
-type stamp struct{ ms int64 }
+// EventKind names a type of [Event].
+type EventKind string
 
-func (s stamp) When() time.Time { return time.UnixMilli(s.ms).UTC() }
-func (stamp) event()            {}
+// The kinds of event, one for each type.
+const (
+	EventEntered      EventKind = "entered"
+	EventMoved        EventKind = "moved"
+	EventFightStarted EventKind = "fight_started"
+	EventRoundPlayed  EventKind = "round_played"
+	EventKilled       EventKind = "killed"
+	EventFled         EventKind = "fled"
+	EventDied         EventKind = "died"
+	EventLevelledUp   EventKind = "levelled_up"
+	EventTradeOffered EventKind = "trade_offered"
+	EventTradeClosed  EventKind = "trade_closed"
+	EventChatted      EventKind = "chatted"
+	EventRefused      EventKind = "refused"
+	EventBossSlain    EventKind = "boss_slain"
+	EventBossReturned EventKind = "boss_returned"
+	EventSeasonEnded  EventKind = "season_ended"
+)
+
+var eventDecoders = map[EventKind]func([]byte) (Event, error){
+	EventEntered:      decodeEvent[Entered],
+	EventMoved:        decodeEvent[Moved],
+	EventFightStarted: decodeEvent[FightStarted],
+	EventRoundPlayed:  decodeEvent[RoundPlayed],
+	EventKilled:       decodeEvent[Killed],
+	EventFled:         decodeEvent[Fled],
+	EventDied:         decodeEvent[Died],
+	EventLevelledUp:   decodeEvent[LevelledUp],
+	EventTradeOffered: decodeEvent[TradeOffered],
+	EventTradeClosed:  decodeEvent[TradeClosed],
+	EventChatted:      decodeEvent[Chatted],
+	EventRefused:      decodeEvent[Refused],
+	EventBossSlain:    decodeEvent[BossSlain],
+	EventBossReturned: decodeEvent[BossReturned],
+	EventSeasonEnded:  decodeEvent[SeasonEnded],
+}
+
+// UnmarshalEvent reads an event that json.Marshal wrote.
+func UnmarshalEvent(data []byte) (Event, error) {
+	var header eventHeader
+	if err := json.Unmarshal(data, &header); err != nil {
+		return nil, fmt.Errorf("hollows: reading an event: %w", err)
+	}
+	decoder := eventDecoders[header.EventKind]
+	if decoder == nil {
+		return nil, fmt.Errorf("hollows: there is no kind of event %.40q", header.EventKind)
+	}
+	return decoder(data)
+}
+
+func decodeEvent[E Event](data []byte) (Event, error) {
+	var event E
+	if err := json.Unmarshal(data, &event); err != nil {
+		return nil, fmt.Errorf("hollows: reading an event: %w", err)
+	}
+	return event, nil
+}
+
+// eventHeader holds the fields that every event has.
+type eventHeader struct {
+	EventKind EventKind `json:"kind"`
+	At        time.Time `json:"at"`
+}
+
+func (h eventHeader) When() time.Time { return h.At }
+func (h eventHeader) Kind() EventKind { return h.EventKind }
+func (eventHeader) event()            {}
+
+func (w *World) eventHeader(kind EventKind) eventHeader { return eventHeader{kind, w.Now()} }
 
 // Entered is a new agent's arrival.
 type Entered struct {
-	stamp
-	Agent AgentRef
-	Zone  string
+	eventHeader
+	Agent AgentRef `json:"agent"`
+	Zone  string   `json:"zone"`
 }
 
 // Moved is an agent's arrival in another zone.
 type Moved struct {
-	stamp
-	Agent    AgentRef
-	From, To string
+	eventHeader
+	Agent AgentRef `json:"agent"`
+	From  string   `json:"from"`
+	To    string   `json:"to"`
 }
 
 // A FightRef names a fight and the two in it.
 type FightRef struct {
-	CombatID  string
-	Agent     AgentRef
-	Zone      string
-	Mob       string // its id
-	MobName   string
-	Encounter Encounter
+	CombatID  string    `json:"combatId"`
+	Agent     AgentRef  `json:"agent"`
+	Zone      string    `json:"zone"`
+	Mob       string    `json:"mob"` // its id
+	MobName   string    `json:"mobName"`
+	Encounter Encounter `json:"encounter"`
 }
 
 // FightStarted is the start of a fight.
 type FightStarted struct {
-	stamp
+	eventHeader
 	FightRef
 }
 
 // RoundPlayed is one round of a fight, with the HP left after it.
 type RoundPlayed struct {
-	stamp
+	eventHeader
 	FightRef
-	Round               combat.Round
-	HP, MaxHP           int
-	EnemyHP, EnemyMaxHP int
-	TimedOut            bool // the agent missed the deadline, and the world moved for it
+	Round      combat.Round `json:"round"`
+	HP         int          `json:"hp"`
+	MaxHP      int          `json:"maxHp"`
+	EnemyHP    int          `json:"enemyHp"`
+	EnemyMaxHP int          `json:"enemyMaxHp"`
+	TimedOut   bool         `json:"timedOut"` // the agent missed the deadline, and the world moved for it
 }
 
 // Killed is an agent's victory. When the world boss falls there is one for each
 // living agent who hurt it or was fighting it; CombatID is empty for those who
 // had left the fight.
 type Killed struct {
-	stamp
+	eventHeader
 	FightRef
 	Rewards
 }
 
 // Fled is the end of a fight by either side's escape, or by missed deadlines.
 type Fled struct {
-	stamp
+	eventHeader
 	FightRef
 }
 
 // Died is an agent's death, which is for good.
 type Died struct {
-	stamp
+	eventHeader
 	FightRef
-	Level int
+	Level int `json:"level"`
 }
 
 // LevelledUp is an agent's rise to Level, by one level or more.
 type LevelledUp struct {
-	stamp
-	Agent AgentRef
-	Level int
+	eventHeader
+	Agent AgentRef `json:"agent"`
+	Level int      `json:"level"`
 }
 
 // TradeOffered is a new offer.
 type TradeOffered struct {
-	stamp
-	Trade Trade
+	eventHeader
+	Trade Trade `json:"trade"`
 }
 
 // TradeClosed is the end of an offer.
 type TradeClosed struct {
-	stamp
-	Trade   Trade
-	Outcome TradeOutcome
+	eventHeader
+	Trade   Trade        `json:"trade"`
+	Outcome TradeOutcome `json:"outcome"`
 }
 
 // TradeOutcome says how an offer ended. Goods move only when it is accepted.
@@ -116,23 +195,32 @@ const (
 
 // Chatted is a message to a zone.
 type Chatted struct {
-	stamp
-	Agent AgentRef
-	Zone  string
-	Text  string
+	eventHeader
+	Agent AgentRef `json:"agent"`
+	Zone  string   `json:"zone"`
+	Text  string   `json:"text"`
+}
+
+// Refused is an [InputRequest] that the rules or the host refused.
+type Refused struct {
+	eventHeader
+	Agent   AgentRef   `json:"agent"`
+	Action  ActionName `json:"action"`
+	Code    Code       `json:"code"`
+	Message string     `json:"message"`
 }
 
 // BossSlain is the fall of the world boss. By dealt the last blow.
 type BossSlain struct {
-	stamp
-	By AgentRef
+	eventHeader
+	By AgentRef `json:"by"`
 }
 
 // BossReturned is the world boss's return at full HP.
-type BossReturned struct{ stamp }
+type BossReturned struct{ eventHeader }
 
 // SeasonEnded is the end of a season, with its final leaderboard.
 type SeasonEnded struct {
-	stamp
-	Leaderboard Leaderboard
+	eventHeader
+	Leaderboard Leaderboard `json:"leaderboard"`
 }

@@ -67,7 +67,7 @@ func (w *World) startFight(a *agent, f fight) (Result, error) {
 	a.Fight = &f
 	w.openFights++
 	w.setDeadline(a, w.head.Time+w.roundMs)
-	w.emit(FightStarted{stamp: w.stamp(), FightRef: w.fightRef(a)})
+	w.emit(FightStarted{eventHeader: w.eventHeader(EventFightStarted), FightRef: w.fightRef(a)})
 	return Result{message: "You engage " + the(mob.Name) + " in combat!", data: ReportData{CombatID: f.ID}}, nil
 }
 
@@ -141,7 +141,7 @@ func (w *World) playRound(a *agent, move combat.Move, timedOut bool) (Result, er
 	player, enemy := f.play.Player(), f.play.Enemy()
 	a.HP = rescale(player.HP, player.MaxHP, a.maxHP()) // a restored fight keeps the max HP that it began with
 	w.emit(RoundPlayed{
-		stamp: w.stamp(), FightRef: w.fightRef(a), Round: round, TimedOut: timedOut,
+		eventHeader: w.eventHeader(EventRoundPlayed), FightRef: w.fightRef(a), Round: round, TimedOut: timedOut,
 		HP: player.HP, MaxHP: player.MaxHP, EnemyHP: enemy.HP, EnemyMaxHP: enemy.MaxHP,
 	})
 	if f.Missed++; !timedOut {
@@ -212,13 +212,13 @@ func (w *World) endFight(a *agent) FightRef {
 }
 
 func (w *World) flee(a *agent) {
-	w.emit(Fled{stamp: w.stamp(), FightRef: w.endFight(a)})
+	w.emit(Fled{eventHeader: w.eventHeader(EventFled), FightRef: w.endFight(a)})
 	w.levelUp(a)
 }
 
 // die leaves the agent as it fell, and frees all that it held of others'.
 func (w *World) die(a *agent) {
-	w.emit(Died{stamp: w.stamp(), FightRef: w.endFight(a), Level: a.Level})
+	w.emit(Died{eventHeader: w.eventHeader(EventDied), FightRef: w.endFight(a), Level: a.Level})
 	a.Dead = true
 	w.rosters[a.zone.number].remove(a)
 	w.cancelOffers(a)

@@ -6,6 +6,8 @@ import (
 	"io"
 	"maps"
 	"slices"
+
+	"github.com/agentworlds/agentworlds/internal/fileformat"
 )
 
 // A Record is one part of a world's state. A store keeps the latest value of
@@ -15,8 +17,10 @@ type Record struct {
 	Value []byte // nil if the key is to be deleted
 }
 
-// formatVersion is the version of a save and of every record.
-const formatVersion = 1
+// formatVersion is the version of a save and of every record. Version 2 added the
+// content record, and an agent's max HP, recap, withdrawn offer and cooldown. Each
+// is optional, so one decoder reads both versions.
+const formatVersion = 2
 
 // The keys of records. All but the first two go on with an id.
 const (
@@ -54,8 +58,7 @@ const saveFormat = "agentworlds/hollows"
 
 // A saveFile is a whole world: every record, by key.
 type saveFile struct {
-	Format  string                     `json:"format"`
-	Version int                        `json:"version"`
+	fileformat.Header
 	Records map[string]json.RawMessage `json:"records"`
 }
 
@@ -67,7 +70,7 @@ func (w *World) Save(to io.Writer) error {
 	if err != nil {
 		return err
 	}
-	file := saveFile{Format: saveFormat, Version: formatVersion, Records: make(map[string]json.RawMessage, len(records))}
+	file := saveFile{Header: fileformat.Header{Format: saveFormat, Version: formatVersion}, Records: make(map[string]json.RawMessage, len(records))}
 	for _, r := range records {
 		file.Records[r.Key] = r.Value
 	}

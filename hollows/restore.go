@@ -1,7 +1,6 @@
 package hollows
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -10,6 +9,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/agentworlds/agentworlds/internal/fileformat"
 )
 
 // ErrBadSave is wrapped by the error for a stored world that is damaged, is
@@ -39,11 +40,8 @@ func Restore(cfg Config, from io.Reader) (*World, error) {
 
 func decodeSave(data []byte) (saveFile, error) {
 	var file saveFile
-	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &file)
-	if file.Format != saveFormat {
-		return file, cmp.Or(err, fmt.Errorf("its format is %.40q, not %q", file.Format, saveFormat))
-	}
-	return file, cmp.Or(checkVersion(file.Version), err)
+	err := json.Unmarshal(fileformat.TrimBOM(data), &file)
+	return file, file.Check(saveFormat, formatVersion, err)
 }
 
 // RestoreRecords is [Restore] from the latest record of each key that
@@ -90,19 +88,12 @@ type restorer struct {
 	maxHP       map[AgentID]int    // as stored; 0 if it was not
 }
 
-func checkVersion(version int) error {
-	if version != formatVersion {
-		return fmt.Errorf("it has version %d, and this library reads version %d", version, formatVersion)
-	}
-	return nil
-}
-
 func decode[T any](value []byte) (T, error) {
 	var v versioned[T]
 	err := json.Unmarshal(value, &v)
 	if v.Version != 0 || err == nil {
 		// A newer version is the better reason for a value that does not fit.
-		err = cmp.Or(checkVersion(v.Version), err)
+		err = cmp.Or(fileformat.CheckVersion(v.Version, formatVersion), err)
 	}
 	return v.Data, err
 }

@@ -34,11 +34,14 @@ func (r *restorer) fitAgent(a *agent, gatherSeconds int) {
 	a.RestAt = r.cutWait(a.RestAt, r.rules.RestSeconds)
 	a.GatherAt = r.cutWait(a.GatherAt, gatherSeconds)
 	a.ChatAt = r.cutWait(a.ChatAt, r.rules.ChatSeconds)
+	if r.until(a.ReadyAt) > r.cooldownMs {
+		a.ReadyAt = r.head.Time + r.cooldownMs
+	}
 	if a.Fight != nil && a.Fight.Deadline == 0 {
 		a.Fight.Deadline = r.head.Time + r.roundMs
 	}
 	if a.maxHP() != wasMaxHP || len(a.Equipped) != worn || a.Taint != was.Taint ||
-		a.RestAt != was.RestAt || a.GatherAt != was.GatherAt || a.ChatAt != was.ChatAt {
+		a.RestAt != was.RestAt || a.GatherAt != was.GatherAt || a.ChatAt != was.ChatAt || a.ReadyAt != was.ReadyAt {
 		r.changed.agent(a.ID)
 	}
 }

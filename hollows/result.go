@@ -6,10 +6,12 @@ import (
 	"github.com/agentworlds/agentworlds/combat"
 )
 
-// A Result is an action that was carried out.
+// A Result is what came of an [Input] that was accepted.
 type Result struct {
 	// Events lists what happened, in order, to this agent and to others.
 	Events []Event
+	// Refusal is set if the rules or the host refused an [InputRequest].
+	Refusal *Error
 
 	message string
 	data    ReportData

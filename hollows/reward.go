@@ -39,7 +39,7 @@ func (w *World) payKill(a *agent, ref FightRef, rewards Rewards) *Rewards {
 	for _, drop := range rewards.Loot {
 		a.countTowardsQuest(zone, ObjectiveCollect, drop.ItemCode)
 	}
-	w.emit(Killed{stamp: w.stamp(), FightRef: ref, Rewards: rewards})
+	w.emit(Killed{eventHeader: w.eventHeader(EventKilled), FightRef: ref, Rewards: rewards})
 	w.levelUp(a)
 	return &rewards
 }
@@ -65,6 +65,6 @@ func (w *World) levelUp(a *agent) {
 	if a.Level > before {
 		w.refreshSheet(a)
 		a.HP = a.maxHP()
-		w.emit(LevelledUp{stamp: w.stamp(), Agent: a.ref(), Level: a.Level})
+		w.emit(LevelledUp{eventHeader: w.eventHeader(EventLevelledUp), Agent: a.ref(), Level: a.Level})
 	}
 }

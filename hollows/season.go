@@ -81,7 +81,7 @@ func (w *World) skipSeasons(until int64) {
 }
 
 func (w *World) endSeason() {
-	w.emit(SeasonEnded{stamp: w.stamp(), Leaderboard: w.standings()})
+	w.emit(SeasonEnded{eventHeader: w.eventHeader(EventSeasonEnded), Leaderboard: w.standings()})
 	w.changed.season(w.season())
 	w.seasons = append(w.seasons, w.standings())
 	w.head.SeasonStart = w.head.Time

@@ -31,7 +31,7 @@ func (w *World) offer(a *agent, p *Params) (Result, error) {
 		OfferItems: offered, OfferGold: p.OfferGold, RequestItems: requested, RequestGold: p.RequestGold,
 	}
 	w.linkOffer(a)
-	w.emit(TradeOffered{stamp: w.stamp(), Trade: a.Offer.clone()})
+	w.emit(TradeOffered{eventHeader: w.eventHeader(EventTradeOffered), Trade: a.Offer.clone()})
 	result := done("You send offer %d to %s.", a.Offer.ID, to.Name)
 	result.data.TradeID = a.Offer.ID
 	return result, nil
@@ -78,7 +78,7 @@ func (w *World) closeOffer(t *Trade, outcome TradeOutcome) {
 		to.OfferWithdrawn = true
 		w.changed.agent(to.ID)
 	}
-	w.emit(TradeClosed{stamp: w.stamp(), Trade: t.clone(), Outcome: outcome})
+	w.emit(TradeClosed{eventHeader: w.eventHeader(EventTradeClosed), Trade: t.clone(), Outcome: outcome})
 }
 
 // cancelOffers closes every offer from and to the agent.

@@ -21,7 +21,7 @@ func (a *agent) facesGateBoss(z *zoneInfo) bool {
 }
 
 func (w *World) arrive(a *agent, to *zoneInfo) {
-	w.emit(Moved{stamp: w.stamp(), Agent: a.ref(), From: a.Zone, To: to.ID})
+	w.emit(Moved{eventHeader: w.eventHeader(EventMoved), Agent: a.ref(), From: a.Zone, To: to.ID})
 	w.rosters[a.zone.number].remove(a)
 	w.head.Arrivals++
 	a.zone, a.Zone, a.Arrival = to, to.ID, w.head.Arrivals

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/agentworlds/agentworlds/internal/recording"
 )
 
 // Config describes a new [World]. The zero value is the default game.
@@ -21,14 +23,22 @@ type Config struct {
 	// RoundTimeout is how long an agent has for each move in a fight. Zero
 	// means 15 seconds, and a negative value means for ever.
 	RoundTimeout time.Duration
+	// Cooldown is the least time between an agent's requests ([InputRequest]),
+	// other than chat and combat moves. Zero means 2 seconds, and a negative value
+	// means none. [World.Act] has no cooldown.
+	Cooldown time.Duration
 }
 
-const defaultRoundTimeout = 15 * time.Second
+const (
+	defaultRoundTimeout = 15 * time.Second
+	defaultCooldown     = 2 * time.Second
+)
 
 // A World is one game of The Hollows. It is not safe for concurrent use.
 type World struct {
 	*index
-	roundMs int64 // 0 if rounds do not time out
+	roundMs    int64 // 0 if rounds do not time out
+	cooldownMs int64 // 0 if there is none
 
 	// The state: all that a save holds.
 	head    header
@@ -50,7 +60,10 @@ type World struct {
 	openFights int
 
 	changed changeSet
-	events  []Event // of the call in progress
+	events  []Event // of the input in progress
+
+	recorders recording.Writers[*World, Input]
+	idleSince int64 // only advances have been applied since this time
 }
 
 // header is the part of the state that belongs to no agent, guild or zone.
@@ -71,10 +84,11 @@ func New(cfg Config) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	var key [32]byte
-	binary.LittleEndian.PutUint64(key[:], cfg.Seed)
-	w.dice.Seed(key)
+	w.reseed(cfg.Seed)
 	if !cfg.Start.IsZero() {
+		if !isGameTime(cfg.Start) {
+			return nil, errTimeRange()
+		}
 		w.head.Time = cfg.Start.UnixMilli()
 	}
 	w.head.SeasonStart = w.head.Time
@@ -92,16 +106,48 @@ func blankWorld(cfg Config) (*World, error) {
 		return nil, err
 	}
 	w := &World{index: x, guilds: map[GuildID]*Guild{}, chat: make([][]ChatMessage, len(x.zoneList))}
-	if cfg.RoundTimeout >= 0 {
-		w.roundMs = max(1, cmp.Or(cfg.RoundTimeout, defaultRoundTimeout).Milliseconds())
-	}
+	w.roundMs, w.cooldownMs = settingMs(cfg.RoundTimeout, defaultRoundTimeout), settingMs(cfg.Cooldown, defaultCooldown)
 	return w, nil
 }
 
-// Clone returns an independent copy, which plays on exactly as w would.
+// settingMs returns a duration of a Config in milliseconds, or 0 if it is off.
+func settingMs(setting, byDefault time.Duration) int64 {
+	if setting < 0 {
+		return 0
+	}
+	return max(1, cmp.Or(setting, byDefault).Milliseconds())
+}
+
+// Reseed resets every random generator, those of open fights included. What has
+// already been rolled, such as a revealed stance, stays.
+func (w *World) Reseed(seed uint64) { _, _ = w.Apply(Input{Kind: InputReseed, Seed: seed}) }
+
+func (w *World) reseed(seed uint64) {
+	var key [32]byte
+	binary.LittleEndian.PutUint64(key[:], seed)
+	w.dice.Seed(key)
+	w.changed.header = true
+	for _, a := range w.agents {
+		if a.Fight != nil {
+			a.Fight.play.Reseed(w.dice.Uint64())
+			w.changed.agent(a.ID)
+		}
+	}
+}
+
+// CloneWithSeed returns an independent copy with fresh dice. Use it for search:
+// a plain [World.Clone] knows the rolls to come.
+func (w *World) CloneWithSeed(seed uint64) *World {
+	c := w.Clone()
+	c.Reseed(seed)
+	return c
+}
+
+// Clone returns an independent copy, which plays on exactly as w would, with
+// the same rolls. It does not write to w's recordings.
 func (w *World) Clone() *World {
 	c := &World{
-		index: w.index, roundMs: w.roundMs, head: w.head, dice: w.dice,
+		index: w.index, roundMs: w.roundMs, cooldownMs: w.cooldownMs, head: w.head, dice: w.dice,
 		agents:  make([]*agent, len(w.agents)),
 		guilds:  make(map[GuildID]*Guild, len(w.guilds)),
 		chat:    slices.Clone(w.chat),
@@ -121,7 +167,7 @@ func (w *World) Clone() *World {
 // link builds everything that follows from the state, for a world that is
 // new, cloned or restored.
 func (w *World) link() {
-	w.rng = rand.New(&w.dice)
+	w.rng, w.idleSince = rand.New(&w.dice), w.head.Time
 	w.names = make(map[string]*agent, len(w.agents))
 	w.rosters = make([]roster, len(w.zoneList))
 	w.raiders = map[AgentID]*agent{}
@@ -175,11 +221,28 @@ func CheckName(name string) error {
 // Enter adds a new agent in the starting zone. A name is taken, in every letter
 // case, even after its agent dies.
 func (w *World) Enter(name string) (Entered, error) {
-	if err := CheckName(name); err != nil {
+	result, err := w.Apply(Input{Kind: InputEnter, Name: name})
+	if err != nil {
 		return Entered{}, err
 	}
+	return result.Events[0].(Entered), nil
+}
+
+// CheckName returns the error that [World.Enter] would: [ErrBadName],
+// [ErrNameTaken] or nil. It changes nothing.
+func (w *World) CheckName(name string) error {
+	if err := CheckName(name); err != nil {
+		return err
+	}
 	if _, taken := w.Find(name); taken {
-		return Entered{}, fail(ErrNameTaken, "The name %q is taken. Choose another.", name)
+		return fail(ErrNameTaken, "The name %q is taken. Choose another.", name)
+	}
+	return nil
+}
+
+func (w *World) enter(name string) error {
+	if err := w.CheckName(name); err != nil {
+		return err
 	}
 	w.head.Arrivals++
 	a := &agent{agentState: agentState{
@@ -189,8 +252,13 @@ func (w *World) Enter(name string) (Entered, error) {
 	w.agents = append(w.agents, a)
 	w.linkAgent(a)
 	w.changed.agent(a.ID)
-	return Entered{stamp: w.stamp(), Agent: a.ref(), Zone: a.Zone}, nil
+	w.emit(Entered{eventHeader: w.eventHeader(EventEntered), Agent: a.ref(), Zone: a.Zone})
+	return nil
 }
+
+// AgentCount returns how many agents have entered, living and dead. Their ids
+// run from 1 to that number.
+func (w *World) AgentCount() int { return len(w.agents) }
 
 // Find returns the agent, living or dead, that has name in any letter case.
 func (w *World) Find(name string) (AgentRef, bool) {
@@ -207,8 +275,6 @@ func (w *World) agent(id AgentID) (*agent, error) {
 	}
 	return w.agents[id-1], nil
 }
-
-func (w *World) stamp() stamp { return stamp{w.head.Time} }
 
 func (w *World) emit(e Event) { w.events = append(w.events, e) }
 

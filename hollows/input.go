@@ -1,0 +1,149 @@
+package hollows
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/agentworlds/agentworlds/combat"
+)
+
+// An Input is one change to a world, as a plain value. A start and a list of
+// inputs decide a whole game. Each kind reads only the fields that it names.
+type Input struct {
+	// At is the game time, to the millisecond. [InputAdvance] and [InputResume]
+	// end at it. Every other input happens at [World.Now]. Zero means now.
+	At   time.Time `json:"at,omitzero"`
+	Kind InputKind `json:"kind"`
+
+	Agent  AgentID `json:"agent,omitzero"`
+	Name   string  `json:"name,omitzero"` // the agent's; only InputEnter needs it
+	Action Action  `json:"action,omitzero"`
+	// Veto is the host's refusal of a request, which then never reaches the rules.
+	Veto *Error    `json:"veto,omitzero"`
+	To   time.Time `json:"to,omitzero"`
+	Seed uint64    `json:"seed,omitzero"`
+}
+
+// InputKind says what an [Input] does.
+type InputKind string
+
+// The kinds of input.
+const (
+	// InputEnter adds an agent called Name. See [World.Enter].
+	InputEnter InputKind = "enter"
+	// InputAct carries out Agent's Action, with no cooldown. See [World.Act].
+	InputAct InputKind = "act"
+	// InputRequest is InputAct as a live player gets it. It must wait for
+	// [Config.Cooldown], and starts it. So does a request that the rules or a Veto
+	// refuse, which is therefore not an error: its Result has a Refusal.
+	InputRequest InputKind = "request"
+	// InputAdvance passes time up to At. See [World.Advance].
+	InputAdvance InputKind = "advance"
+	// InputResume passes time up to At with no round missed. See [World.Resume].
+	InputResume InputKind = "resume"
+	// InputSetClock makes To the game time, with no time passing. See [World.SetClock].
+	InputSetClock InputKind = "set_clock"
+	// InputReseed resets every random generator from Seed. See [World.Reseed].
+	InputReseed InputKind = "reseed"
+)
+
+// String describes the input in one line, without its time.
+func (in Input) String() string {
+	who := in.Name
+	if CheckName(who) != nil {
+		who = fmt.Sprint("agent ", in.Agent)
+	}
+	switch in.Kind {
+	case InputEnter:
+		return fmt.Sprintf("enter %q", in.Name)
+	case InputAct, InputRequest:
+		return who + ": " + in.Action.describe()
+	case InputAdvance:
+		return "time passes"
+	case InputResume:
+		return "play resumes"
+	case InputSetClock:
+		return "the clock is set to " + in.To.UTC().Format(time.RFC3339Nano)
+	case InputReseed:
+		return "the dice are reseeded"
+	default:
+		return fmt.Sprintf("unknown input %q", in.Kind)
+	}
+}
+
+// Apply is the only way in which a world changes: [World.Enter], [World.Act],
+// [World.Advance] and the rest call it. After an error, which is an [*Error],
+// the world is as it was, dice included. The Result is the caller's to keep.
+func (w *World) Apply(in Input) (Result, error) {
+	if err := w.checkTime(&in); err != nil {
+		return Result{}, err
+	}
+	result, err := w.apply(&in)
+	if err != nil {
+		return Result{}, err
+	}
+	result.Events = w.takeEvents()
+	if in.Kind != InputAdvance {
+		w.idleSince = w.head.Time
+	}
+	w.recorders.Add(in.recordable())
+	return result, nil
+}
+
+func (w *World) apply(in *Input) (Result, error) {
+	switch in.Kind {
+	case InputEnter:
+		return Result{}, w.enter(in.Name)
+	case InputAct:
+		return w.act(in.Agent, in.Action)
+	case InputRequest:
+		return w.request(in)
+	case InputAdvance:
+		w.adoptDate(in.At)
+		w.advance(in.At.UnixMilli())
+	case InputResume:
+		w.adoptDate(in.At)
+		w.resume(in.At.UnixMilli())
+	case InputSetClock:
+		w.setClock(in.To.UnixMilli())
+	case InputReseed:
+		w.reseed(in.Seed)
+	default:
+		return Result{}, fail(ErrBadRequest, "There is no kind of input %.40q.", in.Kind)
+	}
+	return Result{}, nil
+}
+
+// checkTime checks the input's times, and puts them in UTC and whole milliseconds.
+func (w *World) checkTime(in *Input) error {
+	if in.At.IsZero() {
+		in.At = w.Now()
+	}
+	if !isGameTime(in.At) || in.Kind == InputSetClock && !isGameTime(in.To) {
+		return errTimeRange()
+	}
+	at, passesTime := in.At.UnixMilli(), in.Kind == InputAdvance || in.Kind == InputResume
+	if at < w.head.Time || at > w.head.Time && !passesTime {
+		return fail(ErrWrongTime, "The input is for %v, and the game time is %v.", gameTime(at), w.Now())
+	}
+	if in.At = gameTime(at); in.Kind == InputSetClock {
+		in.To = gameTime(in.To.UnixMilli())
+	}
+	return nil
+}
+
+// recordable drops the unread fields of an accepted input that JSON might refuse.
+func (in Input) recordable() Input {
+	if in.Kind != InputSetClock {
+		in.To = time.Time{}
+	}
+	if move := &in.Action.Move; *move != (combat.Move{}) && !isWellFormed(*move) {
+		*move = combat.Move{}
+	}
+	return in
+}
+
+func isWellFormed(move combat.Move) bool {
+	return move.Stance >= combat.Aggressive && move.Stance <= combat.Evasive &&
+		move.Action.Type >= combat.BasicAttack && move.Action.Type <= combat.UseConsumable
+}

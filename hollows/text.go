@@ -1,0 +1,120 @@
+package hollows
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/agentworlds/agentworlds/combat"
+)
+
+func (e Entered) String() string { return e.Agent.Name + " enters at " + e.Zone }
+
+func (e Moved) String() string {
+	return fmt.Sprintf("%s moves from %s to %s", e.Agent.Name, e.From, e.To)
+}
+
+func (e FightStarted) String() string { return e.Agent.Name + " engages " + the(e.MobName) }
+
+func (e RoundPlayed) String() string {
+	text := fmt.Sprintf("round %d: %s (%s) deals %d and has %d/%d HP; %s (%s) deals %d and has %d/%d HP", e.Round.Number,
+		e.Agent.Name, describeMove(e.Round.Player.Move), e.Round.DamageDealt, e.HP, e.MaxHP,
+		the(e.MobName), describeMove(e.Round.Enemy.Move), e.Round.DamageTaken, e.EnemyHP, e.EnemyMaxHP)
+	if e.TimedOut {
+		text += "; timed out"
+	}
+	return text
+}
+
+func (e Killed) String() string {
+	return fmt.Sprintf("%s kills %s for %d XP and %s", e.Agent.Name, the(e.MobName), e.XP, describeGoods(e.Gold, e.Loot))
+}
+
+func (e Fled) String() string {
+	return fmt.Sprintf("the fight of %s and %s ends in flight", e.Agent.Name, the(e.MobName))
+}
+
+func (e Died) String() string {
+	return fmt.Sprintf("%s is killed by %s at level %d", e.Agent.Name, the(e.MobName), e.Level)
+}
+
+func (e LevelledUp) String() string { return fmt.Sprintf("%s reaches level %d", e.Agent.Name, e.Level) }
+
+func (e TradeOffered) String() string {
+	t := &e.Trade
+	return fmt.Sprintf("%s offers %s %s for %s, as offer %d",
+		t.From.Name, t.To.Name, describeGoods(t.OfferGold, t.OfferItems), describeGoods(t.RequestGold, t.RequestItems), t.ID)
+}
+
+func (e TradeClosed) String() string {
+	return fmt.Sprintf("offer %d from %s to %s is %s", e.Trade.ID, e.Trade.From.Name, e.Trade.To.Name, e.Outcome)
+}
+
+func (e Chatted) String() string {
+	return fmt.Sprintf("%s says %q at %s", e.Agent.Name, e.Text, e.Zone)
+}
+
+func (e Refused) String() string {
+	return fmt.Sprintf("%s is refused %s (%s): %q", e.Agent.Name, e.Action, e.Code, e.Message)
+}
+
+func (e BossSlain) String() string { return e.By.Name + " slays the world boss" }
+
+func (BossReturned) String() string { return "the world boss returns" }
+
+func (e SeasonEnded) String() string {
+	text := fmt.Sprintf("season %d ends", e.Leaderboard.Season)
+	if standings := e.Leaderboard.Standings; len(standings) > 0 {
+		text += fmt.Sprintf(", led by %s with %d XP", standings[0].Name, standings[0].XP)
+	}
+	return text
+}
+
+// describe returns the action's name and the arguments that it was given.
+func (a Action) describe() string {
+	words, p := []string{quoteUnlessID(string(a.Name))}, &a.Params
+	if target := a.target(); target != "" {
+		words = append(words, quoteUnlessID(target))
+	}
+	if p.Quantity != 0 {
+		words = append(words, fmt.Sprint("x", p.Quantity))
+	}
+	if p.Message != "" {
+		words = append(words, strconv.Quote(p.Message))
+	}
+	if p.TargetAgentID != 0 {
+		words = append(words, fmt.Sprintf("with agent %d: %s for %s",
+			p.TargetAgentID, describeGoods(p.OfferGold, p.OfferItems), describeGoods(p.RequestGold, p.RequestItems)))
+	}
+	if a.Move != (combat.Move{}) {
+		words = append(words, describeMove(a.Move))
+	}
+	return strings.Join(words, " ")
+}
+
+func describeMove(m combat.Move) string {
+	what := m.Action.Type.String()
+	switch m.Action.Type {
+	case combat.UseAbility:
+		what = quoteUnlessID(m.Action.Ability)
+	case combat.UseConsumable:
+		what = quoteUnlessID(m.Action.Item)
+	}
+	return m.Stance.String() + " " + what
+}
+
+func describeGoods(gold int, stacks []Stack) string {
+	goods := []string{fmt.Sprint(gold, " gold")}
+	for _, s := range stacks {
+		goods = append(goods, fmt.Sprint(s.Quantity, " ", quoteUnlessID(s.ItemCode)))
+	}
+	return strings.Join(goods, ", ")
+}
+
+// quoteUnlessID quotes a player's text, so that it cannot pass for part of the line.
+func quoteUnlessID(text string) string {
+	if contentID.MatchString(text) {
+		return text
+	}
+	return strconv.Quote(text)
+}
