@@ -14,18 +14,9 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/entry"
 	"github.com/agentworlds/agentworlds/internal/ethrpc"
-)
-
-// A check refuses a payment with a [*hollows.Error], whose message is for the
-// player. It has one of these codes, [hollows.ErrBadRequest] for a malformed
-// hash, or [hollows.ErrTooEarly] past Config.CallsPerSecond. Any other error
-// means that the chain could not be asked, and says nothing of the payment.
-const (
-	// ErrUnpaid means that there is no such payment, or that it does not count.
-	ErrUnpaid hollows.Code = "unpaid"
-	// ErrNotFinal means that the payment is on its way. Ask again; do not pay again.
-	ErrNotFinal hollows.Code = "not_final"
+	"github.com/agentworlds/agentworlds/internal/retry"
 )
 
 const (
@@ -73,7 +64,7 @@ type chain struct {
 	id           uint64
 	treasury     ethrpc.Address
 	node         *ethrpc.Client
-	quota        *rate.Limiter
+	limiter      *rate.Limiter
 	timeout      time.Duration
 	finalityWait time.Duration
 }
@@ -94,17 +85,17 @@ func connect(ctx context.Context, config Config) (*chain, error) {
 		return nil, err
 	}
 	c := &chain{
-		id:           cmp.Or(config.ChainID, 143),
+		id:           cmp.Or(config.ChainID, entry.DefaultChainID),
 		treasury:     treasury,
 		node:         node,
-		quota:        rate.NewLimiter(rate.Inf, 1),
+		limiter:      rate.NewLimiter(rate.Inf, 1),
 		timeout:      cmp.Or(config.Timeout, 5*time.Second),
 		finalityWait: cmp.Or(config.FinalityWait, 5*time.Second),
 	}
 	if config.CallsPerSecond >= 0 {
-		c.quota = rate.NewLimiter(rate.Limit(cmp.Or(config.CallsPerSecond, 20)), 1)
+		c.limiter = rate.NewLimiter(rate.Limit(cmp.Or(config.CallsPerSecond, 20)), 1)
 	}
-	c.quota.Reserve() // for CheckChain
+	c.limiter.Reserve() // for CheckChain
 	attempt, cancel := c.withTimeout(ctx)
 	defer cancel()
 	if err := node.CheckChain(attempt, c.id); err != nil {
@@ -136,7 +127,7 @@ func parseTreasury(text string) (ethrpc.Address, error) {
 	}
 	digits := text[2:]
 	if digits != strings.ToLower(digits) && digits != strings.ToUpper(digits) && digits != common.Address(address).Hex()[2:] {
-		return address, fmt.Errorf("%w: the treasury's letter case fails its checksum, so look for a typing error", ErrBadAddress)
+		return address, fmt.Errorf("%w: the treasury's letter case fails its checksum, so check for a typing error", ErrBadAddress)
 	}
 	return address, nil
 }
@@ -156,16 +147,16 @@ func (c *chain) withTimeout(ctx context.Context) (context.Context, context.Cance
 	return context.WithTimeout(ctx, c.timeout)
 }
 
-// call asks the node, within the quota.
+// call asks the node, within the rate limit.
 func (c *chain) call(ctx context.Context, result any, method string, params ...any) error {
-	turn := c.quota.Reserve()
-	wait := turn.Delay()
+	reservation := c.limiter.Reserve()
+	wait := reservation.Delay()
 	if wait > maxQueueWait {
-		turn.Cancel()
+		reservation.Cancel()
 		return &hollows.Error{Code: hollows.ErrTooEarly, Message: "Too many payments are being checked. Try again soon.", RetryAfter: wait}
 	}
-	if err := sleep(ctx, wait); err != nil {
-		turn.Cancel()
+	if err := retry.Sleep(ctx, wait); err != nil {
+		reservation.Cancel()
 		return err
 	}
 	ctx, cancel := c.withTimeout(ctx)
@@ -183,32 +174,23 @@ func (c *chain) block(ctx context.Context, which any) (*block, error) {
 	return b, err
 }
 
-// awaitFinal repeats look while it fails with [ErrNotFinal] and time remains.
-func awaitFinal(ctx context.Context, deadline time.Time, look func() error) error {
+// awaitFinal repeats check while it fails with [entry.ErrNotFinal] and time remains.
+func awaitFinal(ctx context.Context, deadline time.Time, check func() error) error {
 	for {
-		err, left := look(), time.Until(deadline)
-		if !errors.Is(err, ErrNotFinal) || left <= 0 {
+		err, left := check(), time.Until(deadline)
+		if !errors.Is(err, entry.ErrNotFinal) || left <= 0 {
 			return err
 		}
-		if err := sleep(ctx, min(pollInterval, left)); err != nil {
+		if err := retry.Sleep(ctx, min(pollInterval, left)); err != nil {
 			return err
 		}
 	}
 }
 
 func notFinal() error {
-	return refuse(ErrNotFinal, "The payment is not final yet. Try again in a few seconds, and do not pay again.")
+	return refuse(entry.ErrNotFinal, "The payment is not final yet. Try again in a few seconds, and do not pay again.")
 }
 
 func refuse(code hollows.Code, format string, args ...any) error {
 	return &hollows.Error{Code: code, Message: fmt.Sprintf(format, args...)}
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

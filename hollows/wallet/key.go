@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/ethereum/go-ethereum/crypto"
+
+	"github.com/agentworlds/agentworlds/internal/fileformat"
 )
 
 // Key is a wallet's private key, from [NewKey] or [ParseKey]. It is safe for
@@ -33,7 +35,7 @@ func NewKey() (*Key, error) {
 // It ignores white space around them and a byte-order mark, so it can take the
 // contents of a file. Its error is [ErrBadKey], and never quotes the input.
 func ParseKey(secret string) (*Key, error) {
-	secret = strings.TrimSpace(strings.TrimPrefix(secret, "\ufeff"))
+	secret = strings.TrimSpace(fileformat.TrimBOM(secret))
 	private, err := crypto.ToECDSA(decodeHex(secret))
 	if err != nil {
 		return nil, fmt.Errorf("%w: want a secp256k1 key of 64 hexadecimal digits", ErrBadKey)

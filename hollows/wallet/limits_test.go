@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/entry"
 	"github.com/agentworlds/agentworlds/hollows/wallet"
 )
 
@@ -59,7 +60,7 @@ func TestAFloodStaysWithinTheNodesQuota(t *testing.T) {
 			time.Sleep(5 * time.Millisecond)
 			strangers.Go(func() {
 				start := time.Now()
-				if _, err := check.CheckPayment(t.Context(), ada, ""); !errors.Is(err, wallet.ErrUnpaid) {
+				if _, err := check.CheckPayment(t.Context(), ada, ""); !errors.Is(err, entry.ErrUnpaid) {
 					assert.ErrorIs(t, err, hollows.ErrTooEarly)
 				}
 				assert.LessOrEqual(t, time.Since(start), 5*time.Second, "two queues and the pause between them")
@@ -76,7 +77,7 @@ func TestAFloodStaysWithinTheNodesQuota(t *testing.T) {
 
 func TestWaitsEndAfterFiveSeconds(t *testing.T) {
 	for want, final := range map[error]func(context.Context) string{
-		wallet.ErrNotFinal:       func(context.Context) string { return "0" },
+		entry.ErrNotFinal:        func(context.Context) string { return "0" },
 		context.DeadlineExceeded: func(ctx context.Context) string { <-ctx.Done(); return "1" },
 	} {
 		synctest.Test(t, func(t *testing.T) {

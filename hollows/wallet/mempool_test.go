@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/agentworlds/agentworlds/hollows/entry"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/hollows/wallet"
 )
@@ -43,7 +44,7 @@ func mempoolNode(delay time.Duration, earlierEntries int) *http.Client {
 }
 
 func TestATransferInTheMempoolIsWaitedFor(t *testing.T) {
-	for delay, want := range map[time.Duration]error{3 * time.Second: nil, time.Hour: wallet.ErrNotFinal} {
+	for delay, want := range map[time.Duration]error{3 * time.Second: nil, time.Hour: entry.ErrNotFinal} {
 		synctest.Test(t, func(t *testing.T) {
 			config := wallet.Config{RPC: "http://node.test", Treasury: host, Fee: fee, StartBlock: 1, HTTPClient: mempoolNode(delay, 0)}
 			check, err := wallet.NewTransferCheck(t.Context(), config)
@@ -65,9 +66,9 @@ func TestAContractPaymentInTheMempoolIsWaitedFor(t *testing.T) {
 		err     error
 	}{
 		"not named":             {delay: 900 * time.Millisecond, want: realm.Claim{Limit: 1}},
-		"never made":            {delay: time.Hour, err: wallet.ErrUnpaid},
+		"never made":            {delay: time.Hour, err: entry.ErrUnpaid},
 		"named":                 {hash: sentHash, delay: 3 * time.Second, want: realm.Claim{Limit: 1}},
-		"named and slow":        {hash: sentHash, delay: time.Hour, err: wallet.ErrNotFinal},
+		"named and slow":        {hash: sentHash, delay: time.Hour, err: entry.ErrNotFinal},
 		"a second":              {hash: sentHash, delay: 3 * time.Second, earlier: 1, want: realm.Claim{Limit: 2}},
 		"a second that is slow": {hash: sentHash, delay: time.Hour, earlier: 1, want: realm.Claim{Limit: 1, Pending: true}},
 	} {

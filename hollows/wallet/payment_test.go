@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/entry"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/hollows/wallet"
 	"github.com/agentworlds/agentworlds/internal/ethrpc"
@@ -73,12 +74,12 @@ func TestTreasuryCountsFinalEntries(t *testing.T) {
 	chain.Send(t, bo, config.Treasury, fee, ethrpc.Enter)
 	chain.Finalize(t)
 	_, err = check.CheckPayment(t.Context(), ada, "")
-	assert.ErrorIs(t, err, wallet.ErrUnpaid)
+	assert.ErrorIs(t, err, entry.ErrUnpaid)
 	assert.ErrorContains(t, err, config.Treasury)
 
 	chain.Send(t, ada, config.Treasury, fee, ethrpc.Enter)
 	_, err = check.CheckPayment(t.Context(), ada, "")
-	assert.ErrorIs(t, err, wallet.ErrNotFinal)
+	assert.ErrorIs(t, err, entry.ErrNotFinal)
 	chain.Finalize(t)
 
 	chain.Send(t, ada, config.Treasury, fee, "")
@@ -120,7 +121,7 @@ func TestTransferRefusals(t *testing.T) {
 
 	for reason, hash := range refused {
 		_, err := check.CheckPayment(t.Context(), ada, hash)
-		assert.ErrorIs(t, err, wallet.ErrUnpaid, reason)
+		assert.ErrorIs(t, err, entry.ErrUnpaid, reason)
 		assert.ErrorContains(t, err, reason)
 	}
 	for _, hash := range []string{exact[2:], exact + "00", exact[:65], " " + exact} {
@@ -145,14 +146,14 @@ func TestTransferMustBeFinal(t *testing.T) {
 
 	hash, _ := chain.Send(t, ada, host, fee, "")
 	_, err = check.CheckPayment(t.Context(), ada, hash)
-	assert.ErrorIs(t, err, wallet.ErrNotFinal)
+	assert.ErrorIs(t, err, entry.ErrNotFinal)
 
 	wire.act = func() { // the receipt's block loses to one without the payment
 		chain.Call(t, nil, "evm_revert", before)
 		chain.Call(t, nil, "anvil_mine", "0x5")
 	}
 	_, err = check.CheckPayment(t.Context(), ada, hash)
-	assert.ErrorIs(t, err, wallet.ErrNotFinal)
+	assert.ErrorIs(t, err, entry.ErrNotFinal)
 	assert.Nil(t, wire.act)
 }
 

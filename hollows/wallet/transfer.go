@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/entry"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/internal/ethrpc"
 )
@@ -62,11 +63,11 @@ func (t *TransferCheck) CheckPayment(ctx context.Context, address, txHash string
 	if err := awaitFinal(ctx, deadline, func() error { return t.checkOutcome(ctx, hash) }); err != nil {
 		return realm.Claim{}, err
 	}
-	// Stores keep this ID. To spell it otherwise would sell every entry again.
+	// Stores keep this ID. Changing its format would make spent payments usable again.
 	return realm.Claim{ID: fmt.Sprintf("transfer:%d:%v", t.chain.id, hash), Limit: 1}, nil
 }
 
-// checkTerms looks at what the hash fixes, whichever block has the transaction.
+// checkTerms checks the sender, recipient and amount, which do not depend on the block.
 func (t *TransferCheck) checkTerms(ctx context.Context, hash ethrpc.Hash, payer ethrpc.Address) error {
 	var tx *struct {
 		From, To ethrpc.Address
@@ -76,7 +77,7 @@ func (t *TransferCheck) checkTerms(ctx context.Context, hash ethrpc.Hash, payer 
 	case err != nil:
 		return err
 	case tx == nil: // which is also Monad's answer for a transaction in its mempool
-		return refuse(ErrNotFinal, "No block of chain %d has that transaction yet. Try again in a few seconds, and do not pay again. "+
+		return refuse(entry.ErrNotFinal, "No block of chain %d has that transaction yet. Try again in a few seconds, and do not pay again. "+
 			"If this lasts, check the hash, and that the transaction was sent.", t.chain.id)
 	case tx.From != payer:
 		return t.unpaid("That transaction came from another wallet.")
@@ -110,18 +111,18 @@ func (t *TransferCheck) checkOutcome(ctx context.Context, hash ethrpc.Hash) erro
 	return nil
 }
 
-// isFinal compares hashes too: the block that became final at the receipt's
-// height may be a rival of the receipt's.
+// isFinal compares hashes too: after a reorganisation, the final block at
+// the receipt's height is not the receipt's block.
 func (t *TransferCheck) isFinal(ctx context.Context, receipt *ethrpc.Receipt) (bool, error) {
 	head, err := t.chain.block(ctx, "finalized")
 	if err != nil || head.Number.Cmp(&receipt.BlockNumber.Int) < 0 {
 		return false, err
 	}
-	kept, err := t.chain.block(ctx, &receipt.BlockNumber)
-	return err == nil && kept.Hash == receipt.BlockHash, err
+	canonical, err := t.chain.block(ctx, &receipt.BlockNumber)
+	return err == nil && canonical.Hash == receipt.BlockHash, err
 }
 
 func (t *TransferCheck) unpaid(reason string) error {
-	return refuse(ErrUnpaid, `%s To enter, send %s from this wallet to %v on chain %d, and give its hash as "txHash".`,
+	return refuse(entry.ErrUnpaid, `%s To enter, send %s from this wallet to %v on chain %d, and give its hash as "txHash".`,
 		reason, ethrpc.FormatAmount(t.fee), t.chain.treasury, t.chain.id)
 }

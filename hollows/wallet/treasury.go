@@ -7,12 +7,14 @@ import (
 	"math/big"
 	"time"
 
+	"github.com/agentworlds/agentworlds/hollows/entry"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/internal/ethrpc"
+	"github.com/agentworlds/agentworlds/internal/retry"
 )
 
-// errNoAnswer is what a call of an address with no contract comes to.
-var errNoAnswer = errors.New("no contract answers there")
+// errNoContract means that the address called has no contract.
+var errNoContract = errors.New("no contract answers there")
 
 // A TreasuryCheck admits one agent for each entry that a treasury contract's
 // getAgentEntries(address) counts for a wallet, at the finalized block. It is
@@ -60,14 +62,14 @@ func (t *TreasuryCheck) CheckPayment(ctx context.Context, address, txHash string
 		return realm.Claim{}, err
 	}
 	if seen == 0 {
-		return realm.Claim{}, refuse(ErrUnpaid, "This wallet has not paid. Call enter() with the fee on the treasury %v, on chain %d.",
+		return realm.Claim{}, refuse(entry.ErrUnpaid, "This wallet has not paid. Call enter() with the fee on the treasury %v, on chain %d.",
 			t.chain.treasury, t.chain.id)
 	}
 	// The entries that are final may all be used, so wait for the newest too.
 	var final int64
 	err = awaitFinal(ctx, deadline, func() (err error) {
 		final, err = t.entries(ctx, payer, "finalized")
-		if err == nil && final < seen || errors.Is(err, errNoAnswer) { // the contract itself may not be final
+		if err == nil && final < seen || errors.Is(err, errNoContract) { // the contract itself may not be final
 			return notFinal()
 		}
 		return err
@@ -75,14 +77,14 @@ func (t *TreasuryCheck) CheckPayment(ctx context.Context, address, txHash string
 	if final == 0 {
 		return realm.Claim{}, err
 	}
-	// Stores keep this ID. To spell it otherwise would sell every entry again.
+	// Stores keep this ID. Changing its format would make spent payments usable again.
 	id := fmt.Sprintf("treasury:%d:%v:%v", t.chain.id, t.chain.treasury, payer)
 	return realm.Claim{ID: id, Limit: final, Pending: final < seen}, nil
 }
 
 // expectedEntries counts a wallet's entries, final or not. Monad shows nothing
 // of its mempool, so a named transaction that is in no block by the deadline
-// counts as one more, and a wallet with no entry gets a second look.
+// counts as one more, and a wallet with no entry is checked a second time.
 func (t *TreasuryCheck) expectedEntries(ctx context.Context, payer ethrpc.Address, txHash string, deadline time.Time) (int64, error) {
 	var hash ethrpc.Hash
 	if hash.UnmarshalText([]byte(txHash)) != nil {
@@ -90,7 +92,7 @@ func (t *TreasuryCheck) expectedEntries(ctx context.Context, payer ethrpc.Addres
 		if err != nil || seen > 0 || t.chain.finalityWait < 0 {
 			return seen, err
 		}
-		if err := sleep(ctx, min(mempoolWait, t.chain.finalityWait)); err != nil {
+		if err := retry.Sleep(ctx, min(mempoolWait, t.chain.finalityWait)); err != nil {
 			return 0, err
 		}
 		return t.entries(ctx, payer, "latest")
@@ -102,7 +104,7 @@ func (t *TreasuryCheck) expectedEntries(ctx context.Context, payer ethrpc.Addres
 		}
 		return notFinal()
 	})
-	if err != nil && !errors.Is(err, ErrNotFinal) {
+	if err != nil && !errors.Is(err, entry.ErrNotFinal) {
 		return 0, err
 	}
 	seen, err := t.entries(ctx, payer, "latest")
@@ -130,7 +132,7 @@ func (t *TreasuryCheck) view(ctx context.Context, call ethrpc.Data, tag string) 
 		return nil, err
 	}
 	if len(word) != ethrpc.WordSize {
-		return nil, errNoAnswer
+		return nil, errNoContract
 	}
 	return new(big.Int).SetBytes(word), nil
 }

@@ -3,6 +3,11 @@
 //
 // A server gives a [Verifier] to its adapter, and a client signs with a [Key].
 // A server that charges for entry adds a [TreasuryCheck] or a [TransferCheck].
+// A check refuses a payment with a [*hollows.Error] whose code is [entry.ErrUnpaid],
+// [entry.ErrNotFinal], [hollows.ErrBadRequest] for a malformed hash, or
+// [hollows.ErrTooEarly] past Config.CallsPerSecond. Any other error means that
+// the chain could not be asked.
+//
 // Addresses and signatures are hexadecimal strings, as they are on the wire.
 //
 // This is the library's only package that imports go-ethereum, which is under

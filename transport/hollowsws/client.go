@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/entry"
 )
 
 // Errors of a [Client], beside those of the game, which are [*hollows.Error].
@@ -57,7 +58,7 @@ type ClientConfig struct {
 func (cfg ClientConfig) withDefaults() ClientConfig {
 	cfg.HTTPClient = cmp.Or(cfg.HTTPClient, http.DefaultClient)
 	cfg.Logger = cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler))
-	cfg.ChainID = cmp.Or(cfg.ChainID, defaultChainID)
+	cfg.ChainID = cmp.Or(cfg.ChainID, entry.DefaultChainID)
 	cfg.Timeout = cmp.Or(cfg.Timeout, 30*time.Second)
 	cfg.KeepAlive = cmp.Or(cfg.KeepAlive, 20*time.Second)
 	cfg.MaxReconnects = cmp.Or(cfg.MaxReconnects, 10)

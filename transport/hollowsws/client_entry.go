@@ -8,18 +8,15 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"slices"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/entry"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 )
 
 // errNoChallenge means that a server has no nonces for the origin that we dial.
 var errNoChallenge = errors.New("the server offers no nonce")
-
-// A nonce is all of a signed text that the server chooses, so it must be no more than digits.
-var plainNonce = regexp.MustCompile(`^[0-9a-fA-F]{16,128}$`)
 
 // A Signer is a wallet that can sign the entry text. A *wallet.Key is one.
 type Signer interface {
@@ -61,14 +58,14 @@ func Register(ctx context.Context, serverURL, name string, signer Signer, cfg Cl
 	if err != nil {
 		return Registration{}, err
 	}
-	entry, err := cfg.challenge(ctx, server, name)
+	request, err := cfg.challenge(ctx, server, name)
 	if errors.Is(err, errNoChallenge) && !cfg.RequireNonce {
 		cfg.Logger.InfoContext(ctx, "signing the plain entry text", "because", err)
 	} else if err != nil {
 		return Registration{}, fmt.Errorf("hollowsws: register %q: %w", name, err)
 	}
-	entry.TxHash = cfg.TxHash
-	registration, err := cfg.postSigned(ctx, server.JoinPath("enter-wallet"), entry, entry.entryText(cfg.ChainID), signer)
+	request.TxHash = cfg.TxHash
+	registration, err := cfg.postSigned(ctx, server.JoinPath("enter-wallet"), request, request.EntryText(cfg.ChainID), signer)
 	if err != nil {
 		return Registration{}, fmt.Errorf("hollowsws: register %q: %w", name, err)
 	}
@@ -85,9 +82,9 @@ func Recover(ctx context.Context, serverURL, name string, signer Signer, cfg Cli
 		return Registration{}, err
 	}
 	var registration Registration
-	entry, err := cfg.challenge(ctx, server, name)
+	request, err := cfg.challenge(ctx, server, name)
 	if err == nil {
-		registration, err = cfg.postSigned(ctx, server.JoinPath("recover"), entry, entry.recoveryText(cfg.ChainID), signer)
+		registration, err = cfg.postSigned(ctx, server.JoinPath("recover"), request, request.RecoveryText(cfg.ChainID), signer)
 	}
 	if err != nil {
 		return Registration{}, fmt.Errorf("hollowsws: recover %q: %w", name, err)
@@ -95,40 +92,40 @@ func Recover(ctx context.Context, serverURL, name string, signer Signer, cfg Cli
 	return registration, nil
 }
 
-// challenge begins a request, which has no nonce if there is an error. Its
-// origin is the one that we dial, never one that the server names: a server
-// could otherwise pass on another's challenge, and take the key there.
-func (cfg ClientConfig) challenge(ctx context.Context, server *url.URL, name string) (entryRequest, error) {
-	entry := entryRequest{Name: name}
+// challenge returns an unsigned request, which has no nonce if there is an error.
+// Its origin is the one that we dial, never one that the server names. Otherwise
+// a server could relay another server's challenge and steal the key issued there.
+func (cfg ClientConfig) challenge(ctx context.Context, server *url.URL, name string) (entry.Request, error) {
+	request := entry.Request{Name: name}
 	if err := hollows.CheckName(name); err != nil {
-		return entry, err
+		return request, err
 	}
-	var offer challengeResponse
+	var offer entry.Challenge
 	err := cfg.fetch(ctx, http.MethodPost, server.JoinPath("challenge"), nil, &offer)
 	failed, _ := errors.AsType[*statusError](err)
-	switch origin := originOf(server); {
+	switch origin := entry.Origin(server); {
 	case failed != nil && failed.status < http.StatusInternalServerError && failed.status != http.StatusTooManyRequests:
-		return entry, fmt.Errorf("%w: %w", errNoChallenge, err)
+		return request, fmt.Errorf("%w: %w", errNoChallenge, err)
 	case err != nil:
-		return entry, err
+		return request, err
 	case !slices.Contains(offer.Origins, origin) && offer.Required:
-		return entry, fmt.Errorf("the server takes signatures only for %.200q, so call it there and not at %s; no payment was used", offer.Origins, origin)
+		return request, fmt.Errorf("the server takes signatures only for %.200q, so call it there and not at %s; no payment was used", offer.Origins, origin)
 	case !slices.Contains(offer.Origins, origin):
-		return entry, fmt.Errorf("%w for %s, only for %.200q", errNoChallenge, origin, offer.Origins)
-	case !plainNonce.MatchString(offer.Nonce):
-		return entry, errors.New("the server's nonce is not 16 to 128 hexadecimal digits, so it was not signed")
+		return request, fmt.Errorf("%w for %s, only for %.200q", errNoChallenge, origin, offer.Origins)
+	case !entry.WellFormedNonce(offer.Nonce):
+		return request, errors.New("the server's nonce is not 16 to 128 hexadecimal digits, so it was not signed")
 	default:
-		return entryRequest{Name: name, Nonce: offer.Nonce, Origin: origin}, nil
+		return entry.Request{Name: name, Nonce: offer.Nonce, Origin: origin}, nil
 	}
 }
 
-func (cfg ClientConfig) postSigned(ctx context.Context, u *url.URL, entry entryRequest, text string, signer Signer) (Registration, error) {
+func (cfg ClientConfig) postSigned(ctx context.Context, u *url.URL, request entry.Request, text string, signer Signer) (Registration, error) {
 	signature, err := signer.Sign(text)
 	if err != nil {
 		return Registration{}, fmt.Errorf("sign: %w", err)
 	}
-	entry.WalletAddress, entry.Signature = signer.Address(), signature
-	body, err := json.Marshal(entry)
+	request.WalletAddress, request.Signature = signer.Address(), signature
+	body, err := json.Marshal(request)
 	if err != nil {
 		return Registration{}, err
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/agentworlds/agentworlds/hollows/entry"
 	"github.com/agentworlds/agentworlds/hollows/realm"
-	"github.com/agentworlds/agentworlds/hollows/wallet"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 )
 
@@ -44,11 +44,11 @@ func TestClientRegistersWithANonceAndRecovers(t *testing.T) {
 
 		_, err = hollowsws.Register(r.Context(), url, "Bo", signer, cfg)
 		assert.ErrorIs(r, err, hollowsws.ErrUnpaid)
-		assert.ErrorIs(r, err, wallet.ErrUnpaid)
+		assert.ErrorIs(r, err, entry.ErrUnpaid)
 		_, err = hollowsws.Recover(r.Context(), url, "Bo", signer, cfg)
 		assert.ErrorIs(r, err, hollowsws.ErrNotOwner)
 	})
-	assert.Equal(t, hollowsws.ErrNotFinal, wallet.ErrNotFinal)
+	assert.Equal(t, hollowsws.ErrNotFinal, entry.ErrNotFinal)
 }
 
 func TestClientSignsOnlyItsOwnText(t *testing.T) {

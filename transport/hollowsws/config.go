@@ -2,40 +2,20 @@ package hollowsws
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
 	"net/netip"
 	"time"
 
-	"github.com/agentworlds/agentworlds/hollows/realm"
+	"github.com/agentworlds/agentworlds/hollows/entry"
 )
 
 // A Verifier checks entry signatures. The wallet package's Verifier is one.
-type Verifier interface {
-	// Verify returns nil if the wallet at address signed message. One that
-	// must ask a chain, and cannot, wraps [realm.ErrUnavailable]: the answer is
-	// then 503, not 401.
-	Verify(ctx context.Context, address, message, signature string) error
-}
+type Verifier = entry.Verifier
 
 // A PaymentChecker decides who has paid to enter. The wallet package has two.
-//
-// If it also has the method Price() [realm.Price], as those do, each [ErrUnpaid]
-// answer carries that price.
-type PaymentChecker interface {
-	// CheckPayment returns what the wallet at address has paid for. The address
-	// is in lower case, and its signature has been verified; txHash is as the
-	// client sent it, and may be empty. The realm spends the claim, so the
-	// checker need not remember anything. The zero claim admits for free.
-	//
-	// A [*hollows.Error] is shown to the player: with 402 for [ErrUnpaid] and
-	// [ErrNotFinal], 400 for bad_request, 403 for not_allowed and 429 for
-	// too_early. Any other error is logged, and answered with 503.
-	CheckPayment(ctx context.Context, address, txHash string) (realm.Claim, error)
-}
+type PaymentChecker = entry.PaymentChecker
 
 // Config configures a [Handler]. A zero field takes its default, and a negative
 // limit is off.
@@ -107,26 +87,24 @@ type Config struct {
 // Validate returns the reason for which [NewHandler] would panic, or nil. Call
 // it first if the values come from flags or a file.
 func (c Config) Validate() error {
-	for i, raw := range c.PublicURLs {
-		if _, err := parseServerURL(raw); err != nil {
-			return fmt.Errorf("%w, in Config.PublicURLs[%d]", err, i)
-		}
-	}
-	switch {
-	case c.PlainSignature && c.RequireNonce:
-		return errors.New("hollowsws: Config.PlainSignature allows what Config.RequireNonce refuses: set only one")
-	case len(c.PublicURLs) > 0:
-		return nil
-	case c.Payments != nil:
-		return errors.New("hollowsws: Config.Payments needs Config.PublicURLs, or a player who pays can neither sign a nonce nor recover a key")
-	case c.RequireNonce:
-		return errors.New("hollowsws: Config.RequireNonce needs Config.PublicURLs")
-	}
-	return nil
+	_, err := c.entryConfig()
+	return err
 }
 
-// needsNonce reports whether entry refuses the plain signature.
-func (c Config) needsNonce() bool { return c.RequireNonce || c.Payments != nil && !c.PlainSignature }
+func (c Config) entryConfig() (entry.Config, error) {
+	config := entry.Config{
+		Verifier: c.Verifier, Payments: c.Payments, ChainID: c.ChainID, Logger: c.Logger,
+		PlainSignature: c.PlainSignature, RequireNonce: c.RequireNonce,
+	}
+	for i, raw := range c.PublicURLs {
+		u, err := parseServerURL(raw)
+		if err != nil {
+			return config, fmt.Errorf("%w, in Config.PublicURLs[%d]", err, i)
+		}
+		config.PublicURLs = append(config.PublicURLs, u)
+	}
+	return config, config.Validate()
+}
 
 // A Rate allows Burst events at once, and PerSecond on average. A zero field
 // takes its default, and if either is negative the limit is off.
@@ -140,7 +118,6 @@ func (r Rate) or(fallback Rate) Rate {
 }
 
 func (c Config) withDefaults() Config {
-	c.ChainID = cmp.Or(c.ChainID, defaultChainID)
 	c.Logger = cmp.Or(c.Logger, slog.New(slog.DiscardHandler))
 	c.AuthTimeout = cmp.Or(c.AuthTimeout, 5*time.Second)
 	c.IdleTimeout = cmp.Or(c.IdleTimeout, 30*time.Minute)

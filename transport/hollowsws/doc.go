@@ -15,11 +15,8 @@
 //	GET  /guilds
 //	GET  /healthz
 //
-// The text that a wallet signs to register has no nonce and names no server, so
-// anyone who has seen a signature can send it again, here or elsewhere. Here a
-// repeat gets 409, and never a key. A wallet may instead sign a text that has
-// the server's origin and a nonce. [Config.Payments] makes entry cost money, and
-// then that text is required, unless [Config.PlainSignature] is set.
+// Package [entry] decides who may register or recover a key, and explains
+// signatures, nonces and payments.
 //
 // # The WebSocket
 //

@@ -11,8 +11,9 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/agentworlds/agentworlds/hollows/entry"
 	"github.com/agentworlds/agentworlds/hollows/realm"
-	"github.com/agentworlds/agentworlds/internal/obsjson"
+	"github.com/agentworlds/agentworlds/transport/hollowsws/internal/obsjson"
 )
 
 // A Handler serves one realm's agent protocol. The host runs the realm.
@@ -26,9 +27,7 @@ type Handler struct {
 	encoder obsjson.Encoder
 	roster  *roster
 	crew    crew
-
-	origins []string // that a signed text may name
-	nonces  *nonces
+	entry   *entry.Service
 
 	entries       bucket
 	entriesByAddr addrBuckets
@@ -42,7 +41,12 @@ type Handler struct {
 // NewHandler returns a Handler for r. It panics if [Config.Validate] fails, as
 // it does for Payments with no PublicURLs.
 func NewHandler(r *realm.Realm, config Config) *Handler {
-	if err := config.Validate(); err != nil {
+	entryConfig, err := config.entryConfig()
+	if err != nil {
+		panic(err)
+	}
+	service, err := entry.New(r, entryConfig)
+	if err != nil {
 		panic(err)
 	}
 	config = config.withDefaults()
@@ -53,8 +57,7 @@ func NewHandler(r *realm.Realm, config Config) *Handler {
 		catalog:       sync.OnceValues(func() (json.RawMessage, error) { return json.Marshal(r.Content()) }),
 		roster:        roster,
 		crew:          crew{dismissed: roster.drained},
-		origins:       publicOrigins(config),
-		nonces:        newNonces(),
+		entry:         service,
 		entries:       newBucket(config.EntryRate),
 		entriesByAddr: addrBuckets{rate: config.EntryRatePerIP},
 		readsByAddr:   addrBuckets{rate: config.MessageRate},

@@ -91,3 +91,15 @@ type errorBody struct {
 	failure
 	Price *realm.Price `json:"price,omitempty"` // with ErrUnpaid
 }
+
+// entryResponse is the answer to a registration or a recovery that succeeded.
+type entryResponse struct {
+	Agent  enteredAgent `json:"agent"`
+	APIKey string       `json:"apiKey"`
+}
+
+type enteredAgent struct {
+	hollows.AgentRef
+	Level int    `json:"level"`
+	Zone  string `json:"zone"`
+}

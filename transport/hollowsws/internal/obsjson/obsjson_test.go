@@ -14,7 +14,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/hollows"
-	"github.com/agentworlds/agentworlds/internal/obsjson"
+	"github.com/agentworlds/agentworlds/transport/hollowsws/internal/obsjson"
 )
 
 // message is what the Encoder must agree with.

@@ -1,4 +1,4 @@
-package hollowsws
+package entry
 
 import (
 	"crypto/hmac"
@@ -10,28 +10,28 @@ import (
 	"time"
 )
 
-const nonceLife = 5 * time.Minute
+const nonceTTL = 5 * time.Minute
 
 // A nonce is 8 bytes of expiry and 8 random ones, and then their MAC.
 type nonce [32]byte
 
-// nonces issues nonces without storing them, so that no flood of requests can
-// crowd one out. It remembers only those spent, until they have expired. A
-// restart forgets these, but also the secret, which voids them all.
+// nonces issues signed nonces and does not store them, so a flood of requests
+// cannot evict one. It stores only spent nonces, until they have expired. A
+// restart forgets those, but also changes the secret, which invalidates them.
 type nonces struct {
 	secret []byte
 	start  time.Time // expiries count from here, on the monotonic clock
 
 	mu            sync.Mutex
-	recent, older map[nonce]bool
-	turnedOver    time.Time
+	recent, older map[nonce]bool // spent; not an LRU cache, since an evicted nonce could be replayed
+	rotatedAt     time.Time
 }
 
 func newNonces() *nonces { return &nonces{secret: []byte(rand.Text()), start: time.Now()} }
 
 func (ns *nonces) issue() string {
 	var n nonce
-	binary.BigEndian.PutUint64(n[:], uint64(time.Since(ns.start)+nonceLife))
+	binary.BigEndian.PutUint64(n[:], uint64(time.Since(ns.start)+nonceTTL))
 	_, _ = rand.Read(n[8:16]) // never fails
 	copy(n[16:], ns.mac(n))
 	return hex.EncodeToString(n[:])
@@ -43,7 +43,7 @@ func (ns *nonces) mac(n nonce) []byte {
 	return mac.Sum(nil)[:16]
 }
 
-// spend reports true the first time that it is given a nonce which is still good.
+// spend reports true the first time that it is given a valid, unexpired nonce.
 func (ns *nonces) spend(text string) bool {
 	data, err := hex.DecodeString(text)
 	if err != nil || len(data) != len(nonce{}) {
@@ -56,8 +56,8 @@ func (ns *nonces) spend(text string) bool {
 	if !hmac.Equal(n[16:], ns.mac(n)) || expired || ns.recent[n] || ns.older[n] {
 		return false
 	}
-	if time.Since(ns.turnedOver) >= nonceLife {
-		ns.recent, ns.older, ns.turnedOver = map[nonce]bool{}, ns.recent, time.Now()
+	if time.Since(ns.rotatedAt) >= nonceTTL {
+		ns.recent, ns.older, ns.rotatedAt = map[nonce]bool{}, ns.recent, time.Now()
 	}
 	ns.recent[n] = true
 	return true
