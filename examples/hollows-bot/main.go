@@ -55,7 +55,7 @@ func run(ctx context.Context, o options, out *log.Logger) error {
 	client, err := enter(ctx, o)
 	if err == nil {
 		defer client.Close()
-		err = play(ctx, client, o, journal{out, o.rounds})
+		err = play(ctx, client, o, reporter{out, o.rounds})
 	}
 	if ctx.Err() != nil {
 		out.Print("Stopped.")
@@ -85,7 +85,7 @@ func enter(ctx context.Context, o options) (*hollowsws.Client, error) {
 	return hollowsws.Dial(ctx, o.url, registration.Key, hollowsws.ClientConfig{})
 }
 
-func play(ctx context.Context, client *hollowsws.Client, o options, j journal) error {
+func play(ctx context.Context, client *hollowsws.Client, o options, report reporter) error {
 	content, err := client.Content(ctx)
 	if err != nil {
 		return err
@@ -94,25 +94,25 @@ func play(ctx context.Context, client *hollowsws.Client, o options, j journal) e
 	if err != nil {
 		return err
 	}
-	j.entered(obs)
+	report.entered(obs)
 	bot := hollowsbot.New(content, hollowsbot.Config{Risk: o.risk})
 	for !obs.Agent.IsDead {
 		if o.untilLevel > 0 && obs.Agent.Level >= o.untilLevel {
 			return nil
 		}
 		before := obs
-		if obs, err = carryOut(ctx, client, bot.Decide(obs), j); err != nil {
+		if obs, err = execute(ctx, client, bot.Decide(obs), report); err != nil {
 			return err
 		}
-		j.progress(before, obs)
+		report.progress(before, obs)
 	}
 	return fmt.Errorf("%s died at level %d in %s", obs.Agent.Name, obs.Agent.Level, obs.Zone.Name)
 }
 
-// carryOut acts or waits, and returns the observation that follows.
-func carryOut(ctx context.Context, client *hollowsws.Client, d hollowsbot.Decision, j journal) (hollows.Observation, error) {
+// execute acts or waits, and returns the observation that follows.
+func execute(ctx context.Context, client *hollowsws.Client, d hollowsbot.Decision, report reporter) (hollows.Observation, error) {
 	if d.Wait > 0 {
-		j.waiting(d.Wait)
+		report.waiting(d.Wait)
 		select {
 		case <-ctx.Done():
 		case <-time.After(d.Wait):
@@ -121,11 +121,11 @@ func carryOut(ctx context.Context, client *hollowsws.Client, d hollowsbot.Decisi
 	}
 	reply, err := client.Act(ctx, d.Action)
 	if _, refused := errors.AsType[*hollows.Error](err); refused || errors.Is(err, hollowsws.ErrNoReply) && ctx.Err() == nil {
-		j.failed(d.Action, err)
+		report.failed(d.Action, err)
 		return client.Observe(ctx) // from which the bot sees whether it happened
 	}
 	if err == nil {
-		j.acted(d.Action, reply)
+		report.acted(d.Action, reply)
 	}
 	return reply.Observation, err
 }

@@ -38,7 +38,7 @@ func serve(t *testing.T, config realm.Config) (url string, live *realm.Realm) {
 	return server.URL, live
 }
 
-func story(ctx context.Context, o options) (string, error) {
+func runAndLog(ctx context.Context, o options) (string, error) {
 	var out strings.Builder
 	err := run(ctx, o, log.New(&out, "", 0))
 	return out.String(), err
@@ -46,7 +46,7 @@ func story(ctx context.Context, o options) (string, error) {
 
 func TestPlaysToALevel(t *testing.T) {
 	url, live := serve(t, realm.Config{})
-	text, err := story(t.Context(), options{url: url, name: "Wren", untilLevel: 22})
+	text, err := runAndLog(t.Context(), options{url: url, name: "Wren", untilLevel: 22})
 	require.NoError(t, err)
 
 	assert.Contains(t, text, "Wren enters The Gate with 50 HP.")
@@ -61,10 +61,10 @@ func TestPlaysToALevel(t *testing.T) {
 func TestANameCanBeUsedOnceAndIsOptional(t *testing.T) {
 	url, _ := serve(t, realm.Config{})
 	for _, name := range []string{"", "", "Wren"} {
-		_, err := story(t.Context(), options{url: url, name: name, untilLevel: 1})
+		_, err := runAndLog(t.Context(), options{url: url, name: name, untilLevel: 1})
 		require.NoError(t, err)
 	}
-	_, err := story(t.Context(), options{url: url, name: "wren"})
+	_, err := runAndLog(t.Context(), options{url: url, name: "wren"})
 	assert.ErrorIs(t, err, hollows.ErrNameTaken)
 }
 
@@ -72,16 +72,16 @@ func TestCarriesOnWithTheAgentOfAKey(t *testing.T) {
 	url, live := serve(t, realm.Config{})
 	account, err := live.Enrol(t.Context(), realm.Enrolment{Name: "Ada"})
 	require.NoError(t, err)
-	_, err = story(t.Context(), options{url: url, apiKey: account.Key, untilLevel: 2})
+	_, err = runAndLog(t.Context(), options{url: url, apiKey: account.Key, untilLevel: 2})
 	require.NoError(t, err)
-	text, err := story(t.Context(), options{url: url, apiKey: account.Key, untilLevel: 3})
+	text, err := runAndLog(t.Context(), options{url: url, apiKey: account.Key, untilLevel: 3})
 	require.NoError(t, err)
 	assert.NotContains(t, text, "reached level 2:")
 	assert.Contains(t, text, "Ada reached level 3:")
 
-	_, err = story(t.Context(), options{url: url, apiKey: "hol_UNKNOWN"})
+	_, err = runAndLog(t.Context(), options{url: url, apiKey: "hol_UNKNOWN"})
 	assert.ErrorIs(t, err, realm.ErrUnknownKey)
-	_, err = story(t.Context(), options{url: url, apiKey: account.Key, name: "Wren"})
+	_, err = runAndLog(t.Context(), options{url: url, apiKey: account.Key, name: "Wren"})
 	assert.ErrorContains(t, err, "give only one")
 	assert.Equal(t, 1, live.Stats().Agents)
 }
@@ -92,7 +92,7 @@ func TestAsksForAKeyWhereWalletsCannotEnter(t *testing.T) {
 	defer handler.Close()
 	server := httptest.NewServer(handler)
 	defer server.Close()
-	_, err := story(t.Context(), options{url: server.URL})
+	_, err := runAndLog(t.Context(), options{url: server.URL})
 	assert.ErrorContains(t, err, "set HOLLOWS_API_KEY")
 }
 
@@ -103,7 +103,7 @@ func TestPlaysOnPastAHostsVeto(t *testing.T) {
 		}
 		return nil
 	}})
-	text, err := story(t.Context(), options{url: url, untilLevel: 3})
+	text, err := runAndLog(t.Context(), options{url: url, untilLevel: 3})
 	require.NoError(t, err)
 	assert.Contains(t, text, "learn_skill failed: No lessons today.\n")
 }
@@ -117,12 +117,12 @@ func TestStopsCleanlyWhenInterrupted(t *testing.T) {
 		}
 		return nil
 	}})
-	text, err := story(ctx, options{url: url})
+	text, err := runAndLog(ctx, options{url: url})
 	require.NoError(t, err)
 	assert.True(t, strings.HasSuffix(text, "Stopped.\n"), text)
 }
 
 func TestRefusesARiskOutOfRange(t *testing.T) {
-	_, err := story(t.Context(), options{risk: 2})
+	_, err := runAndLog(t.Context(), options{risk: 2})
 	assert.ErrorContains(t, err, "from 0 to 1")
 }

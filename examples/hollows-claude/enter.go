@@ -14,13 +14,13 @@ import (
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 )
 
-// An entrant gets the agent into the game, from whatever point the last run reached.
-type entrant struct {
+// A registrar gets the agent into the game, from whatever point the last run reached.
+type registrar struct {
 	settings
 	log *slog.Logger
 }
 
-func (e entrant) connect(ctx context.Context) (*hollowsws.Client, error) {
+func (e registrar) connect(ctx context.Context) (*hollowsws.Client, error) {
 	agent, err := load[savedAgent](e.state, agentFile)
 	if errors.As(err, new(*json.SyntaxError)) || errors.As(err, new(*json.UnmarshalTypeError)) {
 		return nil, fmt.Errorf("%w\nDelete that file only, and run again with the agent's -name: the wallet will recover its key", err)
@@ -46,7 +46,7 @@ func (e entrant) connect(ctx context.Context) (*hollowsws.Client, error) {
 }
 
 // join gets a key, saves it, and connects with it.
-func (e entrant) join(ctx context.Context, getKey func(context.Context) (hollowsws.Registration, error)) (*hollowsws.Client, error) {
+func (e registrar) join(ctx context.Context, getKey func(context.Context) (hollowsws.Registration, error)) (*hollowsws.Client, error) {
 	entered, err := getKey(ctx)
 	if err != nil {
 		return nil, err
@@ -58,12 +58,12 @@ func (e entrant) join(ctx context.Context, getKey func(context.Context) (hollows
 	return e.dial(ctx, entered.Key)
 }
 
-func (e entrant) dial(ctx context.Context, key string) (*hollowsws.Client, error) {
-	return retry(ctx, e, func() (*hollowsws.Client, error) { return hollowsws.Dial(ctx, e.server, key, e.game) })
+func (e registrar) dial(ctx context.Context, key string) (*hollowsws.Client, error) {
+	return withRetries(ctx, e, func() (*hollowsws.Client, error) { return hollowsws.Dial(ctx, e.server, key, e.game) })
 }
 
 // register pays only once the server has said that it wants payment.
-func (e entrant) register(ctx context.Context) (entered hollowsws.Registration, err error) {
+func (e registrar) register(ctx context.Context) (entered hollowsws.Registration, err error) {
 	payment, err := load[savedPayment](e.state, paymentFile)
 	if err != nil {
 		return entered, err
@@ -83,11 +83,11 @@ func (e entrant) register(ctx context.Context) (entered hollowsws.Registration, 
 		}
 		return entered, err
 	}
-	if entered, err = retry(ctx, e, firstAttempt); errors.Is(err, hollowsws.ErrUnpaid) {
+	if entered, err = withRetries(ctx, e, firstAttempt); errors.Is(err, hollowsws.ErrUnpaid) {
 		if payment, err = e.pay(ctx, payment, err); err != nil {
 			return entered, err
 		}
-		entered, err = retry(ctx, e, attempt, hollowsws.ErrUnpaid) // the server's node may be behind ours
+		entered, err = withRetries(ctx, e, attempt, hollowsws.ErrUnpaid) // the server's node may be behind ours
 	}
 	if errors.Is(err, hollows.ErrNameTaken) { // perhaps by us, and the reply was lost
 		if entered, err = e.recoverKey(ctx); errors.Is(err, hollowsws.ErrNotOwner) {
@@ -97,9 +97,9 @@ func (e entrant) register(ctx context.Context) (entered hollowsws.Registration, 
 	return entered, err
 }
 
-func (e entrant) recoverKey(ctx context.Context) (hollowsws.Registration, error) {
+func (e registrar) recoverKey(ctx context.Context) (hollowsws.Registration, error) {
 	e.log.Info("asking for a new key", "name", e.name)
-	return retry(ctx, e, func() (hollowsws.Registration, error) {
+	return withRetries(ctx, e, func() (hollowsws.Registration, error) {
 		return hollowsws.Recover(ctx, e.server, e.name, e.key, e.game)
 	})
 }

@@ -50,7 +50,7 @@ func run(ctx context.Context, s settings, log *slog.Logger) error {
 	s.game.Logger = log
 	clock := new(serverClock)
 	s.game.HTTPClient = clock.watch(s.game.HTTPClient)
-	client, err := entrant{s, log}.connect(ctx)
+	client, err := registrar{s, log}.connect(ctx)
 	if err == nil {
 		defer client.Close()
 		p := newPlayer(ctx, client, clock, s, log)

@@ -13,7 +13,7 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
-func (s *stage) requireFightWon() {
+func (s *fixture) requireFightWon() {
 	s.Helper()
 	seen, err := s.world.Observe(s.Context(), 1)
 	require.NoError(s, err)
@@ -37,14 +37,14 @@ func TestTheTrialOfTheModel(t *testing.T) {
 		"spend limit": {defaultModel, "", turn.reachSpendLimit, "monthly limit"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			onStage(t, nil, func(s *stage) {
+			withFixture(t, nil, func(s *fixture) {
 				s.model.Model, s.model.Effort = c.model, c.effort
 				s.script = func(asked turn) {
 					s.script = wait
 					assert.Equal(s, c.effort, asked.effort)
 					c.first(asked)
 				}
-				err := entrant{s.settings, slog.New(slog.DiscardHandler)}.tryModel(s.Context())
+				err := registrar{s.settings, slog.New(slog.DiscardHandler)}.tryModel(s.Context())
 				if c.wantErr == "" {
 					assert.NoError(s, err)
 				} else {
@@ -56,7 +56,7 @@ func TestTheTrialOfTheModel(t *testing.T) {
 }
 
 func TestTheMonthlySpendLimitEndsPlayAfterTheFight(t *testing.T) {
-	onStage(t, nil, func(s *stage) {
+	withFixture(t, nil, func(s *fixture) {
 		_, err := s.oneFight(turn.reachSpendLimit)
 		assert.ErrorContains(s, err, "monthly limit reached")
 		s.requireFightWon()
@@ -64,7 +64,7 @@ func TestTheMonthlySpendLimitEndsPlayAfterTheFight(t *testing.T) {
 }
 
 func TestMaxCallsEndsPlayAfterTheFight(t *testing.T) {
-	onStage(t, nil, func(s *stage) {
+	withFixture(t, nil, func(s *fixture) {
 		s.maxCalls = 1
 		log, err := s.oneFight(func(turn) { s.Error("the model was asked again") })
 		require.NoError(s, err)
@@ -74,7 +74,7 @@ func TestMaxCallsEndsPlayAfterTheFight(t *testing.T) {
 }
 
 func TestAnInterruptedFightIsFinished(t *testing.T) {
-	onStage(t, nil, func(s *stage) {
+	withFixture(t, nil, func(s *fixture) {
 		_, err := s.oneFight(func(asked turn) {
 			s.stop()
 			<-asked.done
@@ -85,7 +85,7 @@ func TestAnInterruptedFightIsFinished(t *testing.T) {
 }
 
 func TestTheModelIsToldThatItCalledNoTool(t *testing.T) {
-	onStage(t, nil, func(s *stage) {
+	withFixture(t, nil, func(s *fixture) {
 		_, err := s.run(func(asked turn) {
 			if len(asked.LatestResults) > 0 {
 				assert.Contains(s, asked.LatestResults[0], "called no tool")
@@ -100,7 +100,7 @@ func TestTheModelIsToldThatItCalledNoTool(t *testing.T) {
 func TestTradingNeedsItsFlag(t *testing.T) {
 	for _, action := range []string{"trade", "accept_trade"} {
 		for allowed, want := range map[bool]string{false: "trading is off", true: action + ": Failed"} {
-			onStage(t, nil, func(s *stage) {
+			withFixture(t, nil, func(s *fixture) {
 				s.trade = allowed
 				_, err := s.run(func(asked turn) {
 					if !allowed {
@@ -124,7 +124,7 @@ func TestDeadlinesAreReadOnTheServersClock(t *testing.T) {
 		11 * time.Second: 2 * time.Second,
 		-time.Hour:       maxRoundThinking,
 	} {
-		onStage(t, nil, func(s *stage) {
+		withFixture(t, nil, func(s *fixture) {
 			s.intercept = func(w http.ResponseWriter, _ *http.Request) bool {
 				w.Header().Set("Date", time.Now().Add(ahead).UTC().Format(http.TimeFormat))
 				return false
@@ -142,7 +142,7 @@ func TestDeadlinesAreReadOnTheServersClock(t *testing.T) {
 }
 
 func TestAMoveIsNotPlayedInALaterRound(t *testing.T) {
-	onStage(t, nil, func(s *stage) {
+	withFixture(t, nil, func(s *fixture) {
 		log, err := s.oneFight(func(asked turn) {
 			if asked.Observation.Combat.Round == 1 {
 				guard := combat.Move{Stance: combat.Defensive, Action: combat.Action{Type: combat.Guard}}

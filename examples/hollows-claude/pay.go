@@ -13,10 +13,10 @@ import (
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 )
 
-// pay answers the server's demand with a payment that is final. The transaction
+// pay answers the server's unpaid refusal with a payment that is final. The transaction
 // is on disk before the chain sees it, and a later run sends that same one, so
 // no crash can make the agent pay twice.
-func (e entrant) pay(ctx context.Context, saved *savedPayment, demand error) (*savedPayment, error) {
+func (e registrar) pay(ctx context.Context, saved *savedPayment, demand error) (*savedPayment, error) {
 	if e.terms == nil {
 		return nil, fmt.Errorf("%w\nNothing was sent. To pay, set TREASURY_ADDRESS and add -pay and -rpc", demand)
 	}
@@ -52,13 +52,13 @@ func (e entrant) pay(ctx context.Context, saved *savedPayment, demand error) (*s
 
 // tryModel asks for a move in the same form as in play, so that a wrong key, a
 // retired model or a spent budget is found before the fee is paid.
-func (e entrant) tryModel(ctx context.Context) error {
+func (e registrar) tryModel(ctx context.Context) error {
 	prompt, err := promptOf([]string{"The game has not begun. Call wait."}, hollows.Observation{})
 	if err != nil {
 		return err
 	}
 	e.log.Info("trying the model before paying", "model", e.model.Model)
-	_, err = retry(ctx, e, func() (claude.Call, error) {
+	_, err = withRetries(ctx, e, func() (claude.Call, error) {
 		ctx, cancel := context.WithTimeout(ctx, maxThinking)
 		defer cancel()
 		return e.model.Choose(ctx, system, prompt, worldTools)

@@ -27,12 +27,12 @@ import (
 
 const (
 	host = "0x00000000000000000000000000000000000a0057"
-	// The stand-in refuses every move with this, which shows that the agent got in.
+	// The fake API refuses every move with this, which shows that the agent got in.
 	gotIn = "the agent got in"
 )
 
-// A venue is a paid game, a chain and the stand-in, for the agent as a process.
-type venue struct {
+// A paidFixture is a paid game, a chain and the fake API, for the agent as a process.
+type paidFixture struct {
 	program       testenv.Program
 	chain         *testenv.Chain
 	world         *realm.Realm
@@ -51,8 +51,8 @@ type crash struct {
 	after bool
 }
 
-func newVenue(t *testing.T, program testenv.Program, way string) *venue {
-	v := &venue{program: program, chain: testenv.Anvil(t, "--block-time", "0.1", "--mixed-mining"), treasury: host}
+func newPaidFixture(t *testing.T, program testenv.Program, way string) *paidFixture {
+	v := &paidFixture{program: program, chain: testenv.Anvil(t, "--block-time", "0.1", "--mixed-mining"), treasury: host}
 	if way == "contract" {
 		v.treasury = v.chain.DeployTreasury(t, host, testenv.MON(10))
 	}
@@ -75,7 +75,7 @@ func newVenue(t *testing.T, program testenv.Program, way string) *venue {
 	v.world = world
 	mux.Handle("/", game)
 	mux.Handle("/rpc/", http.StripPrefix("/rpc", httputil.NewSingleHostReverseProxy(node)))
-	mux.Handle("/v1/", standIn(t, func(asked turn) {
+	mux.Handle("/v1/", fakeAPI(t, func(asked turn) {
 		switch {
 		case v.overBudget.Load():
 			asked.reachSpendLimit()
@@ -90,7 +90,7 @@ func newVenue(t *testing.T, program testenv.Program, way string) *venue {
 	return v
 }
 
-func (v *venue) crashing(next http.Handler) http.Handler {
+func (v *paidFixture) crashing(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		r.Body = io.NopCloser(bytes.NewReader(body))
@@ -111,7 +111,7 @@ func (v *venue) crashing(next http.Handler) http.Handler {
 }
 
 // newHome returns a folder with a .env for a new, funded wallet.
-func (v *venue) newHome(t *testing.T, treasury string) string {
+func (v *paidFixture) newHome(t *testing.T, treasury string) string {
 	key, err := wallet.NewKey()
 	require.NoError(t, err)
 	v.chain.Fund(t, key.Address())
@@ -122,7 +122,7 @@ func (v *venue) newHome(t *testing.T, treasury string) string {
 }
 
 // run returns what the agent printed, and the way that it ended.
-func (v *venue) run(t *testing.T, home string, c crash, args ...string) string {
+func (v *paidFixture) run(t *testing.T, home string, c crash, args ...string) string {
 	var out strings.Builder
 	cmd := v.program.Command(t, append(args, "-url", v.url, "-rpc", v.url+"/rpc/")...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = home, []string{"ANTHROPIC_BASE_URL=" + v.url}, &out, &out
@@ -140,7 +140,7 @@ func TestPaying(t *testing.T) {
 	for _, way := range []string{"contract", "transfer"} {
 		t.Run(way, func(t *testing.T) {
 			t.Parallel()
-			v := newVenue(t, program, way)
+			v := newPaidFixture(t, program, way)
 			home := v.newHome(t, v.treasury)
 			assert.Contains(t, v.run(t, home, crash{}), "add -pay")
 			assert.Regexp(t, "charges 10 MON, not 9 MON|-fee is 9 MON", v.run(t, home, crash{}, "-pay", "-fee", "9"))

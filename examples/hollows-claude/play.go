@@ -12,6 +12,7 @@ import (
 	"github.com/agentworlds/agentworlds/examples/internal/claude"
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/hollowsbot"
+	"github.com/agentworlds/agentworlds/internal/retry"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 )
 
@@ -25,7 +26,7 @@ const (
 	lastFightTimeout = time.Minute
 )
 
-// A player asks the model for each move, and stands in for it in a fight.
+// A player asks the model for each move, and in a fight falls back on safe moves.
 type player struct {
 	settings
 	client  *hollowsws.Client
@@ -61,7 +62,7 @@ func (p *player) play(ctx context.Context) error {
 		switch {
 		case errors.As(err, new(*hollows.Error)): // the server's store is down
 			p.log.Warn("cannot observe", "err", err)
-			sleep(ctx, p.backoff)
+			_ = retry.Sleep(ctx, p.backoff)
 		case err != nil:
 			return err
 		case obs.Agent.IsDead:
@@ -105,13 +106,13 @@ func (p *player) explore(ctx context.Context, obs hollows.Observation) {
 	case ctx.Err() != nil:
 	case err != nil:
 		p.log.Warn("no move from the model", "err", err)
-		sleep(ctx, max(p.delay, time.Until(p.resumeAt)))
+		_ = retry.Sleep(ctx, max(p.delay, time.Until(p.resumeAt)))
 	case decision.Wait > 0:
 		p.log.Info("waiting", "for", decision.Wait)
-		sleep(ctx, decision.Wait)
+		_ = retry.Sleep(ctx, decision.Wait)
 	default:
 		if reply, _ := p.act(ctx, decision.Action); !reply.Observation.Combat.Active {
-			sleep(ctx, p.delay)
+			_ = retry.Sleep(ctx, p.delay)
 		}
 	}
 }
@@ -138,25 +139,25 @@ func (p *player) fight(ctx context.Context, obs hollows.Observation) {
 // playSafe plays one round without the model.
 func (p *player) playSafe(ctx context.Context, obs hollows.Observation) {
 	if p.content != nil {
-		bot := hollowsbot.New(*p.content, hollowsbot.Config{}) // a kept one would have missed the model's turns
+		bot := hollowsbot.New(*p.content, hollowsbot.Config{}) // a new bot each time, since one would not have seen the model's moves
 		if _, err := p.act(ctx, combatAction(obs, bot.Decide(obs).Action.Move)); !illegal(err) {
 			return
 		}
 	}
 	alwaysLegal := combat.Move{Stance: combat.Defensive, Action: combat.Action{Type: combat.BasicAttack}}
 	if _, err := p.act(ctx, combatAction(obs, alwaysLegal)); err != nil {
-		sleep(ctx, p.backoff)
+		_ = retry.Sleep(ctx, p.backoff)
 	}
 }
 
-// illegal reports whether a move was turned down, and the round is still open.
+// illegal reports whether a move was refused, and the round is still open.
 // After no reply, or an unknown result, another move might spend the next one.
 func illegal(err error) bool {
 	refusal, refused := errors.AsType[*hollows.Error](err)
-	return refused && refusal.Code != hollows.ErrFightOver && refusal.Code != hollows.ErrStaleRound && !mayPass(refusal.Code)
+	return refused && refusal.Code != hollows.ErrFightOver && refusal.Code != hollows.ErrStaleRound && !isTemporary(refusal.Code)
 }
 
-// ask gets the model's decision, unless the API is being left alone.
+// ask gets the model's decision, unless it is backing off after a failure.
 func (p *player) ask(ctx context.Context, obs hollows.Observation, thinking time.Duration) (hollowsbot.Decision, error) {
 	if p.fatal != nil || time.Now().Before(p.resumeAt) {
 		return hollowsbot.Decision{}, errors.New("the API failed a moment ago")
@@ -198,7 +199,7 @@ func (p *player) ask(ctx context.Context, obs hollows.Observation, thinking time
 
 func (p *player) backOff(err error) {
 	pause := p.pauseAfter(p.failures)
-	if refusal, ok := errors.AsType[*claude.Error](err); ok && refusal.Lasting() {
+	if refusal, ok := errors.AsType[*claude.Error](err); ok && refusal.Permanent() {
 		p.fatal, pause = err, 0
 	} else if ok {
 		pause = max(pause, refusal.RetryAfter)

@@ -25,8 +25,8 @@ import (
 
 const attackRat = `{"action":"attack","target":"gate_rat"}`
 
-// A stage is the game and the stand-in, on an in-memory network and a fake clock.
-type stage struct {
+// A fixture is the game and the fake API, on an in-memory network and a fake clock.
+type fixture struct {
 	*testing.T
 	settings
 	game  *hollowsws.Handler
@@ -37,20 +37,20 @@ type stage struct {
 	stop      context.CancelFunc
 }
 
-func onStage(t *testing.T, content *hollows.Content, test func(*stage)) {
+func withFixture(t *testing.T, content *hollows.Content, test func(*fixture)) {
 	synctest.Test(t, func(t *testing.T) {
 		key, err := wallet.NewKey()
 		require.NoError(t, err)
 		env := map[string]string{
 			"ANTHROPIC_API_KEY": standInKey, "ANTHROPIC_BASE_URL": "http://api.test/", "PRIVATE_KEY": key.Secret(), "API_URL": "http://hollows.test",
 		}
-		s := &stage{T: t}
+		s := &fixture{T: t}
 		s.settings, err = newSettings(flags{name: "Ada", state: filepath.Join(t.TempDir(), "state")}, func(name string) string { return env[name] })
 		require.NoError(t, err)
 		s.game, s.world = newGame(t, content, hollowsws.Config{PublicURLs: []string{s.server}})
 
 		mux, listener := http.NewServeMux(), memnet.Listen()
-		mux.Handle("api.test/", standIn(t, func(asked turn) { s.script(asked) }))
+		mux.Handle("api.test/", fakeAPI(t, func(asked turn) { s.script(asked) }))
 		mux.HandleFunc("hollows.test/", func(w http.ResponseWriter, r *http.Request) {
 			if s.intercept == nil || !s.intercept(w, r) {
 				s.game.ServeHTTP(w, r)
@@ -66,7 +66,7 @@ func onStage(t *testing.T, content *hollows.Content, test func(*stage)) {
 }
 
 // run plays for at most an hour, and returns the log.
-func (s *stage) run(script func(turn)) (string, error) {
+func (s *fixture) run(script func(turn)) (string, error) {
 	ctx, stop := context.WithTimeout(s.Context(), time.Hour)
 	defer stop()
 	s.script, s.stop = script, stop
@@ -78,7 +78,7 @@ func (s *stage) run(script func(turn)) (string, error) {
 }
 
 // visit runs until the model is first asked, and returns whom it was asked about.
-func (s *stage) visit() (id hollows.AgentID, err error) {
+func (s *fixture) visit() (id hollows.AgentID, err error) {
 	_, err = s.run(func(asked turn) {
 		id = asked.Observation.Agent.ID
 		s.stop()
@@ -87,7 +87,7 @@ func (s *stage) visit() (id hollows.AgentID, err error) {
 }
 
 // oneFight starts a fight, leaves its rounds to inFight, and stops once it is won.
-func (s *stage) oneFight(inFight func(turn)) (string, error) {
+func (s *fixture) oneFight(inFight func(turn)) (string, error) {
 	return s.run(func(asked turn) {
 		switch {
 		case asked.Observation.Combat.Active:
@@ -101,7 +101,7 @@ func (s *stage) oneFight(inFight func(turn)) (string, error) {
 }
 
 func TestToolCallsBecomeActions(t *testing.T) {
-	onStage(t, nil, func(s *stage) {
+	withFixture(t, nil, func(s *fixture) {
 		log, err := s.oneFight(func(asked turn) {
 			if asked.Observation.Combat.Round == 1 {
 				asked.call("fight", `{"stance":"aggressive","type":"ability","abilityId":"shield_bash"}`)
@@ -133,7 +133,7 @@ func TestASafeMoveComesBeforeTheDeadline(t *testing.T) {
 		"no catalog":   func(asked turn) { asked.refuse(500, "Oops") },
 	} {
 		t.Run(name, func(t *testing.T) {
-			onStage(t, nil, func(s *stage) {
+			withFixture(t, nil, func(s *fixture) {
 				s.intercept = func(_ http.ResponseWriter, r *http.Request) bool {
 					return name == "no catalog" && r.URL.Path == "/catalog"
 				}
@@ -155,7 +155,7 @@ func TestASafeMoveComesBeforeTheDeadline(t *testing.T) {
 }
 
 func TestARefusedKeyEndsPlayOnlyAfterTheFight(t *testing.T) {
-	onStage(t, nil, func(s *stage) {
+	withFixture(t, nil, func(s *fixture) {
 		_, err := s.oneFight(func(asked turn) { asked.refuse(401, "invalid x-api-key") })
 		assert.ErrorContains(s, err, "invalid x-api-key")
 		seen, err := s.world.Observe(s.Context(), 1)
@@ -166,7 +166,7 @@ func TestARefusedKeyEndsPlayOnlyAfterTheFight(t *testing.T) {
 }
 
 func TestPaceAndFeedbackOutsideAFight(t *testing.T) {
-	onStage(t, nil, func(s *stage) {
+	withFixture(t, nil, func(s *fixture) {
 		var times []time.Duration
 		start := time.Now()
 		_, err := s.run(func(asked turn) {
@@ -189,18 +189,18 @@ func TestPaceAndFeedbackOutsideAFight(t *testing.T) {
 }
 
 func TestAnInterruptionIsNotLoggedAsAFailure(t *testing.T) {
-	for name, script := range map[string]func(*stage, turn){
-		"while the model thinks": func(s *stage, asked turn) {
+	for name, script := range map[string]func(*fixture, turn){
+		"while the model thinks": func(s *fixture, asked turn) {
 			s.stop()
 			<-asked.done
 		},
-		"while the cooldown runs": func(s *stage, asked turn) {
+		"while the cooldown runs": func(s *fixture, asked turn) {
 			time.AfterFunc(time.Second, s.stop)
 			asked.call("act", `{"action":"gather"}`)
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			onStage(t, nil, func(s *stage) {
+			withFixture(t, nil, func(s *fixture) {
 				s.delay = 0
 				log, err := s.run(func(asked turn) { script(s, asked) })
 				require.NoError(s, err)
@@ -214,7 +214,7 @@ func TestAnInterruptionIsNotLoggedAsAFailure(t *testing.T) {
 func TestDeathEndsPlay(t *testing.T) {
 	content := hollows.DefaultContent()
 	require.NoError(t, content.Amend(strings.NewReader(`{"version":1,"mobs":[{"id":"gate_rat","hp":999,"atk":99}]}`)))
-	onStage(t, &content, func(s *stage) {
+	withFixture(t, &content, func(s *fixture) {
 		for range 2 {
 			_, err := s.oneFight(func(asked turn) { asked.call("fight", `{"stance":"aggressive","type":"basic_attack"}`) })
 			assert.ErrorContains(s, err, "Ada died at level 1")
@@ -223,7 +223,7 @@ func TestDeathEndsPlay(t *testing.T) {
 }
 
 func TestTheKeyIsKeptPrivateAndRecoveredIfLost(t *testing.T) {
-	onStage(t, nil, func(s *stage) {
+	withFixture(t, nil, func(s *fixture) {
 		savedKey := func() string {
 			id, err := s.visit()
 			require.NoError(s, err)
@@ -267,7 +267,7 @@ func TestTheKeyIsKeptPrivateAndRecoveredIfLost(t *testing.T) {
 }
 
 func TestItReconnectsAndThenGivesUp(t *testing.T) {
-	onStage(t, nil, func(s *stage) {
+	withFixture(t, nil, func(s *fixture) {
 		var refusals atomic.Int64
 		s.intercept = func(w http.ResponseWriter, _ *http.Request) bool {
 			down := refusals.Add(-1) >= 0

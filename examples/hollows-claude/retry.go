@@ -10,13 +10,14 @@ import (
 	"github.com/agentworlds/agentworlds/examples/internal/claude"
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
+	"github.com/agentworlds/agentworlds/internal/retry"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 )
 
 const maxRetries = 10
 
-// mayPass reports whether a refusal is one that may not last.
-func mayPass(code hollows.Code) bool {
+// isTemporary reports whether a refusal may succeed if tried again.
+func isTemporary(code hollows.Code) bool {
 	switch code {
 	case hollows.ErrTooEarly, hollowsws.ErrNotFinal, hollowsws.ErrBadNonce, realm.ErrUnavailable, realm.ErrResultUnknown, "internal":
 		return true
@@ -24,15 +25,15 @@ func mayPass(code hollows.Code) bool {
 	return false
 }
 
-// retry repeats attempt while the network fails, the model's API refuses for the
-// moment, or the server refuses with a code that may pass or is in also.
-func retry[T any](ctx context.Context, e entrant, attempt func() (T, error), also ...hollows.Code) (T, error) {
+// withRetries repeats attempt while the network fails, the model's API refuses
+// temporarily, or the server refuses with a code that is temporary or is in also.
+func withRetries[T any](ctx context.Context, e registrar, attempt func() (T, error), also ...hollows.Code) (T, error) {
 	for failures := 0; ; failures++ {
 		result, err := attempt()
 		refusal, refused := errors.AsType[*hollows.Error](err)
 		apiRefusal, apiRefused := errors.AsType[*claude.Error](err)
-		if err == nil || ctx.Err() != nil || errors.Is(err, realm.ErrUnknownKey) || apiRefused && apiRefusal.Lasting() ||
-			refused && !mayPass(refusal.Code) && !slices.Contains(also, refusal.Code) {
+		if err == nil || ctx.Err() != nil || errors.Is(err, realm.ErrUnknownKey) || apiRefused && apiRefusal.Permanent() ||
+			refused && !isTemporary(refusal.Code) && !slices.Contains(also, refusal.Code) {
 			return result, err
 		}
 		if failures == maxRetries {
@@ -45,17 +46,9 @@ func retry[T any](ctx context.Context, e entrant, attempt func() (T, error), als
 			pause = max(pause, apiRefusal.RetryAfter)
 		}
 		e.log.Warn("will try again", "in", pause, "err", err)
-		sleep(ctx, pause)
+		_ = retry.Sleep(ctx, pause) // the next call fails if ctx has ended
 	}
 }
 
 // pauseAfter doubles with each failure in a row, up to 64 times the first pause.
 func (s settings) pauseAfter(failures int) time.Duration { return s.backoff << min(failures, 6) }
-
-// sleep returns early if ctx ends, which whatever follows will notice.
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-time.After(d):
-	case <-ctx.Done():
-	}
-}

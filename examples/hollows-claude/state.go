@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/internal/atomicfile"
 	"github.com/agentworlds/agentworlds/internal/ethrpc"
+	"github.com/agentworlds/agentworlds/internal/fileformat"
 )
 
 const (
@@ -34,7 +34,7 @@ type savedPayment struct {
 }
 
 // A folder holds one agent's files, which only their owner can read. Each is
-// there whole or not at all, whenever the program is killed.
+// written atomically.
 type folder string
 
 func (f folder) path(name string) string { return filepath.Join(string(f), name) }
@@ -48,7 +48,7 @@ func load[T any](f folder, name string) (*T, error) {
 	if err != nil {
 		return nil, err
 	}
-	text = bytes.TrimPrefix(text, []byte("\ufeff"))
+	text = fileformat.TrimBOM(text)
 	var header struct{ Version int }
 	value := new(T)
 	if err = json.Unmarshal(text, &header); err == nil && header.Version != stateVersion {

@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	patience = 30 * time.Second // for one reply
-	// fitHP is the least with which an agent starts a fight: a rat cannot kill it.
-	fitHP = 25
+	replyTimeout = 30 * time.Second // for one reply
+	// minFightHP is the least HP with which an agent starts a fight: a rat cannot kill it.
+	minFightHP = 25
 )
 
 // An agent fights rats and walks between two zones, so that every request
@@ -25,11 +25,11 @@ const (
 // few fields out of each reply: decoding one costs more than serving it.
 type agent struct {
 	conn *websocket.Conn
-	next []byte // request
+	next []byte // the next request
 }
 
 func dial(ctx context.Context, url, key string) (*agent, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
 	defer cancel()
 	conn, _, err := websocket.Dial(ctx, strings.TrimSuffix(url, "/")+"/?mode=agent", nil)
 	if err != nil {
@@ -42,8 +42,8 @@ func dial(ctx context.Context, url, key string) (*agent, error) {
 	return a, nil
 }
 
-// turn makes one request, and reports whether it was carried out.
-func (a *agent) turn() (succeeded bool, err error) {
+// request makes one request, and reports whether it was carried out.
+func (a *agent) request() (succeeded bool, err error) {
 	err = a.exchange(`{"type":"action_result"`, func(reply []byte) {
 		if succeeded = string(field(reply, `"success":`)) == "true"; bytes.Contains(reply, []byte(`"observation":`)) {
 			a.plan(reply)
@@ -59,7 +59,7 @@ var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 // exchange sends the next request, and passes use the first message that has
 // the prefix or is an error.
 func (a *agent) exchange(prefix string, use func([]byte)) error {
-	defer time.AfterFunc(patience, func() { _ = a.conn.CloseNow() }).Stop()
+	defer time.AfterFunc(replyTimeout, func() { _ = a.conn.CloseNow() }).Stop()
 	err := a.conn.Write(context.Background(), websocket.MessageText, a.next)
 	for answered := false; err == nil && !answered; {
 		err = a.read(func(message []byte) {
@@ -95,7 +95,7 @@ func (a *agent) plan(message []byte) {
 		a.next = fmt.Appendf(a.next[:0], `{"type":"combat_action","combatId":%s,"stance":"balanced","action":{"type":"basic_attack"}}`, fight)
 	case string(field(seen, `"zone":`)) != `"the_gate"`:
 		a.next = fmt.Appendf(a.next[:0], action, "move", "the_gate")
-	case hp >= fitHP && rand.N(2) == 0:
+	case hp >= minFightHP && rand.N(2) == 0:
 		a.next = fmt.Appendf(a.next[:0], action, "attack", "gate_rat")
 	default:
 		a.next = fmt.Appendf(a.next[:0], action, "move", "tomb_halls")

@@ -25,15 +25,15 @@ import (
 )
 
 var (
-	crowdSizes = flag.String("agents", "10000", "the sizes of crowd for BenchmarkLoad, with commas between")
-	playFor    = flag.Duration("for", 30*time.Second, "how long BenchmarkLoad measures each")
+	agentCounts = flag.String("agents", "10000", "the numbers of agents for BenchmarkLoad, with commas between")
+	playFor     = flag.Duration("for", 30*time.Second, "how long BenchmarkLoad measures each")
 )
 
 // BenchmarkLoad runs hollows-server as a process, on SQLite and, as the
 // baseline, with no store. The CPU and memory figures are the server's.
 func BenchmarkLoad(b *testing.B) {
 	server := testenv.Build(b, "examples/hollows-server")
-	for size := range strings.SplitSeq(*crowdSizes, ",") {
+	for size := range strings.SplitSeq(*agentCounts, ",") {
 		for _, db := range []string{"sqlite", "memory"} {
 			b.Run(fmt.Sprintf("agents=%s/db=%s", size, db), func(b *testing.B) {
 				agents, err := strconv.Atoi(size)

@@ -1,4 +1,4 @@
-// Hollows-load measures how fast a server answers a crowd of agents.
+// Hollows-load measures how fast a server answers many agents at once.
 //
 //	go run ./examples/hollows-server -db load.db -cooldown 0 -max-conns-per-ip 0
 //	go run ./examples/hollows-load -url http://127.0.0.1:4000
@@ -14,7 +14,7 @@ import (
 	"github.com/agentworlds/agentworlds/examples/internal/program"
 )
 
-const about = `Registers a crowd of agents, keeps each fighting and walking at a steady pace, and
+const about = `Registers many agents, keeps each fighting and walking at a steady pace, and
 reports how long the replies took. The agents stay in the world for good, so
 use a server of your own, started with -cooldown 0 -max-conns-per-ip 0.`
 

@@ -42,13 +42,13 @@ type roundTripper func(*http.Request) (*http.Response, error)
 
 func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
 
-// A tripwire acts once, between the node's answer to a call and its return.
-type tripwire struct {
+// A callHook acts once, between the node's answer to a call and its return.
+type callHook struct {
 	text string // in the call
 	act  func()
 }
 
-func (w *tripwire) RoundTrip(r *http.Request) (*http.Response, error) {
+func (w *callHook) RoundTrip(r *http.Request) (*http.Response, error) {
 	call, _ := io.ReadAll(r.Body)
 	r.Body = io.NopCloser(bytes.NewReader(call))
 	response, err := http.DefaultTransport.RoundTrip(r)
@@ -137,7 +137,7 @@ func TestTransferRefusals(t *testing.T) {
 
 func TestTransferMustBeFinal(t *testing.T) {
 	chain, config := onChain(t)
-	wire := &tripwire{text: "eth_getTransactionReceipt"}
+	wire := &callHook{text: "eth_getTransactionReceipt"}
 	config.HTTPClient = &http.Client{Transport: wire}
 	check, err := wallet.NewTransferCheck(t.Context(), config)
 	require.NoError(t, err)
@@ -159,7 +159,7 @@ func TestTransferMustBeFinal(t *testing.T) {
 
 func TestChecksWaitForFinalityAndReportADeadNode(t *testing.T) {
 	chain, config := onChain(t)
-	wire := &tripwire{text: "finalized"}
+	wire := &callHook{text: "finalized"}
 	config.Treasury, config.FinalityWait, config.HTTPClient = chain.DeployTreasury(t, host, fee), time.Minute, &http.Client{Transport: wire}
 	treasury, err := wallet.NewTreasuryCheck(t.Context(), config)
 	require.NoError(t, err)

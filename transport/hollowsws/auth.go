@@ -11,13 +11,13 @@ import (
 	"github.com/agentworlds/agentworlds/hollows/realm"
 )
 
-// A feed is what a session is to tell its client unasked.
+// A feed holds the notices that a session forwards to its client.
 type feed struct {
 	notices <-chan realm.Notice
-	push    bool
+	push    bool // whether the client asked for an observation on each change
 }
 
-// authenticate reads "auth" and greets the agent, or else closes the socket.
+// authenticate reads "auth" and sends "welcome", or else closes the socket.
 func (s *session) authenticate() (feed, bool) {
 	auth, ok := s.readAuth()
 	if !ok {
@@ -28,13 +28,13 @@ func (s *session) authenticate() (feed, bool) {
 		s.closeFor(err)
 		return feed{}, false
 	}
-	if !s.claimSeat() {
+	if !s.bindAgent() {
 		s.close(closeTooManyConns, "This API key has too many connections. Close one first.")
 		return feed{}, false
 	}
 	// Watching starts before the first observation, so no change falls between them.
 	notices, err := s.handler.realm.Watch(s.ctx, s.agent.ID)
-	if err == nil { // the key may have been replaced before there was a watcher to tell
+	if err == nil { // the key may have been replaced before Watch began
 		_, err = s.handler.realm.Authenticate(s.ctx, auth.APIKey)
 	}
 	if err == nil {
@@ -83,30 +83,30 @@ func (s *session) closeFor(err error) {
 	}
 }
 
-// claimSeat makes s one of its agent's connections. If there is no room it first
-// clears out dead links, which would otherwise lock the agent out of a fight.
-func (s *session) claimSeat() bool {
-	config, roster := &s.handler.config, s.handler.roster
-	rivals := roster.seat(s, s.agent.ID, config.MaxConnsPerKey)
-	if rivals == nil || config.ProbeTimeout < 0 {
-		return rivals == nil
+// bindAgent makes s one of its agent's connections. If they are at the limit, it
+// first closes dead ones, which would otherwise lock the agent out of a fight.
+func (s *session) bindAgent() bool {
+	config, sessions := &s.handler.config, s.handler.sessions
+	others := sessions.bindAgent(s, s.agent.ID, config.MaxConnsPerKey)
+	if others == nil || config.ProbeTimeout < 0 {
+		return others == nil
 	}
 	var probes sync.WaitGroup
-	for _, rival := range rivals {
-		probes.Go(rival.probe)
+	for _, other := range others {
+		probes.Go(other.probe)
 	}
 	probes.Wait()
-	return roster.seat(s, s.agent.ID, config.MaxConnsPerKey) == nil
+	return sessions.bindAgent(s, s.agent.ID, config.MaxConnsPerKey) == nil
 }
 
-// probe pings the peer, and unseats the session if it stays silent. A message
+// probe pings the peer, and closes the session if there is no answer. A message
 // counts as an answer: a busy client's pong may be queued behind many.
 func (s *session) probe() {
 	ctx, cancel := context.WithTimeout(s.ctx, s.handler.config.ProbeTimeout)
 	defer cancel()
-	heard := s.heard.Load()
-	if s.conn.Ping(ctx) != nil && s.heard.Load() == heard {
-		s.handler.roster.unseat(s)
+	before := s.received.Load()
+	if s.conn.Ping(ctx) != nil && s.received.Load() == before {
+		s.handler.sessions.unbindAgent(s)
 		go s.close(closeTimeout, "No answer to a WebSocket ping, so a newer connection took this one's place.")
 	}
 }

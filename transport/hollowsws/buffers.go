@@ -5,8 +5,8 @@ import (
 	"sync"
 )
 
-// Requests are small, and thousands may be waiting for a commit. Answers are
-// large, and each is held only while it is written. So they do not share buffers.
+// Requests and answers have separate pools. Otherwise thousands of small requests
+// that wait for a commit would each hold a buffer sized for a large answer.
 var inbound, outbound bufferPool
 
 type bufferPool struct{ pool sync.Pool }

@@ -31,7 +31,7 @@ var (
 // and a negative limit is off.
 type ClientConfig struct {
 	HTTPClient *http.Client // default http.DefaultClient
-	Logger     *slog.Logger // hears of lost connections; nil discards
+	Logger     *slog.Logger // logs lost connections; nil discards
 	ChainID    uint64       // named in the text that Register signs; default 143
 
 	// TxHash names the transfer that pays for Register, on a server that takes transfers.
@@ -74,7 +74,7 @@ func (cfg ClientConfig) withTimeout(ctx context.Context) (context.Context, conte
 	return context.WithTimeout(ctx, cfg.Timeout)
 }
 
-// A Client plays one agent. It keeps to the server's cooldown, keeps its
+// A Client plays one agent. It waits out the server's cooldown, keeps its
 // connection alive, and reconnects if it is lost; calls made meanwhile wait.
 // It is safe for concurrent use, and has one request in flight at a time.
 type Client struct {
@@ -87,9 +87,9 @@ type Client struct {
 	chat         chan Chat
 	observations chan hollows.Observation
 
-	links   chan *link // offers the working connection to every caller
-	life    context.Context
-	end     context.CancelCauseFunc
+	conns   chan *clientConn // unbuffered; each receive gets the current connection
+	ctx     context.Context  // ends when the client closes
+	cancel  context.CancelCauseFunc
 	running sync.WaitGroup
 }
 
@@ -116,14 +116,14 @@ func Dial(ctx context.Context, serverURL, apiKey string, cfg ClientConfig) (*Cli
 		key:          apiKey,
 		chat:         make(chan Chat, chatBacklog),
 		observations: make(chan hollows.Observation, 1),
-		links:        make(chan *link),
+		conns:        make(chan *clientConn),
 	}
 	first, err := c.connect(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("hollowsws: connect to %s: %w", server.Redacted(), err)
 	}
 	c.agent = first.agent
-	c.life, c.end = context.WithCancelCause(context.WithoutCancel(ctx))
+	c.ctx, c.cancel = context.WithCancelCause(context.WithoutCancel(ctx))
 	c.running.Go(func() { c.stayConnected(first) })
 	return c, nil
 }
@@ -137,22 +137,22 @@ func (c *Client) Chat() <-chan Chat { return c.chat }
 
 // Observations delivers the agent's state when it changes without a request,
 // as on a round timeout or a trade offer, and after each reconnection. It keeps
-// only the newest, which a reply may since have overtaken, and is closed when
+// only the newest, which may be older than the last reply, and is closed when
 // the client is.
 func (c *Client) Observations() <-chan hollows.Observation { return c.observations }
 
 // Err returns nil while the client is usable. After that it returns
 // [ErrClientClosed], joined with the reason if the client gave up.
-func (c *Client) Err() error { return context.Cause(c.life) }
+func (c *Client) Err() error { return context.Cause(c.ctx) }
 
 // Close disconnects, and fails the calls that are waiting. The error is always nil.
 func (c *Client) Close() error {
-	c.end(ErrClientClosed)
+	c.cancel(ErrClientClosed)
 	c.running.Wait()
 	return nil
 }
 
-// keepNewest sends v, making room if it must. Only one goroutine may send on ch.
+// keepNewest sends v, dropping the oldest value if ch is full. Only one goroutine may send on ch.
 func keepNewest[T any](ch chan T, v T) {
 	if len(ch) == cap(ch) {
 		select {

@@ -38,15 +38,15 @@ func (c *Client) Act(ctx context.Context, action hollows.Action) (Reply, error) 
 		return Reply{}, &hollows.Error{Code: hollows.ErrBadRequest, Message: err.Error()}
 	}
 	for {
-		l, err := c.workingLink(ctx)
+		cc, err := c.awaitConn(ctx)
 		if err != nil {
 			return Reply{}, err
 		}
-		exchange := l.exchangePaced
+		roundTrip := cc.roundTripPaced
 		if action.Name == hollows.ActionChat || action.Name == hollows.ActionCombat {
-			exchange = l.exchange
+			roundTrip = cc.roundTrip
 		}
-		answer, err := exchange(ctx, req)
+		answer, err := roundTrip(ctx, req)
 		if err == nil {
 			return answer.reply()
 		}
@@ -60,16 +60,16 @@ func (c *Client) Act(ctx context.Context, action hollows.Action) (Reply, error) 
 // lost, and for as long as the world is paused because its store is down.
 func (c *Client) Observe(ctx context.Context) (hollows.Observation, error) {
 	for {
-		l, err := c.workingLink(ctx)
+		cc, err := c.awaitConn(ctx)
 		if err != nil {
 			return hollows.Observation{}, err
 		}
-		if answer, err := l.exchange(ctx, pingRequest()); err == nil {
+		if answer, err := cc.roundTrip(ctx, pingRequest()); err == nil {
 			reply, err := answer.reply()
 			if !errors.Is(err, realm.ErrUnavailable) {
 				return reply.Observation, err
 			}
-			l.sleep(ctx, c.cfg.MinBackoff)
+			cc.sleep(ctx, c.cfg.MinBackoff)
 		}
 	}
 }
@@ -88,7 +88,7 @@ func (c *Client) refuseUnnamedTrade(ctx context.Context) (Reply, error) {
 		&hollows.Error{Code: hollows.ErrWhichTrade, Message: message}
 }
 
-// An outgoing is a request, and the id that its answer will have, in JSON.
+// An outgoing is an encoded request, and the id that its answer will have.
 type outgoing struct {
 	id, body json.RawMessage
 }
@@ -118,7 +118,7 @@ func newActionRequest(serial int64, action hollows.Action) (outgoing, error) {
 	return outgoing{id: id, body: body}, err
 }
 
-// An incoming is the type of any message, and all of an "action_result" or an "error".
+// An incoming is a decoded "action_result" or "error". Of other messages it has only the type.
 type incoming struct {
 	resultMessage
 	Error       string              `json:"error"`

@@ -15,24 +15,24 @@ import (
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 )
 
-// rigSigner signs for rigVerifier, and keeps what it has signed.
-type rigSigner struct{ texts []string }
+// fakeSigner signs for fakeVerifier, and keeps what it has signed.
+type fakeSigner struct{ texts []string }
 
-func (*rigSigner) Address() string { return rigWallet }
+func (*fakeSigner) Address() string { return testWallet }
 
-func (s *rigSigner) Sign(text string) (string, error) {
+func (s *fakeSigner) Sign(text string) (string, error) {
 	s.texts = append(s.texts, text)
-	return rigWallet + " signed " + text, nil
+	return testWallet + " signed " + text, nil
 }
 
 func TestClientRegistersWithANonceAndRecovers(t *testing.T) {
-	config := rigWithNonces
+	config := configWithNonces
 	config.Payments = checkerFunc(func(_ context.Context, _, txHash string) (realm.Claim, error) {
 		return realm.Claim{ID: txHash, Limit: 1}, nil
 	})
-	withRig(t, config, func(r *rig) {
+	withServer(t, config, func(r *serverFixture) {
 		const url = "ws://HOLLOWS.test:80/game"
-		signer, cfg := &rigSigner{}, hollowsws.ClientConfig{HTTPClient: r.listener.Client(), TxHash: "0x01"}
+		signer, cfg := &fakeSigner{}, hollowsws.ClientConfig{HTTPClient: r.listener.Client(), TxHash: "0x01"}
 		entered, err := hollowsws.Register(r.Context(), url, "Ada", signer, cfg)
 		require.NoError(r, err)
 		recovered, err := hollowsws.Recover(r.Context(), url, "Ada", signer, cfg)
@@ -75,8 +75,8 @@ func TestClientSignsOnlyItsOwnText(t *testing.T) {
 				_, _ = io.WriteString(w, c.challenge)
 			})
 		}
-		withRig(t, config, func(r *rig) {
-			signer, cfg := &rigSigner{}, hollowsws.ClientConfig{HTTPClient: r.listener.Client(), RequireNonce: true}
+		withServer(t, config, func(r *serverFixture) {
+			signer, cfg := &fakeSigner{}, hollowsws.ClientConfig{HTTPClient: r.listener.Client(), RequireNonce: true}
 			_, err := hollowsws.Recover(r.Context(), "http://hollows.test", "Ada", signer, cfg)
 			assert.Error(r, err)
 			_, err = hollowsws.Register(r.Context(), "http://hollows.test", "Ada", signer, cfg)

@@ -8,25 +8,25 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
-// exchangePaced is exchange for an action that the cooldown covers. One that
+// roundTripPaced is roundTrip for an action that the cooldown covers. One that
 // came too early changed nothing, so it is safe to send again.
-func (l *link) exchangePaced(ctx context.Context, req outgoing) (*incoming, error) {
-	wait := l.pace.remaining()
+func (cc *clientConn) roundTripPaced(ctx context.Context, req outgoing) (*incoming, error) {
+	wait := cc.pace.remaining()
 	for {
-		l.sleep(ctx, wait)
-		answer, err := l.exchange(ctx, req)
+		cc.sleep(ctx, wait)
+		answer, err := cc.roundTrip(ctx, req)
 		if err != nil {
 			return nil, err
 		}
-		if wait = l.pace.learn(answer); wait <= 0 {
+		if wait = cc.pace.learn(answer); wait <= 0 {
 			return answer, nil
 		}
 	}
 }
 
-// maxGuess is the longest wait that a pacer takes for the cooldown. A longer
+// maxCooldown is the longest wait that a pacer treats as the cooldown. A longer
 // one is more likely a host's limit on one action, which must not slow the rest.
-const maxGuess = 10 * time.Second
+const maxCooldown = 10 * time.Second
 
 // A pacer learns the server's cooldown, which the protocol does not announce,
 // from the waits that the server asks for. On a server without one it never waits.
@@ -54,7 +54,7 @@ func (p *pacer) learn(answer *incoming) time.Duration {
 		return 0
 	}
 	wait := answer.retryAfter()
-	if wait <= maxGuess {
+	if wait <= maxCooldown {
 		p.cooldown = max(p.cooldown, wait)
 	}
 	return wait

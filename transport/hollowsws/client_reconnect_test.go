@@ -16,7 +16,7 @@ import (
 
 func TestClientKeepAliveOutlastsTheIdleTimeout(t *testing.T) {
 	for keepAlive, dials := range map[time.Duration]int{0: 1, -1: 2} {
-		onStage(t, realm.Config{}, func(s *stage) {
+		withClientFixture(t, realm.Config{}, func(s *clientFixture) {
 			s.dial(s.enrol("Ada"), hollowsws.ClientConfig{KeepAlive: keepAlive})
 			time.Sleep(45 * time.Minute)
 			assert.Len(s, s.dialTimes(), dials, "with KeepAlive %v", keepAlive)
@@ -25,7 +25,7 @@ func TestClientKeepAliveOutlastsTheIdleTimeout(t *testing.T) {
 }
 
 func TestClientActsOnceItHasReconnected(t *testing.T) {
-	onStage(t, realm.Config{}, func(s *stage) {
+	withClientFixture(t, realm.Config{}, func(s *clientFixture) {
 		client := s.dial(s.enrol("Ada"), hollowsws.ClientConfig{MaxReconnects: -1})
 		s.down.Store(true)
 		s.cut()
@@ -39,7 +39,7 @@ func TestClientActsOnceItHasReconnected(t *testing.T) {
 }
 
 func TestClientBacksOffAndGivesUp(t *testing.T) {
-	onStage(t, realm.Config{}, func(s *stage) {
+	withClientFixture(t, realm.Config{}, func(s *clientFixture) {
 		cfg := hollowsws.ClientConfig{MaxReconnects: 5, MinBackoff: time.Second, MaxBackoff: 4 * time.Second}
 		client := s.dial(s.enrol("Ada"), cfg)
 		s.down.Store(true)
@@ -48,7 +48,7 @@ func TestClientBacksOffAndGivesUp(t *testing.T) {
 
 		_, err := client.Observe(s.Context())
 		assert.ErrorIs(s, err, hollowsws.ErrClientClosed)
-		assert.ErrorIs(s, err, errStageDown)
+		assert.ErrorIs(s, err, errNetworkDown)
 
 		dials := s.dialTimes()
 		require.Len(s, dials, 5)
@@ -61,7 +61,7 @@ func TestClientBacksOffAndGivesUp(t *testing.T) {
 }
 
 func TestClientDoesNotRetryABadKey(t *testing.T) {
-	onStage(t, realm.Config{}, func(s *stage) {
+	withClientFixture(t, realm.Config{}, func(s *clientFixture) {
 		client := s.join("Ada")
 		s.newRealm(realm.Config{})
 		s.cut()
@@ -73,22 +73,22 @@ func TestClientDoesNotRetryABadKey(t *testing.T) {
 }
 
 func TestClientNeverResendsAnUnansweredAction(t *testing.T) {
-	for name, loseLink := range map[string]func(*stage){
-		"cut":    (*stage).cut,
-		"silent": func(*stage) {},
+	for name, loseConn := range map[string]func(*clientFixture){
+		"cut":    (*clientFixture).cut,
+		"silent": func(*clientFixture) {},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var received atomic.Int64
 			count := func(context.Context, hollows.AgentID, hollows.Action) error { received.Add(1); return nil }
-			onStage(t, realm.Config{Veto: count, RoundTimeout: -1}, func(s *stage) {
+			withClientFixture(t, realm.Config{Veto: count, RoundTimeout: -1}, func(s *clientFixture) {
 				client := s.join("Ada")
-				s.deaf.Store(true)
-				time.AfterFunc(time.Second, func() { loseLink(s) })
+				s.dropReads.Store(true)
+				time.AfterFunc(time.Second, func() { loseConn(s) })
 
 				_, err := client.Act(s.Context(), stageAttack)
 				require.ErrorIs(s, err, hollowsws.ErrNoReply)
 
-				s.deaf.Store(false)
+				s.dropReads.Store(false)
 				obs, err := client.Observe(s.Context())
 				require.NoError(s, err)
 				assert.True(s, obs.Combat.Active, "the attack did happen")
@@ -99,10 +99,10 @@ func TestClientNeverResendsAnUnansweredAction(t *testing.T) {
 }
 
 func TestClientObservesAgainOnANewConnection(t *testing.T) {
-	onStage(t, realm.Config{}, func(s *stage) {
+	withClientFixture(t, realm.Config{}, func(s *clientFixture) {
 		client := s.join("Ada")
-		s.deaf.Store(true)
-		time.AfterFunc(time.Second, func() { s.deaf.Store(false) })
+		s.dropReads.Store(true)
+		time.AfterFunc(time.Second, func() { s.dropReads.Store(false) })
 		obs, err := client.Observe(s.Context())
 		require.NoError(s, err)
 		assert.Equal(s, "Ada", obs.Agent.Name)
@@ -112,7 +112,7 @@ func TestClientObservesAgainOnANewConnection(t *testing.T) {
 
 func TestClientDiscardsAReplyThatComesAfterItsCallerLeft(t *testing.T) {
 	slow := func(context.Context, hollows.AgentID, hollows.Action) error { time.Sleep(5 * time.Second); return nil }
-	onStage(t, realm.Config{Veto: slow}, func(s *stage) {
+	withClientFixture(t, realm.Config{Veto: slow}, func(s *clientFixture) {
 		client := s.join("Ada")
 		ctx, cancel := context.WithTimeout(s.Context(), time.Second)
 		defer cancel()
@@ -127,7 +127,7 @@ func TestClientDiscardsAReplyThatComesAfterItsCallerLeft(t *testing.T) {
 }
 
 func TestClientCloseEndsWaitingCallsAndChannels(t *testing.T) {
-	onStage(t, realm.Config{}, func(s *stage) {
+	withClientFixture(t, realm.Config{}, func(s *clientFixture) {
 		client := s.join("Ada")
 		s.killRat(client)
 		require.NoError(s, client.Err())

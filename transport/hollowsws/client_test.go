@@ -24,12 +24,12 @@ var (
 	stageBuy = hollows.Action{Name: hollows.ActionBuy, Params: hollows.Params{ItemCode: "health_potion"}}
 )
 
-func stageSay(text string) hollows.Action {
+func chatAction(text string) hollows.Action {
 	return hollows.Action{Name: hollows.ActionChat, Params: hollows.Params{Message: text}}
 }
 
 // killRat plays a fight to its end and returns the last reply.
-func (s *stage) killRat(client *hollowsws.Client) hollowsws.Reply {
+func (s *clientFixture) killRat(client *hollowsws.Client) hollowsws.Reply {
 	reply, err := client.Act(s.Context(), stageAttack)
 	move := combat.Move{Stance: combat.Aggressive, Action: combat.Action{Type: combat.BasicAttack}}
 	for err == nil && reply.Observation.Combat.Active {
@@ -41,31 +41,31 @@ func (s *stage) killRat(client *hollowsws.Client) hollowsws.Reply {
 }
 
 func TestClientRegisters(t *testing.T) {
-	onStage(t, realm.Config{}, func(s *stage) {
+	withClientFixture(t, realm.Config{}, func(s *clientFixture) {
 		key, err := wallet.NewKey()
 		require.NoError(s, err)
 		cfg := s.config(hollowsws.ClientConfig{})
 
-		entry, err := hollowsws.Register(s.Context(), stageURL, "Ada", key, cfg)
+		entry, err := hollowsws.Register(s.Context(), fixtureURL, "Ada", key, cfg)
 		require.NoError(s, err)
 		ada := hollows.AgentRef{ID: 1, Name: "Ada"}
 		assert.Equal(s, hollowsws.Registration{Agent: ada, Level: 1, Zone: "the_gate", Key: entry.Key}, entry)
 		assert.Equal(s, ada, s.dial(entry.Key, cfg).Agent())
 
-		_, err = hollowsws.Register(s.Context(), stageURL, "ADA", key, cfg)
+		_, err = hollowsws.Register(s.Context(), fixtureURL, "ADA", key, cfg)
 		assert.ErrorIs(s, err, hollows.ErrNameTaken)
-		_, err = hollowsws.Register(s.Context(), stageURL, `A" on chain 1`, key, cfg)
+		_, err = hollowsws.Register(s.Context(), fixtureURL, `A" on chain 1`, key, cfg)
 		assert.ErrorIs(s, err, hollows.ErrBadName)
 		_, err = hollowsws.Register(s.Context(), "http://hollows.test/elsewhere", "Bob", key, cfg)
 		assert.ErrorContains(s, err, "/elsewhere/enter-wallet answered 404")
 		cfg.ChainID = 1
-		_, err = hollowsws.Register(s.Context(), stageURL, "Bob", key, cfg)
+		_, err = hollowsws.Register(s.Context(), fixtureURL, "Bob", key, cfg)
 		assert.ErrorContains(s, err, "signature")
 	})
 }
 
 func TestClientTakesURLsAsTyped(t *testing.T) {
-	onStage(t, realm.Config{}, func(s *stage) {
+	withClientFixture(t, realm.Config{}, func(s *clientFixture) {
 		key, cfg := s.enrol("Ada"), s.config(hollowsws.ClientConfig{})
 		for _, url := range []string{"http://hollows.test/game", "WS://hollows.test/game/?mode=agent"} {
 			client, err := hollowsws.Dial(s.Context(), url, key, cfg)
@@ -82,21 +82,21 @@ func TestClientTakesURLsAsTyped(t *testing.T) {
 }
 
 func TestClientSaysWhyItCannotDial(t *testing.T) {
-	onStage(t, realm.Config{}, func(s *stage) {
+	withClientFixture(t, realm.Config{}, func(s *clientFixture) {
 		cfg := s.config(hollowsws.ClientConfig{})
-		_, err := hollowsws.Dial(s.Context(), stageURL, "hol_wrong", cfg)
+		_, err := hollowsws.Dial(s.Context(), fixtureURL, "hol_wrong", cfg)
 		assert.ErrorIs(s, err, realm.ErrUnknownKey)
 
 		key := s.enrol("Ada")
 		s.dial(key, cfg)
 		s.dial(key, cfg)
-		_, err = hollowsws.Dial(s.Context(), stageURL, key, cfg)
+		_, err = hollowsws.Dial(s.Context(), fixtureURL, key, cfg)
 		assert.ErrorIs(s, err, hollowsws.ErrTooManyConns)
 	})
 }
 
 func TestClientSeesWhatTheRealmDoes(t *testing.T) {
-	onStage(t, realm.Config{}, func(s *stage) {
+	withClientFixture(t, realm.Config{}, func(s *clientFixture) {
 		client := s.join("Ada")
 		content, err := client.Content(s.Context())
 		require.NoError(s, err)
@@ -119,7 +119,7 @@ func TestClientSeesWhatTheRealmDoes(t *testing.T) {
 }
 
 func TestClientErrorsCarryTheirCodes(t *testing.T) {
-	onStage(t, realm.Config{}, func(s *stage) {
+	withClientFixture(t, realm.Config{}, func(s *clientFixture) {
 		client := s.join("Ada")
 		for code, action := range map[hollows.Code]hollows.Action{
 			hollows.ErrNoGold:        stageBuy,
@@ -135,7 +135,7 @@ func TestClientErrorsCarryTheirCodes(t *testing.T) {
 }
 
 func TestClientSaysWhatAMoveLacks(t *testing.T) {
-	onStage(t, realm.Config{}, func(s *stage) {
+	withClientFixture(t, realm.Config{}, func(s *clientFixture) {
 		client := s.dial(s.enrol("Ada"), s.config(hollowsws.ClientConfig{}))
 		_, err := client.Act(s.Context(), hollows.Action{Name: hollows.ActionCombat, CombatID: "c_1_1"})
 		require.ErrorIs(s, err, hollows.ErrBadRequest)
@@ -151,10 +151,10 @@ func TestClientKeepsToTheCooldown(t *testing.T) {
 		{cooldown: -1, took: 0, requests: 5},
 		{cooldown: 50 * time.Millisecond, took: 200 * time.Millisecond, requests: 6}, // one to learn it
 		{cooldown: 2 * time.Second, took: 8 * time.Second, requests: 6},
-		{cooldown: 11 * time.Second, took: 44 * time.Second, requests: 9}, // too long to guess
+		{cooldown: 11 * time.Second, took: 44 * time.Second, requests: 9}, // over maxCooldown
 	} {
 		t.Run(test.cooldown.String(), func(t *testing.T) {
-			onStage(t, realm.Config{Cooldown: test.cooldown}, func(s *stage) {
+			withClientFixture(t, realm.Config{Cooldown: test.cooldown}, func(s *clientFixture) {
 				client, start := s.dial(s.enrol("Ada"), hollowsws.ClientConfig{KeepAlive: -1}), time.Now()
 				s.writes.Store(0)
 				for range 5 {
@@ -169,14 +169,14 @@ func TestClientKeepsToTheCooldown(t *testing.T) {
 }
 
 func TestClientDoesNotWaitToChatOrFight(t *testing.T) {
-	onStage(t, realm.Config{}, func(s *stage) {
+	withClientFixture(t, realm.Config{}, func(s *clientFixture) {
 		client, start := s.join("Ada"), time.Now()
 		s.killRat(client)
 		s.killRat(client)
-		_, err := client.Act(s.Context(), stageSay("one"))
+		_, err := client.Act(s.Context(), chatAction("one"))
 		require.NoError(s, err)
 
-		_, err = client.Act(s.Context(), stageSay("two"))
+		_, err = client.Act(s.Context(), chatAction("two"))
 		var early *hollows.Error
 		require.ErrorAs(s, err, &early)
 		assert.Equal(s, time.Minute, early.RetryAfter)
@@ -185,7 +185,7 @@ func TestClientDoesNotWaitToChatOrFight(t *testing.T) {
 }
 
 func TestClientCancelledInTheCooldownHasSentNothing(t *testing.T) {
-	onStage(t, realm.Config{}, func(s *stage) {
+	withClientFixture(t, realm.Config{}, func(s *clientFixture) {
 		client := s.join("Ada")
 		s.killRat(client)
 		ctx, cancel := context.WithTimeout(s.Context(), time.Second)
@@ -197,7 +197,7 @@ func TestClientCancelledInTheCooldownHasSentNothing(t *testing.T) {
 }
 
 func TestClientGivesEachCallerItsOwnReply(t *testing.T) {
-	onStage(t, realm.Config{}, func(s *stage) {
+	withClientFixture(t, realm.Config{}, func(s *clientFixture) {
 		client := s.join("Ada")
 		var callers sync.WaitGroup
 		for i := range 20 {
@@ -212,10 +212,10 @@ func TestClientGivesEachCallerItsOwnReply(t *testing.T) {
 }
 
 func TestClientKeepsTheNewestChat(t *testing.T) {
-	onStage(t, realm.Config{}, func(s *stage) {
+	withClientFixture(t, realm.Config{}, func(s *clientFixture) {
 		ada, bob := s.join("Ada"), s.join("Bob")
 		for i := range 70 {
-			_, err := bob.Act(s.Context(), stageSay(fmt.Sprint("line ", i)))
+			_, err := bob.Act(s.Context(), chatAction(fmt.Sprint("line ", i)))
 			require.NoError(s, err)
 			time.Sleep(time.Minute)
 		}
@@ -226,7 +226,7 @@ func TestClientKeepsTheNewestChat(t *testing.T) {
 }
 
 func TestClientIsToldOfARoundTimeout(t *testing.T) {
-	onStage(t, realm.Config{}, func(s *stage) {
+	withClientFixture(t, realm.Config{}, func(s *clientFixture) {
 		client := s.join("Ada")
 		_, err := client.Act(s.Context(), stageAttack)
 		require.NoError(s, err)
@@ -239,7 +239,7 @@ func TestClientIsToldOfARoundTimeout(t *testing.T) {
 // The keep-alive shows the server's last observation to no one, so the server's
 // rule for an accept without an id would not protect this client's caller.
 func TestClientNeverAcceptsAnOfferUnseen(t *testing.T) {
-	onStage(t, realm.Config{}, func(s *stage) {
+	withClientFixture(t, realm.Config{}, func(s *clientFixture) {
 		ada, bob := s.join("Ada"), s.join("Bob")
 		s.killRat(ada)
 		offer, err := bob.Act(s.Context(), hollows.Action{

@@ -20,13 +20,13 @@ type PaymentChecker = entry.PaymentChecker
 // Config configures a [Handler]. A zero field takes its default, and a negative
 // limit is off.
 type Config struct {
-	// Verifier opens POST /enter-wallet. If it is nil, only the host can enrol
+	// Verifier enables POST /enter-wallet. If it is nil, only the host can enrol
 	// agents.
 	Verifier Verifier
 	// Payments makes wallets pay for each agent. If it is nil, entry is free.
 	Payments PaymentChecker
 	// PublicURLs lists where players reach this server, such as
-	// "https://hollows.example.com". It opens POST /challenge and POST /recover,
+	// "https://hollows.example.com". It enables POST /challenge and POST /recover,
 	// whose signatures name one of these origins. Payments requires it.
 	PublicURLs []string
 	// PlainSignature lets paid entry accept the protocol's plain signature, for
@@ -60,8 +60,8 @@ type Config struct {
 	// WriteTimeout drops a socket that takes longer to accept one message. Default 10 s.
 	WriteTimeout time.Duration
 	// ProbeTimeout is how long a key's connections have to answer a WebSocket
-	// ping when one too many arrives. A silent one gives up its place. Default
-	// 2 s; if it is off, the newcomer is refused at once.
+	// ping when one too many arrives. One that does not is closed. Default 2 s;
+	// if it is off, the new connection is refused at once.
 	ProbeTimeout time.Duration
 
 	// MaxConnsPerKey limits the sockets of one agent. Default 2.
@@ -73,7 +73,7 @@ type Config struct {
 	// MaxMessageBytes limits a WebSocket message or the body of a POST. Default 64 KiB.
 	MaxMessageBytes int64
 
-	// MessageRate paces each socket: a faster one is slowed, not refused. It
+	// MessageRate throttles each socket: a faster one is slowed, not refused. It
 	// also limits each address's reads of /leaderboard and /guilds, with 429.
 	// Default 50 a second, in bursts of 100.
 	MessageRate Rate

@@ -1,5 +1,5 @@
-// Package hollowsws puts a Hollows realm on the network, and plays one from
-// afar. [NewHandler] serves the agent protocol; [Register] and [Dial] speak it.
+// Package hollowsws puts a Hollows realm on the network, and has a client for it.
+// [NewHandler] serves the agent protocol; [Register] and [Dial] are the client.
 //
 // # Routes
 //
@@ -23,8 +23,8 @@
 // The first message is "auth", and is answered by "welcome" and an
 // "observation". After that each message gets exactly one answer, in order:
 // "action_result" if the game considered it, and "error" if it could not.
-// Unasked, the server sends "chat_message", and also "observation" to a client
-// whose "auth" has "push": true, when its state changes without a request.
+// Without a request, the server sends "chat_message", and also "observation" to a client
+// whose "auth" has "push": true, whenever something else changes its state.
 //
 // The server closes a socket with one of these codes:
 //

@@ -21,13 +21,13 @@ import (
 // An [http.Server] does not close WebSockets when it stops, so call
 // [Handler.Shutdown] or [Handler.Close] as well.
 type Handler struct {
-	realm   *realm.Realm
-	config  Config
-	catalog func() (json.RawMessage, error)
-	encoder obsjson.Encoder
-	roster  *roster
-	crew    crew
-	entry   *entry.Service
+	realm    *realm.Realm
+	config   Config
+	catalog  func() (json.RawMessage, error)
+	encoder  obsjson.Encoder
+	sessions *sessionRegistry
+	workers  workerPool
+	entry    *entry.Service
 
 	entries       bucket
 	entriesByAddr addrBuckets
@@ -50,17 +50,17 @@ func NewHandler(r *realm.Realm, config Config) *Handler {
 		panic(err)
 	}
 	config = config.withDefaults()
-	roster := newRoster()
+	sessions := newSessionRegistry()
 	return &Handler{
 		realm:         r,
 		config:        config,
 		catalog:       sync.OnceValues(func() (json.RawMessage, error) { return json.Marshal(r.Content()) }),
-		roster:        roster,
-		crew:          crew{dismissed: roster.drained},
+		sessions:      sessions,
+		workers:       workerPool{stop: sessions.drained},
 		entry:         service,
 		entries:       newBucket(config.EntryRate),
-		entriesByAddr: addrBuckets{rate: config.EntryRatePerIP},
-		readsByAddr:   addrBuckets{rate: config.MessageRate},
+		entriesByAddr: newAddrBuckets(config.EntryRatePerIP),
+		readsByAddr:   newAddrBuckets(config.MessageRate),
 	}
 }
 
@@ -68,7 +68,7 @@ func NewHandler(r *realm.Realm, config Config) *Handler {
 // WebSocket it returns once the handshake is done. The values of that request's
 // context reach the realm's hooks with each of the socket's actions.
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if h.roster.isClosed() {
+	if h.sessions.isClosed() {
 		writeError(w, http.StatusServiceUnavailable, errShuttingDown)
 		return
 	}
@@ -110,17 +110,17 @@ func (h *Handler) route(name string) (method string, serve http.HandlerFunc) {
 	}
 }
 
-// Shutdown refuses new requests, lets each socket finish the request that it is
-// on, and closes it with code 1001. It returns when all have gone, which takes
+// Shutdown refuses new requests, lets each socket finish its current request,
+// and closes it with code 1001. It returns when all have closed, which takes
 // at most 5 s. If ctx ends first, it drops the rest and returns ctx's error.
 func (h *Handler) Shutdown(ctx context.Context) error {
 	var closers sync.WaitGroup
 	defer closers.Wait()
-	for _, s := range h.roster.close() {
+	for _, s := range h.sessions.close() {
 		closers.Go(func() { s.close(websocket.StatusGoingAway, errShuttingDown.Message) })
 	}
 	select {
-	case <-h.roster.drained:
+	case <-h.sessions.drained:
 		return nil
 	case <-ctx.Done():
 		_ = h.Close()
@@ -128,13 +128,13 @@ func (h *Handler) Shutdown(ctx context.Context) error {
 	}
 }
 
-// Close refuses new requests, drops every socket at once, and waits for them to
-// go. It always returns nil.
+// Close refuses new requests, drops every socket at once, and waits for their
+// goroutines to end. It always returns nil.
 func (h *Handler) Close() error {
-	for _, s := range h.roster.close() {
+	for _, s := range h.sessions.close() {
 		s.drop()
 	}
-	<-h.roster.drained
+	<-h.sessions.drained
 	return nil
 }
 
@@ -154,7 +154,7 @@ type Stats struct {
 
 // Stats returns the counters.
 func (h *Handler) Stats() Stats {
-	connections, agents := h.roster.size()
+	connections, agents := h.sessions.size()
 	return Stats{
 		Connections: connections,
 		Agents:      agents,

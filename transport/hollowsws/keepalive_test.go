@@ -14,7 +14,7 @@ import (
 
 func TestAQuietSocketOutlastsAProxysIdleTimeout(t *testing.T) {
 	for _, pongs := range []bool{true, false} {
-		withRig(t, rigConfig{}, func(r *rig) {
+		withServer(t, serverConfig{}, func(r *serverFixture) {
 			conn, _, err := websocket.Dial(r.Context(), "ws://hollows.test/", &websocket.DialOptions{
 				HTTPClient:     r.listener.ProxiedClient(30 * time.Second),
 				OnPingReceived: func(context.Context, []byte) bool { return pongs },
@@ -30,7 +30,7 @@ func TestAQuietSocketOutlastsAProxysIdleTimeout(t *testing.T) {
 
 // Other servers of the protocol may send no pings of their own.
 func TestClientPingsTwiceAMinute(t *testing.T) {
-	withRig(t, rigConfig{}, func(r *rig) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
 		client, err := hollowsws.Dial(r.Context(), "http://hollows.test", r.enrol("Ada"), hollowsws.ClientConfig{HTTPClient: r.listener.Client()})
 		require.NoError(r, err)
 		defer client.Close()

@@ -3,10 +3,12 @@ package hollowsws
 import (
 	"net/http"
 	"net/netip"
-	"sync"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/time/rate"
+
+	"github.com/agentworlds/agentworlds/internal/ipcount"
 )
 
 // clientAddr returns the address that r's limits are kept under.
@@ -19,16 +21,13 @@ func (h *Handler) clientAddr(r *http.Request) netip.Addr {
 		remote, _ := netip.ParseAddrPort(r.RemoteAddr) // the zero Addr on a Unix socket
 		addr = remote.Addr()
 	}
-	if addr = addr.Unmap(); addr.Is6() {
-		return netip.PrefixFrom(addr, 64).Masked().Addr() // one subscriber has a whole /64
-	}
-	return addr
+	return ipcount.Key(addr)
 }
 
-// full reports whether count leaves no room under a limit that may be off.
-func full(count, limit int) bool { return limit > 0 && count >= limit }
+// atLimit reports whether count leaves no room under a limit that may be off.
+func atLimit(count, limit int) bool { return limit > 0 && count >= limit }
 
-// A bucket enforces a [Rate]. Its zero value allows everything.
+// A bucket is a token bucket that enforces a [Rate]. Its zero value allows everything.
 type bucket struct{ limiter *rate.Limiter }
 
 func newBucket(r Rate) bucket {
@@ -38,7 +37,7 @@ func newBucket(r Rate) bucket {
 	return bucket{rate.NewLimiter(rate.Limit(r.PerSecond), r.Burst)}
 }
 
-// take uses up one event and returns 0, or else returns the wait for the next.
+// take removes a token and returns 0, or else returns the wait for one.
 func (b bucket) take() time.Duration {
 	if b.limiter == nil || b.limiter.Allow() {
 		return 0
@@ -47,30 +46,27 @@ func (b bucket) take() time.Duration {
 	return max(time.Duration(seconds*float64(time.Second)), time.Millisecond)
 }
 
-// bucketsPerGeneration bounds an [addrBuckets] at a few megabytes.
-const bucketsPerGeneration = 1 << 14
+// maxAddrBuckets bounds an [addrBuckets] at a few megabytes.
+const maxAddrBuckets = 1 << 15
 
-// addrBuckets keeps a bucket for each recent address. An address is forgotten
-// once two generations have filled without it.
+// addrBuckets keeps a bucket for each of the most recently seen addresses.
 type addrBuckets struct {
-	rate Rate
-
-	mu            sync.Mutex
-	recent, older map[netip.Addr]bucket
+	rate    Rate
+	buckets *lru.Cache[netip.Addr, bucket]
 }
 
-func (a *addrBuckets) take(addr netip.Addr) time.Duration {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	b, ok := a.recent[addr]
+func newAddrBuckets(r Rate) addrBuckets {
+	buckets, _ := lru.New[netip.Addr, bucket](maxAddrBuckets) // fails only for a size below 1
+	return addrBuckets{rate: r, buckets: buckets}
+}
+
+func (a addrBuckets) take(addr netip.Addr) time.Duration {
+	b, ok := a.buckets.Get(addr)
 	if !ok {
-		if b, ok = a.older[addr]; !ok {
-			b = newBucket(a.rate)
+		b = newBucket(a.rate)
+		if existing, ok, _ := a.buckets.PeekOrAdd(addr, b); ok {
+			b = existing
 		}
-		if a.recent == nil || len(a.recent) == bucketsPerGeneration {
-			a.recent, a.older = map[netip.Addr]bucket{}, a.recent
-		}
-		a.recent[addr] = b
 	}
 	return b.take()
 }

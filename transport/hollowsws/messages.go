@@ -57,7 +57,7 @@ type welcomeMessage struct {
 	AgentName string          `json:"agentName"`
 }
 
-// resultMessage is an "action_result", less the "observation" field that each one has.
+// resultMessage is an "action_result", without its "observation" field, which is appended later.
 type resultMessage struct {
 	Type    string          `json:"type"`
 	ID      json.RawMessage `json:"id,omitempty"`
@@ -73,7 +73,7 @@ type errorMessage struct {
 	failure
 }
 
-// failure is what a program needs to know of an error or a refusal.
+// failure is the machine-readable part of an error or a refusal.
 type failure struct {
 	Code         hollows.Code `json:"code,omitempty"`
 	RetryAfterMs int64        `json:"retryAfterMs,omitempty"`

@@ -31,7 +31,7 @@ func (s *fullStore) Commit(ctx context.Context, c realm.Commit) error {
 
 func TestSocketsOutlastAnOutageOfTheStore(t *testing.T) {
 	store := &fullStore{Store: memstore.New().Store("main")}
-	withRig(t, rigConfig{Store: store}, func(r *rig) {
+	withServer(t, serverConfig{Store: store}, func(r *serverFixture) {
 		const move = `{"type":"action","action":"move","target":"tomb_halls"}`
 		key := r.enrol("Ada")
 		ada := r.dial().greet(`{"type":"auth","push":true,"apiKey":"` + key + `"}`).listen()

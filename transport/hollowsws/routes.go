@@ -16,7 +16,7 @@ import (
 func (h *Handler) serveCatalog(w http.ResponseWriter, r *http.Request) {
 	catalog, err := h.catalog()
 	if err != nil {
-		writeError(w, http.StatusInternalServerError, h.public(r.Context(), err))
+		writeError(w, http.StatusInternalServerError, h.clientError(r.Context(), err))
 		return
 	}
 	writeJSONHeader(w, http.StatusOK)
@@ -39,7 +39,7 @@ func (h *Handler) serveLeaderboard(w http.ResponseWriter, r *http.Request) {
 			Code: hollows.ErrUnknownID, Message: `There is no such season. Leave "season" out for the current one.`,
 		})
 	case err != nil:
-		writeError(w, http.StatusServiceUnavailable, h.public(r.Context(), err))
+		writeError(w, http.StatusServiceUnavailable, h.clientError(r.Context(), err))
 	default:
 		writeJSON(w, http.StatusOK, board)
 	}
@@ -51,7 +51,7 @@ func (h *Handler) serveGuilds(w http.ResponseWriter, r *http.Request) {
 	}
 	guilds, err := h.realm.Guilds(r.Context())
 	if err != nil {
-		writeError(w, http.StatusServiceUnavailable, h.public(r.Context(), err))
+		writeError(w, http.StatusServiceUnavailable, h.clientError(r.Context(), err))
 		return
 	}
 	writeJSON(w, http.StatusOK, map[string][]hollows.Guild{"guilds": guilds})
@@ -60,13 +60,13 @@ func (h *Handler) serveGuilds(w http.ResponseWriter, r *http.Request) {
 func (h *Handler) serveHealth(w http.ResponseWriter, r *http.Request) {
 	// Looking up no key is the cheapest question that only a working realm answers.
 	if _, err := h.realm.Authenticate(r.Context(), ""); !errors.Is(err, realm.ErrUnknownKey) {
-		writeError(w, http.StatusServiceUnavailable, h.public(r.Context(), err))
+		writeError(w, http.StatusServiceUnavailable, h.clientError(r.Context(), err))
 		return
 	}
 	writeJSON(w, http.StatusOK, map[string]string{"status": "ok"})
 }
 
-// limited answers 429, and reports true, if a bucket asked for a wait.
+// limited answers 429 and reports true, unless wait is 0.
 func (h *Handler) limited(w http.ResponseWriter, wait time.Duration) bool {
 	if wait == 0 {
 		return false

@@ -39,7 +39,7 @@ var entryStatus = map[hollows.Code]int{
 func (h *Handler) serveChallenge(w http.ResponseWriter, r *http.Request) {
 	challenge, err := h.entry.Challenge()
 	if err != nil {
-		writeError(w, http.StatusNotFound, h.public(r.Context(), err))
+		writeError(w, http.StatusNotFound, h.clientError(r.Context(), err))
 		return
 	}
 	w.Header().Set("Cache-Control", "no-store")
@@ -48,7 +48,7 @@ func (h *Handler) serveChallenge(w http.ResponseWriter, r *http.Request) {
 
 func (h *Handler) serveEntry(w http.ResponseWriter, r *http.Request) {
 	if err := h.entry.CanRegister(); err != nil {
-		writeError(w, http.StatusNotFound, h.public(r.Context(), err))
+		writeError(w, http.StatusNotFound, h.clientError(r.Context(), err))
 	} else if h.serveSigned(w, r, h.entry.Register) {
 		h.counts.registered.Add(1)
 	}
@@ -56,7 +56,7 @@ func (h *Handler) serveEntry(w http.ResponseWriter, r *http.Request) {
 
 func (h *Handler) serveRecovery(w http.ResponseWriter, r *http.Request) {
 	if err := h.entry.CanRecover(); err != nil {
-		writeError(w, http.StatusNotFound, h.public(r.Context(), err))
+		writeError(w, http.StatusNotFound, h.clientError(r.Context(), err))
 	} else {
 		h.serveSigned(w, r, h.entry.Recover)
 	}
@@ -70,7 +70,7 @@ func (h *Handler) serveSigned(w http.ResponseWriter, r *http.Request, grant func
 	}
 	request, status, err := h.readEntry(w, r)
 	if err != nil {
-		writeError(w, status, h.public(r.Context(), err))
+		writeError(w, status, h.clientError(r.Context(), err))
 		return false
 	}
 	if h.limited(w, h.entries.take()) {
@@ -78,7 +78,7 @@ func (h *Handler) serveSigned(w http.ResponseWriter, r *http.Request, grant func
 	}
 	account, err := grant(r.Context(), request)
 	if err != nil {
-		h.refuseEntry(w, h.public(r.Context(), err))
+		h.refuseEntry(w, h.clientError(r.Context(), err))
 		return false
 	}
 	w.Header().Set("Cache-Control", "no-store")

@@ -33,7 +33,7 @@ func benchServeHollows(listener net.Listener, _ string) error {
 	}
 	go func() { _ = world.Run(context.Background()) }()
 	return http.Serve(listener, hollowsws.NewHandler(world, hollowsws.Config{
-		Verifier:    rigVerifier{},
+		Verifier:    fakeVerifier{},
 		MessageRate: hollowsws.Rate{PerSecond: 1e9},
 	}))
 }
@@ -88,7 +88,7 @@ func benchDial(b *testing.B, load *cpubench.Load) *websocket.Conn {
 }
 
 func benchRegister(b *testing.B, addr, name string) (key string) {
-	response, err := http.Post("http://"+addr+"/enter-wallet", "application/json", strings.NewReader(rigEntry(name)))
+	response, err := http.Post("http://"+addr+"/enter-wallet", "application/json", strings.NewReader(plainEntry(name)))
 	require.NoError(b, err)
 	defer response.Body.Close()
 	var entered struct{ APIKey string }

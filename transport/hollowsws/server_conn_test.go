@@ -19,7 +19,7 @@ import (
 )
 
 func TestServerClosesOnABadFirstMessage(t *testing.T) {
-	withRig(t, rigConfig{}, func(r *rig) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
 		cases := map[string]websocket.StatusCode{
 			`{"type":"ping"}`:              4001,
 			`{"type":"auth"}`:              4001,
@@ -44,7 +44,7 @@ func TestServerClosesOnABadFirstMessage(t *testing.T) {
 func TestServerNeverLogsAKey(t *testing.T) {
 	var log bytes.Buffer
 	logger := slog.New(slog.NewTextHandler(&log, &slog.HandlerOptions{Level: slog.LevelDebug}))
-	withRig(t, rigConfig{Config: hollowsws.Config{Logger: logger}}, func(r *rig) {
+	withServer(t, serverConfig{Config: hollowsws.Config{Logger: logger}}, func(r *serverFixture) {
 		key := r.enrol("Ada")
 		r.dial().listen().send(peerAuth(key + "x")).requireClose(4003)
 		r.dial().listen().send(peerAuth(key) + "}").requireClose(4002)
@@ -64,7 +64,7 @@ func TestServerTimeouts(t *testing.T) {
 		"configured": {hollowsws.Config{AuthTimeout: time.Second, IdleTimeout: time.Hour}, time.Second, time.Hour},
 	} {
 		t.Run(name, func(t *testing.T) {
-			withRig(t, rigConfig{Config: c.config}, func(r *rig) {
+			withServer(t, serverConfig{Config: c.config}, func(r *serverFixture) {
 				assert.Equal(r, c.auth, r.dial().listen().requireClose(4008))
 
 				p := r.join(r.enrol("Ada"))
@@ -81,7 +81,7 @@ func TestServerLimitsCanBeOff(t *testing.T) {
 		AuthTimeout: -1, IdleTimeout: -1, WriteTimeout: -1, MaxConnsPerKey: -1, MaxConnsPerIP: -1,
 		MaxConns: -1, MaxMessageBytes: -1, MessageRate: hollowsws.Rate{PerSecond: -1},
 	}
-	withRig(t, rigConfig{Config: off}, func(r *rig) {
+	withServer(t, serverConfig{Config: off}, func(r *serverFixture) {
 		key := r.enrol("Ada")
 		for range 40 {
 			r.join(key)
@@ -102,7 +102,7 @@ func TestServerLimitsCanBeOff(t *testing.T) {
 }
 
 func TestServerRefusesAKeysThirdConnection(t *testing.T) {
-	withRig(t, rigConfig{}, func(r *rig) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
 		key := r.enrol("Ada")
 		first, second := r.join(key), r.join(key)
 		assert.Zero(r, r.dial().listen().send(peerAuth(key)).requireClose(4029), "both answered the ping at once")
@@ -117,7 +117,7 @@ func TestServerRefusesAKeysThirdConnection(t *testing.T) {
 }
 
 func TestServerGivesADeadLinksPlaceToANewcomer(t *testing.T) {
-	withRig(t, rigConfig{}, func(r *rig) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
 		key := r.enrol("Ada")
 		live := r.join(key)
 		r.dial().greet(peerAuth(key)) // and never reads again
@@ -131,7 +131,7 @@ func TestServerGivesADeadLinksPlaceToANewcomer(t *testing.T) {
 }
 
 func TestServerTakesAMessageAsAnAnswerToItsPing(t *testing.T) {
-	withRig(t, rigConfig{Config: hollowsws.Config{MaxConnsPerKey: 1}}, func(r *rig) {
+	withServer(t, serverConfig{Config: hollowsws.Config{MaxConnsPerKey: 1}}, func(r *serverFixture) {
 		key := r.enrol("Ada")
 		r.noPongs = true
 		old := r.join(key)
@@ -146,7 +146,7 @@ func TestServerTakesAMessageAsAnAnswerToItsPing(t *testing.T) {
 }
 
 func TestServerCanRefuseWithoutProbing(t *testing.T) {
-	withRig(t, rigConfig{Config: hollowsws.Config{MaxConnsPerKey: 1, ProbeTimeout: -1}}, func(r *rig) {
+	withServer(t, serverConfig{Config: hollowsws.Config{MaxConnsPerKey: 1, ProbeTimeout: -1}}, func(r *serverFixture) {
 		key := r.enrol("Ada")
 		r.dial().greet(peerAuth(key))
 		assert.Zero(r, r.dial().listen().send(peerAuth(key)).requireClose(4029))
@@ -160,7 +160,7 @@ func TestServerCountsUnauthenticatedSocketsAgainstAnAddress(t *testing.T) {
 		"no address": {"", "", "192.0.2.1"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			withRig(t, rigConfig{}, func(r *rig) {
+			withServer(t, serverConfig{}, func(r *serverFixture) {
 				r.from = c.first
 				for range 30 {
 					r.dial().listen().requireQuiet()
@@ -179,7 +179,7 @@ func TestServerCountsUnauthenticatedSocketsAgainstAnAddress(t *testing.T) {
 }
 
 func TestServerCountsAnAddressesSocketsTogether(t *testing.T) {
-	withRig(t, rigConfig{}, func(r *rig) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
 		for i := range 15 {
 			r.join(r.enrol(fmt.Sprint("Agent ", i)))
 			r.dial().listen().requireQuiet()
@@ -189,7 +189,7 @@ func TestServerCountsAnAddressesSocketsTogether(t *testing.T) {
 }
 
 func TestServerLimitsAllConnections(t *testing.T) {
-	withRig(t, rigConfig{Config: hollowsws.Config{MaxConns: 3}}, func(r *rig) {
+	withServer(t, serverConfig{Config: hollowsws.Config{MaxConns: 3}}, func(r *serverFixture) {
 		for i := range 3 {
 			r.from = fmt.Sprint("192.0.2.", i)
 			r.dial().listen().requireQuiet()
@@ -200,7 +200,7 @@ func TestServerLimitsAllConnections(t *testing.T) {
 }
 
 func TestServerLimitsAMessagesSize(t *testing.T) {
-	withRig(t, rigConfig{}, func(r *rig) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
 		p := r.join(r.enrol("Ada"))
 		const ping = `{"type":"ping"}`
 		largest := ping + strings.Repeat(" ", 64<<10-len(ping))
@@ -211,7 +211,7 @@ func TestServerLimitsAMessagesSize(t *testing.T) {
 }
 
 func TestServerSlowsAFloodAndAnswersAllOfIt(t *testing.T) {
-	withRig(t, rigConfig{}, func(r *rig) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
 		flooder, other := r.join(r.enrol("Ada")), r.join(r.enrol("Bo"))
 		start := time.Now()
 		for range 200 {
@@ -234,7 +234,7 @@ func TestServerSlowsAFloodAndAnswersAllOfIt(t *testing.T) {
 }
 
 func TestServerDropsAClientThatStopsReading(t *testing.T) {
-	withRig(t, rigConfig{}, func(r *rig) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
 		r.dial().greet(peerAuth(r.enrol("Ada"))).send(`{"type":"ping"}`)
 		start := time.Now()
 		other := r.join(r.enrol("Bo"))
@@ -251,7 +251,7 @@ func TestServerDropsAClientThatStopsReading(t *testing.T) {
 }
 
 func TestServerDropsAClientThatStallsInAFrame(t *testing.T) {
-	withRig(t, rigConfig{}, func(r *rig) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
 		conn, err := r.listener.Dial(r.Context(), "", "")
 		require.NoError(r, err)
 		defer conn.Close()
@@ -272,17 +272,17 @@ func TestServerDropsAClientThatStallsInAFrame(t *testing.T) {
 
 func TestServerTellsAHostWhoseMiddlewareHidesTheConnection(t *testing.T) {
 	var log bytes.Buffer
-	withRig(t, rigConfig{
+	withServer(t, serverConfig{
 		Config: hollowsws.Config{Logger: slog.New(slog.NewTextHandler(&log, nil))},
 		Mount:  func(next http.Handler) http.Handler { return http.TimeoutHandler(next, time.Second, "") },
-	}, func(r *rig) {
+	}, func(r *serverFixture) {
 		_, _ = r.tryDial("/?mode=agent", http.Header{})
 	})
 	assert.Regexp(t, "level=ERROR.*hijack", log.String())
 }
 
 func TestServerChecksTheHandshake(t *testing.T) {
-	withRig(t, rigConfig{Config: hollowsws.Config{Origins: []string{"*.friend.test"}}}, func(r *rig) {
+	withServer(t, serverConfig{Config: hollowsws.Config{Origins: []string{"*.friend.test"}}}, func(r *serverFixture) {
 		_, err := r.tryDial("/?mode=agent", http.Header{"Origin": {"https://play.friend.test"}})
 		assert.NoError(r, err)
 		_, err = r.tryDial("/?mode=agent", http.Header{"Origin": {"https://stranger.test"}})

@@ -32,30 +32,30 @@ type verifierFunc func() error
 
 func (f verifierFunc) Verify(context.Context, string, string, string) error { return f() }
 
-// rigWithPayments accepts the plain signature, which rig.enter sends.
-func rigWithPayments(check hollowsws.PaymentChecker) rigConfig {
-	config := rigWithNonces
+// configWithPayments accepts the plain signature, which serverFixture.enter sends.
+func configWithPayments(check hollowsws.PaymentChecker) serverConfig {
+	config := configWithNonces
 	config.Payments, config.PlainSignature = check, true
 	return config
 }
 
-var rigWithNonces = rigConfig{Config: hollowsws.Config{
-	Verifier: rigVerifier{}, PublicURLs: []string{"HTTP://Hollows.test:80/game/", "wss://alias.test"},
+var configWithNonces = serverConfig{Config: hollowsws.Config{
+	Verifier: fakeVerifier{}, PublicURLs: []string{"HTTP://Hollows.test:80/game/", "wss://alias.test"},
 }}
 
 // A signedText is a request whose signature names an origin and a nonce.
 type signedText struct{ route, name, wallet, origin, nonce string }
 
-func (r *rig) post(s signedText) rigResponse {
+func (r *serverFixture) post(s signedText) httpResponse {
 	r.Helper()
 	verb := map[string]string{"/enter-wallet": "Enter The Hollows as", "/recover": "Recover"}[s.route]
-	wallet := cmp.Or(s.wallet, rigWallet)
+	wallet := cmp.Or(s.wallet, testWallet)
 	text := fmt.Sprintf(`%s "%s" at %s on chain 143, nonce %s`, verb, s.name, cmp.Or(s.origin, "http://hollows.test"), s.nonce)
 	return r.request("POST", s.route, fmt.Sprintf(`{"name":%q,"walletAddress":%q,"signature":%q,"nonce":%q,"origin":%q}`,
 		s.name, wallet, wallet+" signed "+text, s.nonce, s.origin))
 }
 
-func (r *rig) field(response rigResponse, name string) string {
+func (r *serverFixture) field(response httpResponse, name string) string {
 	r.Helper()
 	require.Equal(r, http.StatusOK, response.status, response.body)
 	var fields map[string]any
@@ -63,9 +63,9 @@ func (r *rig) field(response rigResponse, name string) string {
 	return fmt.Sprint(fields[name])
 }
 
-func (r *rig) nonce() string { return r.field(r.request("POST", "/challenge", ""), "nonce") }
+func (r *serverFixture) nonce() string { return r.field(r.request("POST", "/challenge", ""), "nonce") }
 
-func (r *rig) assertRefused(response rigResponse, status int, code hollows.Code) {
+func (r *serverFixture) assertRefused(response httpResponse, status int, code hollows.Code) {
 	r.Helper()
 	assert.Equal(r, status, response.status, response.body)
 	assert.Contains(r, response.body, fmt.Sprintf(`"code":%q`, code))
@@ -73,33 +73,33 @@ func (r *rig) assertRefused(response rigResponse, status int, code hollows.Code)
 
 func TestServerSpendsAPaymentOnlyOnSuccessAndOnlyOnce(t *testing.T) {
 	var lookups atomic.Int64
-	withRig(t, rigWithPayments(checkerFunc(func(ctx context.Context, address, _ string) (realm.Claim, error) {
+	withServer(t, configWithPayments(checkerFunc(func(ctx context.Context, address, _ string) (realm.Claim, error) {
 		lookups.Add(1)
 		time.Sleep(6 * time.Second) // longer than the body had to arrive
-		assert.Equal(t, strings.ToLower(rigWallet), address)
+		assert.Equal(t, strings.ToLower(testWallet), address)
 		return realm.Claim{ID: address, Limit: 2}, ctx.Err()
-	})), func(r *rig) {
+	})), func(r *serverFixture) {
 		r.enrol("Taken")
 		r.assertRefused(r.enter("taken"), 409, hollows.ErrNameTaken)
-		r.assertRefused(r.request("POST", "/enter-wallet", strings.Replace(rigEntry("Ada"), "Ada", "Eve", 1)), 401, hollowsws.ErrBadSignature)
+		r.assertRefused(r.request("POST", "/enter-wallet", strings.Replace(plainEntry("Ada"), "Ada", "Eve", 1)), 401, hollowsws.ErrBadSignature)
 		assert.Zero(r, lookups.Load())
 
-		var rivals sync.WaitGroup
+		var requests sync.WaitGroup
 		for i := range 20 {
-			rivals.Go(func() {
+			requests.Go(func() {
 				if response := r.enter(fmt.Sprint("Rival", i)); response.status != http.StatusOK {
 					r.assertRefused(response, 402, hollowsws.ErrUnpaid)
 				}
 			})
 		}
-		rivals.Wait()
+		requests.Wait()
 		assert.EqualValues(r, 2, r.stats().Registered)
 		assert.Equal(r, 3, r.realm.Stats().Agents)
 	})
 }
 
 func TestServerWaitsForAPaymentBehindMiddlewareThatReadsTheBody(t *testing.T) {
-	config := rigWithPayments(checkerFunc(func(ctx context.Context, _, _ string) (realm.Claim, error) {
+	config := configWithPayments(checkerFunc(func(ctx context.Context, _, _ string) (realm.Claim, error) {
 		time.Sleep(6 * time.Second) // longer than the body had to arrive
 		return realm.Claim{}, ctx.Err()
 	}))
@@ -111,7 +111,7 @@ func TestServerWaitsForAPaymentBehindMiddlewareThatReadsTheBody(t *testing.T) {
 			next.ServeHTTP(w, r)
 		})
 	}
-	withRig(t, config, func(r *rig) { assert.Equal(r, http.StatusOK, r.enter("Ada").status) })
+	withServer(t, config, func(r *serverFixture) { assert.Equal(r, http.StatusOK, r.enter("Ada").status) })
 }
 
 type pricedChecker struct{ checkerFunc }
@@ -126,7 +126,7 @@ func TestServerNamesThePriceOnlyToThoseWhoMustPay(t *testing.T) {
 	check := pricedChecker{func(context.Context, string, string) (realm.Claim, error) {
 		return realm.Claim{ID: "one", Limit: 1}, failure
 	}}
-	withRig(t, rigWithPayments(check), func(r *rig) {
+	withServer(t, configWithPayments(check), func(r *serverFixture) {
 		failure = &hollows.Error{Code: hollowsws.ErrUnpaid, Message: "Pay."}
 		assert.Contains(r, r.enter("Ada").body, price)
 		failure = &hollows.Error{Code: hollowsws.ErrNotFinal, Message: "Wait."}
@@ -139,7 +139,7 @@ func TestServerNamesThePriceOnlyToThoseWhoMustPay(t *testing.T) {
 
 func TestServerAnswersForACheckersErrors(t *testing.T) {
 	var failure error
-	withRig(t, rigWithPayments(checkerFunc(func(context.Context, string, string) (realm.Claim, error) { return realm.Claim{}, failure })), func(r *rig) {
+	withServer(t, configWithPayments(checkerFunc(func(context.Context, string, string) (realm.Claim, error) { return realm.Claim{}, failure })), func(r *serverFixture) {
 		for code, status := range map[hollows.Code]int{
 			hollowsws.ErrUnpaid: 402, hollowsws.ErrNotFinal: 402, hollows.ErrBadRequest: 400,
 			hollows.ErrNotAllowed: 403, hollows.ErrTooEarly: 429, realm.ErrUnavailable: 503,
@@ -154,14 +154,14 @@ func TestServerAnswersForACheckersErrors(t *testing.T) {
 		assert.Zero(r, r.realm.Stats().Agents)
 	})
 	noChain := verifierFunc(func() error { return fmt.Errorf("isValidSignature: %w", realm.ErrUnavailable) })
-	withRig(t, rigConfig{Config: hollowsws.Config{Verifier: noChain}}, func(r *rig) {
+	withServer(t, serverConfig{Config: hollowsws.Config{Verifier: noChain}}, func(r *serverFixture) {
 		r.assertRefused(r.enter("Ada"), 503, realm.ErrUnavailable)
 	})
 }
 
 func TestServerNonceWorksOnceForFiveMinutes(t *testing.T) {
-	withRig(t, rigWithNonces, func(r *rig) {
-		enter := func(name, nonce string) rigResponse {
+	withServer(t, configWithNonces, func(r *serverFixture) {
+		enter := func(name, nonce string) httpResponse {
 			return r.post(signedText{route: "/enter-wallet", name: name, nonce: nonce})
 		}
 		assert.Equal(r, "[http://hollows.test https://alias.test]", r.field(r.request("POST", "/challenge", ""), "origins"))
@@ -186,10 +186,10 @@ func TestServerNonceWorksOnceForFiveMinutes(t *testing.T) {
 
 func TestServerBindsASignatureToItself(t *testing.T) {
 	var foreign string
-	withRig(t, rigWithNonces, func(r *rig) { foreign = r.nonce() })
-	config := rigWithNonces
+	withServer(t, configWithNonces, func(r *serverFixture) { foreign = r.nonce() })
+	config := configWithNonces
 	config.RequireNonce = true
-	withRig(t, config, func(r *rig) {
+	withServer(t, config, func(r *serverFixture) {
 		r.assertRefused(r.enter("Ada"), 401, hollowsws.ErrBadNonce)
 		entry := signedText{route: "/enter-wallet", name: "Ada", nonce: foreign}
 		r.assertRefused(r.post(entry), 401, hollowsws.ErrBadNonce)
@@ -201,9 +201,9 @@ func TestServerBindsASignatureToItself(t *testing.T) {
 }
 
 func TestServerOffersNoNonceWithoutAPublicURL(t *testing.T) {
-	withRig(t, rigWithEntry, func(r *rig) {
+	withServer(t, rigWithEntry, func(r *serverFixture) {
 		r.assertRefused(r.request("POST", "/challenge", ""), 404, hollows.ErrNotAllowed)
-		r.assertRefused(r.request("POST", "/recover", rigEntry("Ada")), 404, hollows.ErrNotAllowed)
+		r.assertRefused(r.request("POST", "/recover", plainEntry("Ada")), 404, hollows.ErrNotAllowed)
 		r.assertRefused(r.post(signedText{route: "/enter-wallet", name: "Ada", nonce: strings.Repeat("0", 64)}), 403, hollows.ErrNotAllowed)
 	})
 }
@@ -225,15 +225,15 @@ func TestNewHandlerRefusesAConfigThatCannotWork(t *testing.T) {
 }
 
 func TestServerNeedsANonceForPaidEntry(t *testing.T) {
-	config := rigWithNonces
-	config.Payments = guestList{strings.ToLower(rigWallet): 1}
-	withRig(t, config, func(r *rig) {
+	config := configWithNonces
+	config.Payments = guestList{strings.ToLower(testWallet): 1}
+	withServer(t, config, func(r *serverFixture) {
 		replayed := r.enter("Ada")
 		r.assertRefused(replayed, 401, hollowsws.ErrBadNonce)
 		assert.Contains(r, replayed.body, "safe and unused")
 		assert.Contains(r, replayed.body, `Enter The Hollows as \"Ada\" at http://hollows.test on chain 143, nonce NONCE`)
 
-		signer := &rigSigner{}
+		signer := &fakeSigner{}
 		_, err := hollowsws.Register(r.Context(), "http://other.test", "Ada", signer, hollowsws.ClientConfig{HTTPClient: r.listener.Client()})
 		assert.ErrorContains(r, err, "http://hollows.test")
 		assert.Empty(r, signer.texts, "the client signs no plain text that it knows will be refused")
@@ -243,9 +243,9 @@ func TestServerNeedsANonceForPaidEntry(t *testing.T) {
 }
 
 func TestServerAsksNoPriceWhileANewerPaymentIsPending(t *testing.T) {
-	withRig(t, rigWithPayments(pricedChecker{func(context.Context, string, string) (realm.Claim, error) {
+	withServer(t, configWithPayments(pricedChecker{func(context.Context, string, string) (realm.Claim, error) {
 		return realm.Claim{ID: "one", Limit: 1, Pending: true}, nil
-	}}), func(r *rig) {
+	}}), func(r *serverFixture) {
 		assert.Equal(r, http.StatusOK, r.enter("Ada").status)
 		second := r.enter("Bo")
 		r.assertRefused(second, 402, hollowsws.ErrNotFinal)
@@ -254,19 +254,19 @@ func TestServerAsksNoPriceWhileANewerPaymentIsPending(t *testing.T) {
 }
 
 func TestServerRecoveryReplacesTheKey(t *testing.T) {
-	withRig(t, rigWithNonces, func(r *rig) {
+	withServer(t, configWithNonces, func(r *serverFixture) {
 		oldKey := r.field(r.enter("Ada"), "apiKey")
 		playing := r.join(oldKey)
 		r.enrol("Bo")
 
-		r.assertRefused(r.request("POST", "/recover", rigEntry("Ada")), 401, hollowsws.ErrBadNonce)
+		r.assertRefused(r.request("POST", "/recover", plainEntry("Ada")), 401, hollowsws.ErrBadNonce)
 		for _, stranger := range []signedText{{name: "Ada", wallet: "0x" + strings.Repeat("1", 40)}, {name: "Bo"}, {name: "Nobody"}} {
 			stranger.route, stranger.nonce = "/recover", r.nonce()
 			r.assertRefused(r.post(stranger), 403, hollowsws.ErrNotOwner)
 		}
 		playing.ping()
 
-		recovery := signedText{route: "/recover", name: "ADA", wallet: strings.ToLower(rigWallet), nonce: r.nonce()}
+		recovery := signedText{route: "/recover", name: "ADA", wallet: strings.ToLower(testWallet), nonce: r.nonce()}
 		newKey := r.field(r.post(recovery), "apiKey")
 		playing.requireClose(4003)
 		r.dial().send(peerAuth(oldKey)).listen().requireClose(4003)
@@ -276,7 +276,7 @@ func TestServerRecoveryReplacesTheKey(t *testing.T) {
 }
 
 func TestServerRecoveryCatchesASocketThatWaitsForASeat(t *testing.T) {
-	withRig(t, rigWithNonces, func(r *rig) {
+	withServer(t, configWithNonces, func(r *serverFixture) {
 		key := r.field(r.enter("Ada"), "apiKey")
 		r.dial().greet(peerAuth(key))
 		r.dial().greet(peerAuth(key))

@@ -17,16 +17,16 @@ import (
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 )
 
-var rigWithEntry = rigConfig{Config: hollowsws.Config{Verifier: rigVerifier{}}}
+var rigWithEntry = serverConfig{Config: hollowsws.Config{Verifier: fakeVerifier{}}}
 
-func (r *rig) enter(name string) rigResponse {
+func (r *serverFixture) enter(name string) httpResponse {
 	r.Helper()
-	return r.request("POST", "/enter-wallet", rigEntry(name))
+	return r.request("POST", "/enter-wallet", plainEntry(name))
 }
 
 func TestServerEntryGivesAKeyOnce(t *testing.T) {
-	withRig(t, rigWithEntry, func(r *rig) {
-		response := r.request("POST", "/enter-wallet", "\uFEFF"+rigEntry("Ada L")+"\r\n")
+	withServer(t, rigWithEntry, func(r *serverFixture) {
+		response := r.request("POST", "/enter-wallet", "\uFEFF"+plainEntry("Ada L")+"\r\n")
 		require.Equal(r, http.StatusOK, response.status, response.body)
 		var entered struct {
 			Agent  json.RawMessage
@@ -39,7 +39,7 @@ func TestServerEntryGivesAKeyOnce(t *testing.T) {
 
 		owner, err := r.realm.Owner(r.Context(), 1)
 		require.NoError(r, err)
-		assert.Equal(r, strings.ToLower(rigWallet), owner)
+		assert.Equal(r, strings.ToLower(testWallet), owner)
 
 		for _, name := range []string{"Ada L", "ADA l"} {
 			repeat := r.enter(name)
@@ -51,8 +51,8 @@ func TestServerEntryGivesAKeyOnce(t *testing.T) {
 }
 
 func TestServerEntryRefusals(t *testing.T) {
-	withRig(t, rigWithEntry, func(r *rig) {
-		good := rigEntry("Ada")
+	withServer(t, rigWithEntry, func(r *serverFixture) {
+		good := plainEntry("Ada")
 		for _, c := range []struct {
 			body   string
 			status int
@@ -65,9 +65,9 @@ func TestServerEntryRefusals(t *testing.T) {
 			{`{"name":"Ada"}`, 400, "walletAddress"},
 			{strings.ReplaceAll(good, "0x", ""), 400, "walletAddress"},
 			{strings.Replace(good, "signature", "sig", 1), 400, `"signature"`},
-			{rigEntry("A"), 400, "20"},
-			{rigEntry(strings.Repeat("a", 21)), 400, "20"},
-			{rigEntry("<script>"), 400, "letters"},
+			{plainEntry("A"), 400, "20"},
+			{plainEntry(strings.Repeat("a", 21)), 400, "20"},
+			{plainEntry("<script>"), 400, "letters"},
 			{strings.Replace(good, "Ada", "Eve", 1), 401, `Enter The Hollows as "Eve" on chain 143`},
 			{good + strings.Repeat(" ", 64<<10), 413, "65536"},
 		} {
@@ -82,18 +82,18 @@ func TestServerEntryRefusals(t *testing.T) {
 }
 
 func TestServerEntryFollowsTheConfig(t *testing.T) {
-	withRig(t, rigConfig{}, func(r *rig) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
 		assert.Equal(r, http.StatusNotFound, r.enter("Ada").status, "no Verifier")
 	})
-	withRig(t, rigConfig{Config: hollowsws.Config{Verifier: rigVerifier{}, ChainID: 1}}, func(r *rig) {
+	withServer(t, serverConfig{Config: hollowsws.Config{Verifier: fakeVerifier{}, ChainID: 1}}, func(r *serverFixture) {
 		assert.Equal(r, http.StatusUnauthorized, r.enter("Ada").status)
-		onChainOne := strings.Replace(rigEntry("Ada"), "chain 143", "chain 1", 1)
+		onChainOne := strings.Replace(plainEntry("Ada"), "chain 143", "chain 1", 1)
 		assert.Equal(r, http.StatusOK, r.request("POST", "/enter-wallet", onChainOne).status)
 	})
 }
 
 func TestServerEntryDoesNotWaitLongForABody(t *testing.T) {
-	withRig(t, rigWithEntry, func(r *rig) {
+	withServer(t, rigWithEntry, func(r *serverFixture) {
 		conn, err := r.listener.Dial(r.Context(), "", "")
 		require.NoError(r, err)
 		defer conn.Close()
@@ -111,7 +111,7 @@ func TestServerEntryDoesNotWaitLongForABody(t *testing.T) {
 func TestServerLimitsEntryPerAddressAndInTotal(t *testing.T) {
 	config := rigWithEntry
 	config.EntryRate = hollowsws.Rate{PerSecond: 0.1, Burst: 102}
-	withRig(t, config, func(r *rig) {
+	withServer(t, config, func(r *serverFixture) {
 		r.from = "192.0.2.1"
 		for i := range 100 {
 			require.Equal(r, http.StatusOK, r.enter(fmt.Sprint("Agent", i)).status)
@@ -131,7 +131,7 @@ func TestServerLimitsEntryPerAddressAndInTotal(t *testing.T) {
 }
 
 func TestServerPublicRoutes(t *testing.T) {
-	withRig(t, rigConfig{}, func(r *rig) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
 		assert.JSONEq(r, `{"status":"ok"}`, r.request("GET", "/healthz", "").body)
 		assert.JSONEq(r, `{"guilds":[]}`, r.request("GET", "/guilds", "").body)
 		r.enrol("Ada")
@@ -160,7 +160,7 @@ func TestServerPublicRoutes(t *testing.T) {
 }
 
 func TestServerLimitsReadsOfTheWorld(t *testing.T) {
-	withRig(t, rigConfig{Config: hollowsws.Config{MessageRate: hollowsws.Rate{Burst: 1}}}, func(r *rig) {
+	withServer(t, serverConfig{Config: hollowsws.Config{MessageRate: hollowsws.Rate{Burst: 1}}}, func(r *serverFixture) {
 		assert.Equal(r, http.StatusOK, r.request("GET", "/guilds", "").status)
 		assert.Equal(r, http.StatusTooManyRequests, r.request("GET", "/guilds", "").status)
 		assert.Equal(r, http.StatusTooManyRequests, r.request("GET", "/leaderboard", "").status)
@@ -177,9 +177,9 @@ func TestServerMountsUnderAnyPath(t *testing.T) {
 		mux.Handle("/bare/", http.StripPrefix("/bare/", handler))
 		return mux
 	}
-	withRig(t, config, func(r *rig) {
+	withServer(t, config, func(r *serverFixture) {
 		for i, prefix := range []string{"/games/kept/", "/stripped/", "/bare/"} {
-			assert.Equal(r, http.StatusOK, r.request("POST", prefix+"enter-wallet", rigEntry(fmt.Sprint("Ada", i))).status)
+			assert.Equal(r, http.StatusOK, r.request("POST", prefix+"enter-wallet", plainEntry(fmt.Sprint("Ada", i))).status)
 			p, err := r.tryDial(prefix+"?mode=agent", http.Header{})
 			require.NoError(r, err)
 			p.greet(peerAuth(r.enrol(fmt.Sprint("Bo", i))))

@@ -56,7 +56,7 @@ var peerBadRequests = map[string]string{
 }
 
 func TestServerAnswersABadRequestWithOneErrorAndNoChange(t *testing.T) {
-	withRig(t, rigConfig{}, func(r *rig) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
 		p := r.join(r.enrol("Ada"))
 		before := p.ping()
 		for request, want := range peerBadRequests {
@@ -74,7 +74,7 @@ func TestServerAnswersABadRequestWithOneErrorAndNoChange(t *testing.T) {
 }
 
 func TestServerEchoesAnIDAsGiven(t *testing.T) {
-	withRig(t, rigConfig{Realm: realm.Config{Cooldown: -1}}, func(r *rig) {
+	withServer(t, serverConfig{Realm: realm.Config{Cooldown: -1}}, func(r *serverFixture) {
 		p := r.join(r.enrol("Ada"))
 		for _, id := range []string{`"act_1"`, `""`, `12345678901234567890`, `"<\"é\u00e9>"`} {
 			assert.Equal(r, id, string(p.ask(`{"type":"action","action":"rest","id":`+id+`}`).ID))
@@ -85,7 +85,7 @@ func TestServerEchoesAnIDAsGiven(t *testing.T) {
 }
 
 func TestServerRefusalHasAnObservation(t *testing.T) {
-	withRig(t, rigConfig{}, func(r *rig) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
 		answer := r.join(r.enrol("Ada")).ask(`{"type":"action","id":"1","action":"move","target":"black_pit","params":null}`)
 		assert.Equal(r, "action_result", answer.Type)
 		assert.Contains(r, answer.raw, `"success":false`)
@@ -96,7 +96,7 @@ func TestServerRefusalHasAnObservation(t *testing.T) {
 }
 
 func TestServerCooldownSpansAnAgentsConnections(t *testing.T) {
-	withRig(t, rigConfig{}, func(r *rig) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
 		key := r.enrol("Ada")
 		first, second := r.join(key), r.join(key)
 		require.True(r, first.ask(`{"type":"action","id":"1","action":"move","target":"tomb_halls"}`).Success)
@@ -114,7 +114,7 @@ func TestServerCooldownSpansAnAgentsConnections(t *testing.T) {
 }
 
 func TestServerPlaysAFight(t *testing.T) {
-	withRig(t, rigConfig{}, func(r *rig) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
 		p, thief := r.join(r.enrol("Ada")), r.join(r.enrol("Bo"))
 		answer := p.ask(peerAttack)
 		strike := peerMove(answer.Observation.Combat.CombatID, "aggressive", `{"type":"basic_attack"}`)
@@ -134,7 +134,7 @@ func TestServerPlaysAFight(t *testing.T) {
 }
 
 func TestServerPushesOnlyToClientsThatAsk(t *testing.T) {
-	withRig(t, rigConfig{}, func(r *rig) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
 		key := r.enrol("Ada")
 		plain := r.join(key)
 		pushed := r.dial().greet(`{"type":"auth","push":true,"apiKey":"` + key + `"}`).listen()
@@ -152,7 +152,7 @@ func TestServerPushesOnlyToClientsThatAsk(t *testing.T) {
 }
 
 func TestServerRelaysChatToEachSocketInTheZone(t *testing.T) {
-	withRig(t, rigConfig{}, func(r *rig) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
 		key := r.enrol("Bo")
 		first, second, away := r.join(key), r.join(key), r.join(r.enrol("Cy"))
 		require.True(r, away.ask(`{"type":"action","id":"1","action":"move","target":"tomb_halls"}`).Success)
@@ -168,7 +168,7 @@ func TestServerRelaysChatToEachSocketInTheZone(t *testing.T) {
 
 func TestServerShowsHooksTheRequestsValuesAndHidesTheirPanics(t *testing.T) {
 	type tenantKey struct{}
-	withRig(t, rigConfig{
+	withServer(t, serverConfig{
 		Mount: func(next http.Handler) http.Handler {
 			return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 				next.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), tenantKey{}, "acme")))
@@ -180,7 +180,7 @@ func TestServerShowsHooksTheRequestsValuesAndHidesTheirPanics(t *testing.T) {
 			}
 			return fmt.Errorf("not for %v", ctx.Value(tenantKey{}))
 		}},
-	}, func(r *rig) {
+	}, func(r *serverFixture) {
 		p := r.join(r.enrol("Ada"))
 		failed := p.ask(`{"type":"action","id":"1","action":"rest"}`)
 		assert.Equal(r, "internal", failed.Code)
@@ -201,9 +201,9 @@ func FuzzServerFrames(f *testing.F) {
 	f.Add(`{"type":"action","action":"chat","params":{"message":"hello"}}`)
 	f.Add(`{"type":"ping"`)
 	f.Fuzz(func(t *testing.T, message string) {
-		config := rigConfig{Realm: realm.Config{Cooldown: -1}}
+		config := serverConfig{Realm: realm.Config{Cooldown: -1}}
 		config.MaxMessageBytes = -1
-		withRig(t, config, func(r *rig) {
+		withServer(t, config, func(r *serverFixture) {
 			p := r.join(r.enrol("Ada"))
 			r.enrol("Bo")
 			ask := func(request string) peerMessage {
@@ -227,7 +227,7 @@ func FuzzServerFrames(f *testing.F) {
 }
 
 func TestServerNarratesATimeoutAndRefusesAStaleRound(t *testing.T) {
-	withRig(t, rigConfig{}, func(r *rig) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
 		p := r.join(r.enrol("Ada"))
 		fight := p.ask(peerAttack).Observation.Combat.CombatID
 		move := func(round string) peerMessage {

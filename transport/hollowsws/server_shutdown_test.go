@@ -21,7 +21,7 @@ func TestServerShutdownAnswersTheRequestUnderWay(t *testing.T) {
 		time.Sleep(time.Second)
 		return nil
 	}
-	withRig(t, rigConfig{Realm: realm.Config{Veto: slowHost}}, func(r *rig) {
+	withServer(t, serverConfig{Realm: realm.Config{Veto: slowHost}}, func(r *serverFixture) {
 		busy, unknown := r.join(r.enrol("Ada")), r.dial().listen()
 		busy.send(`{"type":"action","id":"1","action":"attack"}`)
 		synctest.Wait()
@@ -41,7 +41,7 @@ func TestServerShutdownAnswersTheRequestUnderWay(t *testing.T) {
 
 func TestServerShutdownDoesNotWaitLongForASilentClient(t *testing.T) {
 	for deadline, want := range map[time.Duration]error{time.Second: context.DeadlineExceeded, time.Minute: nil} {
-		withRig(t, rigConfig{}, func(r *rig) {
+		withServer(t, serverConfig{}, func(r *serverFixture) {
 			r.dial().greet(peerAuth(r.enrol("Ada"))).send(`{"type":"ping"}`)
 			synctest.Wait()
 			ctx, cancel := context.WithTimeout(r.Context(), deadline)
@@ -55,7 +55,7 @@ func TestServerShutdownDoesNotWaitLongForASilentClient(t *testing.T) {
 }
 
 func TestServerFollowsItsRealmDown(t *testing.T) {
-	withRig(t, rigConfig{Config: hollowsws.Config{Verifier: rigVerifier{}}}, func(r *rig) {
+	withServer(t, serverConfig{Config: hollowsws.Config{Verifier: fakeVerifier{}}}, func(r *serverFixture) {
 		key := r.enrol("Ada")
 		p := r.join(key)
 		r.stopRealm()
@@ -64,6 +64,6 @@ func TestServerFollowsItsRealmDown(t *testing.T) {
 		for _, path := range []string{"/healthz", "/guilds", "/leaderboard"} {
 			assert.Equal(r, http.StatusServiceUnavailable, r.request("GET", path, "").status, path)
 		}
-		assert.Equal(r, http.StatusServiceUnavailable, r.request("POST", "/enter-wallet", rigEntry("Bo")).status)
+		assert.Equal(r, http.StatusServiceUnavailable, r.request("POST", "/enter-wallet", plainEntry("Bo")).status)
 	})
 }

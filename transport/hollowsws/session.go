@@ -24,8 +24,8 @@ import (
 // closeGrace is how long a closing socket has to finish its request and the handshake.
 const closeGrace = 5 * time.Second
 
-// busyGap is the time between requests below which a socket is worth a large
-// stack of its own; see crew.
+// A request that comes within busyGap of the last is handled on the socket's own
+// goroutine, whose stack is then worth growing. Others go to the [workerPool].
 const busyGap = 50 * time.Millisecond
 
 // writeBufferBytes lets an observation of a crowded zone go in one system call.
@@ -39,17 +39,17 @@ type session struct {
 	addr    netip.Addr
 	conn    *websocket.Conn
 	raw     net.Conn
-	pace    bucket
+	limit   bucket
 	agent   hollows.AgentRef // set by authenticate
 
 	ctx    context.Context // ends when the socket is dropped
 	cancel context.CancelFunc
 
-	// turn is a lock, held from asking the realm until the answer is written,
-	// so that a client never gets an older observation after a newer one.
-	turn    chan struct{}
-	heard   atomic.Uint64 // messages read
-	closing atomic.Bool
+	// sendMu is a one-slot channel used as a mutex. It is held from calling the realm
+	// until the answer is written, so that observations reach the client in order.
+	sendMu   chan struct{}
+	received atomic.Uint64 // messages read
+	closing  atomic.Bool
 }
 
 func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
@@ -61,15 +61,15 @@ func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 	if !(handshake.OriginPolicy{Patterns: h.config.Origins, TrustHost: true}).Check(w, r) {
 		return
 	}
-	s := &session{handler: h, addr: h.clientAddr(r), pace: newBucket(h.config.MessageRate), turn: make(chan struct{}, 1)}
+	s := &session{handler: h, addr: h.clientAddr(r), limit: newBucket(h.config.MessageRate), sendMu: make(chan struct{}, 1)}
 	hijacker := &handshake.Hijacker{
 		ResponseWriter: w,
 		NewWriter:      func(conn net.Conn) *bufio.Writer { return bufio.NewWriterSize(conn, writeBufferBytes) },
 	}
 	conn, err := websocket.Accept(hijacker, r, &websocket.AcceptOptions{
 		InsecureSkipVerify: true, // the origin is checked above
-		OnPingReceived:     func(ctx context.Context, _ []byte) bool { s.slow(ctx); return true },
-		OnPongReceived:     func(ctx context.Context, _ []byte) { s.slow(ctx) },
+		OnPingReceived:     func(ctx context.Context, _ []byte) bool { s.throttle(ctx); return true },
+		OnPongReceived:     func(ctx context.Context, _ []byte) { s.throttle(ctx) },
 	})
 	if err != nil { // Accept has answered
 		level := slog.LevelDebug
@@ -83,7 +83,7 @@ func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 	s.conn, s.raw = conn, hijacker.Conn
 	s.ctx, s.cancel = context.WithCancel(context.WithoutCancel(r.Context()))
 
-	joined, admitted := h.roster.join(s, h.config.MaxConns, h.config.MaxConnsPerIP)
+	joined, admitted := h.sessions.join(s, h.config.MaxConns, h.config.MaxConnsPerIP)
 	if !joined {
 		s.close(websocket.StatusGoingAway, errShuttingDown.Message)
 		return
@@ -92,13 +92,13 @@ func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *session) run(admitted bool) {
-	defer s.handler.roster.leave(s)
+	defer s.handler.sessions.leave(s)
 	var relay sync.WaitGroup
 	defer relay.Wait()
 
 	var feed feed
 	if admitted {
-		s.handler.crew.run(func() { feed, admitted = s.authenticate() })
+		s.handler.workers.run(func() { feed, admitted = s.authenticate() })
 	} else {
 		s.close(closeTooManyConns, "Too many connections from this address, or to this server. Close one, or try again later.")
 	}
@@ -118,8 +118,8 @@ func (s *session) serveRequests() {
 	defer idle.Stop()
 	pings := keepalive.Start(s.conn.Ping)
 	defer pings.Stop()
-	// The loop must not allocate. During a collection, each goroutine that does is
-	// given a large share of the work, and a crowd of them would stall play.
+	// The loop must not allocate. A goroutine that allocates during a garbage
+	// collection must assist it, and thousands doing so would stall play.
 	var message *bytes.Buffer
 	serve := func() { s.serve(message) }
 	for last := time.Now(); ; last = time.Now() {
@@ -130,12 +130,12 @@ func (s *session) serveRequests() {
 		if timeout > 0 {
 			idle.Reset(timeout)
 		}
-		pings.Postpone() // the answer will do as well
-		s.slow(s.ctx)
+		pings.Postpone() // the answer keeps the connection alive
+		s.throttle(s.ctx)
 		if time.Since(last) < busyGap {
 			serve()
 		} else {
-			s.handler.crew.run(serve)
+			s.handler.workers.run(serve)
 		}
 	}
 }
@@ -164,27 +164,28 @@ func (s *session) read() (*bytes.Buffer, bool) {
 	}
 	if err != nil || s.closing.Load() {
 		inbound.put(message)
-		// Unless the peer broke the framing, a close frame has already gone or cannot.
+		// This code reaches only a peer that broke the framing. Any other has been
+		// sent a close frame already, or has disconnected.
 		s.close(websocket.StatusProtocolError, "No more can be read.")
 		return nil, false
 	}
-	s.heard.Add(1)
+	s.received.Add(1)
 	return message, true
 }
 
-// slow holds up a socket that sends too fast. Its messages wait in the network.
-func (s *session) slow(ctx context.Context) {
-	if s.pace.take() > 0 {
+// throttle delays a socket that sends too fast. Its messages wait in the network.
+func (s *session) throttle(ctx context.Context) {
+	if s.limit.take() > 0 {
 		s.handler.counts.slowed.Add(1)
-		_ = s.pace.limiter.Wait(ctx) // what follows notices if ctx has ended
+		_ = s.limit.limiter.Wait(ctx) // if ctx has ended, the next read or write fails
 	}
 }
 
-// send takes the turn and writes the outbound buffer that build returns, unless
+// send locks sendMu and writes the outbound buffer that build returns, unless
 // that is nil. Once the socket is closing, build is not called.
 func (s *session) send(build func() *bytes.Buffer) {
-	s.turn <- struct{}{}
-	defer func() { <-s.turn }()
+	s.sendMu <- struct{}{}
+	defer func() { <-s.sendMu }()
 	if s.closing.Load() {
 		return
 	}
@@ -205,23 +206,23 @@ func (s *session) write(message []byte) error {
 	return s.conn.Write(context.Background(), websocket.MessageText, message)
 }
 
-// close lets the request under way be answered, tells the peer why the socket
+// close waits for the current request to be answered, tells the peer why the socket
 // ends, and drops it. Only the first call counts; the rest return at once. The
 // reason must fit a close frame's 123 bytes.
 func (s *session) close(code websocket.StatusCode, reason string) {
 	if s.closing.Swap(true) {
 		return
 	}
-	s.handler.roster.unseat(s)
+	s.handler.sessions.unbindAgent(s)
 	s.handler.config.Logger.DebugContext(s.ctx, "hollowsws: closing", "addr", s.addr, "code", int(code), "reason", reason)
 	defer time.AfterFunc(closeGrace, s.drop).Stop()
-	s.turn <- struct{}{}
-	<-s.turn
+	s.sendMu <- struct{}{}
+	<-s.sendMu
 	_ = s.conn.Close(code, reason) // the peer need not answer
 	s.drop()
 }
 
-// drop ends the socket with no handshake, and wakes all that wait on it.
+// drop ends the socket with no handshake, and unblocks its readers and writers.
 func (s *session) drop() {
 	s.cancel()
 	_ = s.raw.Close()

@@ -59,9 +59,9 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("the Messages API answered %d: %.300q", e.Status, e.Message)
 }
 
-// Lasting reports whether asking again is useless, as with a wrong key or model,
+// Permanent reports whether asking again is useless, as with a wrong key or model,
 // or a spending limit that holds for the rest of the month.
-func (e *Error) Lasting() bool {
+func (e *Error) Permanent() bool {
 	if e.Code == "enforced_spend_limit_reached" {
 		return true
 	}

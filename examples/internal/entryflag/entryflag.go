@@ -117,7 +117,7 @@ func (f *Flags) check() error {
 	return nil
 }
 
-// checkWorld refuses a start that would give away entry, or sell a payment twice.
+// checkWorld refuses a start that would give away entry, or let a payment be spent twice.
 func (f *Flags) checkWorld(db *database.DB, stored database.Terms) error {
 	switch {
 	case f.paid() && db.InMemory():

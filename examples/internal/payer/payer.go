@@ -26,7 +26,7 @@ const (
 	feeMarketTx  = 2 // the type of an EIP-1559 transaction
 )
 
-// maxGasCost, 1 MON, keeps a node's wild estimate from emptying the wallet.
+// maxGasCost, 1 MON, keeps a node's wrong estimate from emptying the wallet.
 var maxGasCost = big.NewInt(1e18)
 
 // A Payer spends from one wallet.
@@ -61,7 +61,7 @@ func ParseRecipient(text string) (ethrpc.Address, error) {
 // A Transaction is signed, and ready to send.
 type Transaction ethrpc.Data
 
-// Hash returns the name that the chain knows it by.
+// Hash returns the transaction's hash.
 func (tx Transaction) Hash() ethrpc.Hash { return ethrpc.Hash(crypto.Keccak256Hash(tx)) }
 
 // EntryFee returns a treasury contract's price, or nil if the address has no entryFee().
@@ -129,11 +129,11 @@ func (p *Payer) Sign(ctx context.Context, m ethrpc.Message) (_ Transaction, err 
 		return nil, fmt.Errorf("%v holds %s, and needs %s with gas", p.key, ethrpc.FormatAmount(&balance.Int), ethrpc.FormatAmount(total))
 	}
 	noAccessList := []any{}
-	return p.seal(p.chainID, &nonce.Int, &tip.Int, maxPrice, limit, to, value, []byte(m.Data), noAccessList)
+	return p.signFields(p.chainID, &nonce.Int, &tip.Int, maxPrice, limit, to, value, []byte(m.Data), noAccessList)
 }
 
-// seal signs the fields of an EIP-1559 transaction.
-func (p *Payer) seal(fields ...any) (Transaction, error) {
+// signFields signs the fields of an EIP-1559 transaction.
+func (p *Payer) signFields(fields ...any) (Transaction, error) {
 	private, err := crypto.HexToECDSA(p.key.Secret()[2:])
 	if err != nil {
 		return nil, err
@@ -158,7 +158,7 @@ var ErrReverted = errors.New("the transaction was reverted")
 // for it to be final.
 func (p *Payer) Settle(ctx context.Context, tx Transaction) (*ethrpc.Receipt, error) {
 	for deadline := time.Now().Add(patience); ; {
-		receipt, err := p.push(ctx, tx)
+		receipt, err := p.trySettle(ctx, tx)
 		switch {
 		case err == nil && receipt.Succeeded():
 			return receipt, nil
@@ -175,8 +175,8 @@ func (p *Payer) Settle(ctx context.Context, tx Transaction) (*ethrpc.Receipt, er
 	}
 }
 
-// push returns tx's final receipt, or else why there is none yet.
-func (p *Payer) push(ctx context.Context, tx Transaction) (*ethrpc.Receipt, error) {
+// trySettle sends tx if needed, and returns its final receipt or why there is none yet.
+func (p *Payer) trySettle(ctx context.Context, tx Transaction) (*ethrpc.Receipt, error) {
 	var final struct{ Number ethrpc.Quantity }
 	if err := p.node.Call(ctx, &final, "eth_getBlockByNumber", "finalized", false); err != nil {
 		return nil, err

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// grace is how long clients have to finish once a server is stopping.
-const grace = 3 * time.Second
+// shutdownTimeout is how long clients have to finish once a server is stopping.
+const shutdownTimeout = 3 * time.Second
 
 // A World is a live game, such as a realm.
 type World interface {
@@ -86,7 +86,7 @@ func (s Server) Run(ctx context.Context) error {
 
 	<-ctx.Done()
 	err = shutDown(append([]Adapter{server}, s.Adapters...))
-	_ = server.Close() // drops whoever outstayed the grace
+	_ = server.Close() // drops the connections that are still open
 	stopWorlds()
 	return errors.Join(group.Wait(), err)
 }
@@ -98,10 +98,10 @@ func (s Server) listen() (net.Listener, error) {
 	return net.Listen("tcp", s.Addr)
 }
 
-// shutDown stops the adapters together. A client that outstays the grace is no
-// failure of the server's.
+// shutDown stops the adapters together. It is not an error if a client is
+// still connected after shutdownTimeout.
 func shutDown(adapters []Adapter) error {
-	ctx, cancel := context.WithTimeout(context.Background(), grace)
+	ctx, cancel := context.WithTimeout(context.Background(), shutdownTimeout)
 	defer cancel()
 	var group errgroup.Group
 	for _, adapter := range adapters {

@@ -9,7 +9,7 @@ import (
 // maxEntries bounds each cache. The default content needs a few hundred.
 const maxEntries = 4096
 
-// A cache is a bounded map for many readers. Once full it starts again.
+// A cache is a bounded map for many readers. It is cleared when it is full.
 type cache[K comparable, V any] struct {
 	mu      sync.RWMutex
 	entries map[K]V
@@ -31,7 +31,7 @@ func (c *cache[K, V]) store(key K, value V) {
 	c.entries[key] = value
 }
 
-// A memo remembers the JSON of a type that takes few values.
+// A memo caches the JSON of a type that takes few values.
 type memo[T comparable] struct{ cache[T, []byte] }
 
 func (m *memo[T]) append(buf []byte, v T) []byte {
@@ -43,18 +43,18 @@ func (m *memo[T]) append(buf []byte, v T) []byte {
 	return append(buf, encoded...)
 }
 
-// A zoneCache remembers, by zone id, the fields that all agents see alike.
+// A zoneCache caches, by zone id, the fields that are the same for all agents.
 type zoneCache struct{ cache[string, *encodedZone] }
 
 type encodedZone struct {
-	view    hollows.ZoneView
-	opening []byte
+	view   hollows.ZoneView
+	prefix []byte
 }
 
-// opening returns the zone's object up to its "gates" field.
-func (c *zoneCache) opening(z *hollows.ZoneView) []byte {
-	if known, ok := c.load(z.ID); ok && sameOpening(&known.view, z) {
-		return known.opening
+// prefix returns the zone's object up to its "gates" field.
+func (c *zoneCache) prefix(z *hollows.ZoneView) []byte {
+	if known, ok := c.load(z.ID); ok && samePrefix(&known.view, z) {
+		return known.prefix
 	}
 	buf := text(nil, `{"id":`, z.ID)
 	buf = text(buf, `,"name":`, z.Name)
@@ -63,18 +63,18 @@ func (c *zoneCache) opening(z *hollows.ZoneView) []byte {
 	buf = list(buf, `,"mobs":`, z.Mobs, appendMarshalled)
 	buf = list(buf, `,"resources":`, z.Resources, appendMarshalled)
 	buf = list(buf, `,"shop":`, z.Shop, appendMarshalled)
-	c.store(z.ID, &encodedZone{view: *z, opening: buf})
+	c.store(z.ID, &encodedZone{view: *z, prefix: buf})
 	return buf
 }
 
-// sameOpening relies on a world giving all views of a zone the same lists.
-func sameOpening(a, b *hollows.ZoneView) bool {
+// samePrefix relies on a world giving all views of a zone the same lists.
+func samePrefix(a, b *hollows.ZoneView) bool {
 	return a.Name == b.Name && a.DangerLevel == b.DangerLevel &&
 		sameList(a.ConnectedZones, b.ConnectedZones) && sameList(a.Mobs, b.Mobs) &&
 		sameList(a.Resources, b.Resources) && sameList(a.Shop, b.Shop)
 }
 
-// sameList reports whether a and b are one list in memory, or both empty alike.
+// sameList reports whether a and b are one list in memory, or both empty in the same way (nil or not).
 func sameList[T any](a, b []T) bool {
 	if len(a) == 0 || len(b) == 0 {
 		return len(a) == len(b) && (a == nil) == (b == nil)

@@ -70,7 +70,7 @@ func appendAgent(buf []byte, a *hollows.AgentView) []byte {
 }
 
 func (e *Encoder) appendZone(buf []byte, z *hollows.ZoneView) []byte {
-	buf = append(buf, e.zones.opening(z)...)
+	buf = append(buf, e.zones.prefix(z)...)
 	buf = list(buf, `,"gates":`, z.Gates, e.appendGate)
 	buf = list(buf, `,"nearbyPlayers":`, z.NearbyPlayers, appendNearby)
 	return append(buf, '}')

@@ -13,30 +13,30 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/hollows/wallet"
+	"github.com/agentworlds/agentworlds/internal/retry"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 )
 
-// connecting is how many agents register and connect at a time.
-const connecting = 64
+// maxConnecting is how many agents register and connect at a time.
+const maxConnecting = 64
 
-type crowd []*agent
+type agentGroup []*agent
 
-func connect(ctx context.Context, p plan) (crowd, error) {
+func connect(ctx context.Context, p plan) (agentGroup, error) {
 	key, err := wallet.NewKey()
 	if err != nil {
 		return nil, err
 	}
-	config := hollowsws.ClientConfig{HTTPClient: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: connecting}}}
+	config := hollowsws.ClientConfig{HTTPClient: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: maxConnecting}}}
 	defer config.HTTPClient.CloseIdleConnections()
 
-	agents, family := make(crowd, p.agents), rand.Text()[:6]
+	agents, namePrefix := make(agentGroup, p.agents), rand.Text()[:6]
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(connecting)
+	group.SetLimit(maxConnecting)
 	for i := 0; i < p.agents && ctx.Err() == nil; i++ {
 		group.Go(func() error {
-			registration, err := hollowsws.Register(ctx, p.url, fmt.Sprint(family, " ", i), key, config)
+			registration, err := hollowsws.Register(ctx, p.url, fmt.Sprint(namePrefix, " ", i), key, config)
 			if err == nil {
 				agents[i], err = dial(ctx, p.url, registration.Key)
 			}
@@ -50,12 +50,12 @@ func connect(ctx context.Context, p plan) (crowd, error) {
 		agents.close()
 		return nil, cmp.Or(err, context.Cause(ctx))
 	}
-	// Agents with neighbouring ids share a page of the database, so in that order they would flatter it.
+	// Agents with neighbouring ids share a page of the database, so that order would understate its cost.
 	mathrand.Shuffle(len(agents), func(i, j int) { agents[i], agents[j] = agents[j], agents[i] })
 	return agents, nil
 }
 
-func (c crowd) close() {
+func (c agentGroup) close() {
 	for _, a := range c {
 		if a != nil {
 			_ = a.conn.CloseNow()
@@ -63,15 +63,15 @@ func (c crowd) close() {
 	}
 }
 
-// play spreads the agents' turns evenly over each period. A reply is timed from
-// when its request was due, so a stall counts against every turn that it delays.
-// If ctx ends, the result is of the turns so far.
-func (c crowd) play(ctx context.Context, p plan) (result, error) {
+// play spreads the agents' requests evenly over each period. A reply is timed from
+// when its request was due, so a stall counts against every request that it delays.
+// If ctx ends, the result is of the requests so far.
+func (c agentGroup) play(ctx context.Context, p plan) (result, error) {
 	group, playing := errgroup.WithContext(ctx)
 	defer context.AfterFunc(playing, c.close)()
-	// Only agents that owe a turn have a goroutine, or our own garbage collector
+	// Only agents with a request due have a goroutine, or our own garbage collector
 	// would be much of what is measured.
-	owed, results := make([]atomic.Int64, len(c)), make([]result, len(c))
+	backlog, results := make([]atomic.Int64, len(c)), make([]result, len(c))
 	start := time.Now()
 	for turn := 0; playing.Err() == nil; turn++ {
 		i, round := turn%len(c), turn/len(c)
@@ -79,12 +79,12 @@ func (c crowd) play(ctx context.Context, p plan) (result, error) {
 		if due.Sub(start) >= p.duration {
 			break
 		}
-		if program.Sleep(playing, time.Until(due)) != nil || owed[i].Add(1) > 1 {
+		if retry.Sleep(playing, time.Until(due)) != nil || backlog[i].Add(1) > 1 {
 			continue
 		}
 		group.Go(func() error {
-			for more := true; more; more, due = owed[i].Add(-1) > 0, due.Add(p.every) {
-				succeeded, err := c[i].turn()
+			for more := true; more; more, due = backlog[i].Add(-1) > 0, due.Add(p.every) {
+				succeeded, err := c[i].request()
 				if err != nil {
 					return fmt.Errorf("agent %d: %w", i+1, err)
 				}

@@ -23,9 +23,9 @@ import (
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 )
 
-// A rig is a handler on an in-memory network and a fake clock. Its bubble fails
+// A serverFixture is a handler on an in-memory network and a fake clock. Its bubble fails
 // the test if any goroutine outlives it.
-type rig struct {
+type serverFixture struct {
 	*testing.T
 	realm     *realm.Realm
 	stopRealm context.CancelFunc
@@ -35,14 +35,14 @@ type rig struct {
 	noPongs   bool   // whether new peers ignore WebSocket pings
 }
 
-type rigConfig struct {
+type serverConfig struct {
 	hollowsws.Config
 	Realm realm.Config
 	Store realm.Store // nil for none
 	Mount func(http.Handler) http.Handler
 }
 
-func withRig(t *testing.T, config rigConfig, test func(*rig)) {
+func withServer(t *testing.T, config serverConfig, test func(*serverFixture)) {
 	t.Helper()
 	synctest.Test(t, func(t *testing.T) {
 		config.Realm.Seed = 1
@@ -59,7 +59,7 @@ func withRig(t *testing.T, config rigConfig, test func(*rig)) {
 			addr, _ := netip.ParseAddr(r.Header.Get("X-Real-Ip"))
 			return addr
 		}
-		r := &rig{T: t, realm: world, stopRealm: stop, handler: hollowsws.NewHandler(world, config.Config), listener: memnet.Listen()}
+		r := &serverFixture{T: t, realm: world, stopRealm: stop, handler: hollowsws.NewHandler(world, config.Config), listener: memnet.Listen()}
 		defer r.handler.Close()
 		server := &http.Server{Handler: r.handler}
 		if config.Mount != nil {
@@ -72,30 +72,30 @@ func withRig(t *testing.T, config rigConfig, test func(*rig)) {
 	})
 }
 
-// rigVerifier accepts the signature that rigEntry makes.
-type rigVerifier struct{}
+// fakeVerifier accepts the signature that plainEntry makes.
+type fakeVerifier struct{}
 
-func (rigVerifier) Verify(_ context.Context, address, message, signature string) error {
+func (fakeVerifier) Verify(_ context.Context, address, message, signature string) error {
 	if signature != address+" signed "+message {
 		return errors.New("forged")
 	}
 	return nil
 }
 
-const rigWallet = "0x00000000000000000000000000000000000000Ab"
+const testWallet = "0x00000000000000000000000000000000000000Ab"
 
-func rigEntry(name string) string {
-	signature := rigWallet + ` signed Enter The Hollows as "` + name + `" on chain 143`
-	return fmt.Sprintf(`{"name":%q,"walletAddress":%q,"signature":%q}`, name, rigWallet, signature)
+func plainEntry(name string) string {
+	signature := testWallet + ` signed Enter The Hollows as "` + name + `" on chain 143`
+	return fmt.Sprintf(`{"name":%q,"walletAddress":%q,"signature":%q}`, name, testWallet, signature)
 }
 
-type rigResponse struct {
+type httpResponse struct {
 	status int
 	header http.Header
 	body   string
 }
 
-func (r *rig) request(method, path, body string) rigResponse {
+func (r *serverFixture) request(method, path, body string) httpResponse {
 	r.Helper()
 	request, err := http.NewRequestWithContext(r.Context(), method, "http://hollows.test"+path, strings.NewReader(body))
 	require.NoError(r, err)
@@ -105,17 +105,17 @@ func (r *rig) request(method, path, body string) rigResponse {
 	defer response.Body.Close()
 	data, err := io.ReadAll(response.Body)
 	require.NoError(r, err)
-	return rigResponse{response.StatusCode, response.Header, string(data)}
+	return httpResponse{response.StatusCode, response.Header, string(data)}
 }
 
-func (r *rig) enrol(name string) (key string) {
+func (r *serverFixture) enrol(name string) (key string) {
 	r.Helper()
 	account, err := r.realm.Enrol(r.Context(), realm.Enrolment{Name: name})
 	require.NoError(r, err)
 	return account.Key
 }
 
-func (r *rig) stats() hollowsws.Stats {
+func (r *serverFixture) stats() hollowsws.Stats {
 	synctest.Wait()
 	return r.handler.Stats()
 }
@@ -137,7 +137,7 @@ type peerMessage struct {
 	raw                        string
 }
 
-func (r *rig) tryDial(path string, header http.Header) (*peer, error) {
+func (r *serverFixture) tryDial(path string, header http.Header) (*peer, error) {
 	header.Set("X-Real-Ip", r.from)
 	pongs := !r.noPongs
 	conn, _, err := websocket.Dial(r.Context(), "ws://hollows.test"+path, &websocket.DialOptions{
@@ -154,7 +154,7 @@ func (r *rig) tryDial(path string, header http.Header) (*peer, error) {
 }
 
 // dial returns a peer that reads nothing, not even a ping, until it listens.
-func (r *rig) dial() *peer {
+func (r *serverFixture) dial() *peer {
 	r.Helper()
 	p, err := r.tryDial("/?mode=agent", http.Header{})
 	require.NoError(r, err)
@@ -188,7 +188,7 @@ func (p *peer) greet(auth string) *peer {
 	return p
 }
 
-func (r *rig) join(key string) *peer {
+func (r *serverFixture) join(key string) *peer {
 	r.Helper()
 	return r.dial().greet(peerAuth(key)).listen()
 }

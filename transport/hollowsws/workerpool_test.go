@@ -9,28 +9,28 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestACrewShrinksToWhatTheWorkNeeds(t *testing.T) {
+func TestWorkerPoolShrinksAfterABurst(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var c crew
+		var p workerPool
 		idle := func() int {
 			synctest.Wait()
-			c.mu.Lock()
-			defer c.mu.Unlock()
-			return len(c.idle)
+			p.mu.Lock()
+			defer p.mu.Unlock()
+			return len(p.idle)
 		}
-		var rush sync.WaitGroup
+		var burst sync.WaitGroup
 		for range 100 {
-			rush.Go(func() { c.run(func() { time.Sleep(time.Minute) }) })
+			burst.Go(func() { p.run(func() { time.Sleep(time.Minute) }) })
 		}
-		rush.Wait()
+		burst.Wait()
 		assert.Equal(t, 100, idle())
 
 		for range 200 {
-			c.run(func() { time.Sleep(handPatience / 100) })
+			p.run(func() { time.Sleep(workerIdleTimeout / 100) })
 		}
 		assert.Equal(t, 1, idle())
 
-		time.Sleep(handPatience)
+		time.Sleep(workerIdleTimeout)
 		assert.Zero(t, idle())
 	})
 }

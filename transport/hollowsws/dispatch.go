@@ -23,7 +23,7 @@ func (s *session) answer(message []byte) (out *bytes.Buffer) {
 	}
 	if err != nil {
 		s.handler.counts.errors.Add(1)
-		failed := s.handler.public(s.ctx, err)
+		failed := s.handler.clientError(s.ctx, err)
 		out = encode(errorMessage{Type: typeError, ID: request.ID, Error: failed.Message, failure: failureOf(failed)})
 	}
 	return out
@@ -93,7 +93,7 @@ func (s *session) act(id json.RawMessage, action hollows.Action) (*bytes.Buffer,
 	} else {
 		return nil, err
 	}
-	return s.attach(encode(result), &reply.Observation), nil
+	return s.appendObservation(encode(result), &reply.Observation), nil
 }
 
 // pongResult is the same for every ping, so it is not encoded each time.
@@ -106,11 +106,11 @@ func (s *session) pong() (*bytes.Buffer, error) {
 	}
 	out := outbound.get()
 	out.WriteString(pongResult)
-	return s.attach(out, &observation), nil
+	return s.appendObservation(out, &observation), nil
 }
 
-// attach adds an "observation" field to the JSON object that ends out.
-func (s *session) attach(out *bytes.Buffer, observation *hollows.Observation) *bytes.Buffer {
+// appendObservation adds an "observation" field to the JSON object that ends out.
+func (s *session) appendObservation(out *bytes.Buffer, observation *hollows.Observation) *bytes.Buffer {
 	out.Truncate(out.Len() - len("}"))
 	out.WriteString(`,"observation":`)
 	out.Write(s.handler.encoder.Append(out.AvailableBuffer(), observation))
@@ -131,7 +131,7 @@ func (s *session) sendObservation() (err error) {
 	return err
 }
 
-// relay passes on the realm's notices until the socket ends or the realm stops.
+// relay forwards the realm's notices until the socket ends or the realm stops.
 func (s *session) relay(feed feed) {
 	for notice := range feed.notices {
 		switch {
@@ -157,7 +157,7 @@ func encode(message any) *bytes.Buffer {
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false) // or an echoed id could grow sixfold
 	if err := encoder.Encode(message); err != nil {
-		panic(err) // no message holds a value that JSON lacks
+		panic(err) // every message type can be encoded
 	}
 	out.Truncate(out.Len() - len("\n"))
 	return out

@@ -20,29 +20,29 @@ import (
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 )
 
-const stageURL = "http://hollows.test/game/"
+const fixtureURL = "http://hollows.test/game/"
 
-var errStageDown = errors.New("the network is down")
+var errNetworkDown = errors.New("the network is down")
 
-// A stage is a real server on a fake clock, behind a network that a test can break.
-type stage struct {
+// A clientFixture is a real server on a fake clock, behind a network that a test can break.
+type clientFixture struct {
 	*testing.T
 	listener *memnet.Listener
 	realm    *realm.Realm
 	handler  atomic.Pointer[hollowsws.Handler]
 
-	down   atomic.Bool  // dials fail
-	deaf   atomic.Bool  // what the server sends is lost
-	writes atomic.Int64 // by clients; one for each message
+	down      atomic.Bool  // dials fail
+	dropReads atomic.Bool  // what the server sends is lost
+	writes    atomic.Int64 // by clients; one for each message
 
 	mu    sync.Mutex
 	conns []net.Conn
 	dials []time.Time
 }
 
-func onStage(t *testing.T, cfg realm.Config, test func(*stage)) {
+func withClientFixture(t *testing.T, cfg realm.Config, test func(*clientFixture)) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &stage{T: t, listener: memnet.Listen()}
+		s := &clientFixture{T: t, listener: memnet.Listen()}
 		s.newRealm(cfg)
 		mux := http.NewServeMux()
 		mux.HandleFunc("/game/", func(w http.ResponseWriter, r *http.Request) { s.handler.Load().ServeHTTP(w, r) })
@@ -54,7 +54,7 @@ func onStage(t *testing.T, cfg realm.Config, test func(*stage)) {
 }
 
 // newRealm serves a world that knows no earlier key.
-func (s *stage) newRealm(cfg realm.Config) {
+func (s *clientFixture) newRealm(cfg realm.Config) {
 	cfg.Seed = 1
 	world, err := realm.New(cfg)
 	require.NoError(s, err)
@@ -65,30 +65,30 @@ func (s *stage) newRealm(cfg realm.Config) {
 	s.handler.Store(handler)
 }
 
-func (s *stage) config(cfg hollowsws.ClientConfig) hollowsws.ClientConfig {
+func (s *clientFixture) config(cfg hollowsws.ClientConfig) hollowsws.ClientConfig {
 	cfg.HTTPClient = &http.Client{Transport: &http.Transport{DialContext: s.dialContext, DisableKeepAlives: true}}
 	return cfg
 }
 
-func (s *stage) enrol(name string) (key string) {
+func (s *clientFixture) enrol(name string) (key string) {
 	account, err := s.realm.Enrol(s.Context(), realm.Enrolment{Name: name})
 	require.NoError(s, err)
 	return account.Key
 }
 
-func (s *stage) dial(key string, cfg hollowsws.ClientConfig) *hollowsws.Client {
-	client, err := hollowsws.Dial(s.Context(), stageURL, key, s.config(cfg))
+func (s *clientFixture) dial(key string, cfg hollowsws.ClientConfig) *hollowsws.Client {
+	client, err := hollowsws.Dial(s.Context(), fixtureURL, key, s.config(cfg))
 	require.NoError(s, err)
 	s.Cleanup(func() { client.Close() })
 	return client
 }
 
-func (s *stage) join(name string) *hollowsws.Client {
+func (s *clientFixture) join(name string) *hollowsws.Client {
 	return s.dial(s.enrol(name), hollowsws.ClientConfig{})
 }
 
 // cut breaks every connection, forgets the dials so far, and lets both ends notice.
-func (s *stage) cut() {
+func (s *clientFixture) cut() {
 	s.mu.Lock()
 	for _, conn := range s.conns {
 		conn.Close()
@@ -98,41 +98,41 @@ func (s *stage) cut() {
 	synctest.Wait()
 }
 
-func (s *stage) dialTimes() []time.Time {
+func (s *clientFixture) dialTimes() []time.Time {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return slices.Clone(s.dials)
 }
 
-func (s *stage) dialContext(ctx context.Context, network, addr string) (net.Conn, error) {
+func (s *clientFixture) dialContext(ctx context.Context, network, addr string) (net.Conn, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.dials = append(s.dials, time.Now())
 	if s.down.Load() {
-		return nil, errStageDown
+		return nil, errNetworkDown
 	}
 	conn, err := s.listener.Dial(ctx, network, addr)
 	if err != nil {
 		return nil, err
 	}
 	s.conns = append(s.conns, conn)
-	return stageConn{conn, s}, nil
+	return faultyConn{conn, s}, nil
 }
 
-type stageConn struct {
+type faultyConn struct {
 	net.Conn
-	stage *stage
+	clientFixture *clientFixture
 }
 
-func (c stageConn) Read(p []byte) (int, error) {
+func (c faultyConn) Read(p []byte) (int, error) {
 	for {
-		if n, err := c.Conn.Read(p); err != nil || !c.stage.deaf.Load() {
+		if n, err := c.Conn.Read(p); err != nil || !c.clientFixture.dropReads.Load() {
 			return n, err
 		}
 	}
 }
 
-func (c stageConn) Write(p []byte) (int, error) {
-	c.stage.writes.Add(1)
+func (c faultyConn) Write(p []byte) (int, error) {
+	c.clientFixture.writes.Add(1)
 	return c.Conn.Write(p)
 }

@@ -1,7 +1,6 @@
 package hollowsws
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
+	"github.com/agentworlds/agentworlds/internal/fileformat"
 )
 
 var (
@@ -23,14 +23,14 @@ func badRequest(format string, args ...any) *hollows.Error {
 	return &hollows.Error{Code: hollows.ErrBadRequest, Message: fmt.Sprintf(format, args...)}
 }
 
-// failureOf rounds the wait up, so that a client which keeps to it is not early.
+// failureOf rounds the wait up, so that a client that waits that long is not too early.
 func failureOf(err *hollows.Error) failure {
 	return failure{Code: err.Code, RetryAfterMs: (err.RetryAfter + time.Millisecond - 1).Milliseconds()}
 }
 
-// public returns what a client may be told of err. An error that was not
-// written for players goes to the log instead.
-func (h *Handler) public(ctx context.Context, err error) *hollows.Error {
+// clientError returns the error to show a client for err. One that is not meant
+// for players is logged, and replaced by a generic one.
+func (h *Handler) clientError(ctx context.Context, err error) *hollows.Error {
 	if known, ok := errors.AsType[*hollows.Error](err); ok {
 		return known
 	}
@@ -42,18 +42,18 @@ func (h *Handler) public(ctx context.Context, err error) *hollows.Error {
 }
 
 func (h *Handler) logFailure(ctx context.Context, err error) {
-	if ctx.Err() == nil { // otherwise the client has only gone
+	if ctx.Err() == nil { // otherwise the client disconnected
 		h.config.Logger.ErrorContext(ctx, "hollowsws: request failed", "err", err)
 	}
 }
 
-// decode reads a client's JSON, and words any error for that client. The fields
-// beside one of the wrong type are still filled in.
+// decode unmarshals a client's JSON, and returns errors that can be shown to it.
+// If one field has the wrong type, the others are still filled in.
 func decode(data []byte, into any) error {
 	if !utf8.Valid(data) { // an id is echoed, and a text frame must be UTF-8
 		return errNotJSON
 	}
-	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), into)
+	err := json.Unmarshal(fileformat.TrimBOM(data), into)
 	if err == nil || errors.As(err, new(*hollows.Error)) {
 		return err
 	}

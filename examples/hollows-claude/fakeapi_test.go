@@ -17,12 +17,12 @@ import (
 )
 
 const (
-	standInKey = "stand-in-key"
+	standInKey = "fake API-key"
 	olderModel = "a-model-without-effort"
 	thought    = `{"type":"thinking","thinking":"","signature":"c2ln"},{"type":"text","text":"Hm."}`
 )
 
-// A turn is one question to the stand-in for the Messages API.
+// A turn is one question to the fake Messages API.
 type turn struct {
 	http.ResponseWriter `json:"-"`
 	done                <-chan struct{} // closed if the agent stops waiting
@@ -67,7 +67,7 @@ type messagesRequest struct {
 	TopK         *float64 `json:"top_k"`
 }
 
-// thinkingTokens is what the stand-in spends, out of max_tokens, at each effort.
+// thinkingTokens is what the fake API spends, out of max_tokens, at each effort.
 var thinkingTokens = map[string]int{"low": 2000, "medium": 4000, "high": 8000, "": 8000}
 
 // fault returns why the API would answer 400, or "".
@@ -89,8 +89,8 @@ func (r messagesRequest) fault() string {
 	return ""
 }
 
-// standIn refuses what the API would, and leaves other answers to a script.
-func standIn(t *testing.T, script func(turn)) http.Handler {
+// fakeAPI refuses what the API would, and leaves other answers to a script.
+func fakeAPI(t *testing.T, script func(turn)) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		assert.Equal(t, "POST /v1/messages", r.Method+" "+r.URL.Path)
 		assert.Equal(t, standInKey, r.Header.Get("X-Api-Key"))
