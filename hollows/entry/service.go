@@ -183,8 +183,7 @@ func (s *Service) checkPayment(ctx context.Context, r Request) (realm.Claim, err
 		return realm.Claim{}, nil
 	}
 	// Check that the name is free before asking for payment.
-	_, err := s.realm.Enrol(ctx, realm.Enrolment{Name: r.Name, Claim: realm.Claim{ID: "none"}})
-	if !errors.Is(err, realm.ErrClaimSpent) {
+	if err := s.realm.CheckName(ctx, r.Name); err != nil {
 		return realm.Claim{}, err
 	}
 	claim, err := s.config.Payments.CheckPayment(ctx, r.owner(), r.TxHash)

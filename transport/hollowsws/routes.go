@@ -58,8 +58,7 @@ func (h *Handler) serveGuilds(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h *Handler) serveHealth(w http.ResponseWriter, r *http.Request) {
-	// Looking up no key is the cheapest question that only a working realm answers.
-	if _, err := h.realm.Authenticate(r.Context(), ""); !errors.Is(err, realm.ErrUnknownKey) {
+	if err := h.realm.Health(r.Context()); err != nil {
 		writeError(w, http.StatusServiceUnavailable, h.clientError(r.Context(), err))
 		return
 	}
