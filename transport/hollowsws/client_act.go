@@ -104,6 +104,9 @@ func newActionRequest(serial int64, action hollows.Action) (outgoing, error) {
 		hollows.Action
 	}{envelope{Type: typeAction, ID: id}, action}
 	if action.Name == hollows.ActionCombat {
+		if _, err := action.Move.Stance.MarshalText(); err != nil { // a Move's JSON would omit it
+			return outgoing{}, err
+		}
 		message = struct {
 			envelope
 			CombatID string `json:"combatId"`
