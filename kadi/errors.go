@@ -18,7 +18,7 @@ var (
 	ErrRefused      = errors.New("refused by the broker")
 	ErrNoProvider   = errors.New("no such provider")
 	ErrProviderGone = errors.New("the provider left before it answered")
-	ErrToolFailed   = errors.New("the tool failed")
+	ErrToolFailed   = tool.ErrFailed
 	ErrTooLarge     = wire.ErrTooLarge
 )
 

@@ -111,11 +111,11 @@ func call[Out any](ctx context.Context, b *bot, name string, input any) (Out, er
 	}
 }
 
-// refused tells the game's own answers from trouble on the way to it. Only
-// their text is sure to survive a transport. An unknown tool is no refusal: a
-// broker that has just restarted says so until the game is back.
+// refused tells the game's own answers from trouble on the way to it. An
+// unknown tool is not a refusal: a broker that has just restarted says so
+// until the game is back.
 func refused(err error) bool {
-	return errors.Is(err, tool.ErrInvalidInput) || errors.Is(err, tool.ErrPanic) || toolwire.IsRefusal(err.Error())
+	return errors.Is(err, tool.ErrInvalidInput) || errors.Is(err, tool.ErrPanic) || errors.Is(err, tool.ErrFailed)
 }
 
 func (b *bot) sleep(ctx context.Context, d time.Duration) error {

@@ -1,7 +1,12 @@
 package simpleminer_test
 
 import (
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -42,4 +47,32 @@ func BenchmarkTools(b *testing.B) {
 			}
 		}
 	})
+}
+
+// BenchmarkRecording plays three games in turns: plain, recorded and kept in a file.
+// In a round an agent queues a MOVE and reads its status by tool calls, and one
+// step passes. It reports the throughput of the last two as a share of the first.
+func BenchmarkRecording(b *testing.B) {
+	plain, recorded := newRig(b, simpleminer.Config{}), newRig(b, simpleminer.Config{Record: io.Discard})
+	game, err := simpleminer.Open(b.Context(), filepath.Join(b.TempDir(), "world.json"), simpleminer.Config{})
+	require.NoError(b, err)
+	durable := rig{game, b, b.Context()}
+	durable.call("spawn_agent", `{"name":"Ada","x":0,"y":0,"z":70}`)
+
+	var rounds [3][]time.Duration
+	for b.Loop() {
+		for i, r := range []rig{plain, recorded, durable} {
+			began := time.Now()
+			for range 20 {
+				r.queue("MOVE", `{"x":0.5,"y":0.5,"z":70}`)
+				r.pass(agentcmd.Frame)
+				r.call("get_agent_status", `{"agent_id":1,"since":1000000000}`)
+			}
+			rounds[i] = append(rounds[i], time.Since(began))
+		}
+	}
+	median := func(times []time.Duration) float64 { slices.Sort(times); return float64(times[len(times)/2]) }
+	b.ReportMetric(median(rounds[0])/median(rounds[1]), "recorded/plain")
+	b.ReportMetric(median(rounds[0])/median(rounds[2]), "durable/plain")
+	require.NoError(b, errors.Join(recorded.Close(), durable.Close()))
 }

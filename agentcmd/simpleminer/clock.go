@@ -2,59 +2,76 @@ package simpleminer
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"io"
 	"time"
 
 	"github.com/agentworlds/agentworlds/agentcmd"
-	"github.com/agentworlds/agentworlds/agentcmd/voxel"
 )
 
 // maxLag is the most real time that Run makes up at once. Beyond it a game
 // slows down, rather than fall further behind with each attempt to catch up.
 const maxLag = time.Second
 
-// Run passes time by the real clock until ctx ends, and then returns nil. That
-// ends every subscription; the world can still be read and saved. It can be
-// called once.
+// commitSteps is the most steps that busy agents take between two commits.
+const commitSteps = 60
+
+// Run passes time by the real clock until ctx ends or the game stops. It then
+// calls [Game.Close] and returns its error. It can be called once.
 func (g *Game) Run(ctx context.Context) error {
-	if err := g.Edit(g.start); err != nil {
+	if err := g.update(g.life.Start); err != nil {
 		return err
 	}
-	defer g.stop()
 	ticker := time.NewTicker(agentcmd.Frame)
 	defer ticker.Stop()
+	if g.config.ManualClock {
+		ticker.Stop()
+	}
 	for last := time.Now(); ; {
 		select {
 		case <-ctx.Done():
-			return nil
+			return g.Close()
+		case <-g.stopped:
+			return g.Close()
 		case <-ticker.C:
 		}
 		elapsed := time.Since(last)
 		last = last.Add(elapsed)
 		if elapsed > maxLag {
-			g.View(func(*voxel.World) { g.stats.Lost += elapsed - maxLag })
+			g.mu.Lock()
+			g.stats.Lost += elapsed - maxLag
+			g.mu.Unlock()
 		}
-		_ = g.Advance(ctx, time.Duration(float64(min(elapsed, maxLag))*g.speed)) // fails only once ctx has ended
+		_ = g.advance(ctx, time.Duration(float64(min(elapsed, maxLag))*g.config.Speed)) // the select sees why it failed
 	}
 }
 
-func (g *Game) start(*voxel.World) error {
-	if g.running {
-		return errors.New("simpleminer: Run was called twice")
-	}
-	g.running = true
-	return nil
+// Close stops the game, and ends every subscription and the recording. The world
+// can still be read and saved. For a game from [Open], it leaves a save in the file
+// and unlocks it, or returns [ErrWrite]. Later calls return the same error.
+func (g *Game) Close() error { return g.close() }
+
+func (g *Game) shutDown() error {
+	g.mu.Lock()
+	g.stopLocked()
+	err := g.file.Close(func(to io.Writer) error { return writeSave(to, g.world, g.requests.All()) })
+	g.mu.Unlock()
+	g.flushRecording()
+	return err
 }
 
-func (g *Game) stop() {
+func (g *Game) stopLocked() {
+	if g.life.Err() == nil {
+		g.life.Stop()
+		close(g.stopped)
+		g.events.Close()
+	}
+}
+
+func (g *Game) hasStopped() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.stopped = true
-	for id := range g.watched {
-		g.wake(id)
-	}
-	g.events.Close()
+	return g.life.Err() != nil
 }
 
 // Advance passes game time as fast as it can, in steps of [agentcmd.Frame], and
@@ -64,28 +81,39 @@ func (g *Game) Advance(ctx context.Context, d time.Duration) error {
 	if d < 0 {
 		return fmt.Errorf("%w: the duration %v is negative", agentcmd.ErrBadInput, d)
 	}
+	if err := g.advance(ctx, d); err != nil {
+		return err
+	}
+	return g.update(func() error { return nil }) // commits the last steps
+}
+
+func (g *Game) advance(ctx context.Context, d time.Duration) error {
 	for ; d > 0; d -= agentcmd.Frame {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if err := g.pass(min(d, agentcmd.Frame)); err != nil {
+		if err := g.step(min(d, agentcmd.Frame)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// pass takes at most one frame of time.
-func (g *Game) pass(d time.Duration) error {
-	return g.Edit(func(w *voxel.World) error {
-		if g.owed += d; g.owed < agentcmd.Frame {
-			return nil
-		}
-		g.owed -= agentcmd.Frame
-		g.stats.Steps++
-		if report := w.Advance(agentcmd.Frame); len(report.Outcomes)+len(report.Events) > 0 {
-			g.tell(Event{Outcomes: report.Outcomes, Changes: report.Events})
-		}
+// step adds at most one frame of time, and steps the world if a whole one has passed.
+func (g *Game) step(d time.Duration) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if err := g.errLocked(); err != nil {
+		return err
+	}
+	if g.accumulator += d; g.accumulator < agentcmd.Frame {
 		return nil
-	})
+	}
+	g.accumulator -= agentcmd.Frame
+	g.stats.Steps++
+	events := g.world.Advance(agentcmd.Frame).Events
+	if len(events) == 0 && (g.stats.Steps%commitSteps != 0 || g.world.Idle()) {
+		return nil
+	}
+	return g.commitLocked(events)
 }

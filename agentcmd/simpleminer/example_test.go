@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -72,4 +73,23 @@ func ExampleGame_Console() {
 	// Output:
 	// {"agent_id":1,"name":"MinerBot","position":{"x":100,"y":100,"z":70}}
 	// error: z is missing; usage: MOVE <x> <y> <z> [speed]
+}
+
+func ExampleOpen() {
+	dir, err := os.MkdirTemp("", "simpleminer")
+	if err != nil {
+		log.Fatal(err)
+	}
+	for range 2 {
+		game, err := simpleminer.Open(context.Background(), filepath.Join(dir, "world.json"), simpleminer.Config{})
+		if err != nil {
+			log.Fatal(err)
+		}
+		id, err := game.Spawn("Ada", agentcmd.Vec{Z: 70}) // in the file once this returns
+		fmt.Println(id, err, game.Close())
+	}
+	_ = os.RemoveAll(dir)
+	// Output:
+	// 1 <nil> <nil>
+	// 2 <nil> <nil>
 }

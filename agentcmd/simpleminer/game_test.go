@@ -28,7 +28,9 @@ func TestConfig(t *testing.T) {
 	}
 	seeds := map[uint64]bool{}
 	for range 2 {
-		newRig(t, simpleminer.Config{}).View(func(w *voxel.World) { seeds[w.Seed()] = true })
+		r := newRig(t, simpleminer.Config{})
+		r.View(func(w *voxel.World) { assert.Equal(t, w.Seed(), r.Seed()) })
+		seeds[r.Seed()] = true
 	}
 	assert.Len(t, seeds, 2, "seed 0 is random")
 }
@@ -39,7 +41,7 @@ func TestRunKeepsTimeAtItsSpeed(t *testing.T) {
 			r := newRig(t, simpleminer.Config{Speed: speed})
 			stop := r.run()
 			time.Sleep(10 * time.Second)
-			assert.ErrorContains(t, r.Run(t.Context()), "twice")
+			assert.ErrorContains(t, r.Run(t.Context()), "call Run once")
 			stop()
 			assert.InEpsilon(t, 10*speed, r.now().Seconds(), 0.005)
 			assert.Equal(t, r.now(), time.Duration(r.Stats().Steps)*agentcmd.Frame)
@@ -47,7 +49,7 @@ func TestRunKeepsTimeAtItsSpeed(t *testing.T) {
 	}
 }
 
-func TestRunLetsGoOfALongStall(t *testing.T) {
+func TestRunSkipsALongStall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		stall := agentcmd.Define[Stall]("STALL", "Hold up the game.")
 		r := newRig(t, simpleminer.Config{World: voxel.Config{Agents: agentcmd.Config{Commands: []agentcmd.CommandType{stall}}}})
@@ -161,6 +163,29 @@ func TestEvents(t *testing.T) {
 		r.call("spawn_agent", `{"name":"Crowd","x":0,"y":0,"z":70}`)
 	}
 	assert.Zero(t, r.Stats().Subscribers, "one that stops reading is cut off")
+	assert.EqualValues(t, 1, r.Stats().DroppedSubscribers)
+}
+
+func TestAManualClockMovesOnlyByAdvance(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, simpleminer.Config{ManualClock: true})
+		defer r.run()()
+		time.Sleep(time.Minute)
+		r.pass(3 * agentcmd.Frame)
+		assert.Equal(t, 3*agentcmd.Frame, r.now())
+	})
+}
+
+func TestAPanicInACallbackLeavesTheGameUsable(t *testing.T) {
+	r := newRig(t, simpleminer.Config{})
+	r.View(func(*voxel.World) { panic("in View") })
+	events := r.Subscribe(t.Context())
+	require.ErrorContains(t, r.Edit(func(w *voxel.World) error {
+		_, _ = w.Despawn(1)
+		panic("in Edit")
+	}), "in Edit")
+	assert.Equal(t, simpleminer.Event{Despawned: 1}, <-events)
+	assert.EqualValues(t, 1, r.Stats().Panics)
 }
 
 func TestOutcomesArePublishedAgainAfterAGap(t *testing.T) {

@@ -2,155 +2,81 @@ package simpleminer
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"strings"
-
-	"github.com/google/jsonschema-go/jsonschema"
+	"io"
 
 	"github.com/agentworlds/agentworlds/agentcmd"
+	"github.com/agentworlds/agentworlds/agentcmd/internal/console"
 	"github.com/agentworlds/agentworlds/agentcmd/internal/toolwire"
+	"github.com/agentworlds/agentworlds/agentcmd/minertools"
+	"github.com/agentworlds/agentworlds/internal/panics"
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
-// Tools returns the game's ten tools, whose names begin "simpleminer_". Their
+// Tools returns the game's ten tools; see package [minertools]. Their
 // schemas follow the game's rules and list its own command types. Called in the
 // process, their errors match those of package agentcmd. They are exclusive, so a
 // broker lets no other provider offer them in the same network.
 func (g *Game) Tools() *tool.Set { return g.tools }
 
-// An offer is a tool, with what the console needs to know of it.
-type offer struct {
-	name    string
-	about   string // its first sentence is the console's summary
-	fields  []field
-	handler func(tool.Spec) (*tool.Tool, error)
-}
-
-func (g *Game) describeTools() []offer {
-	rules := g.book.Rules()
-	agent := required("agent_id", integer("the id that spawn_agent returned", 1))
-	radius := required("radius", between("blocks from the agent's feet", 0, rules.MaxRadius))
-	limit := optional("limit", integer(fmt.Sprintf("the most to return; over MCP the default is %d", shortReply), 1))
-	requestID := optional("request_id", &jsonschema.Schema{Type: "string", MaxLength: new(128), Description: "" +
-		"only for programs that retry: a repeat of a call with the same random id returns the first result, and does nothing"})
-
-	return []offer{{
-		toolwire.SpawnAgent,
-		"Add an agent to the world, with an empty inventory. Z is up, and a position is the centre of the feet. " +
-			"Agents fly, but cannot pass through blocks. In the standard world (0, 0, 70) is open air, over ground at z = 63.",
-		[]field{
-			required("name", &jsonschema.Schema{Type: "string", Description: "1 to 64 characters; need not be unique"}),
-			required("x", number("east")), required("y", number("north")), required("z", number("up")), requestID,
-		},
-		handle("spawn agent", g.spawnAgent),
-	}, {
-		toolwire.QueueCommand,
-		fmt.Sprintf("Add a command to an agent's queue. It returns at once: success means only that the command was queued. "+
-			"Read how it ended with get_agent_status. Commands run in order, and %d may wait. MINE and PLACE reach %v blocks, "+
-			"so first GOTO the block with reach and dig. What an agent mines flies into its inventory within 2 seconds: "+
-			"WAIT for it before you use it.", rules.QueueSize, rules.Reach),
-		[]field{
-			agent, required("command_type", commandTypes(g.book)), required("params", commandParams(g.book)),
-			optional("chain", &jsonschema.Schema{Type: "boolean", Description: "skip this command if the agent's previous one failed"}),
-			requestID,
-		},
-		handle("queue command", g.queueCommand),
-	}, {
-		toolwire.GetNearbyBlocks,
-		"List the blocks around an agent, nearest first. It sees through rock, and leaves out air. " +
-			"There are thousands within 10 blocks, so give names or a limit.",
-		[]field{
-			agent, radius,
-			optional("names", &jsonschema.Schema{
-				Type: "array", Items: &jsonschema.Schema{Type: "string"}, MaxItems: new(1024),
-				Description: "only these kinds of block, by their names in the catalog, such as Oak_Log or Iron_Ore",
-			}),
-			limit,
-		},
-		handle("get nearby blocks", g.nearbyBlocks),
-	}, {
-		toolwire.GetAgentInventory,
-		"List what an agent holds. The best tool in any slot is used without being chosen.",
-		[]field{agent},
-		handle("get agent inventory", g.inventory),
-	}, {
-		toolwire.GetAgentStatus,
-		fmt.Sprintf("Get an agent's position, its running command, and how its latest commands ended. "+
-			"The last %d outcomes are in recent, oldest first: COMPLETED, or FAILED with a reason.", rules.Outcomes),
-		[]field{
-			agent,
-			optional("wait_seconds", between("first wait up to this long for the agent to finish all its commands", 0, maxWait.Seconds())),
-			optional("since", integer("leave out the outcomes of commands before this command_id", 0)),
-		},
-		handle("get agent status", g.status),
-	}, {
-		toolwire.ListAgents, "List the agents in the world.", nil,
-		handle("list agents", g.listAgents),
-	}, {
-		toolwire.DespawnAgent, "Remove an agent, with all that it holds.", []field{agent},
-		handle("despawn agent", g.despawnAgent),
-	}, {
-		toolwire.ClearQueue, "Stop an agent. Its running command and all that wait fail as Cancelled.", []field{agent},
-		handle("clear queue", g.clearQueue),
-	}, {
-		toolwire.GetNearbyEntities, "List the other agents and the dropped items around an agent, nearest first.",
-		[]field{agent, radius, limit},
-		handle("get nearby entities", g.nearbyEntities),
-	}, {
-		toolwire.GetCatalog,
-		"List every kind of block, item and recipe. A block's hardness is the seconds that mining takes by hand; " +
-			"the right tool is faster. A name can be given wherever an id is asked for.",
-		nil,
-		handle("get catalog", g.catalog),
-	}}
-}
-
-func (g *Game) makeTools() (err error) {
-	g.offers = g.describeTools()
-	tools := make([]*tool.Tool, len(g.offers))
-	for i, o := range g.offers {
-		schema, err := json.Marshal(object(o.fields))
-		if err != nil {
-			return err
-		}
-		if tools[i], err = o.handler(tool.Spec{Name: o.name, Description: o.about, InputSchema: schema, Exclusive: true}); err != nil {
-			return err
-		}
+// Console runs the lines of in, such as "/spawn_agent MinerBot 0 0 70", and
+// writes each tool's result or error to out. It also reports how each command
+// that it queued ends. "/help" lists what it takes.
+//
+// It returns nil when ctx ends, when Run returns, or when in has ended and so
+// have those commands. Otherwise it returns the error of in or out. It cannot
+// interrupt a read, so one goroutine stays until that read returns.
+func (g *Game) Console(ctx context.Context, in io.Reader, out io.Writer) error {
+	tools, err := minertools.New(toolHost{g}, g.book, minertools.Config{ShortReplies: true, Requests: &g.requests})
+	if err != nil {
+		return err
 	}
-	g.tools, err = tool.NewSet(tools...)
-	return err
+	return console.Run(ctx, console.Game[Event]{
+		Rulebook: g.book, Tools: tools, Subscribe: g.Subscribe, Stopped: g.hasStopped,
+		Outcomes: func(e Event) []agentcmd.Outcome { return e.Outcomes },
+	}, in, out)
 }
 
-// handle puts the errors of run in the words that SimpleMiner's clients know.
-func handle[In, Out any](action string, run func(context.Context, In) (Out, error)) func(tool.Spec) (*tool.Tool, error) {
-	return func(spec tool.Spec) (*tool.Tool, error) {
-		return tool.NewWithSchema(spec, func(ctx context.Context, in In) (Out, error) {
-			out, err := run(ctx, in)
-			if err != nil {
-				return out, refusal{action, err}
+// PublishOutcomes calls publish for each command that ends, until ctx ends or
+// Run returns. Pass it the Publish method of a KADI client. The channel is
+// "simpleminer.command.<agent_id>", and the data encodes as agent_id and an entry
+// of the status tool's "recent".
+//
+// An outcome is not published again if publish fails, and some are skipped if it
+// falls [Config.EventBuffer] events behind. The status tool still has them.
+func (g *Game) PublishOutcomes(ctx context.Context, publish func(channel string, data any) error) {
+	type outcomeEvent struct {
+		Agent agentcmd.AgentID `json:"agent_id"`
+		toolwire.Outcome
+	}
+	for ctx.Err() == nil && !g.hasStopped() {
+		for event := range g.Subscribe(ctx) {
+			for _, o := range event.Outcomes {
+				g.logPanic("PublishOutcomes", panics.Catch(func() error {
+					_ = publish(fmt.Sprint("simpleminer.command.", o.Agent), outcomeEvent{o.Agent, toolwire.NewOutcome(g.book, o)})
+					return nil
+				}))
 			}
-			return out, nil
-		})
+		}
 	}
 }
 
-type refusal struct {
-	action string
-	cause  error
-}
+// toolHost is a game as a [minertools.Host].
+type toolHost struct{ game *Game }
 
-func (r refusal) Error() string {
-	if errors.Is(r.cause, agentcmd.ErrUnknownAgent) {
-		return toolwire.NotFound
+func (h toolHost) View(read func(minertools.Agents) error) error {
+	h.game.mu.Lock()
+	defer h.game.mu.Unlock()
+	if h.game.writeErr != nil {
+		return h.game.writeErr // the world may hold a change that its file lacks
 	}
-	return toolwire.FailedTo + r.action + ": " + plain(r.cause)
+	return read(h.game.world)
 }
 
-func (r refusal) Unwrap() error { return r.cause }
+func (h toolHost) Update(change func(minertools.Agents) error) error {
+	return h.game.update(func() error { return change(h.game.world) })
+}
 
-// plain drops what only a Go programmer needs from the text of an error.
-func plain(err error) string {
-	return strings.TrimPrefix(strings.TrimPrefix(err.Error(), "agentcmd: "), "bad input: ")
+func (h toolHost) AwaitIdle(ctx context.Context, id agentcmd.AgentID) (agentcmd.Agent, error) {
+	return h.game.awaitIdle(ctx, id)
 }

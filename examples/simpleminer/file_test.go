@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"encoding/json"
 	"fmt"
 	"io"
 	"net"
@@ -18,10 +17,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentworlds/agentworlds/agentcmd/simpleminer"
+	"github.com/agentworlds/agentworlds/agentcmd/voxel"
 	"github.com/agentworlds/agentworlds/internal/testenv"
 )
 
-// A session is the program with its standard input and output in a test's hands.
+// A session is the program with its standard input and output connected to the test.
 type session struct {
 	cmd   *exec.Cmd
 	in    io.WriteCloser
@@ -70,14 +70,9 @@ func (s *session) read(t *testing.T) string {
 // spawn calls spawn_agent over MCP, and returns the text of the result.
 func (s *session) spawn(t *testing.T, name string) string {
 	t.Helper()
-	s.send(t, fmt.Sprintf(`{"jsonrpc":"2.0","id":%[1]q,"method":"tools/call","params":`+
-		`{"name":"simpleminer_spawn_agent","arguments":{"name":%[1]q,"x":0,"y":0,"z":70}}}`, name))
-	var reply struct {
-		Result struct{ Content []struct{ Text string } }
-	}
-	require.NoError(t, json.Unmarshal([]byte(s.read(t)), &reply))
-	require.NotEmpty(t, reply.Result.Content)
-	return reply.Result.Content[0].Text
+	text, ok := s.spawnOnce(name)
+	require.True(t, ok, "the program did not answer")
+	return text
 }
 
 func (s *session) quit(t *testing.T) {
@@ -88,7 +83,7 @@ func (s *session) quit(t *testing.T) {
 
 func savedAgents(t *testing.T, path string) (names []string) {
 	t.Helper()
-	game, _, err := open(path, simpleminer.Config{})
+	game, err := readWorld(path, simpleminer.Config{})
 	require.NoError(t, err)
 	for _, agent := range game.Agents() {
 		names = append(names, agent.Name)
@@ -101,12 +96,14 @@ func testSharedFile(t *testing.T, program testenv.Program) {
 	busy, err := net.Listen("tcp", "127.0.0.1:0")
 	require.NoError(t, err)
 	defer busy.Close()
-	args := []string{"-world", file, "-watch", busy.Addr().String()}
+	record := filepath.Join(t.TempDir(), "game.jsonl")
+	args := []string{"-world", file, "-record", record, "-watch", busy.Addr().String()}
 	idle, first, second := startMCP(t, program, args...), startMCP(t, program, args...), startMCP(t, program, args...)
 
+	assert.NoFileExists(t, record)
 	assert.Contains(t, second.spawn(t, "Ada"), `"agent_id":1`)
 	console := program.Start(t, "-world", file)
-	assert.Contains(t, first.spawn(t, "Refused"), "world.json is in use by another process")
+	assert.Contains(t, first.spawn(t, "Refused"), "game.jsonl is in use by another process")
 	require.Error(t, console.Wait(t))
 	assert.Contains(t, console.Output(), "world.json is in use by another process")
 
@@ -121,6 +118,14 @@ func testSharedFile(t *testing.T, program testenv.Program) {
 	first.quit(t)
 	idle.quit(t)
 	assert.Equal(t, []string{"Ada", "Bob"}, savedAgents(t, file))
+
+	recording, err := os.Open(record)
+	require.NoError(t, err)
+	defer recording.Close()
+	replay, err := voxel.NewReplay(recording, voxel.Config{})
+	require.NoError(t, err)
+	require.NoError(t, replay.Run())
+	assert.Len(t, replay.World().Agents(), 2)
 }
 
 func testStopping(t *testing.T, program testenv.Program) {

@@ -5,6 +5,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -31,14 +32,15 @@ standard input and output instead, to the MCP client that started it. The world
 and the -watch page then open at the first tool call.`
 
 var (
-	broker    = flag.String("broker", "", "`URL` of a KADI broker to join, such as ws://127.0.0.1:8080/kadi")
-	networks  = flag.String("networks", kadiagent.Networks, "comma-separated `networks` to join at the broker")
-	keyFile   = flag.String("key", "", kadiagent.GameKeyHelp)
-	mcp       = flag.Bool("mcp", false, "serve MCP on standard input and output, with no console or broker")
-	seed      = flag.Uint64("seed", 0, "seed of the terrain; 0 picks one at random")
-	speed     = flag.Float64("speed", 1, "seconds of game time in a real second, up to 1000")
-	watch     = flag.String("watch", "", "serve a page for spectators at this `host:port`")
-	worldFile = flag.String("world", "", "`file` to keep the world in: read if it exists, locked while in use, and saved every 10 s and on exit")
+	broker     = flag.String("broker", "", "`URL` of a KADI broker to join, such as ws://127.0.0.1:8080/kadi")
+	networks   = flag.String("networks", kadiagent.Networks, "comma-separated `networks` to join at the broker")
+	keyFile    = flag.String("key", "", kadiagent.GameKeyHelp)
+	mcp        = flag.Bool("mcp", false, "serve MCP on standard input and output, with no console or broker")
+	seed       = flag.Uint64("seed", 0, "seed of the terrain; 0 picks one at random")
+	speed      = flag.Float64("speed", 1, "seconds of game time in a real second, up to 1000")
+	watch      = flag.String("watch", "", "serve a page for spectators at this `host:port`")
+	worldFile  = flag.String("world", "", "`file` to keep the world in: read if it exists, locked while in use, and written at every change")
+	recordFile = flag.String("record", "", "`file` to record the game in, for examples/replay; an existing recording is added to")
 )
 
 func main() { program.Main(about, run) }
@@ -51,11 +53,15 @@ func run(ctx context.Context) error {
 		return errors.New("-speed must be above 0")
 	}
 	program.IgnoreBrokenPipe()
-	config := simpleminer.Config{World: voxel.Config{Seed: *seed}, Speed: *speed}
-	if *mcp {
-		return serveMCP(ctx, config)
+	config := simpleminer.Config{World: voxel.Config{Seed: *seed}, Speed: *speed, Logger: slog.Default()}
+	preview, err := checkFiles(config)
+	if err != nil {
+		return err
 	}
-	game, release, err := claim(ctx, *worldFile, config)
+	if *mcp {
+		return serveMCP(ctx, config, preview.Tools().Specs())
+	}
+	game, closeGame, err := openGame(ctx, config)
 	if err != nil {
 		return err
 	}
@@ -63,18 +69,18 @@ func run(ctx context.Context) error {
 	defer stop()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return game.Run(ctx) })
-	group.Go(func() error { autosave(ctx, game, *worldFile); return nil })
 	group.Go(func() error { return program.ServeSpectators(ctx, *watch, minerview.NewHandler(game, viewer.Config{})) })
 	go console(ctx, game, stop) // not waited for: its output may be blocked
 	if *broker != "" {
 		group.Go(func() error { return serveKADI(ctx, game) })
 	}
-	return errors.Join(group.Wait(), release())
+	err = group.Wait()
+	return cmp.Or(closeGame(), err)
 }
 
 // console calls stop if standard output is closed, as after "simpleminer | head".
 func console(ctx context.Context, game *simpleminer.Game, stop func()) {
-	_, err := fmt.Printf("SimpleMiner is running on seed %d. Type /help, or /spawn_agent MinerBot 0 0 70\n", seedOf(game))
+	_, err := fmt.Printf("SimpleMiner is running on seed %d. Type /help, or /spawn_agent MinerBot 0 0 70\n", game.Seed())
 	if err == nil {
 		err = game.Console(ctx, os.Stdin, os.Stdout)
 	}
@@ -92,9 +98,4 @@ func serveKADI(ctx context.Context, game *simpleminer.Game) error {
 	}
 	go game.PublishOutcomes(ctx, client.Publish)
 	return client.Run(ctx)
-}
-
-func seedOf(game *simpleminer.Game) (seed uint64) {
-	game.View(func(w *voxel.World) { seed = w.Seed() })
-	return seed
 }

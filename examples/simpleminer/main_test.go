@@ -10,14 +10,10 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentworlds/agentworlds/agentcmd"
-	"github.com/agentworlds/agentworlds/agentcmd/simpleminer"
 	"github.com/agentworlds/agentworlds/internal/testenv"
 )
 
@@ -47,6 +43,7 @@ func TestProgram(t *testing.T) {
 	})
 
 	t.Run("shares a file between MCP servers", func(t *testing.T) { testSharedFile(t, program) })
+	t.Run("loses nothing to SIGKILL", func(t *testing.T) { testKilling(t, program) })
 	t.Run("saves however it is stopped", func(t *testing.T) { testStopping(t, program) })
 
 	notABroker := httptest.NewServer(http.NotFoundHandler())
@@ -78,6 +75,8 @@ func TestProgram(t *testing.T) {
 			"damaged.json: ":          {"-mcp", "-world", damaged},
 			"-watch":                  {"-mcp", "-watch", "8080"},
 			"not both":                {"-mcp", "-broker", notABroker.URL},
+			"different files":         {"-world", file, "-record", file},
+			"not a recording":         {"-record", file},
 			"-speed":                  {"-speed", "0"},
 		} {
 			out, err := program.Command(t, args...).CombinedOutput()
@@ -87,21 +86,5 @@ func TestProgram(t *testing.T) {
 		kept, err := os.ReadFile(damaged)
 		require.NoError(t, err)
 		assert.Equal(t, `{"version":`, string(kept))
-	})
-}
-
-func TestAutosave(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "world.json")
-	synctest.Test(t, func(t *testing.T) {
-		game, _, err := open(path, simpleminer.Config{})
-		require.NoError(t, err)
-		go autosave(t.Context(), game, path)
-		_, err = game.Spawn("Ada", agentcmd.Vec{Z: 70})
-		require.NoError(t, err)
-		time.Sleep(savePeriod + time.Second)
-
-		afterCrash, _, err := open(path, simpleminer.Config{})
-		require.NoError(t, err)
-		assert.Equal(t, game.Agents(), afterCrash.Agents())
 	})
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/agentcmd/simpleminer"
 	"github.com/agentworlds/agentworlds/examples/internal/program"
+	"github.com/agentworlds/agentworlds/internal/retry"
 	"github.com/agentworlds/agentworlds/kadi/tool"
 	"github.com/agentworlds/agentworlds/transport/mcpbridge"
 	"github.com/agentworlds/agentworlds/transport/viewer"
@@ -27,13 +29,9 @@ queue MINE with the same block_coords, and WAIT for 2 seconds; then call get_age
 learn how they ended. The catalog has the recipes: Oak_Log makes Oak_Planks, then Sticks, then a Wooden_Pickaxe.`
 
 // serveMCP serves the client that started the program. Claude Desktop starts a
-// server twice and uses one copy, so the -world file and the -watch port are
-// left alone until the first tool call.
-func serveMCP(ctx context.Context, config simpleminer.Config) error {
-	preview, err := check(*worldFile, config)
-	if err != nil {
-		return err
-	}
+// server twice and uses one copy, so the files and the -watch port are left
+// alone until the first tool call.
+func serveMCP(ctx context.Context, config simpleminer.Config, specs []tool.Spec) error {
 	if *watch != "" {
 		if _, err := net.ResolveTCPAddr("tcp", *watch); err != nil {
 			return fmt.Errorf("-watch: %w", err)
@@ -42,7 +40,7 @@ func serveMCP(ctx context.Context, config simpleminer.Config) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	game := &lazyGame{ctx: ctx, config: config}
-	tools, err := game.tools(preview.Tools().Specs())
+	tools, err := game.tools(specs)
 	if err != nil {
 		return err
 	}
@@ -59,15 +57,15 @@ func serveMCP(ctx context.Context, config simpleminer.Config) error {
 	return errors.Join(err, game.wait())
 }
 
-// A lazyGame claims the world at the first tool call, and runs it until ctx ends.
+// A lazyGame opens the game at the first tool call, and runs it until ctx ends.
 type lazyGame struct {
 	ctx    context.Context
 	config simpleminer.Config
 	group  errgroup.Group
 
-	mu      sync.Mutex
-	game    *simpleminer.Game // nil until a claim succeeds
-	release func() error
+	mu        sync.Mutex
+	game      *simpleminer.Game // nil until it has been opened
+	closeGame func() error
 }
 
 // tools returns tools that start the game and pass their calls to it.
@@ -96,26 +94,26 @@ func (l *lazyGame) start() (*simpleminer.Game, error) {
 	if err := l.ctx.Err(); err != nil || l.game != nil {
 		return l.game, err
 	}
-	game, release, err := claim(l.ctx, *worldFile, l.config)
+	game, closeGame, err := openGame(l.ctx, l.config)
 	if err != nil {
 		return nil, err
 	}
-	l.game, l.release = game, release
-	slog.Info("the game is running", "seed", seedOf(game))
+	l.game, l.closeGame = game, closeGame
+	slog.Info("the game is running", "seed", game.Seed())
 	l.group.Go(func() error { return game.Run(l.ctx) })
-	l.group.Go(func() error { autosave(l.ctx, game, *worldFile); return nil })
 	l.group.Go(func() error { watchWhenFree(l.ctx, game); return nil })
 	return game, nil
 }
 
-// wait saves the game, if it was started, once it has stopped. Call it after ctx has ended.
+// wait closes the game, if it was started, once it has stopped. Call it after ctx has ended.
 func (l *lazyGame) wait() error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.game == nil {
 		return nil
 	}
-	return errors.Join(l.group.Wait(), l.release())
+	err := l.group.Wait()
+	return cmp.Or(l.closeGame(), err)
 }
 
 // watchWhenFree serves the -watch page as soon as it can listen on the port.
@@ -126,7 +124,7 @@ func watchWhenFree(ctx context.Context, game *simpleminer.Game) {
 		if err != nil && first {
 			slog.Warn("the game goes on, and tries its spectator page again every second", "error", err)
 		}
-		if err == nil || program.Sleep(ctx, time.Second) != nil {
+		if err == nil || retry.Sleep(ctx, time.Second) != nil {
 			return
 		}
 	}

@@ -3,9 +3,11 @@ package e2e_test
 import (
 	"bytes"
 	"errors"
+	"flag"
 	"os"
 	"path/filepath"
 	"regexp"
+	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -17,6 +19,7 @@ import (
 	"github.com/agentworlds/agentworlds/agentcmd/minerbot"
 	"github.com/agentworlds/agentworlds/agentcmd/voxel"
 	"github.com/agentworlds/agentworlds/internal/testenv"
+	"github.com/agentworlds/agentworlds/internal/worldtest"
 	"github.com/agentworlds/agentworlds/kadi"
 	"github.com/agentworlds/agentworlds/kadi/tool"
 	"github.com/agentworlds/agentworlds/transport/kadiws"
@@ -71,6 +74,38 @@ func TestSimpleMinerAsFourProcesses(t *testing.T) {
 	}
 	t.Run("undisturbed", func(t *testing.T) { play(t, "50", false) })
 	t.Run("with the broker killed halfway", func(t *testing.T) { play(t, "10", true) })
+
+	t.Run("a game of several clients replays to the same state", func(t *testing.T) {
+		url := "ws://" + brokerProgram.Start(t, "-addr", "127.0.0.1:0", "-rate", "0").Addr(t)
+		file, record := filepath.Join(t.TempDir(), "world.json"), filepath.Join(t.TempDir(), "game.jsonl")
+		game := gameProgram.Start(t, "-broker", url, "-seed", "4", "-speed", "100", "-world", file, "-record", record)
+		await(t, game, "joined the broker")
+		var miners sync.WaitGroup
+		for i := range 3 {
+			client := joinBroker(t, url, "global")
+			miners.Go(func() {
+				_, err := minerbot.Mine(t.Context(), client, minerbot.Config{Home: agentcmd.Cell{X: 100 * (i % 2), Y: 100 * (i % 2), Z: 70}, KeepAgent: true})
+				assert.NoError(t, err)
+			})
+		}
+		miners.Wait()
+		require.NoError(t, game.Stop(t, syscall.SIGTERM))
+
+		recording, err := os.ReadFile(record)
+		require.NoError(t, err)
+		replay, err := voxel.NewReplay(bytes.NewReader(recording), voxel.Config{})
+		require.NoError(t, err)
+		require.NoError(t, replay.Run())
+		require.Len(t, replay.World().Agents(), 3)
+		want, err := readWorld(t, file).Hash()
+		require.NoError(t, err)
+		got, err := replay.World().Hash()
+		require.NoError(t, err)
+		assert.Equal(t, want, got)
+		if update := flag.Lookup("update"); update != nil && update.Value.String() == "true" {
+			worldtest.Golden(t, "../../examples/replay/testdata/simpleminer-v1.jsonl", string(recording))
+		}
+	})
 
 	t.Run("two people on one broker keep to their own worlds", func(t *testing.T) {
 		url := "ws://" + brokerProgram.Start(t, "-addr", "127.0.0.1:0", "-rate", "0").Addr(t)

@@ -20,6 +20,11 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 )
 
+// ErrFailed means that a tool ran and returned an error, as opposed to a failure
+// on the way to it. Over KADI any error of a handler's own matches it. In the
+// process, one does if it wraps ErrFailed.
+var ErrFailed = errors.New("the tool failed")
+
 // Errors of a call, beside those that its handler returns.
 var (
 	ErrUnknown      = errors.New("unknown tool")

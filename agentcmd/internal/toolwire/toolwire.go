@@ -26,15 +26,13 @@ const (
 	GetCatalog        = Prefix + "get_catalog"
 )
 
-// The ways in which the game's refusals begin.
-const (
-	NotFound = "Agent not found"
-	FailedTo = "Failed to "
-)
+// NotFound is the whole message of the error for an unknown agent. The protocol
+// has no other way to tell that error from the rest.
+const NotFound = "Agent not found"
 
-// IsRefusal reports whether an error's text is a refusal by the game.
-func IsRefusal(text string) bool {
-	return strings.Contains(text, NotFound) || strings.Contains(text, FailedTo)
+// Message returns the text of an error, without the prefixes that only a Go programmer needs.
+func Message(err error) string {
+	return strings.TrimPrefix(strings.TrimPrefix(err.Error(), "agentcmd: "), "bad input: ")
 }
 
 // AgentInput is the input of the tools that need only an agent.
@@ -101,6 +99,13 @@ type Outcome struct {
 	WornOut   string             `json:"worn_out,omitempty"`
 }
 
+// NewOutcome returns an outcome with its items named.
+func NewOutcome(book *agentcmd.Rulebook, o agentcmd.Outcome) Outcome {
+	dropped, _ := book.Item(o.Dropped)
+	wornOut, _ := book.Item(o.WornOut)
+	return Outcome{CommandID: o.Command, Type: o.Type, Status: o.Status, Reason: o.Failure(), Dropped: dropped.Name, WornOut: wornOut.Name}
+}
+
 // Inventory is the result of [GetAgentInventory].
 type Inventory struct {
 	Slots     []Slot `json:"slots"`
@@ -125,7 +130,6 @@ type LookInput struct {
 }
 
 // Blocks is the part of the result of [GetNearbyBlocks] that the bots read.
-// The game writes it with [agentcmd.Sight.AppendJSON].
 type Blocks struct {
 	Blocks []Block `json:"blocks"`
 }

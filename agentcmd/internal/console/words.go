@@ -1,4 +1,4 @@
-package simpleminer
+package console
 
 import (
 	"fmt"

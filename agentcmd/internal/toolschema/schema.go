@@ -1,4 +1,4 @@
-package simpleminer
+package toolschema
 
 import (
 	"github.com/google/jsonschema-go/jsonschema"
@@ -6,38 +6,38 @@ import (
 	"github.com/agentworlds/agentworlds/agentcmd"
 )
 
-// A field is one member of an input. Fields are listed in the console's order.
-type field struct {
-	name     string
-	required bool
-	schema   *jsonschema.Schema
+// A Field is one member of an input. Fields are listed in the console's order.
+type Field struct {
+	Name     string
+	Required bool
+	Schema   *jsonschema.Schema
 }
 
-func required(name string, schema *jsonschema.Schema) field { return field{name, true, schema} }
-func optional(name string, schema *jsonschema.Schema) field { return field{name, false, schema} }
+func required(name string, schema *jsonschema.Schema) Field { return Field{name, true, schema} }
+func optional(name string, schema *jsonschema.Schema) Field { return Field{name, false, schema} }
 
-func object(fields []field) *jsonschema.Schema {
+func object(fields []Field) *jsonschema.Schema {
 	s := &jsonschema.Schema{Type: "object", Properties: map[string]*jsonschema.Schema{}}
 	for _, f := range fields {
-		s.Properties[f.name] = f.schema
-		s.PropertyOrder = append(s.PropertyOrder, f.name)
-		if f.required {
-			s.Required = append(s.Required, f.name)
+		s.Properties[f.Name] = f.Schema
+		s.PropertyOrder = append(s.PropertyOrder, f.Name)
+		if f.Required {
+			s.Required = append(s.Required, f.Name)
 		}
 	}
 	return s
 }
 
-func number(about string) *jsonschema.Schema {
-	return &jsonschema.Schema{Type: "number", Description: about}
+func number(description string) *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "number", Description: description}
 }
 
-func between(about string, least, most float64) *jsonschema.Schema {
-	return &jsonschema.Schema{Type: "number", Description: about, Minimum: &least, Maximum: &most}
+func between(description string, least, most float64) *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "number", Description: description, Minimum: &least, Maximum: &most}
 }
 
-func integer(about string, least float64) *jsonschema.Schema {
-	return &jsonschema.Schema{Type: "integer", Description: about, Minimum: &least}
+func integer(description string, least float64) *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "integer", Description: description, Minimum: &least}
 }
 
 func commandTypes(book *agentcmd.Rulebook) *jsonschema.Schema {
@@ -55,7 +55,7 @@ func commandTypes(book *agentcmd.Rulebook) *jsonschema.Schema {
 func commandParams(book *agentcmd.Rulebook) *jsonschema.Schema {
 	s := &jsonschema.Schema{Type: "object", Description: "the parameters listed under the title of the command_type"}
 	for _, kind := range book.Commands() {
-		alternative := object(paramFields(kind, book.Rules()))
+		alternative := object(Params(kind, book.Rules()))
 		alternative.Title, alternative.Description = kind.Name, kind.Description
 		s.AnyOf = append(s.AnyOf, alternative)
 	}
@@ -66,7 +66,8 @@ func commandParams(book *agentcmd.Rulebook) *jsonschema.Schema {
 	return s
 }
 
-func paramFields(kind agentcmd.CommandType, rules agentcmd.Rules) (fields []field) {
+// Params returns the parameters of a command type.
+func Params(kind agentcmd.CommandType, rules agentcmd.Rules) (fields []Field) {
 	for _, p := range kind.Params {
 		s := &jsonschema.Schema{Description: p.Description}
 		switch p.Kind {
@@ -84,7 +85,7 @@ func paramFields(kind agentcmd.CommandType, rules agentcmd.Rules) (fields []fiel
 			s.Types = []string{"string", "integer"}
 			s.Description += " (a name or id from the catalog)"
 		}
-		fields = append(fields, field{p.Name, !p.Optional, s})
+		fields = append(fields, Field{p.Name, !p.Optional, s})
 	}
 	return fields
 }

@@ -1,4 +1,6 @@
-package simpleminer
+// Package console turns typed lines into calls to SimpleMiner's tools, and prints
+// their results and the outcomes of the commands that they queue.
+package console
 
 import (
 	"bufio"
@@ -11,24 +13,36 @@ import (
 	"unicode/utf8"
 
 	"github.com/agentworlds/agentworlds/agentcmd"
+	"github.com/agentworlds/agentworlds/agentcmd/internal/toolschema"
 	"github.com/agentworlds/agentworlds/agentcmd/internal/toolwire"
+	"github.com/agentworlds/agentworlds/internal/fileformat"
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
 const maxLineBytes = 16 << 10
 
-// Console runs the lines of in, such as "/spawn_agent MinerBot 0 0 70", and
-// writes each tool's result or error to out. It also reports how each command
-// that it queued ends. "/help" lists what it takes.
-//
-// It returns nil when ctx ends, when Run returns, or when in has ended and so
-// have those commands. Otherwise it returns the error of in or out. It cannot
-// interrupt a read, so one goroutine stays until that read returns.
-func (g *Game) Console(ctx context.Context, in io.Reader, out io.Writer) error {
-	ctx, cancel := context.WithCancel(tool.WithMCP(ctx)) // people want short replies too
+// A Game is what a console drives. E is the type of its events.
+type Game[E any] struct {
+	Rulebook *agentcmd.Rulebook
+	Tools    tool.Caller
+	// Subscribe returns a channel that is closed if the game stops, or if the
+	// console falls behind. Stopped tells which.
+	Subscribe func(context.Context) <-chan E
+	Stopped   func() bool
+	// Outcomes returns the commands that ended in an event.
+	Outcomes func(E) []agentcmd.Outcome
+}
+
+// Run runs the lines of in, and writes the results to out. It returns nil when
+// ctx ends, when the game stops, or when in and the commands it queued have ended.
+func Run[E any](ctx context.Context, game Game[E], in io.Reader, out io.Writer) error {
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	c := console{game: g, out: bufio.NewWriter(out), pending: map[agentcmd.CommandID]bool{}}
-	events, lines := g.Subscribe(ctx), make(chan line)
+	c := console{
+		book: game.Rulebook, tools: toolschema.Tools(game.Rulebook), caller: game.Tools,
+		out: bufio.NewWriter(out), pending: map[agentcmd.CommandID]bool{},
+	}
+	events, lines := game.Subscribe(ctx), make(chan line)
 	go readLines(ctx, in, lines)
 
 	for lines != nil || len(c.pending) > 0 {
@@ -38,16 +52,16 @@ func (g *Game) Console(ctx context.Context, in io.Reader, out io.Writer) error {
 		case event, open := <-events:
 			switch {
 			case open:
-				c.report(event)
-			case ctx.Err() != nil || g.hasStopped():
+				c.report(game.Outcomes(event))
+			case ctx.Err() != nil || game.Stopped():
 				return nil
 			default:
-				events = g.Subscribe(ctx)
+				events = game.Subscribe(ctx)
 				c.missedEvents()
 			}
 		case l := <-lines:
 			for range len(events) {
-				c.report(<-events)
+				c.report(game.Outcomes(<-events))
 			}
 			c.run(ctx, l)
 			if errors.Is(l.err, io.EOF) {
@@ -63,7 +77,7 @@ func (g *Game) Console(ctx context.Context, in io.Reader, out io.Writer) error {
 	return nil
 }
 
-// A line of input. One with an error is the last.
+// A line is one line of input. If err is set, no more follow.
 type line struct {
 	text    string
 	tooLong bool
@@ -91,21 +105,23 @@ func readLines(ctx context.Context, in io.Reader, lines chan<- line) {
 }
 
 type console struct {
-	game    *Game
+	book    *agentcmd.Rulebook
+	tools   []toolschema.Tool
+	caller  tool.Caller
 	out     *bufio.Writer
 	pending map[agentcmd.CommandID]bool // queued here, and not yet reported
 }
 
 func (c *console) run(ctx context.Context, l line) {
 	if err := c.execute(ctx, l); err != nil {
-		fmt.Fprintln(c.out, "error:", plain(err))
+		fmt.Fprintln(c.out, "error:", toolwire.Message(err))
 	}
 }
 
 func (c *console) execute(ctx context.Context, l line) error {
 	switch {
 	case l.err != nil && !errors.Is(l.err, io.EOF):
-		return nil // perhaps half a line
+		return nil // the read failed, so the line may be incomplete
 	case l.tooLong:
 		return fmt.Errorf("a line has at most %d bytes", maxLineBytes)
 	case !utf8.ValidString(l.text) || strings.ContainsRune(l.text, 0):
@@ -113,29 +129,29 @@ func (c *console) execute(ctx context.Context, l line) error {
 	case strings.ContainsRune(strings.TrimSpace(l.text), '\r'):
 		return errors.New("lines must end with LF or CRLF, not CR alone")
 	}
-	words, err := splitWords(strings.TrimPrefix(l.text, "\ufeff"))
+	words, err := splitWords(fileformat.TrimBOM(l.text))
 	if err != nil || len(words) == 0 {
 		return err
 	}
 	if commandName(words[0].value) == "help" {
-		return c.game.help(c.out, words[1:])
+		return c.help(c.out, words[1:])
 	}
-	name, input, err := c.game.parseCall(words)
+	name, input, err := c.parseCall(words)
 	if err != nil {
 		return err
 	}
-	result, err := c.game.tools.Call(ctx, name, input)
+	result, err := c.caller.Call(ctx, name, input)
 	if err != nil {
 		return err
 	}
 	writeResult(c.out, result)
 	if name == toolwire.QueueCommand {
-		return c.follow(result)
+		return c.trackCommand(result)
 	}
 	return nil
 }
 
-func (c *console) follow(result json.RawMessage) error {
+func (c *console) trackCommand(result json.RawMessage) error {
 	var queued toolwire.Queued
 	if err := json.Unmarshal(result, &queued); err != nil {
 		return err
@@ -144,21 +160,22 @@ func (c *console) follow(result json.RawMessage) error {
 	return nil
 }
 
-func (c *console) report(event Event) {
-	for _, o := range event.Outcomes {
-		if !c.pending[o.Command] {
+func (c *console) report(outcomes []agentcmd.Outcome) {
+	for _, outcome := range outcomes {
+		if !c.pending[outcome.Command] {
 			continue
 		}
-		delete(c.pending, o.Command)
-		fmt.Fprintf(c.out, "agent %d: command %d, %s: %s", o.Agent, o.Command, o.Type, o.Status)
+		delete(c.pending, outcome.Command)
+		o := toolwire.NewOutcome(c.book, outcome)
+		fmt.Fprintf(c.out, "agent %d: command %d, %s: %s", outcome.Agent, o.CommandID, o.Type, o.Status)
 		if o.Status == agentcmd.Failed {
-			fmt.Fprint(c.out, ": ", o.Failure())
+			fmt.Fprint(c.out, ": ", o.Reason)
 		}
-		if o.Dropped != 0 {
-			fmt.Fprint(c.out, ", dropped ", c.game.itemName(o.Dropped))
+		if o.Dropped != "" {
+			fmt.Fprint(c.out, ", dropped ", o.Dropped)
 		}
-		if o.WornOut != 0 {
-			fmt.Fprint(c.out, ", wore out ", c.game.itemName(o.WornOut))
+		if o.WornOut != "" {
+			fmt.Fprint(c.out, ", wore out ", o.WornOut)
 		}
 		fmt.Fprintln(c.out)
 	}
