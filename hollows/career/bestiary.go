@@ -43,7 +43,7 @@ func (b *Bestiary) Intended(mob string) (balance.Matchup, error) {
 // Matchup returns a mob's fight with any agent, named with the mob's id. The
 // player is sensible but plain. It uses its hardest-hitting ability that is
 // ready, and keeps the one stance in which a few hundred trial fights cost it
-// least HP, with a death counted as ten times its all. It never heals or flees.
+// least HP, with a death counted as ten times its max HP. It never heals or flees.
 //
 // The matchup is the caller's to change, its Rules included. Its fighters have no
 // MaxHP, so that HP can be changed alone.

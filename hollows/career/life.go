@@ -29,17 +29,17 @@ type Life struct {
 // Level returns the last level that it reached.
 func (l Life) Level() int { return len(l.Levels) }
 
-// A biographer follows one agent through its world.
-type biographer struct {
+// A lifeRecorder plays one agent and records its Life.
+type lifeRecorder struct {
 	Life
 	cfg   *Config
 	world *hollows.World
 	agent hollows.AgentID
-	born  time.Time
+	start time.Time
 	gold  int
 }
 
-func live(ctx context.Context, cfg *Config, seed uint64) (Life, error) {
+func playLife(ctx context.Context, cfg *Config, seed uint64) (Life, error) {
 	world, err := hollows.New(hollows.Config{Content: cfg.Content, Seed: seed, RoundTimeout: -1})
 	if err != nil {
 		return Life{}, err
@@ -48,58 +48,58 @@ func live(ctx context.Context, cfg *Config, seed uint64) (Life, error) {
 	if err != nil {
 		return Life{}, err
 	}
-	b := biographer{
+	r := lifeRecorder{
 		Life: Life{Seed: seed, Zones: map[string]time.Duration{}, Gold: map[string]int{}},
-		cfg:  cfg, world: world, agent: entered.Agent.ID, born: world.Now(),
+		cfg:  cfg, world: world, agent: entered.Agent.ID, start: world.Now(),
 	}
 	bot := hollowsbot.New(*cfg.Content, cfg.Bot)
 	var last hollowsbot.Decision
 	for ctx.Err() == nil {
-		obs, err := world.Observe(b.agent)
+		obs, err := world.Observe(r.agent)
 		if err != nil {
 			return Life{}, err
 		}
-		if b.note(&obs.Agent, &last.Action); b.over() {
-			return b.Life, nil
+		if r.update(&obs.Agent, &last.Action); r.over() {
+			return r.Life, nil
 		}
 		last = bot.Decide(obs)
-		b.carryOut(&last)
+		r.apply(&last)
 	}
 	return Life{}, fmt.Errorf("career: %w", ctx.Err())
 }
 
-// note records what an action did to the agent.
-func (b *biographer) note(agent *hollows.AgentView, action *hollows.Action) {
-	b.Age = b.world.Now().Sub(b.born)
-	for len(b.Levels) < agent.Level {
-		b.Levels = append(b.Levels, b.Age)
+// update records what an action did to the agent.
+func (r *lifeRecorder) update(agent *hollows.AgentView, action *hollows.Action) {
+	r.Age = r.world.Now().Sub(r.start)
+	for len(r.Levels) < agent.Level {
+		r.Levels = append(r.Levels, r.Age)
 	}
-	if _, seen := b.Zones[agent.Zone]; !seen {
-		b.Zones[agent.Zone] = b.Age
+	if _, seen := r.Zones[agent.Zone]; !seen {
+		r.Zones[agent.Zone] = r.Age
 	}
-	if agent.Gold != b.gold {
-		b.Gold[b.account(action)] += agent.Gold - b.gold
-		b.gold = agent.Gold
+	if agent.Gold != r.gold {
+		r.Gold[r.goldSource(action)] += agent.Gold - r.gold
+		r.gold = agent.Gold
 	}
-	content := b.cfg.Content
-	b.Complete = !agent.IsDead && agent.Level >= content.Rules.MaxLevel && len(b.Zones) == len(content.Zones) &&
-		(b.SlewBoss || content.WorldBoss == nil)
+	content := r.cfg.Content
+	r.Complete = !agent.IsDead && agent.Level >= content.Rules.MaxLevel && len(r.Zones) == len(content.Zones) &&
+		(r.SlewBoss || content.WorldBoss == nil)
 }
 
-func (b *biographer) over() bool {
-	return b.Complete || b.KilledBy != "" || b.cfg.MaxAge > 0 && b.Age >= b.cfg.MaxAge
+func (r *lifeRecorder) over() bool {
+	return r.Complete || r.KilledBy != "" || r.cfg.MaxAge > 0 && r.Age >= r.cfg.MaxAge
 }
 
-// account names the source of the gold that an action moved.
-func (b *biographer) account(action *hollows.Action) string {
+// goldSource names the source of the gold that an action moved.
+func (r *lifeRecorder) goldSource(action *hollows.Action) string {
 	switch action.Name {
 	case hollows.ActionClaimQuest:
 		return "quests"
 	case hollows.ActionSell:
 		return "sales"
 	case hollows.ActionBuy:
-		for i := range b.cfg.Content.Items {
-			if item := &b.cfg.Content.Items[i]; item.Code == action.Params.ItemCode {
+		for i := range r.cfg.Content.Items {
+			if item := &r.cfg.Content.Items[i]; item.Code == action.Params.ItemCode {
 				return string(item.Category)
 			}
 		}
@@ -108,22 +108,22 @@ func (b *biographer) account(action *hollows.Action) string {
 	return "kills"
 }
 
-func (b *biographer) carryOut(decision *hollowsbot.Decision) {
+func (r *lifeRecorder) apply(decision *hollowsbot.Decision) {
 	took := decision.Wait
 	if took <= 0 {
-		if took = b.cfg.ActionTime; decision.Action.Name == hollows.ActionCombat {
-			took = b.cfg.RoundTime
+		if took = r.cfg.ActionTime; decision.Action.Name == hollows.ActionCombat {
+			took = r.cfg.RoundTime
 		}
 		// A refusal costs the time and nothing else, as on a server.
-		result, _ := b.world.Act(b.agent, decision.Action)
+		result, _ := r.world.Act(r.agent, decision.Action)
 		for _, event := range result.Events {
 			switch event := event.(type) {
 			case hollows.Died:
-				b.KilledBy = event.Mob
+				r.KilledBy = event.Mob
 			case hollows.BossSlain:
-				b.SlewBoss = true
+				r.SlewBoss = true
 			}
 		}
 	}
-	b.world.Advance(b.world.Now().Add(took))
+	r.world.Advance(r.world.Now().Add(took))
 }

@@ -59,14 +59,14 @@ func strength(b hollows.Bonus) int {
 func (b *Bestiary) earningsBy(level int) (gold int64) {
 	rules := &b.content.Rules
 	for at := 1; at < level; at++ {
-		var prey *hollows.Mob
+		var target *hollows.Mob
 		for i := range b.content.Mobs {
-			if m := &b.content.Mobs[i]; m.Zone != "" && m.XP > 0 && m.Level <= at && (prey == nil || m.Level > prey.Level) {
-				prey = m
+			if m := &b.content.Mobs[i]; m.Zone != "" && m.XP > 0 && m.Level <= at && (target == nil || m.Level > target.Level) {
+				target = m
 			}
 		}
-		if prey != nil {
-			gold += int64(rules.XPForLevel(at+1)-rules.XPForLevel(at)) * int64(prey.Gold) / int64(prey.XP)
+		if target != nil {
+			gold += int64(rules.XPForLevel(at+1)-rules.XPForLevel(at)) * int64(target.Gold) / int64(target.XP)
 		}
 	}
 	return gold

@@ -28,7 +28,7 @@ var ErrInvalid = errors.New("career: invalid config")
 type Config struct {
 	// Content is the world. Nil means [hollows.DefaultContent].
 	Content *hollows.Content
-	// Bot is the player's temperament.
+	// Bot is the bot's configuration.
 	Bot hollowsbot.Config
 	// Lives is how many to play. The default is 1,000.
 	Lives int
@@ -91,7 +91,7 @@ func Simulate(ctx context.Context, cfg Config) (Lives, error) {
 		seed := seeds.Uint64()
 		group.Go(func() error {
 			return panics.Catch(func() (err error) {
-				if lives[i], err = live(running, &cfg, seed); err == nil && cfg.Progress != nil {
+				if lives[i], err = playLife(running, &cfg, seed); err == nil && cfg.Progress != nil {
 					mu.Lock()
 					defer mu.Unlock()
 					done++

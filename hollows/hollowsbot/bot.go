@@ -18,7 +18,7 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
-// Config sets a bot's temperament. The zero value is a careful player.
+// Config sets how a bot plays. The zero value is a careful player.
 type Config struct {
 	// Risk runs from 0 to 1, and other values are held within that range. At 0
 	// the bot starts a fight only with HP to spare for bad luck and an escape.
@@ -38,17 +38,17 @@ const idle = time.Minute
 
 // A Bot plays one agent. It is not safe for concurrent use.
 type Bot struct {
-	atlas
+	worldMap
 	caution float64 // 1 - Config.Risk
 
-	obs         hollows.Observation // the one being decided on
-	here        *zone
-	pack        []*item // what the agent holds
-	hero        hero
-	refusals    refusals
-	memory      memory
-	gearReviews int // how often gains from gear have gone out of date
-	saving      int // the price of the gear that the bot is saving up for
+	obs            hollows.Observation // the one being decided on
+	here           *zone
+	inventory      []*item // what the agent holds
+	character      character
+	refusals       refusals
+	lastRound      lastRound
+	gearGeneration int // raised to invalidate the cached gains of gear
+	saving         int // the price of the gear that the bot is saving up for
 
 	// Memory that predictions reuse.
 	scratch forecast
@@ -59,7 +59,7 @@ type Bot struct {
 // must not change while the bot is in use. Many bots can share one content.
 // The agent may be new or part-way through its life.
 func New(content hollows.Content, config Config) *Bot {
-	b := &Bot{atlas: newAtlas(&content), caution: 1}
+	b := &Bot{worldMap: newWorldMap(&content), caution: 1}
 	if config.Risk > 0 {
 		b.caution = 1 - min(config.Risk, 1)
 	}
@@ -79,18 +79,18 @@ func (b *Bot) Decide(obs hollows.Observation) Decision {
 	case obs.Combat.Active:
 		return b.fight()
 	}
-	b.survey()
-	b.takeStock()
+	b.updateMap()
+	b.readInventory()
 	b.refusals.review(b.situation())
 	next := b.plan()
 	if next.wait > 0 {
 		return Decision{Wait: next.wait}
 	}
-	b.refusals.expect(next.deed)
+	b.refusals.expect(next.intent)
 	return Decision{Action: next.action()}
 }
 
-// priorities lists the bot's concerns out of combat, the most pressing first.
+// priorities lists the bot's goals out of combat, the most pressing first.
 var priorities = [...]func(*Bot) (step, bool){
 	(*Bot).claim,
 	(*Bot).learn,
@@ -100,16 +100,16 @@ var priorities = [...]func(*Bot) (step, bool){
 	(*Bot).cleanse,
 	(*Bot).upgrade,
 	(*Bot).stockPotions,
-	(*Bot).runQuestErrands,
-	(*Bot).forage,
+	(*Bot).workOnQuests,
+	(*Bot).gatherHere,
 	(*Bot).passGate,
-	(*Bot).raid,
+	(*Bot).attackWorldBoss,
 	(*Bot).hunt,
 }
 
 func (b *Bot) plan() step {
-	for _, concern := range priorities {
-		if next, ok := concern(b); ok {
+	for _, goal := range priorities {
+		if next, ok := goal(b); ok {
 			return next
 		}
 	}

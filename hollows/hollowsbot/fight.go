@@ -30,19 +30,19 @@ func (b *Bot) fight() Decision {
 	return Decision{Action: hollows.Action{Name: hollows.ActionCombat, CombatID: view.CombatID, Round: view.Round, Move: move}}
 }
 
-// A play is an action in a stance: an index into the hero's abilities, and one into stances.
-type play struct {
+// A candidate is an action in a stance: an index into the agent's abilities, and one into stances.
+type candidate struct {
 	ability, stance int
 	value           float64
 	kills           float64 // the chance that it wins before the enemy can strike
 }
 
 func (b *Bot) bestMove(m *mob) combat.Move {
-	if b.hero.level == 0 { // the bot was made in mid-fight
-		b.takeStock()
+	if b.character.level == 0 { // the bot was made in mid-fight
+		b.readInventory()
 	}
-	r := b.sizeUp(m)
-	best, finisher := b.bestPlays(&r)
+	r := b.viewRound(m)
+	best, finisher := b.bestCandidates(&r)
 	if best.stance < 0 {
 		if finisher.kills < r.fleeChance {
 			b.remember(&r, r.safest)
@@ -53,25 +53,25 @@ func (b *Bot) bestMove(m *mob) combat.Move {
 	b.remember(&r, best.stance)
 	action := combat.Action{Type: combat.BasicAttack}
 	if best.ability > 0 {
-		action = combat.Action{Type: combat.UseAbility, Ability: b.hero.abilities[best.ability].ID}
+		action = combat.Action{Type: combat.UseAbility, Ability: b.character.abilities[best.ability].ID}
 	}
 	return combat.Move{Stance: stances[best.stance], Action: action}
 }
 
-// bestPlays returns the most valuable play that is safe enough (its stance is
+// bestCandidates returns the most valuable move that is safe enough (its stance is
 // -1 if there is none), and the one most likely to end the fight at once.
-func (b *Bot) bestPlays(r *bout) (best, finisher play) {
-	best, finisher = play{stance: -1, value: math.Inf(-1)}, play{kills: -1}
+func (b *Bot) bestCandidates(r *roundView) (best, finisher candidate) {
+	best, finisher = candidate{stance: -1, value: math.Inf(-1)}, candidate{kills: -1}
 	var safe [stanceCount]bool
 	for stance := range safe {
 		safe[stance] = float64(r.player.HP) > b.hpNeeded(r, stance)
 	}
-	for i, ability := range b.hero.abilities {
+	for i, ability := range b.character.abilities {
 		if i > 0 && !r.canUse(ability) {
 			continue
 		}
-		for stance := range r.stands {
-			p := r.weigh(ability, i, stance)
+		for stance := range r.byStance {
+			p := r.evaluate(ability, i, stance)
 			if p.value > best.value && safe[stance] {
 				best = p
 			}
@@ -84,7 +84,7 @@ func (b *Bot) bestPlays(r *bout) (best, finisher play) {
 }
 
 // canUse reports whether an ability is legal now, and would not be wasted.
-func (r *bout) canUse(ability *combat.Ability) bool {
+func (r *roundView) canUse(ability *combat.Ability) bool {
 	for i := range r.player.Abilities {
 		if state := &r.player.Abilities[i]; state.ID == ability.ID {
 			return state.Cooldown == 0 && state.StaminaCost <= r.player.Stamina &&
@@ -94,11 +94,11 @@ func (r *bout) canUse(ability *combat.Ability) bool {
 	return false
 }
 
-// weigh values a play in HP: what it takes off the enemy, at the going price,
-// less what it costs the hero.
-func (r *bout) weigh(ability *combat.Ability, index, stance int) play {
-	s, enemyHP := &r.stands[stance], float64(r.enemy.HP)
-	u, p := s.uses[index], play{ability: index, stance: stance}
+// evaluate values a move in HP: the damage that it deals, times phaseEstimate.price,
+// less what it costs the agent.
+func (r *roundView) evaluate(ability *combat.Ability, index, stance int) candidate {
+	s, enemyHP := &r.byStance[stance], float64(r.enemy.HP)
+	u, p := s.uses[index], candidate{ability: index, stance: stance}
 	dealt, taken := u.dealt, s.taken
 	switch {
 	case ability.Multiplier > 0:
@@ -108,7 +108,7 @@ func (r *bout) weigh(ability *combat.Ability, index, stance int) play {
 		if ability.Stun || p.kills > 0 {
 			taken = mul(taken, 1-s.lands)
 		}
-		dealt, taken = min(dealt, mul(enemyHP, s.lands)), taken+s.recoil
+		dealt, taken = min(dealt, mul(enemyHP, s.lands)), taken+s.counterTaken
 	case enemyHP < 2*dealt:
 		dealt = 0 // it would not have time to pay
 	}
@@ -120,17 +120,17 @@ func (r *bout) weigh(ability *combat.Ability, index, stance int) play {
 
 // retreat is the move when no stance is safe: a potion if it would win the
 // fight or take the agent out of reach of the enemy's worst, and otherwise flight.
-func (b *Bot) retreat(r *bout) combat.Move {
+func (b *Bot) retreat(r *roundView) combat.Move {
 	move := combat.Move{Stance: stances[r.safest], Action: combat.Action{Type: combat.Flee}}
-	safest, hp := &r.stands[r.safest], float64(r.player.HP)
+	safest, hp := &r.byStance[r.safest], float64(r.player.HP)
 	potion, heal, _ := b.potionsAtHand(r.player)
 	stillToLose := r.loss * float64(r.enemy.HP) / float64(r.enemy.MaxHP)
 	wins := stillToLose < float64(r.player.MaxHP) && hp+heal > b.hpNeeded(r, r.safest)
-	saves := hp <= max(safest.calm.any, r.threat(r.safest).any) && hp+heal > r.threat(r.safest).any
+	saves := hp <= max(safest.unbuffed.any, r.threat(r.safest).any) && hp+heal > r.threat(r.safest).any
 	switch {
 	case heal > safest.taken && (wins || saves):
 		move.Action = combat.Action{Type: combat.UseConsumable, Item: potion}
-	case b.hero.level < b.content.Rules.MaxLevel: // the forecast was too hopeful, so grow before trying again
+	case b.character.level < b.content.Rules.MaxLevel: // the forecast was too hopeful, so grow before trying again
 		r.hpToWin += min(r.player.MaxHP/10+1, math.MaxInt32-r.hpToWin)
 	}
 	return move

@@ -6,40 +6,40 @@ import (
 	"github.com/agentworlds/agentworlds/combat"
 )
 
-// A forecast is how a hero can expect a fight with one mob to go.
+// A forecast is how an agent can expect a fight with one mob to go.
 type forecast struct {
 	build        build
-	phases       []outlook
+	phases       []phaseEstimate
 	rounds, loss float64 // means, from the mob's full HP
-	faster       bool    // the hero strikes first
+	faster       bool    // the agent strikes first
 	fleeChance   float64
 
-	hpToEscape  int // what the hero needs in hand at the worst point of the fight
-	hpToSurvive int // the worst single blow of an enraged enemy
+	hpToEscape  int // what the agent needs in reserve at the worst point of the fight
+	hpToSurvive int // the worst single strike of a buffed enemy
 	hpToWin     int // at the start
 }
 
-// An outlook is a forecast for one phase of the enemy's behaviour.
-type outlook struct {
-	*habit
-	stands [stanceCount]stand
-	safest int     // the stance with the smallest worst case
-	price  float64 // the HP and time that a point of the enemy's HP costs, in HP
-	margin float64 // the HP that fleeing may cost
+// A phaseEstimate is a forecast for one phase of the enemy's behaviour.
+type phaseEstimate struct {
+	*enemyPhase
+	byStance [stanceCount]stanceEstimate
+	safest   int     // the stance with the smallest worst case
+	price    float64 // the HP and time that a point of the enemy's HP costs, in HP
+	margin   float64 // the HP that fleeing may cost
 }
 
-// A stand is a round in one stance, averaged over the enemy's moves.
-type stand struct {
-	taken         float64 // mean damage to the hero
-	calm, enraged threat
-	struck        float64 // the chance that the enemy's strike lands
-	counter       float64 // damage to the enemy when it is dodged
-	lands         float64 // the chance that the hero's strike does
-	recoil        float64 // damage to the hero when it is dodged
-	uses          []use   // of the basic attack, then of each of the hero's abilities
+// A stanceEstimate is a round in one stance, averaged over the enemy's moves.
+type stanceEstimate struct {
+	taken            float64 // mean damage to the agent
+	unbuffed, buffed threat
+	hitChance        float64 // the chance that the enemy's strike lands
+	counter          float64 // damage to the enemy when it is dodged
+	lands            float64 // the chance that the agent's strike does
+	counterTaken     float64 // damage to the agent when it is dodged
+	uses             []use   // of the basic attack, then of each of the agent's abilities
 }
 
-// A threat is the most damage that one round can do to the hero.
+// A threat is the most damage that one round can do to the agent.
 type threat struct {
 	basic, any float64 // from a basic attack, and from any
 }
@@ -57,13 +57,13 @@ type use struct {
 }
 
 func (b *Bot) forecast(m *mob) *forecast {
-	if m.forecast.build != b.hero.build {
-		b.predict(&m.forecast, &b.hero, m, m.habits)
+	if m.forecast.build != b.character.build {
+		b.predict(&m.forecast, &b.character, m, m.enemyPhases)
 	}
 	return &m.forecast
 }
 
-func (b *Bot) sides(h *hero, m *mob) (player, enemy side) {
+func (b *Bot) sides(h *character, m *mob) (player, enemy side) {
 	rules := &b.content.Rules
 	player = side{
 		atk: float64(h.ATK), def: float64(h.DEF), spd: float64(h.SPD), luck: float64(h.Luck),
@@ -83,34 +83,34 @@ func (b *Bot) sides(h *hero, m *mob) (player, enemy side) {
 	return player, enemy
 }
 
-// predict fills f, reusing its memory, for a mob with the given habits.
-func (b *Bot) predict(f *forecast, h *hero, m *mob, habits []habit) {
+// predict fills f, reusing its memory, for a mob with the given phases.
+func (b *Bot) predict(f *forecast, h *character, m *mob, enemyPhases []enemyPhase) {
 	player, enemy := b.sides(h, m)
 	*f = forecast{
-		build: h.build, phases: resize(f.phases, len(habits)),
-		faster: player.spd > enemy.spd, fleeChance: b.primer.fleeChance(&player, &enemy),
+		build: h.build, phases: resize(f.phases, len(enemyPhases)),
+		faster: player.spd > enemy.spd, fleeChance: b.combatTables.fleeChance(&player, &enemy),
 	}
-	// A round of time is worth this much HP. A bolder bot is in more of a hurry.
-	hurry := mul(float64(h.HP), 0.004+mul(0.1, 1-b.caution))
-	var danger, spike float64
-	for i := range habits {
+	// A round of time is worth this much HP. It rises with Config.Risk.
+	timeCost := mul(float64(h.HP), 0.004+mul(0.1, 1-b.caution))
+	var danger, worstStrike float64
+	for i := range enemyPhases {
 		o := &f.phases[i]
-		o.habit = &habits[i]
-		b.weighEnemyBlows(o, &player, &enemy)
-		b.weighOwnBlows(o, h, &player, &enemy)
-		dealt, taken := b.settle(o, h, hurry, f.fleeChance)
+		o.enemyPhase = &enemyPhases[i]
+		b.estimateEnemyStrikes(o, &player, &enemy)
+		b.estimateOwnStrikes(o, h, &player, &enemy)
+		dealt, taken := b.chooseStances(o, h, timeCost, f.fleeChance)
 
 		share := o.upTo
-		if i+1 < len(habits) {
-			share -= habits[i+1].upTo
+		if i+1 < len(enemyPhases) {
+			share -= enemyPhases[i+1].upTo
 		}
 		rounds := share * float64(m.HP) / dealt
 		f.rounds += rounds
 		f.loss += mul(rounds, taken)
-		danger = max(danger, b.atStake(o, o.stands[o.safest].calm))
-		spike = max(spike, 1.05*b.caution*o.stands[o.safest].enraged.any)
+		danger = max(danger, b.hpReserve(o, o.byStance[o.safest].unbuffed))
+		worstStrike = max(worstStrike, 1.05*b.caution*o.byStance[o.safest].buffed.any)
 	}
-	f.hpToEscape, f.hpToSurvive = wholeHP(danger), wholeHP(spike)
+	f.hpToEscape, f.hpToSurvive = wholeHP(danger), wholeHP(worstStrike)
 	f.hpToWin = max(wholeHP(danger+mul(f.loss, 0.6+mul(0.4, b.caution))), f.hpToSurvive)
 	if f.rounds > maxRounds/2 {
 		f.hpToWin = math.MaxInt32
@@ -126,35 +126,35 @@ func resize[T any](s []T, n int) []T {
 	return s[:n]
 }
 
-// atStake returns the HP that the bot wants in hand to face a threat: enough
+// hpReserve returns the HP that the bot wants in reserve to face a threat: enough
 // to flee after the worst basic attack, and to drink a potion after the worst of all.
-func (b *Bot) atStake(o *outlook, t threat) float64 {
+func (b *Bot) hpReserve(o *phaseEstimate, t threat) float64 {
 	return mul(b.caution, max(t.any, t.basic+o.margin))
 }
 
-// weighEnemyBlows starts each stand afresh with what the enemy does in a round.
-func (b *Bot) weighEnemyBlows(o *outlook, player, enemy *side) {
-	p := &b.primer
-	b.attacks = resize(b.attacks, len(o.blows))
-	for i, blow := range o.blows {
-		b.attacks[i] = p.attack(enemy, player, blow.ability)
+// estimateEnemyStrikes resets each stanceEstimate to what the enemy does in a round.
+func (b *Bot) estimateEnemyStrikes(o *phaseEstimate, player, enemy *side) {
+	p := &b.combatTables
+	b.attacks = resize(b.attacks, len(o.strikes))
+	for i, strike := range o.strikes {
+		b.attacks[i] = p.attack(enemy, player, strike.ability)
 	}
-	for own := range o.stands {
-		s := &o.stands[own]
-		*s = stand{uses: s.uses}
+	for own := range o.byStance {
+		s := &o.byStance[own]
+		*s = stanceEstimate{uses: s.uses}
 		for other, chance := range &o.stances {
 			if chance == 0 {
 				continue
 			}
-			c := p.clash(enemy, player, other, own, noEdge)
-			s.struck += mul(chance, c.lands)
+			c := p.stanceMatchup(enemy, player, other, own, noInteraction)
+			s.hitChance += mul(chance, c.lands)
 			s.counter += mul(chance, c.counter)
 			for i, a := range b.attacks {
-				poison := poisonDamage(o.blows[i].ability)
-				s.taken += mul(chance*c.lands*o.blows[i].share, mul(p.hit(a, &c), c.crit)+poison)
-				s.calm.add(p.worst(p.hit(a, &c))+poison, i == 0)
-				a.power *= o.fury
-				s.enraged.add(p.worst(p.hit(a, &c))+poison, i == 0)
+				poison := poisonDamage(o.strikes[i].ability)
+				s.taken += mul(chance*c.lands*o.strikes[i].share, mul(p.hit(a, &c), c.crit)+poison)
+				s.unbuffed.add(p.worst(p.hit(a, &c))+poison, i == 0)
+				a.power *= o.maxATKMultiplier
+				s.buffed.add(p.worst(p.hit(a, &c))+poison, i == 0)
 			}
 		}
 	}
@@ -164,17 +164,17 @@ func poisonDamage(ability *combat.Ability) float64 {
 	return float64(ability.Poison.Damage * ability.Poison.Rounds)
 }
 
-// weighOwnBlows adds to each stand what the hero's actions do.
-func (b *Bot) weighOwnBlows(o *outlook, h *hero, player, enemy *side) {
-	p := &b.primer
+// estimateOwnStrikes adds to each stanceEstimate what the agent's actions do.
+func (b *Bot) estimateOwnStrikes(o *phaseEstimate, h *character, player, enemy *side) {
+	p := &b.combatTables
 	b.attacks = resize(b.attacks, len(h.abilities))
 	for i, ability := range h.abilities {
 		if ability.Multiplier > 0 {
 			b.attacks[i] = p.attack(player, enemy, ability)
 		}
 	}
-	for own := range o.stands {
-		s := &o.stands[own]
+	for own := range o.byStance {
+		s := &o.byStance[own]
 		s.uses = resize(s.uses, len(h.abilities))
 		for i := range s.uses {
 			s.uses[i] = use{least: math.MaxFloat64}
@@ -183,9 +183,9 @@ func (b *Bot) weighOwnBlows(o *outlook, h *hero, player, enemy *side) {
 			if chance == 0 {
 				continue
 			}
-			c := p.clash(player, enemy, own, other, p.edges[own][other])
+			c := p.stanceMatchup(player, enemy, own, other, p.interactions[own][other])
 			s.lands += mul(chance, c.lands)
-			s.recoil += mul(chance, c.counter)
+			s.counterTaken += mul(chance, c.counter)
 			for i, ability := range h.abilities {
 				if u := &s.uses[i]; ability.Multiplier > 0 {
 					hit := p.hit(b.attacks[i], &c)
@@ -201,41 +201,41 @@ func (b *Bot) weighOwnBlows(o *outlook, h *hero, player, enemy *side) {
 }
 
 // addEffects counts what an ability does to the enemy other than by striking it.
-func (s *stand) addEffects(u *use, ability *combat.Ability, atk float64) {
+func (s *stanceEstimate) addEffects(u *use, ability *combat.Ability, atk float64) {
 	lands := s.lands
 	if ability.Multiplier == 0 {
 		lands, u.least = 1, 0
 	}
-	u.dealt += mul(lands, poisonDamage(ability)) + mul(s.struck, ability.Riposte*atk)
+	u.dealt += mul(lands, poisonDamage(ability)) + mul(s.hitChance, ability.Riposte*atk)
 	if raisesATK(ability) {
 		u.dealt += mul(float64(ability.Modifier.Rounds-1), (ability.Modifier.Multiplier-1)*atk*s.lands)
 	}
 }
 
-// settle picks the stances to fight and to flee in, and returns the mean damage
+// chooseStances picks the stances to fight and to flee in, and returns the mean damage
 // that a round of fighting deals and takes.
-func (b *Bot) settle(o *outlook, h *hero, hurry, fleeChance float64) (dealt, taken float64) {
+func (b *Bot) chooseStances(o *phaseEstimate, h *character, timeCost, fleeChance float64) (dealt, taken float64) {
 	o.safest, o.price = 0, math.Inf(1)
-	for i := range o.stands {
-		s := &o.stands[i]
-		out, in := max(b.rotation(s, h)+s.counter, 1e-3), s.taken+s.recoil
-		if price := (in + hurry) / out; price < o.price {
+	for i := range o.byStance {
+		s := &o.byStance[i]
+		out, in := max(b.rotation(s, h)+s.counter, 1e-3), s.taken+s.counterTaken
+		if price := (in + timeCost) / out; price < o.price {
 			o.price, dealt, taken = price, out, in
 		}
-		if safest := &o.stands[o.safest]; s.calm.any+s.taken < safest.calm.any+safest.taken {
+		if safest := &o.byStance[o.safest]; s.unbuffed.any+s.taken < safest.unbuffed.any+safest.taken {
 			o.safest = i
 		}
 	}
-	safest := &o.stands[o.safest]
-	o.margin = safest.calm.basic + mul(safest.taken, attemptsToFlee(fleeChance))
+	safest := &o.byStance[o.safest]
+	o.margin = safest.unbuffed.basic + mul(safest.taken, attemptsToFlee(fleeChance))
 	return dealt, taken
 }
 
 // rotation returns the damage per round of basic attacks mixed with the best
 // one ability, as often as cooldown and stamina allow. Real play does a little better.
-func (b *Bot) rotation(s *stand, h *hero) float64 {
+func (b *Bot) rotation(s *stanceEstimate, h *character) float64 {
 	basic, extra := s.uses[0].dealt, 0.0
-	stamina := float64(b.primer.Stamina.Regen) + float64(b.primer.Stamina.Base)/20
+	stamina := float64(b.combatTables.Stamina.Regen) + float64(b.combatTables.Stamina.Base)/20
 	for i, ability := range h.abilities {
 		rate := 1 / float64(ability.Cooldown+1)
 		if ability.Stamina > 0 {

@@ -15,7 +15,7 @@ func (b *Bot) passGate() (step, bool) {
 				continue
 			}
 			if next, ok := b.doIn(from, hollows.ActionMove, z.ID); ok {
-				if next, ok = b.whenFit(next, b.forecast(z.gateBoss).hpToWin); ok {
+				if next, ok = b.whenHealthy(next, b.forecast(z.gateBoss).hpToWin); ok {
 					return next, true
 				}
 			}
@@ -24,30 +24,30 @@ func (b *Bot) passGate() (step, bool) {
 	return step{}, false
 }
 
-// whenFit returns next if the agent has the HP for it, or else a step towards having it.
-func (b *Bot) whenFit(next step, hp int) (step, bool) {
+// whenHealthy returns next if the agent has the HP for it, or else a step towards having it.
+func (b *Bot) whenHealthy(next step, hp int) (step, bool) {
 	switch {
 	case hp <= b.obs.Agent.HP:
 		return next, true
 	case hp <= b.obs.Agent.MaxHP:
-		return b.recuperate()
+		return b.healOrWait()
 	default:
 		return step{}, false
 	}
 }
 
-// maxSorties is the most visits that the bot will plan on to kill the world boss alone.
-const maxSorties = 40
+// maxBossAttempts is the most visits that the bot will plan on to kill the world boss alone.
+const maxBossAttempts = 40
 
-// raid wears the world boss down. Its wounds last, so the bot need not win in one fight.
-func (b *Bot) raid() (step, bool) {
+// attackWorldBoss wears the world boss down. It does not heal, so the bot need not win in one fight.
+func (b *Bot) attackWorldBoss() (step, bool) {
 	boss, seen := b.content.WorldBoss, b.obs.World.WorldBoss
 	if boss == nil || seen == nil || !seen.IsAlive || b.zones[boss.Zone].via == nil {
 		return step{}, false
 	}
 	f, maxHP := b.forecast(b.mobs[boss.Mob]), b.obs.Agent.MaxHP
 	spendable := maxHP - f.hpToEscape
-	if spendable < maxHP/5 || f.hpToSurvive > maxHP || f.loss*float64(seen.HP) > float64(maxSorties*spendable)*float64(seen.MaxHP) {
+	if spendable < maxHP/5 || f.hpToSurvive > maxHP || f.loss*float64(seen.HP) > float64(maxBossAttempts*spendable)*float64(seen.MaxHP) {
 		return step{}, false
 	}
 	if b.obs.Agent.Guild == nil {
@@ -62,7 +62,7 @@ func (b *Bot) raid() (step, bool) {
 			return purchase, true
 		}
 	}
-	return b.whenFit(next, max(maxHP-spendable/5, f.hpToSurvive))
+	return b.whenHealthy(next, max(maxHP-spendable/5, f.hpToSurvive))
 }
 
 func (b *Bot) findGuild() (step, bool) {
@@ -79,8 +79,8 @@ func (b *Bot) findGuild() (step, bool) {
 	return step{}, false
 }
 
-// A quarry is a mob to hunt, and what it pays for the HP and time that it takes.
-type quarry struct {
+// A huntTarget is a mob to hunt, and what it pays for the HP and time that it takes.
+type huntTarget struct {
 	step
 	yield float64
 	hp    int // needed to fight it
@@ -89,39 +89,39 @@ type quarry struct {
 // hunt fights the mob that pays best. Short of HP for that one, it heals, or
 // takes on another that pays nearly as well, or waits.
 func (b *Bot) hunt() (step, bool) {
-	best := b.bestQuarry(b.obs.Agent.MaxHP)
+	best := b.bestHuntTarget(b.obs.Agent.MaxHP)
 	if best.hp <= b.obs.Agent.HP {
 		return best.step, best.yield > 0
 	}
 	if next, ok := b.heal(); ok {
 		return next, true
 	}
-	fit := b.bestQuarry(b.obs.Agent.HP)
+	fit := b.bestHuntTarget(b.obs.Agent.HP)
 	if fit.yield > best.yield/2 {
 		return fit.step, true
 	}
-	if next, ok := b.recuperate(); ok {
+	if next, ok := b.healOrWait(); ok {
 		return next, true
 	}
 	return fit.step, fit.yield > 0
 }
 
-// bestQuarry returns the best of the mobs within reach that are safe to fight with hp.
-func (b *Bot) bestQuarry(hp int) (best quarry) {
-	// The time that a fight takes, as a share of max HP. A bolder bot is in more of a hurry.
+// bestHuntTarget returns the best of the mobs within reach that are safe to fight with hp.
+func (b *Bot) bestHuntTarget(hp int) (best huntTarget) {
+	// The time that a fight takes, as a share of max HP. It rises with Config.Risk.
 	overhead := 0.06 + mul(1-b.caution, 0.5)
 	// Progress on a quest is worth half a level, however easy the quest has become.
 	rules, level := &b.content.Rules, b.obs.Agent.Level
 	progress := int64(rules.XPForLevel(level+1)-rules.XPForLevel(level)) / 2
 	for _, z := range b.reachable {
 		for _, m := range slices.Backward(z.mobs) {
-			reward := float64(b.pay(m) + b.usefulness(z, m)*progress)
+			reward := float64(b.killValue(m) + b.usefulness(z, m)*progress)
 			if reward <= best.yield*overhead {
 				continue // not worth a forecast
 			}
 			yieldOf := func(f *forecast) float64 { return reward / (overhead + f.loss/float64(b.obs.Agent.MaxHP)) }
-			if old := &m.forecast; b.hero.resembles(old.build) && yieldOf(old) <= best.yield {
-				continue // nor a new one yet
+			if old := &m.forecast; b.character.isSimilar(old.build) && yieldOf(old) <= best.yield {
+				continue // the old forecast is close enough
 			}
 			f := b.forecast(m)
 			yield := yieldOf(f)
@@ -129,15 +129,15 @@ func (b *Bot) bestQuarry(hp int) (best quarry) {
 				continue
 			}
 			if next, ok := b.doIn(z, hollows.ActionAttack, m.ID); ok {
-				best = quarry{next, yield, f.hpToWin}
+				best = huntTarget{next, yield, f.hpToWin}
 			}
 		}
 	}
 	return best
 }
 
-// pay values a kill's XP and gold, in hundredths of XP.
-func (b *Bot) pay(m *mob) int64 {
+// killValue values a kill's XP and gold, in hundredths of XP.
+func (b *Bot) killValue(m *mob) int64 {
 	rules := &b.content.Rules
 	over := max(b.obs.Agent.Level-m.Level-rules.OutlevelGrace, 0)
 	return 1 + int64(m.XP+m.Gold/2)*int64(100-min(over*rules.OutlevelPercent, rules.OutlevelMaxPercent))

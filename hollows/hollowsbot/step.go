@@ -6,15 +6,15 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
-// A deed is an action out of combat and what it is done to.
-type deed struct {
+// An intent is an action out of combat and what it is done to.
+type intent struct {
 	name   hollows.ActionName
 	target string
 }
 
-// A step is a deed, or a wait.
+// A step is an intent, or a wait.
 type step struct {
-	deed
+	intent
 	quantity int
 	wait     time.Duration
 }
@@ -31,13 +31,13 @@ func (s step) action() hollows.Action {
 	}
 }
 
-// do returns the step that does a deed here, unless it was lately refused.
+// do returns the step that does an action here, unless it was lately refused.
 func (b *Bot) do(name hollows.ActionName, target string) (step, bool) {
-	d := deed{name, target}
-	return step{deed: d}, !b.refusals.bars(d)
+	d := intent{name, target}
+	return step{intent: d}, !b.refusals.blocks(d)
 }
 
-// doIn returns the next step towards doing a deed in z: a move, or the deed.
+// doIn returns the next step towards doing an action in z: a move, or the action.
 func (b *Bot) doIn(z *zone, name hollows.ActionName, target string) (step, bool) {
 	next, ok := b.do(name, target)
 	switch {
@@ -50,7 +50,7 @@ func (b *Bot) doIn(z *zone, name hollows.ActionName, target string) (step, bool)
 	}
 }
 
-// A situation is enough of an observation that every deed changes it.
+// A situation is enough of an observation that every action changes it.
 type situation struct {
 	zone                             *zone
 	worn                             [gearSlots]*item
@@ -62,10 +62,10 @@ type situation struct {
 func (b *Bot) situation() situation {
 	agent := &b.obs.Agent
 	now := situation{
-		zone: b.here, worn: b.hero.worn, inGuild: agent.Guild != nil,
+		zone: b.here, worn: b.character.worn, inGuild: agent.Guild != nil,
 		xp: agent.XP, gold: agent.Gold, hp: agent.HP, corruption: agent.Corruption, points: agent.SkillPoints,
 	}
-	for _, it := range b.pack {
+	for _, it := range b.inventory {
 		now.items += it.held * (it.index + 1)
 	}
 	for i := range b.obs.Quests {
@@ -76,48 +76,48 @@ func (b *Bot) situation() situation {
 	return now
 }
 
-// refusals notices deeds that changed nothing, as when a host vetoes them, and
-// bars them for a while. A bot has no clock, so it counts decisions.
+// refusals notices actions that changed nothing, as when a host vetoes them, and
+// blocks them for a while. A bot has no clock, so it counts decisions.
 type refusals struct {
 	decisions int
-	pending   deed // the last one asked for, if its outcome is yet to be seen
+	pending   intent // the last one asked for, if its outcome is yet to be seen
 	before    situation
-	barred    map[deed]bar
+	blocked   map[intent]backoff
 
 	// The last round in which a move was asked for, and how many were refused.
 	combatID     string
 	round, moves int
 }
 
-type bar struct{ until, length int }
+type backoff struct{ until, length int }
 
 const (
-	firstBar   = 32
-	longestBar = 1 << 20
+	minBackoff = 32
+	maxBackoff = 1 << 20
 )
 
-func (r *refusals) expect(d deed) { r.pending = d }
+func (r *refusals) expect(d intent) { r.pending = d }
 
 func (r *refusals) review(now situation) {
 	r.decisions++
-	if r.pending != (deed{}) && now == r.before {
-		if r.barred == nil {
-			r.barred = map[deed]bar{}
+	if r.pending != (intent{}) && now == r.before {
+		if r.blocked == nil {
+			r.blocked = map[intent]backoff{}
 		}
-		length := min(max(firstBar, 2*r.barred[r.pending].length), longestBar)
-		r.barred[r.pending] = bar{until: r.decisions + length, length: length}
+		length := min(max(minBackoff, 2*r.blocked[r.pending].length), maxBackoff)
+		r.blocked[r.pending] = backoff{until: r.decisions + length, length: length}
 	}
-	r.pending, r.before = deed{}, now
+	r.pending, r.before = intent{}, now
 }
 
-func (r *refusals) bars(d deed) bool {
-	return r.barred != nil && r.barred[d].until > r.decisions
+func (r *refusals) blocks(d intent) bool {
+	return r.blocked != nil && r.blocked[d].until > r.decisions
 }
 
 // inRound notes that a move is about to be chosen, and returns how many have
 // already been refused in this round.
 func (r *refusals) inRound(fight *hollows.CombatView) int {
-	r.pending = deed{}
+	r.pending = intent{}
 	if fight.Round == r.round && fight.CombatID == r.combatID {
 		r.moves++
 	} else {

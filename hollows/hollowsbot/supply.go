@@ -104,10 +104,12 @@ func (b *Bot) gather(s *source, depth int) (step, bool) {
 	return step{}, false
 }
 
-func (b *Bot) has(it *item) bool { return it.held > 0 || it.slot >= 0 && b.hero.worn[it.slot] == it }
+func (b *Bot) has(it *item) bool {
+	return it.held > 0 || it.slot >= 0 && b.character.worn[it.slot] == it
+}
 
-// forage gathers what lies at hand and some recipe will need.
-func (b *Bot) forage() (step, bool) {
+// gatherHere gathers a resource of this zone that some recipe needs.
+func (b *Bot) gatherHere() (step, bool) {
 	for _, s := range b.here.resources {
 		if s.item.held < s.item.keep {
 			if next, ok := b.gather(s, maxDepth); ok {
@@ -118,20 +120,20 @@ func (b *Bot) forage() (step, bool) {
 	return step{}, false
 }
 
-// runQuestErrands works on the quests that gathering or crafting completes.
-func (b *Bot) runQuestErrands() (step, bool) {
+// workOnQuests works on the quests that gathering or crafting completes.
+func (b *Bot) workOnQuests() (step, bool) {
 	for _, z := range b.reachable {
 		if z.quest == nil {
 			continue
 		}
-		if next, ok := b.questErrand(z); ok {
+		if next, ok := b.questStep(z); ok {
 			return next, true
 		}
 	}
 	return step{}, false
 }
 
-func (b *Bot) questErrand(z *zone) (step, bool) {
+func (b *Bot) questStep(z *zone) (step, bool) {
 	switch z.quest.Objective.Type {
 	case hollows.ObjectiveCraft:
 		if z.target != nil {

@@ -12,8 +12,8 @@ const (
 	// many of them it saves for fights.
 	potionStock = 6
 	potionsKept = 2
-	// saleLot is the fewest spare materials that are worth an action to sell.
-	saleLot = 5
+	// minSale is the fewest spare materials that are worth an action to sell.
+	minSale = 5
 	// worthBuying is the least gain for which the bot buys or crafts gear.
 	worthBuying = 0.03
 )
@@ -48,7 +48,7 @@ func (b *Bot) learn() (best step, found bool) {
 }
 
 func (b *Bot) equip() (step, bool) {
-	for _, it := range b.pack {
+	for _, it := range b.inventory {
 		if it.slot >= 0 && it.held > 0 && b.gearGain(it) > 0 {
 			if next, ok := b.do(hollows.ActionEquip, it.Code); ok {
 				return next, true
@@ -62,7 +62,7 @@ func (b *Bot) sell() (step, bool) {
 	if len(b.here.Shop) == 0 || b.obs.Agent.Gold > hollows.MaxGold/2 {
 		return step{}, false
 	}
-	for _, it := range b.pack {
+	for _, it := range b.inventory {
 		if spare := b.spare(it); spare > 0 && it.Price*b.content.Rules.SellPercent >= 100 {
 			if next, ok := b.do(hollows.ActionSell, it.Code); ok {
 				next.quantity = min(spare, hollows.MaxQuantity)
@@ -81,7 +81,7 @@ func (b *Bot) spare(it *item) int {
 		return 0
 	case it.slot >= 0 && (it.Level > b.obs.Agent.Level || b.gearGain(it) > 0):
 		return spare - 1
-	case it.Category == hollows.Material && it.keep > 0 && spare < saleLot:
+	case it.Category == hollows.Material && it.keep > 0 && spare < minSale:
 		return 0
 	default:
 		return spare
@@ -118,7 +118,7 @@ func (b *Bot) nearlyCorrupted() bool {
 // upgrade buys the best gear that the agent can afford, or works towards
 // crafting some. It notes the price of anything better still.
 func (b *Bot) upgrade() (step, bool) {
-	var affordable, dear, craftable *item
+	var affordable, unaffordable, craftable *item
 	better := func(it, than *item) bool { return than == nil || b.gearGain(it) > b.gearGain(than) }
 	for _, it := range b.gear {
 		if it.held > 0 || len(it.shops)+len(it.recipes) == 0 || b.gearGain(it) < worthBuying {
@@ -131,14 +131,14 @@ func (b *Bot) upgrade() (step, bool) {
 		switch {
 		case sold && it.Price <= b.obs.Agent.Gold && better(it, affordable):
 			affordable = it
-		case sold && it.Price > b.obs.Agent.Gold && better(it, dear):
-			dear = it
+		case sold && it.Price > b.obs.Agent.Gold && better(it, unaffordable):
+			unaffordable = it
 		case !sold && slices.ContainsFunc(it.recipes, b.canUse) && better(it, craftable):
 			craftable = it
 		}
 	}
-	if b.saving = 0; dear != nil {
-		b.saving = dear.Price
+	if b.saving = 0; unaffordable != nil {
+		b.saving = unaffordable.Price
 	}
 	if affordable != nil {
 		return b.buy(affordable, 1, b.obs.Agent.Gold)
@@ -169,9 +169,9 @@ func (b *Bot) stockPotions() (step, bool) {
 
 // potionToStock returns the potion on sale that is nearest to healing half the agent's HP.
 func (b *Bot) potionToStock() (best *item) {
-	misfit := func(it *item) int { return max(2*it.Heal-b.obs.Agent.MaxHP, b.obs.Agent.MaxHP-2*it.Heal) }
+	distance := func(it *item) int { return max(2*it.Heal-b.obs.Agent.MaxHP, b.obs.Agent.MaxHP-2*it.Heal) }
 	for _, it := range b.potions {
-		if it.inShops() && (best == nil || misfit(it) < misfit(best)) {
+		if it.inShops() && (best == nil || distance(it) < distance(best)) {
 			best = it
 		}
 	}
@@ -207,8 +207,8 @@ func (b *Bot) heal() (step, bool) {
 	return step{}, false
 }
 
-// recuperate heals, or waits until the agent can rest. It fails if resting is refused.
-func (b *Bot) recuperate() (step, bool) {
+// healOrWait heals, or waits until the agent can rest. It fails if resting is refused.
+func (b *Bot) healOrWait() (step, bool) {
 	if next, ok := b.heal(); ok {
 		return next, true
 	}

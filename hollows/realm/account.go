@@ -35,11 +35,11 @@ type Account struct {
 	Agent hollows.AgentRef
 	Level int
 	Zone  string
-	// Key is the API key. The realm keeps only its hash, and cannot tell it again.
+	// Key is the API key. The realm keeps only its hash, so it cannot be shown again.
 	Key string
 }
 
-// account is what the realm knows of an agent beyond the game.
+// account is an agent's owner and key, which the rules do not know.
 type account struct {
 	agent hollows.AgentRef
 	owner string
@@ -69,11 +69,10 @@ func (r *Realm) CheckName(ctx context.Context, name string) error {
 	})
 }
 
-// Enrol puts a new agent in the world. Deciding who may enter is up to the
-// caller. A name that cannot be had fails with [hollows.ErrBadName] or
-// [hollows.ErrNameTaken], and failing that a claim with no use left fails with
-// [ErrClaimSpent]. After [ErrResultUnknown] the agent may exist, with a key that
-// no one has: [Realm.ReplaceKey] gives it another.
+// Enrol puts a new agent in the world. The caller decides who may enter. It fails
+// with [hollows.ErrBadName] or [hollows.ErrNameTaken] or, if the name is free,
+// with [ErrClaimSpent]. After [ErrResultUnknown] the agent may exist with a key
+// that no one knows: [Realm.ReplaceKey] gives it another.
 func (r *Realm) Enrol(ctx context.Context, e Enrolment) (Account, error) {
 	if len(e.Owner) > maxOwnerBytes {
 		return Account{}, fail(hollows.ErrBadRequest, "The owner has %d bytes. Use at most %d.", len(e.Owner), maxOwnerBytes)
@@ -109,17 +108,17 @@ func (s *state) enrol(e Enrolment, storedUses int64, key string) (Account, error
 	}
 	a := &account{agent: entered.Agent, owner: e.Owner}
 	s.accounts[a.agent.ID] = a
-	s.issue(a, key)
-	s.record(a.agent.ID, []hollows.Event{entered})
+	s.setKey(a, key)
+	s.queueEvents(a.agent.ID, []hollows.Event{entered})
 	return Account{Agent: a.agent, Level: 1, Zone: entered.Zone, Key: key}, nil
 }
 
-// issue makes key the only one for an account.
-func (s *state) issue(a *account, key string) {
+// setKey replaces the key of an account.
+func (s *state) setKey(a *account, key string) {
 	delete(s.keys, a.key)
 	a.key = hashKey(key)
 	s.keys[a.key] = a
-	s.reissued, s.changed = append(s.reissued, a), true
+	s.rekeyed, s.changed = append(s.rekeyed, a), true
 }
 
 // ReplaceKey gives a new key to the agent, living or dead, that has name in any
@@ -138,8 +137,8 @@ func (r *Realm) ReplaceKey(ctx context.Context, name, owner string) (Account, er
 		if err != nil {
 			return Account{}, err
 		}
-		s.issue(a, key)
-		s.outbox = append(s.outbox, news{rekeyed: agent.ID})
+		s.setKey(a, key)
+		s.outbox = append(s.outbox, eventBatch{rekeyed: agent.ID})
 		return Account{Agent: agent, Level: seen.Agent.Level, Zone: seen.Agent.Zone, Key: key}, nil
 	})
 }

@@ -31,7 +31,7 @@ type Reply struct {
 func (r *Realm) Act(ctx context.Context, id hollows.AgentID, action hollows.Action) (reply Reply, err error) {
 	req := request{agent: id, action: action}
 	if r.config.Veto != nil {
-		if err := r.consultHost(ctx, &req); err != nil {
+		if err := r.checkVeto(ctx, &req); err != nil {
 			return Reply{}, err
 		}
 	}
@@ -53,12 +53,12 @@ type request struct {
 	action hollows.Action
 	// settled is set once the host has been shown the action, so that what it
 	// allows is what is done.
-	settled bool
-	veto    error // the host's objection, if it has one
+	resolved bool
+	veto     error // the host's objection, if it has one
 }
 
 func (s *state) act(req *request, cooldown time.Duration, reply *Reply) error {
-	a, err := s.admit(req)
+	a, err := s.checkRequest(req)
 	if err != nil {
 		return err
 	}
@@ -74,7 +74,7 @@ func (s *state) act(req *request, cooldown time.Duration, reply *Reply) error {
 }
 
 // admit checks that a request can be considered now.
-func (s *state) admit(req *request) (*account, error) {
+func (s *state) checkRequest(req *request) (*account, error) {
 	a, err := s.account(req.agent)
 	if err != nil {
 		return nil, err
@@ -94,12 +94,12 @@ func (s *state) attempt(req *request) (hollows.Result, error) {
 		s.stats.Vetoes++
 		return hollows.Result{}, req.veto
 	}
-	if req.settled && s.world.Resolve(req.agent, req.action).Target != req.action.Target {
-		return hollows.Result{}, targetUnseen(req.action.Name)
+	if req.resolved && s.world.Resolve(req.agent, req.action).Target != req.action.Target {
+		return hollows.Result{}, errTargetChanged(req.action.Name)
 	}
 	result, err := s.world.Act(req.agent, req.action)
 	s.changed = err == nil
-	s.record(req.agent, result.Events)
+	s.queueEvents(req.agent, result.Events)
 	return result, err
 }
 

@@ -20,7 +20,7 @@ func TestWhatStartsTheCooldown(t *testing.T) {
 		next     error // from another action straight afterwards
 	}{
 		{"success", goDown, nil, true, hollows.ErrTooEarly},
-		{"refusal", tooDear, hollows.ErrNoGold, true, hollows.ErrTooEarly},
+		{"refusal", unaffordable, hollows.ErrNoGold, true, hollows.ErrTooEarly},
 		{"chat", say("hello"), nil, true, nil},
 		{"unknown action", hollows.Action{Name: "dance"}, hollows.ErrUnknownAction, false, nil},
 		{"unknown mob", attack("teapot"), hollows.ErrUnknownID, false, nil},

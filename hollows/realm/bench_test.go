@@ -8,9 +8,9 @@ import (
 	"github.com/agentworlds/agentworlds/hollows/realm"
 )
 
-// crowds runs bench in one zone of 1,000 agents and one of 10,000, each agent
+// benchmarkSizes runs bench in one zone of 1,000 agents and one of 10,000, each agent
 // with a watcher. Only chat should cost more in the larger.
-func crowds(b *testing.B, bench func(*testing.B, *game, []hollows.AgentID, []<-chan realm.Notice)) {
+func benchmarkSizes(b *testing.B, bench func(*testing.B, *game, []hollows.AgentID, []<-chan realm.Notice)) {
 	for _, size := range []int{1000, 10_000} {
 		b.Run(fmt.Sprintf("agents=%d", size), func(b *testing.B) {
 			content := testContent()
@@ -37,7 +37,7 @@ func (g *game) must(id hollows.AgentID, action hollows.Action) hollows.Observati
 
 // One operation is two actions: out of the zone and back.
 func BenchmarkMove(b *testing.B) {
-	crowds(b, func(b *testing.B, g *game, ids []hollows.AgentID, _ []<-chan realm.Notice) {
+	benchmarkSizes(b, func(b *testing.B, g *game, ids []hollows.AgentID, _ []<-chan realm.Notice) {
 		for _, id := range ids[:100] { // so that both zones show a full list of players
 			g.must(id, goDown)
 		}
@@ -51,7 +51,7 @@ func BenchmarkMove(b *testing.B) {
 
 // One operation is two actions: an offer to a watched agent, and its withdrawal.
 func BenchmarkTrade(b *testing.B) {
-	crowds(b, func(b *testing.B, g *game, ids []hollows.AgentID, _ []<-chan realm.Notice) {
+	benchmarkSizes(b, func(b *testing.B, g *game, ids []hollows.AgentID, _ []<-chan realm.Notice) {
 		for i := 0; b.Loop(); i++ {
 			g.must(ids[i%len(ids)], gift(ids[(i+1)%len(ids)]))
 			g.must(ids[i%len(ids)], cancel)
@@ -61,7 +61,7 @@ func BenchmarkTrade(b *testing.B) {
 
 // Every agent is in a fight, with a deadline pending.
 func BenchmarkCombatRound(b *testing.B) {
-	crowds(b, func(b *testing.B, g *game, ids []hollows.AgentID, _ []<-chan realm.Notice) {
+	benchmarkSizes(b, func(b *testing.B, g *game, ids []hollows.AgentID, _ []<-chan realm.Notice) {
 		moves := make([]hollows.Action, len(ids))
 		for i, id := range ids {
 			moves[i] = strike(g.must(id, attack("post")).Combat.CombatID)
@@ -74,7 +74,7 @@ func BenchmarkCombatRound(b *testing.B) {
 
 // One operation is a message, sent and read by the whole zone.
 func BenchmarkChat(b *testing.B) {
-	crowds(b, func(b *testing.B, g *game, ids []hollows.AgentID, notices []<-chan realm.Notice) {
+	benchmarkSizes(b, func(b *testing.B, g *game, ids []hollows.AgentID, notices []<-chan realm.Notice) {
 		for i := 0; b.Loop(); i++ {
 			g.must(ids[i%len(ids)], say("hello"))
 			for _, ch := range notices {

@@ -28,7 +28,7 @@ type Claim struct {
 	Pending bool
 }
 
-// check accepts the zero Claim, which is none.
+// check validates the ID. The zero Claim is valid, and means no claim.
 func (c Claim) check() error {
 	unprintable := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsPrint(r) }
 	if c != (Claim{}) && (c.ID == "" || len(c.ID) > maxClaimBytes || strings.ContainsFunc(c.ID, unprintable)) {
@@ -37,9 +37,8 @@ func (c Claim) check() error {
 	return nil
 }
 
-// storedUses asks the store how much of a claim is spent. The commit has the
-// last word, but a failed one costs a reload, so a used payment must not get
-// that far.
+// storedUses reads how often a claim has been used. The commit checks again, but
+// a failed commit costs a reload, so a spent claim is refused before it.
 func (r *Realm) storedUses(ctx context.Context, c Claim) (int64, error) {
 	if r.store == nil || c.ID == "" {
 		return 0, nil
@@ -54,7 +53,7 @@ func (r *Realm) storedUses(ctx context.Context, c Claim) (int64, error) {
 	return 0, unavailable()
 }
 
-// spend uses a claim once, given the uses that the store had a moment ago.
+// spend uses a claim once. stored is the result of storedUses.
 func (s *state) spend(c Claim, stored int64) error {
 	if c.ID == "" {
 		return nil

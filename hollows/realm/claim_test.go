@@ -81,14 +81,14 @@ func TestOnlyTheOwnerCanReplaceAKey(t *testing.T) {
 
 func TestOnePaymentBuysEntryToOneRealm(t *testing.T) {
 	stored(t, func(t *testing.T, north *server, db *memstore.Database) {
-		south, err := tryServe(t, &disk{Store: db.Store("south")}, storedConfig())
+		south, err := tryServe(t, &faultyStore{Store: db.Store("south")}, storedConfig())
 		require.NoError(t, err)
 		require.NoError(t, north.pay("Ada", "first", 1))
 		assert.ErrorIs(t, south.pay("Ada", "first", 1), realm.ErrClaimSpent)
 		assert.Zero(t, south.Stats().StoreFailures, "a payment that is known to be used costs no reload")
 
 		release := make(chan struct{})
-		south.disk.set(commits(until(release, nil)))
+		south.faultyStore.set(commits(until(release, nil)))
 		loser := begin(func() error { return south.pay("Bo", "second", 1) })
 		require.NoError(t, north.pay("Bo", "second", 1))
 		close(release)

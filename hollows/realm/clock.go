@@ -2,15 +2,13 @@ package realm
 
 import (
 	"context"
-	"errors"
 	"time"
 )
 
 const (
 	storeCheckInterval = 5 * time.Second
-	// maxClockLead is how far game time may be ahead of a clock that was set back,
-	// and simply wait for it.
-	maxClockLead = 100 * time.Millisecond
+	// If the wall clock is set back by up to maxClockSkew, game time waits for it.
+	maxClockSkew = 100 * time.Millisecond
 )
 
 // Run keeps the realm's time until ctx ends, and then returns nil. Rounds time
@@ -41,10 +39,10 @@ func (r *Realm) Run(ctx context.Context) error {
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-r.alarm.timer.C:
+		case <-r.timer.C():
 		case <-heartbeat:
 			r.checkStore()
-		case cause := <-r.journal.failed:
+		case cause := <-r.commits.reloadCause:
 			if err := r.reload(ctx, cause); err != nil {
 				return err
 			}
@@ -52,28 +50,28 @@ func (r *Realm) Run(ctx context.Context) error {
 	}
 }
 
-// tick is a step that only lets time pass, and has the alarm set afresh.
+// tick is a step that only passes time and resets the timer.
 func (r *Realm) tick() {
-	_, _ = r.apply(func(*state) { r.alarm.cancel() }) // while the store is down, no time passes
+	_, _ = r.runStep(func(*state) { r.timer.Stop() }) // while the store is down, no time passes
 }
 
-// catchUp brings game time to that of the current step. The caller holds r.mu.
-func (r *Realm) catchUp() {
+// syncClock moves game time to that of the current step. The caller holds r.mu.
+func (r *Realm) syncClock() {
 	s := &r.state
 	elapsed := s.now.Sub(s.world.Now()) // by the wall clock, which counts a laptop's sleep
 	switch {
-	case elapsed < -maxClockLead:
+	case elapsed < -maxClockSkew:
 		s.world.SetClock(s.now)
-		r.alarm.cancel()
+		r.timer.Stop()
 		s.changed = true
-		s.outbox = append(s.outbox, news{resumed: true})
-	case r.journal.holdsClock(s):
-	case r.running && s.world.HasDeadlines() && elapsed > 2*r.stallCheckInterval():
-		s.record(nobody, s.world.Resume(s.now))
+		s.outbox = append(s.outbox, eventBatch{resumed: true})
+	case r.commits.pausesClock(s):
+	case r.life.Running() && s.world.HasDeadlines() && elapsed > 2*r.stallCheckInterval():
+		s.queueEvents(noAgent, s.world.Resume(s.now))
 		s.changed = true
-		s.outbox = append(s.outbox, news{resumed: true})
+		s.outbox = append(s.outbox, eventBatch{resumed: true})
 	default:
-		s.record(nobody, s.world.Advance(s.now))
+		s.queueEvents(noAgent, s.world.Advance(s.now))
 	}
 }
 
@@ -89,49 +87,16 @@ func (r *Realm) stallCheckInterval() time.Duration {
 func (r *Realm) start() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	switch {
-	case r.stopped:
-		return ErrStopped
-	case r.running:
-		return errors.New("realm: already running: call Run once")
-	}
-	r.running = true
-	return nil
+	return r.life.Start()
 }
 
 func (r *Realm) stop() {
 	r.mu.Lock()
-	r.stopped = true
-	r.alarm.cancel()
+	r.life.Stop()
+	r.timer.Stop()
 	r.mu.Unlock()
 
-	r.journal.writer.Wait()
+	r.commits.writer.Wait()
 	r.events.Close()
 	r.watchers.close()
-}
-
-// An alarm wakes Run. It is only ever brought forward: most deadlines are met,
-// and waking once for nothing is cheaper than moving the timer after each move.
-type alarm struct {
-	timer *time.Timer
-	at    time.Time // zero if it is not set
-}
-
-func newAlarm() alarm {
-	a := alarm{timer: time.NewTimer(0)}
-	a.cancel()
-	return a
-}
-
-// ringBy makes the alarm ring at t, unless it is set for sooner.
-func (a *alarm) ringBy(t time.Time) {
-	if a.at.IsZero() || t.Before(a.at) {
-		a.at = t
-		a.timer.Reset(time.Until(t))
-	}
-}
-
-func (a *alarm) cancel() {
-	a.at = time.Time{}
-	a.timer.Stop()
 }

@@ -17,7 +17,7 @@ import (
 )
 
 // Whichever calls fail, and however, players who heed their errors end up
-// exactly where they would have with a sound store.
+// exactly where they would have with a working store.
 func TestEachStoreCallFailsInTurn(t *testing.T) {
 	want, calls := playThrough(t, nil, 0, 0)
 	require.Equal(t, ending{gold: [2]int{99, 1}, enemyHP: want.enemyHP, round: 2, spent: 2, agents: 2}, want)
@@ -52,7 +52,7 @@ func playThrough(t *testing.T, f fault, first, count int64) (end ending, calls i
 		}
 		var s *server
 		for s == nil {
-			s, _ = tryServe(t, &disk{Store: db.Store("main"), fault: faulty}, storedConfig())
+			s, _ = tryServe(t, &faultyStore{Store: db.Store("main"), fault: faulty}, storedConfig())
 		}
 
 		ada, bo := s.enrolOnce("Ada"), s.enrolOnce("Bo")
@@ -70,7 +70,7 @@ func playThrough(t *testing.T, f fault, first, count int64) (end ending, calls i
 		s = serve(t, db)
 		seen = s.observe(bo)
 		end = ending{gold: [2]int{s.observe(ada).Agent.Gold, seen.Agent.Gold}, enemyHP: seen.Combat.Enemy.HP, round: seen.Combat.Round}
-		end.spent, _ = s.disk.Spent(s.ctx, "wallet")
+		end.spent, _ = s.faultyStore.Spent(s.ctx, "wallet")
 		end.agents = s.Stats().Agents
 	})
 	return end, calls

@@ -21,11 +21,11 @@ const (
 )
 
 var (
-	goDown  = hollows.Action{Name: hollows.ActionMove, Target: "tomb_halls"}
-	goUp    = hollows.Action{Name: hollows.ActionMove, Target: "the_gate"}
-	tooDear = hollows.Action{Name: hollows.ActionBuy, Params: hollows.Params{ItemCode: "health_potion", Quantity: 999}}
-	accept  = hollows.Action{Name: hollows.ActionAcceptTrade}
-	cancel  = hollows.Action{Name: hollows.ActionCancelTrade}
+	goDown       = hollows.Action{Name: hollows.ActionMove, Target: "tomb_halls"}
+	goUp         = hollows.Action{Name: hollows.ActionMove, Target: "the_gate"}
+	unaffordable = hollows.Action{Name: hollows.ActionBuy, Params: hollows.Params{ItemCode: "health_potion", Quantity: 999}}
+	accept       = hollows.Action{Name: hollows.ActionAcceptTrade}
+	cancel       = hollows.Action{Name: hollows.ActionCancelTrade}
 )
 
 func attack(mob string) hollows.Action {

@@ -7,12 +7,13 @@ import (
 	"time"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/internal/retry"
 )
 
-// The pause before a reload doubles with each failure in a row, after the first.
+// The first reload is immediate. Later ones back off exponentially.
 const (
-	minReloadPause = 50 * time.Millisecond
-	maxReloadPause = 2 * time.Second
+	minReloadDelay = 50 * time.Millisecond
+	maxReloadDelay = 2 * time.Second
 )
 
 // Open returns the realm that store holds, or a new one if it holds none. Fights
@@ -31,7 +32,7 @@ func Open(ctx context.Context, store Store, config Config) (*Realm, error) {
 	if err != nil {
 		return nil, err
 	}
-	r.store, r.journal.failed = store, make(chan error, 1)
+	r.store, r.commits.reloadCause = store, make(chan error, 1)
 	r.config.Content = new(r.Content()) // the host's may change before a reload
 
 	first, err := r.load(ctx)
@@ -59,33 +60,33 @@ func (r *Realm) load(ctx context.Context) (*batch, error) {
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	j := &r.journal
+	g := &r.commits
 	switch {
-	case j.lost == nil:
-	case snapshot.Seq < j.seq: // playing on would quietly take back what players were told
-		return nil, fmt.Errorf("%w: the store has gone back from commit %d to %d", ErrStale, j.seq, snapshot.Seq)
-	case snapshot.Epoch != j.epoch+1:
-		// Another writer may have come and gone, and there is no telling what it did.
+	case g.failed == nil:
+	case snapshot.Seq < g.seq: // acknowledged commits are lost
+		return nil, fmt.Errorf("%w: the store has gone back from commit %d to %d", ErrStale, g.seq, snapshot.Seq)
+	case snapshot.Epoch != g.epoch+1:
+		// Another writer may have made changes, whose events are unknown.
 		r.events.DropAll()
 		r.watchers.close()
-	case snapshot.Seq > j.seq: // the commit that seemed to fail took effect
-		r.announce(j.lost.news)
+	case snapshot.Seq > g.seq: // the commit that seemed to fail took effect
+		r.publish(g.failed.outbox)
 	}
-	j.epoch, j.seq, j.lost = snapshot.Epoch, snapshot.Seq, nil
+	g.epoch, g.seq, g.failed = snapshot.Epoch, snapshot.Seq, nil
 	loaded.stats = r.state.stats
 	r.state = loaded
 	r.resume()
-	return j.open, nil
+	return g.open, nil
 }
 
-// resume starts the clock after a time when no one could play, and has every
-// player look again. The caller holds r.mu.
+// resume restarts game time after a pause, and sends every watcher a
+// NoticeChanged. The caller holds r.mu.
 func (r *Realm) resume() {
 	s := &r.state
-	r.journal.clockHeld = false
-	s.record(nobody, s.world.Resume(time.Now()))
-	s.outbox = append(s.outbox, news{resumed: true})
-	r.settle(true)
+	r.commits.clockPaused = false
+	s.queueEvents(noAgent, s.world.Resume(time.Now()))
+	s.outbox = append(s.outbox, eventBatch{resumed: true})
+	r.finishStep(true)
 }
 
 // reload brings the realm back after a commit failed, trying until ctx ends. It
@@ -95,12 +96,10 @@ func (r *Realm) reload(ctx context.Context, cause error) error {
 		if errors.Is(cause, ErrStale) || errors.Is(cause, hollows.ErrBadSave) {
 			return cause
 		}
-		pause, records := r.planReload()
-		r.config.Logger.ErrorContext(ctx, "realm: the store failed; play is paused", "err", cause, "retryIn", pause)
-		select {
-		case <-ctx.Done():
+		delay, records := r.planReload()
+		r.config.Logger.ErrorContext(ctx, "realm: the store failed; play is paused", "err", cause, "retryIn", delay)
+		if retry.Sleep(ctx, delay) != nil {
 			return nil
-		case <-time.After(pause):
 		}
 		attempt, cancel := r.storeContext(ctx, records)
 		_, cause = r.load(attempt)
@@ -114,18 +113,18 @@ func (r *Realm) reload(ctx context.Context, cause error) error {
 }
 
 // planReload returns how long to wait, and about how many records to expect.
-func (r *Realm) planReload() (pause time.Duration, records int) {
+func (r *Realm) planReload() (delay time.Duration, records int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if again := r.journal.failures - 1; again > 0 {
-		pause = min(minReloadPause<<min(again-1, 10), maxReloadPause)
+	if again := r.commits.failures - 1; again > 0 {
+		delay = retry.Backoff(minReloadDelay, maxReloadDelay, again-1)
 	}
-	return pause, 2 * len(r.state.accounts)
+	return delay, 2 * len(r.state.accounts)
 }
 
 func (r *Realm) countFailedLoad() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.journal.failures++
+	r.commits.failures++
 	r.state.stats.StoreFailures++
 }

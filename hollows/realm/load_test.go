@@ -89,17 +89,17 @@ func TestASecondServerIsRefusedUntilTheFirstHasGone(t *testing.T) {
 	})
 }
 
-func TestAReloadAfterAnotherWriterEndsEveryFeed(t *testing.T) {
+func TestAReloadAfterAnotherWriterClosesEveryChannel(t *testing.T) {
 	stored(t, func(t *testing.T, s *server, db *memstore.Database) {
 		ada := s.enrol("Ada")
 		events, notices := s.Subscribe(s.ctx), s.watch(ada)
-		s.disk.set(failBefore)
+		s.faultyStore.set(failBefore)
 		pass(time.Minute)
-		require.NoError(t, s.disk.Close())
+		require.NoError(t, s.faultyStore.Close())
 		other := serve(t, db)
 		other.do(ada, goDown)
 
-		s.disk.reconnect(db.Store("main"))
+		s.faultyStore.reconnect(db.Store("main"))
 		pass(time.Minute)
 		assert.ErrorIs(t, s.try(ada, goUp), realm.ErrUnavailable, "it waits its turn")
 		require.NoError(t, other.stop())
@@ -114,11 +114,11 @@ func TestAReloadAfterAnotherWriterEndsEveryFeed(t *testing.T) {
 
 func TestRunGivesUp(t *testing.T) {
 	for name, spoil := range map[string]func(*server){
-		"when its epoch is stale": func(s *server) { _, _ = s.disk.Load(context.Background()) },
+		"when its epoch is stale": func(s *server) { _, _ = s.faultyStore.Load(context.Background()) },
 		"when the store has lost commits": func(s *server) {
-			s.disk.set(failBefore)
+			s.faultyStore.set(failBefore)
 			pass(time.Minute)
-			s.disk.reconnect(memstore.New().Store("main"))
+			s.faultyStore.reconnect(memstore.New().Store("main"))
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -148,7 +148,7 @@ func fixture(t *testing.T) map[string]string {
 
 func TestVersion1Opens(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, err := tryServe(t, &disk{Store: filled(t, fixture(t)).Store("main")}, realm.Config{Cooldown: off})
+		s, err := tryServe(t, &faultyStore{Store: filled(t, fixture(t)).Store("main")}, realm.Config{Cooldown: off})
 		require.NoError(t, err)
 		ada, err := s.Authenticate(s.ctx, "hol_YQQIHB57WNDTWQOR5QK2YBFWTL")
 		require.NoError(t, err)
@@ -174,17 +174,17 @@ func TestAWorldThatCannotBeRestoredIsLeftAsItWas(t *testing.T) {
 		return func(records map[string]string) { records[key] = strings.Replace(records[key], from, to, 1) }
 	}
 	for says, spoil := range map[string]func(map[string]string){
-		`record "account/1": it has version 2`: replace("account/1", `"version":1`, `"version":2`),
-		`record "agent/1": it has version 2`:   replace("agent/1", `"version":1`, `"version":2`),
-		`record "account/2": its name`:         replace("account/2", `"Bo"`, `"Nobody"`),
-		`record "account/3": invalid`:          replace("account/3", `{`, `}`),
-		"account is missing":                   func(records map[string]string) { delete(records, "account/2") },
-		`record "world" is missing`:            func(records map[string]string) { delete(records, "world") },
+		`record "account/1": version 2 is newer`: replace("account/1", `"version":1`, `"version":2`),
+		`record "agent/1": it has version 2`:     replace("agent/1", `"version":1`, `"version":2`),
+		`record "account/2": its name`:           replace("account/2", `"Bo"`, `"Nobody"`),
+		`record "account/3": invalid`:            replace("account/3", `{`, `}`),
+		"account is missing":                     func(records map[string]string) { delete(records, "account/2") },
+		`record "world" is missing`:              func(records map[string]string) { delete(records, "world") },
 	} {
 		records := fixture(t)
 		spoil(records)
 		db := filled(t, records)
-		_, err := tryServe(t, &disk{Store: db.Store("main")}, realm.Config{})
+		_, err := tryServe(t, &faultyStore{Store: db.Store("main")}, realm.Config{})
 		assert.ErrorIs(t, err, hollows.ErrBadSave)
 		assert.ErrorContains(t, err, says)
 		assert.Equal(t, records, dump(t, db))
@@ -199,7 +199,7 @@ func TestRemovedContentIsNamedAndCanBePutBack(t *testing.T) {
 
 		config := storedConfig()
 		config.Content.Mobs = slices.DeleteFunc(config.Content.Mobs, func(m hollows.Mob) bool { return m.ID == "post" })
-		_, err := tryServe(t, &disk{Store: db.Store("main")}, config)
+		_, err := tryServe(t, &faultyStore{Store: db.Store("main")}, config)
 		assert.ErrorIs(t, err, hollows.ErrBadSave)
 		assert.ErrorContains(t, err, `agent 1 ("Ada"): the content has no mob "post"`)
 		assert.Equal(t, "post", serve(t, db).observe(ada).Combat.Enemy.ID)

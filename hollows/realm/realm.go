@@ -1,8 +1,8 @@
 // Package realm runs a live world of The Hollows that many goroutines can use.
 //
 // Package hollows has the rules. A [Realm] adds what a server needs: the real
-// clock, API keys, the cooldown between an agent's actions, and news of what
-// happens. Make one with [New], or with [Open] to keep it in a [Store]. Keep
+// clock, API keys, the cooldown between an agent's actions, and a stream of
+// events. Make one with [New], or with [Open] to keep it in a [Store]. Keep
 // [Realm.Run] going, and hand the realm to an adapter or call it directly.
 //
 // The host can put agents under its own accounts with [Realm.Enrol], follow the
@@ -16,8 +16,6 @@ package realm
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -26,6 +24,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/internal/fanout"
+	"github.com/agentworlds/agentworlds/internal/live"
 )
 
 const (
@@ -36,7 +35,7 @@ const (
 
 var (
 	// ErrStopped means that [Realm.Run] has returned.
-	ErrStopped = errors.New("realm: stopped")
+	ErrStopped = live.ErrStopped
 	// ErrUnknownKey means that no agent has the API key.
 	ErrUnknownKey = errors.New("realm: unknown API key")
 	// ErrNotOwner means that the owner has no agent of that name.
@@ -61,7 +60,7 @@ type Config struct {
 	// moves for it. Zero is 15 s, and a negative value is for ever.
 	RoundTimeout time.Duration
 	// EventBuffer is how many events a subscriber may leave unread before it is
-	// cut off. Zero is 4,096. It cannot be negative.
+	// dropped. Zero is 4,096. It cannot be negative.
 	EventBuffer int
 	// StoreTimeout is how long a call to the [Store] may take, plus 1 ms for each
 	// record, before it counts as failed. Zero is 5 s, and a negative value is for ever.
@@ -95,10 +94,9 @@ type Realm struct {
 
 	mu      sync.Mutex // guards the rest; see step
 	state   state
-	journal journal
-	alarm   alarm
-	running bool
-	stopped bool
+	commits groupCommit
+	timer   *live.Timer
+	life    live.Lifecycle
 }
 
 // state is what a step reads and changes.
@@ -110,7 +108,7 @@ type state struct {
 	keys     map[keyHash]*account
 	spent    map[string]int64 // uses of the claims spent here, uncommitted ones included
 	stats    Stats
-	unsaved
+	uncommitted
 }
 
 // New returns a realm with no agents, whose first season starts now. It can be
@@ -124,19 +122,13 @@ func New(config Config) (*Realm, error) {
 	config.Cooldown = cmp.Or(config.Cooldown, defaultCooldown)
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
 	config.StoreTimeout = cmp.Or(config.StoreTimeout, defaultStoreTimeout)
-	config.Seed = cmp.Or(config.Seed, randomSeed())
+	config.Seed = live.Seed(config.Seed)
 
 	empty, err := restoreState(config, nil)
 	if err != nil {
 		return nil, err
 	}
-	return &Realm{config: config, alarm: newAlarm(), state: empty}, nil
-}
-
-func randomSeed() uint64 {
-	var seed [8]byte
-	_, _ = rand.Read(seed[:]) // documented never to fail
-	return binary.LittleEndian.Uint64(seed[:])
+	return &Realm{config: config, timer: live.NewTimer(), state: empty}, nil
 }
 
 // Subscribe returns every event from now on, in order and with no gap. The

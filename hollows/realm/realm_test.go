@@ -84,7 +84,7 @@ func TestSubscribersAndStatsFollowTheGame(t *testing.T) {
 	play(t, realm.Config{Cooldown: off}, func(t *testing.T, g *game) {
 		events := g.Subscribe(g.ctx)
 		ada := g.enrolRich("Ada")
-		assert.Error(t, g.try(ada, tooDear))
+		assert.Error(t, g.try(ada, unaffordable))
 		assert.Error(t, g.try(ada, attack("teapot")))
 		g.do(ada, attack("reaper"))
 		pass(time.Minute)
@@ -101,7 +101,7 @@ func TestSubscribersAndStatsFollowTheGame(t *testing.T) {
 	})
 }
 
-func TestASubscriberThatFallsBehindIsCutOff(t *testing.T) {
+func TestASubscriberThatFallsBehindIsDropped(t *testing.T) {
 	play(t, realm.Config{EventBuffer: 2}, func(t *testing.T, g *game) {
 		events := g.Subscribe(g.ctx)
 		for _, name := range []string{"Ada", "Bo", "Cy"} {
@@ -126,7 +126,7 @@ func TestGuildsAndContent(t *testing.T) {
 }
 
 // Two connections for each agent play at random, all at once. The events must
-// then tell one story, which ends in the state that the agents see.
+// then add up to the state that the agents see.
 func TestEventsAddUpUnderConcurrentPlay(t *testing.T) {
 	const agents, turns = 6, 150
 	config := realm.Config{

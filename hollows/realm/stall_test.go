@@ -25,7 +25,9 @@ func TestAStallIsLikeARestart(t *testing.T) {
 			reply, err := r.Act(ctx, account.Agent.ID, hollows.Action{Name: hollows.ActionAttack})
 			require.NoError(t, err)
 
-			r.alarm.timer.Stop() // Run does not wake, as in a stopped process
+			r.mu.Lock()
+			r.timer.Stop() // Run does not wake, as in a stopped process
+			r.mu.Unlock()
 			time.Sleep(stall)
 			r.tick()
 

@@ -6,9 +6,8 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
-// Stats holds a realm's figures, for the host's metrics. The ints are levels;
-// the uint64s are counts since [New] or [Open], and include what a failed
-// commit took back.
+// Stats holds a realm's metrics. The ints are gauges. The uint64s are counters
+// since [New] or [Open], and include what a failed commit undid.
 type Stats struct {
 	Agents      int // enrolled, living or dead
 	Watchers    int // open channels from Watch
@@ -24,7 +23,7 @@ type Stats struct {
 	RoundTimeouts uint64
 
 	DroppedChats       uint64 // messages that a watcher had no room for
-	DroppedSubscribers uint64 // cut off for falling behind
+	DroppedSubscribers uint64 // dropped for falling behind
 
 	StoreDown     bool          // from a failed commit until the realm has reloaded
 	StoreFailures uint64        // failed commits and reloads
@@ -37,7 +36,7 @@ func (r *Realm) Stats() Stats {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	stats := r.state.stats
-	stats.StoreDown = r.journal.lost != nil
+	stats.StoreDown = r.commits.failed != nil
 	stats.Agents = len(r.state.accounts)
 	stats.Watchers, stats.DroppedChats = r.watchers.stats()
 	stats.Subscribers, stats.DroppedSubscribers = r.events.Len(), r.events.Dropped()

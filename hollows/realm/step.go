@@ -7,38 +7,37 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
-// nobody is the cause of what the clock brings about. Agents' ids start at 1.
-const nobody hollows.AgentID = 0
+// noAgent is the cause of events that come from the clock. Agent ids start at 1.
+const noAgent hollows.AgentID = 0
 
-// news is a run of events, and the agent whose request caused them.
-type news struct {
-	cause   hollows.AgentID
+// An eventBatch is what one step has to tell subscribers and watchers.
+type eventBatch struct {
+	cause   hollows.AgentID // whose request it was
 	events  []hollows.Event
 	rekeyed hollows.AgentID // whose key was replaced, if anyone's
 	resumed bool            // whether play has just resumed
 }
 
-// step is the only way to the game's state, for reading as for writing. It
-// brings the world up to the present, runs do, and waits until all that do
-// could have seen is committed. So no call sees a deadline that has passed but
-// not taken effect, and nothing leaves the realm, as a result or as news, that
-// a crash could take back.
+// step is the only access to the state, for reads and writes. It updates game
+// time, runs do, and waits until everything that do could have seen is
+// committed. So no call sees an overdue deadline, and no result or event leaves
+// the realm that a crash could undo.
 //
-// do runs under the lock: it must not block, or call the host's code.
+// do runs under the mutex, so it must not block.
 func step[T any](ctx context.Context, r *Realm, do func(*state) (T, error)) (T, error) {
 	var result, zero T
 	if err := ctx.Err(); err != nil {
 		return zero, err
 	}
-	var refusal error
-	receipt, err := r.apply(func(s *state) { result, refusal = do(s) })
+	var doErr error
+	pending, err := r.runStep(func(s *state) { result, doErr = do(s) })
 	if err == nil {
-		err = receipt.await(ctx)
+		err = pending.wait(ctx)
 	}
 	if err != nil {
 		return zero, err
 	}
-	return result, refusal
+	return result, doErr
 }
 
 // do is a step with no result.
@@ -47,72 +46,72 @@ func (r *Realm) do(ctx context.Context, f func(*state) error) error {
 	return err
 }
 
-// apply is the part of a step that holds the lock.
-func (r *Realm) apply(do func(*state)) (receipt, error) {
+// runStep is the part of a step that holds the mutex.
+func (r *Realm) runStep(do func(*state)) (pendingCommit, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
-	case r.stopped:
-		return receipt{}, ErrStopped
-	case r.journal.lost != nil:
-		return receipt{}, unavailable()
+	case r.life.Err() != nil:
+		return pendingCommit{}, ErrStopped
+	case r.commits.failed != nil:
+		return pendingCommit{}, unavailable()
 	}
 
 	s := &r.state
 	s.now, s.changed = time.Now(), false
-	r.catchUp()
+	r.syncClock()
 	timePassed := s.changed
 	s.changed = false
 	do(s)
-	return receipt{batch: r.settle(timePassed || s.changed), changed: s.changed}, nil
+	return pendingCommit{batch: r.finishStep(timePassed || s.changed), changed: s.changed}, nil
 }
 
-// settle ends a step. It returns the batch that the step must wait for, if any.
-func (r *Realm) settle(changed bool) *batch {
+// finishStep sets the timer, and publishes the step or adds it to a batch. It
+// returns the batch that the step must wait for, if any.
+func (r *Realm) finishStep(changed bool) *batch {
 	s := &r.state
-	if due, ok := s.world.NextDue(); ok && !r.journal.clockHeld {
-		r.alarm.ringBy(due)
+	if due, ok := s.world.NextDue(); ok && !r.commits.clockPaused {
+		r.timer.ResetIfEarlier(due)
 		if s.world.HasDeadlines() {
-			r.alarm.ringBy(s.world.Now().Add(r.stallCheckInterval()))
+			r.timer.ResetIfEarlier(s.world.Now().Add(r.stallCheckInterval()))
 		}
 	}
 	if r.store == nil {
-		r.announce(s.outbox)
-		s.clearUnsaved()
+		r.publish(s.outbox)
+		s.clearUncommitted()
 		return nil
 	}
 	if changed {
 		r.joinBatch()
 	}
-	return r.journal.latest()
+	return r.commits.latest()
 }
 
-// unsaved is what steps have done, beyond the world's own records, that no
-// commit has taken yet.
-type unsaved struct {
-	outbox   []news
-	reissued []*account // those with a new key
-	claims   []Claim
+// uncommitted holds the changes for the next commit, other than the world's records.
+type uncommitted struct {
+	outbox  []eventBatch
+	rekeyed []*account // those with a new key
+	claims  []Claim
 }
 
-func (u *unsaved) clearUnsaved() {
+func (u *uncommitted) clearUncommitted() {
 	clear(u.outbox)
-	*u = unsaved{outbox: u.outbox[:0]}
+	*u = uncommitted{outbox: u.outbox[:0]}
 }
 
-// record keeps events to be announced once they are committed.
-func (s *state) record(cause hollows.AgentID, events []hollows.Event) {
+// queueEvents holds events until they are committed.
+func (s *state) queueEvents(cause hollows.AgentID, events []hollows.Event) {
 	if len(events) > 0 {
 		s.changed = true
 		s.stats.countEvents(events)
-		s.outbox = append(s.outbox, news{cause: cause, events: events})
+		s.outbox = append(s.outbox, eventBatch{cause: cause, events: events})
 	}
 }
 
-// announce tells subscribers and watchers. It waits for neither.
-func (r *Realm) announce(outbox []news) {
+// publish sends events to subscribers and notices to watchers, without blocking.
+func (r *Realm) publish(outbox []eventBatch) {
 	for _, n := range outbox {
 		r.events.Publish(n.events...)
-		r.watchers.tell(n)
+		r.watchers.notify(n)
 	}
 }

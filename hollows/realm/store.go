@@ -7,7 +7,7 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
-// A [Store] turns a writer away with one of these, or with [ErrClaimSpent].
+// A [Store] refuses a writer with one of these, or with [ErrClaimSpent].
 var (
 	// ErrInUse means that another writer holds the realm.
 	ErrInUse = errors.New("realm: in use by another server")

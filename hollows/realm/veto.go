@@ -8,19 +8,17 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
-// consultHost puts the host's verdict in req. The request is admitted first, so
-// that a flood of early or malformed ones never reaches the host, and so that
-// the host sees it resolved. The lock is free while the host thinks, so the step
-// that acts must admit the request again.
-func (r *Realm) consultHost(ctx context.Context, req *request) error {
-	_, err := step(ctx, r, func(s *state) (struct{}, error) {
-		_, err := s.admit(req)
-		if err != nil {
+// checkVeto calls Config.Veto and stores its answer in req. The request is checked
+// first, so that early or malformed ones never reach the host. The mutex is not
+// held during the call, so the step that acts must check the request again.
+func (r *Realm) checkVeto(ctx context.Context, req *request) error {
+	err := r.do(ctx, func(s *state) error {
+		if _, err := s.checkRequest(req); err != nil {
 			s.stats.countAction(err)
-			return struct{}{}, err
+			return err
 		}
-		req.action, req.settled = s.world.Resolve(req.agent, req.action), true
-		return struct{}{}, nil
+		req.action, req.resolved = s.world.Resolve(req.agent, req.action), true
+		return nil
 	})
 	if err == nil {
 		req.veto = r.callVeto(ctx, req.agent, req.action)
@@ -28,21 +26,21 @@ func (r *Realm) consultHost(ctx context.Context, req *request) error {
 	return err
 }
 
-// targetUnseen refuses an action that had no default target when the host saw
-// it, and has one now.
-func targetUnseen(name hollows.ActionName) error {
+// errTargetChanged refuses an action that had no default target when the host
+// saw it, and has one now.
+func errTargetChanged(name hollows.ActionName) error {
 	if name == hollows.ActionAttack || name == hollows.ActionGather {
 		return fail(hollows.ErrNotHere, "You have changed zone since you sent that. Name a target.")
 	}
 	return fail(hollows.ErrWhichTrade, "Your offers have changed since you sent that. Name one in params.tradeId.")
 }
 
-func (r *Realm) callVeto(ctx context.Context, id hollows.AgentID, action hollows.Action) (verdict error) {
+func (r *Realm) callVeto(ctx context.Context, id hollows.AgentID, action hollows.Action) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			r.config.Logger.ErrorContext(ctx, "veto panicked",
 				"agent", id, "action", action.Name, "panic", value, "stack", string(debug.Stack()))
-			verdict = ErrVetoPanicked
+			err = ErrVetoPanicked
 		}
 	}()
 	reason := r.config.Veto(ctx, id, action)
@@ -55,7 +53,7 @@ func (r *Realm) callVeto(ctx context.Context, id hollows.AgentID, action hollows
 	return &vetoError{refusal: fail(hollows.ErrNotAllowed, "%v", reason), reason: reason}
 }
 
-// A vetoError is a refusal to the player, and still the host's own error to the host.
+// A vetoError matches both the refusal that the player sees and the host's error.
 type vetoError struct {
 	refusal *hollows.Error
 	reason  error

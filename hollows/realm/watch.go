@@ -6,8 +6,8 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
-// A Notice is news for one agent's player. Ignore kinds that you do not know:
-// more may be added.
+// A Notice is a message for one agent's player. Ignore kinds that you do not
+// know: more may be added.
 type Notice struct {
 	Kind NoticeKind
 	// Chat is the message of a [NoticeChat]. All who hear it get the same
@@ -47,13 +47,13 @@ func (r *Realm) Watch(ctx context.Context, id hollows.AgentID) (<-chan Notice, e
 		}
 		zone := seen.Agent.Zone
 		if seen.Agent.IsDead {
-			zone = nowhere
+			zone = noZone
 		}
 		w = r.watchers.add(ctx, id, zone)
 		return w.notices, nil
 	})
 	if err != nil && w != nil { // the commit failed
-		r.watchers.drop(w)
+		r.watchers.unregister(w)
 	}
 	return notices, err
 }
@@ -63,17 +63,17 @@ const chatBacklog = 64
 
 // A watcher is one channel from Watch.
 type watcher struct {
-	agent   hollows.AgentID
-	zone    string      // where it hears chat
-	notices chan Notice // with room for chatBacklog, a NoticeChanged and a NoticeKeyReplaced
-	detach  func() bool // lets go of its context
+	agent         hollows.AgentID
+	zone          string      // where it hears chat
+	notices       chan Notice // with room for chatBacklog, a NoticeChanged and a NoticeKeyReplaced
+	stopAfterFunc func() bool // from context.AfterFunc
 
 	sent       uint64 // notices so far
 	lastChange uint64 // what sent was just after the latest NoticeChanged
 }
 
-// hear passes on a chat message, and reports whether there was room for it.
-func (w *watcher) hear(chat *hollows.Chatted) bool {
+// sendChat reports whether the channel had room for the message.
+func (w *watcher) sendChat(chat *hollows.Chatted) bool {
 	if len(w.notices) >= chatBacklog {
 		return false
 	}
@@ -81,8 +81,8 @@ func (w *watcher) hear(chat *hollows.Chatted) bool {
 	return true
 }
 
-// changed sends a NoticeChanged, unless the last one is still in the channel.
-// The reader may take that one at any moment, but only to observe afterwards.
+// changed sends a NoticeChanged, unless the last one is unread. If the reader
+// takes that one meanwhile, it observes afterwards and so sees this change too.
 func (w *watcher) changed() {
 	read := w.sent - uint64(len(w.notices))
 	if read >= w.lastChange {

@@ -53,7 +53,7 @@ func TestChatReachesEveryConnectionOfTheLivingInTheZone(t *testing.T) {
 	})
 }
 
-func TestATradeIsNewsToWhoeverDidNotAct(t *testing.T) {
+func TestATradeIsNotifiedToWhoeverDidNotAct(t *testing.T) {
 	play(t, realm.Config{Cooldown: off}, func(t *testing.T, g *game) {
 		ada, bo := g.enrol("Ada"), g.enrolRich("Bo")
 		toAda, toBo, toCy := g.watch(ada), g.watch(bo), g.watch(g.enrol("Cy"))
@@ -76,7 +76,7 @@ func TestATradeIsNewsToWhoeverDidNotAct(t *testing.T) {
 	})
 }
 
-func TestARoundIsNewsOnlyIfItTimedOut(t *testing.T) {
+func TestARoundIsNotifiedOnlyIfItTimedOut(t *testing.T) {
 	play(t, realm.Config{}, func(t *testing.T, g *game) {
 		ada := g.enrol("Ada")
 		notices := g.watch(ada)
@@ -89,7 +89,7 @@ func TestARoundIsNewsOnlyIfItTimedOut(t *testing.T) {
 	})
 }
 
-func TestTheBossesFallIsNewsToItsOtherAttackers(t *testing.T) {
+func TestTheBossesFallIsNotifiedToItsOtherAttackers(t *testing.T) {
 	content := testContent()
 	content.WorldBoss.Zone = "the_gate"
 	boss := &content.Mobs[slices.IndexFunc(content.Mobs, func(m hollows.Mob) bool { return m.ID == content.WorldBoss.Mob })]

@@ -7,11 +7,11 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
-// nowhere is the zone of the dead, where nothing is said.
-const nowhere = ""
+// noZone is the zone of a dead agent, which receives no chat.
+const noZone = ""
 
-// watchers turns events into notices. It follows agents from zone to zone by
-// the events alone, and an event costs only as much as those it concerns.
+// watchers turns events into notices. It tracks each agent's zone from the events,
+// and is indexed so that an event visits only the watchers that it concerns.
 type watchers struct {
 	mu           sync.Mutex // taken after Realm.mu, never before
 	byAgent      index[hollows.AgentID]
@@ -27,11 +27,11 @@ func (ws *watchers) add(ctx context.Context, id hollows.AgentID, zone string) *w
 	ws.byAgent.add(id, w)
 	ws.byZone.add(zone, w)
 	ws.count++
-	w.detach = context.AfterFunc(ctx, func() { ws.drop(w) })
+	w.stopAfterFunc = context.AfterFunc(ctx, func() { ws.unregister(w) })
 	return w
 }
 
-func (ws *watchers) drop(w *watcher) {
+func (ws *watchers) unregister(w *watcher) {
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
 	ws.remove(w)
@@ -42,7 +42,7 @@ func (ws *watchers) remove(w *watcher) {
 	if _, open := ws.byAgent[w.agent][w]; !open {
 		return
 	}
-	w.detach()
+	w.stopAfterFunc()
 	ws.byAgent.remove(w.agent, w)
 	ws.byZone.remove(w.zone, w)
 	ws.count--
@@ -70,7 +70,7 @@ func (ws *watchers) stats() (count int, droppedChats uint64) {
 	return ws.count, ws.droppedChats
 }
 
-func (ws *watchers) tell(n news) {
+func (ws *watchers) notify(n eventBatch) {
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
 	if n.resumed {
@@ -87,7 +87,7 @@ func (ws *watchers) tell(n news) {
 		case hollows.Moved:
 			ws.move(e.Agent.ID, e.To)
 		case hollows.Died:
-			ws.move(e.Agent.ID, nowhere)
+			ws.move(e.Agent.ID, noZone)
 		}
 		for _, id := range affected(event) {
 			if id != n.cause {
@@ -99,8 +99,8 @@ func (ws *watchers) tell(n news) {
 	}
 }
 
-// affected returns the agents whose state an event can change without their
-// asking. Unused places hold nobody.
+// affected returns the agents whose state an event can change without a request
+// of their own. Unused elements are noAgent.
 func affected(event hollows.Event) [2]hollows.AgentID {
 	switch e := event.(type) {
 	case hollows.RoundPlayed:
@@ -122,7 +122,7 @@ func affected(event hollows.Event) [2]hollows.AgentID {
 
 func (ws *watchers) chat(message hollows.Chatted) {
 	for w := range ws.byZone[message.Zone] {
-		if !w.hear(&message) {
+		if !w.sendChat(&message) {
 			ws.droppedChats++
 		}
 	}

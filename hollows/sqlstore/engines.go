@@ -15,11 +15,11 @@ type sqlite struct{}
 
 func (sqlite) syntax() syntax {
 	return syntax{
-		begin:       "BEGIN IMMEDIATE",
-		guardSchema: "SELECT 1",
-		unlock:      "DETACH DATABASE hollows_lock",
-		checkpoint:  "PRAGMA main.wal_checkpoint(PASSIVE)",
-		bytes:       "BLOB",
+		begin:      "BEGIN IMMEDIATE",
+		lockSchema: "SELECT 1",
+		unlock:     "DETACH DATABASE hollows_lock",
+		checkpoint: "PRAGMA main.wal_checkpoint(PASSIVE)",
+		bytes:      "BLOB",
 	}
 }
 
@@ -63,10 +63,10 @@ type postgres struct {
 
 func (*postgres) syntax() syntax {
 	return syntax{
-		begin:       "BEGIN ISOLATION LEVEL READ COMMITTED",
-		guardSchema: "SELECT pg_advisory_xact_lock(29395852141492083)", // any number that is ours alone
-		unlock:      "SELECT pg_advisory_unlock_all()",
-		bytes:       "BYTEA",
+		begin:      "BEGIN ISOLATION LEVEL READ COMMITTED",
+		lockSchema: "SELECT pg_advisory_xact_lock(29395852141492083)", // an arbitrary lock id
+		unlock:     "SELECT pg_advisory_unlock_all()",
+		bytes:      "BYTEA",
 	}
 }
 
@@ -80,7 +80,7 @@ func (p *postgres) lock(ctx context.Context, conn *sql.Conn, name string) error 
 	if err != nil {
 		return err
 	}
-	holder, err := p.replaceBackend(ctx, conn)
+	holder, err := p.terminateStaleBackend(ctx, conn)
 	if err != nil {
 		return err
 	}
@@ -97,9 +97,9 @@ func (p *postgres) lock(ctx context.Context, conn *sql.Conn, name string) error 
 	return nil
 }
 
-// replaceBackend ends the backend that last held the lock, since the database may
+// terminateStaleBackend ends the backend that last held the lock, since the database may
 // not have noticed that its connection is dead, and returns the one behind conn.
-func (p *postgres) replaceBackend(ctx context.Context, conn *sql.Conn) (current postgres, err error) {
+func (p *postgres) terminateStaleBackend(ctx context.Context, conn *sql.Conn) (current postgres, err error) {
 	const started = `extract(epoch FROM backend_start)::text`
 	const terminate = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
 		WHERE pid = $1 AND ` + started + ` = $2 AND pid <> pg_backend_pid()`

@@ -21,16 +21,16 @@ import (
 	"github.com/agentworlds/agentworlds/hollows/sqlstore"
 )
 
-var errCut = errors.New("the cable is cut")
+var errCut = errors.New("the faultyNetwork is cut")
 
-// A cable carries a pool's connections to PostgreSQL.
-type cable struct {
+// A faultyNetwork carries a pool's connections to PostgreSQL.
+type faultyNetwork struct {
 	cut   atomic.Bool
 	quiet bool // whether the database is left to think that a cut connection lives
 	t     *testing.T
 }
 
-func (c *cable) dial(ctx context.Context, network, address string) (net.Conn, error) {
+func (c *faultyNetwork) dial(ctx context.Context, network, address string) (net.Conn, error) {
 	if c.cut.Load() {
 		return nil, errCut
 	}
@@ -39,16 +39,16 @@ func (c *cable) dial(ctx context.Context, network, address string) (net.Conn, er
 		return nil, err
 	}
 	c.t.Cleanup(func() { conn.Close() })
-	return &wire{Conn: conn, cable: c}, nil
+	return &faultyConn{Conn: conn, faultyNetwork: c}, nil
 }
 
-type wire struct {
+type faultyConn struct {
 	net.Conn
-	*cable
+	*faultyNetwork
 	dead atomic.Bool
 }
 
-func (w *wire) Write(p []byte) (int, error) {
+func (w *faultyConn) Write(p []byte) (int, error) {
 	if w.cut.Load() || w.dead.Load() {
 		w.dead.Store(true)
 		return 0, errors.Join(errCut, w.Close())
@@ -56,7 +56,7 @@ func (w *wire) Write(p []byte) (int, error) {
 	return w.Conn.Write(p)
 }
 
-func (w *wire) Close() error {
+func (w *faultyConn) Close() error {
 	if w.quiet && w.dead.Load() {
 		return nil
 	}
@@ -66,7 +66,7 @@ func (w *wire) Close() error {
 func TestPlayResumesWhenACutConnectionIsRestored(t *testing.T) {
 	for name, quiet := range map[string]bool{"the database sees the cut": false, "the database does not": true} {
 		t.Run(name, func(t *testing.T) {
-			d, link := newPostgres(t), &cable{quiet: quiet, t: t}
+			d, link := newPostgres(t), &faultyNetwork{quiet: quiet, t: t}
 			config, err := pgx.ParseConfig(d.source)
 			require.NoError(t, err)
 			config.DialFunc = link.dial
@@ -79,7 +79,7 @@ func TestPlayResumesWhenACutConnectionIsRestored(t *testing.T) {
 }
 
 func TestALoginMayAssumeAnotherRole(t *testing.T) {
-	d, link := newPostgres(t), &cable{quiet: true, t: t}
+	d, link := newPostgres(t), &faultyNetwork{quiet: true, t: t}
 	admin := d.pool(t)
 	var schema string
 	var superuser bool

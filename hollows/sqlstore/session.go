@@ -13,10 +13,10 @@ import (
 
 const (
 	// A database takes a moment to notice that a killed server's lock is free.
-	lockPatience = 500 * time.Millisecond
-	lockPause    = 25 * time.Millisecond
-	// tidyTimeout bounds what is done after the caller's context may have ended.
-	tidyTimeout = time.Second
+	lockTimeout       = 500 * time.Millisecond
+	lockRetryInterval = 25 * time.Millisecond
+	// detachedTimeout limits clean-up, which cannot use the caller's context.
+	detachedTimeout = time.Second
 )
 
 // An engine is what differs between databases.
@@ -28,25 +28,25 @@ type engine interface {
 }
 
 type syntax struct {
-	begin       string // starts a transaction that will write
-	guardSchema string // keeps other realms from making the tables meanwhile
-	unlock      string
-	checkpoint  string // empty if the database needs none from us
-	bytes       string // the type of a column of bytes
+	begin      string // starts a transaction that will write
+	lockSchema string // stops two realms creating the tables at once
+	unlock     string
+	checkpoint string // empty if the database does its own
+	bytes      string // the type of a column of bytes
 }
 
 // A session is the connection that holds a realm's lock. Every write goes
 // through it, so none can outlive the lock.
 type session struct {
 	syntax
-	conn       *sql.Conn
-	realm      string
-	statements map[string]*sql.Stmt
-	begun      bool // whether a transaction may be open
+	conn          *sql.Conn
+	realm         string
+	statements    map[string]*sql.Stmt
+	inTransaction bool // whether a transaction may be open
 }
 
 func openSession(ctx context.Context, db *sql.DB, e engine, name string) (*session, error) {
-	for giveUp := time.Now().Add(lockPatience); ; time.Sleep(lockPause) {
+	for deadline := time.Now().Add(lockTimeout); ; time.Sleep(lockRetryInterval) {
 		conn, err := db.Conn(ctx)
 		if err != nil {
 			return nil, err
@@ -62,16 +62,16 @@ func openSession(ctx context.Context, db *sql.DB, e engine, name string) (*sessi
 		if !errors.Is(err, realm.ErrInUse) {
 			return nil, err
 		}
-		if time.Now().After(giveUp) {
+		if time.Now().After(deadline) {
 			return nil, fmt.Errorf("%w: stop that one first, or give this realm another name", err)
 		}
 	}
 }
 
-// transact leaves a failed transaction open, for recover or close to end. It
+// transact leaves a failed transaction open, for rollback or close to end. It
 // uses no sql.Tx, which would prepare every statement afresh.
 func (s *session) transact(ctx context.Context, do func() error) error {
-	s.begun = true
+	s.inTransaction = true
 	if _, err := s.conn.ExecContext(ctx, s.begin); err != nil {
 		return err
 	}
@@ -79,11 +79,11 @@ func (s *session) transact(ctx context.Context, do func() error) error {
 		return err
 	}
 	_, err := s.conn.ExecContext(ctx, "COMMIT")
-	s.begun = err != nil
+	s.inTransaction = err != nil
 	return err
 }
 
-// exec runs a statement that will be needed again, and returns how many rows it changed.
+// exec runs a cached prepared statement, and returns how many rows it changed.
 func (s *session) exec(ctx context.Context, query string, args ...any) (int64, error) {
 	statement, ok := s.statements[query]
 	if !ok {
@@ -100,20 +100,20 @@ func (s *session) exec(ctx context.Context, query string, args ...any) (int64, e
 	return result.RowsAffected()
 }
 
-// recover rolls back after a failure, and reports whether the session can go on.
-func (s *session) recover() bool {
+// rollback rolls back after a failure, and reports whether the session can go on.
+func (s *session) rollback() bool {
 	query := "SELECT 1"
-	if s.begun {
-		query, s.begun = "ROLLBACK", false
+	if s.inTransaction {
+		query, s.inTransaction = "ROLLBACK", false
 	}
-	return s.tidy(query) == nil
+	return s.execDetached(query) == nil
 }
 
-// close ends the connection for good, so that the pool never hands out its lock
-// or its settings. The database would free the lock anyway, but not at once.
+// close discards the connection, so that the pool never reuses its lock or its
+// settings. It unlocks first, since the database is slow to notice a disconnect.
 func (s *session) close() {
-	if s.recover() {
-		_ = s.tidy(s.unlock)
+	if s.rollback() {
+		_ = s.execDetached(s.unlock)
 	}
 	for _, statement := range s.statements {
 		_ = statement.Close()
@@ -121,8 +121,8 @@ func (s *session) close() {
 	_ = s.conn.Raw(func(any) error { return driver.ErrBadConn })
 }
 
-func (s *session) tidy(query string) error {
-	ctx, cancel := context.WithTimeout(context.Background(), tidyTimeout)
+func (s *session) execDetached(query string) error {
+	ctx, cancel := context.WithTimeout(context.Background(), detachedTimeout)
 	defer cancel()
 	_, err := s.conn.ExecContext(ctx, query)
 	return err

@@ -2,8 +2,8 @@
 // that the host opens. It imports no driver; it is tested with
 // modernc.org/sqlite and github.com/jackc/pgx/v5/stdlib.
 //
-// It makes four tables, whose names start with hollows_, and they may stand
-// among the host's own. Any number of realms can share them, and a claim that
+// It makes four tables, whose names start with hollows_, and they can share
+// a database with the host's own. Any number of realms can share them, and a claim that
 // one has spent is then spent for all.
 //
 // A [Store] keeps one of the pool's connections to itself, and a lock that lasts
@@ -96,17 +96,17 @@ func New(db *sql.DB, config Config) (*Store, error) {
 // Load implements [realm.Store]. It makes the tables if they are missing, and
 // fails with [ErrNewerSchema] if it cannot understand them.
 func (s *Store) Load(ctx context.Context) (snapshot realm.Snapshot, err error) {
-	err = s.use(ctx, func(session *session) error {
+	err = s.withSession(ctx, func(session *session) error {
 		snapshot, err = session.load(ctx)
 		s.scheduleCheckpoint() // a killed server may have left commits in the log
 		return err
 	})
-	return snapshot, s.describe("loading", err)
+	return snapshot, s.wrapError("loading", err)
 }
 
 // Commit implements [realm.Store].
 func (s *Store) Commit(ctx context.Context, c realm.Commit) error {
-	return s.describe("committing to", s.use(ctx, func(session *session) error {
+	return s.wrapError("committing to", s.withSession(ctx, func(session *session) error {
 		if len(c.Records) > 0 || len(c.Claims) > 0 { // an idle realm makes empty commits
 			defer s.scheduleCheckpoint()
 		}
@@ -117,10 +117,10 @@ func (s *Store) Commit(ctx context.Context, c realm.Commit) error {
 // Spent implements [realm.Store]. It uses the pool, so it never holds up a commit.
 func (s *Store) Spent(ctx context.Context, claimID string) (spent int64, err error) {
 	err = s.db.QueryRowContext(ctx, selectSpent, claimID).Scan(&spent)
-	return spent, s.describe("looking up a claim for", err)
+	return spent, s.wrapError("looking up a claim for", err)
 }
 
-// Close gives up the realm, for another server to take. It leaves the *sql.DB
+// Close releases the realm, for another server to take. It leaves the *sql.DB
 // open, and always returns nil.
 func (s *Store) Close() error {
 	s.mu.Lock()
@@ -138,8 +138,8 @@ func (s *Store) Close() error {
 	return nil
 }
 
-// use runs do on the session, which it opens if there is none.
-func (s *Store) use(ctx context.Context, do func(*session) error) (err error) {
+// withSession runs do on the session, which it opens if there is none.
+func (s *Store) withSession(ctx context.Context, do func(*session) error) (err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
@@ -150,14 +150,14 @@ func (s *Store) use(ctx context.Context, do func(*session) error) (err error) {
 			return err
 		}
 	}
-	if err = do(s.session); err != nil && !s.session.recover() {
+	if err = do(s.session); err != nil && !s.session.rollback() {
 		s.session.close()
 		s.session = nil
 	}
 	return err
 }
 
-func (s *Store) describe(doing string, err error) error {
+func (s *Store) wrapError(doing string, err error) error {
 	if err == nil {
 		return nil
 	}

@@ -37,7 +37,7 @@ var putRecords = func() (queries [32]string) {
 
 // checkSchema makes the tables, unless they are there.
 func (s *session) checkSchema(ctx context.Context) error {
-	if err := execAll(ctx, s.conn, s.guardSchema, `CREATE TABLE IF NOT EXISTS hollows_schema (version BIGINT NOT NULL)`); err != nil {
+	if err := execAll(ctx, s.conn, s.lockSchema, `CREATE TABLE IF NOT EXISTS hollows_schema (version BIGINT NOT NULL)`); err != nil {
 		return err
 	}
 	var version int
@@ -55,7 +55,7 @@ func (s *session) checkSchema(ctx context.Context) error {
 	)
 }
 
-// load needs no transaction: once the epoch is raised, the records stand still.
+// load needs no transaction: once the epoch is raised, no other writer can change the records.
 func (s *session) load(ctx context.Context) (realm.Snapshot, error) {
 	var snapshot realm.Snapshot
 	if err := s.conn.QueryRowContext(ctx, newEpoch, s.realm).Scan(&snapshot.Epoch, &snapshot.Seq); err != nil {

@@ -35,6 +35,9 @@ func (l *Lifecycle) Start() error {
 	return nil
 }
 
+// Running reports whether Run has started and has not returned.
+func (l *Lifecycle) Running() bool { return l.running && !l.stopped }
+
 // Stop marks the end of Run.
 func (l *Lifecycle) Stop() { l.stopped = true }
 

@@ -32,7 +32,7 @@ const (
 var (
 	postgresURL      = regexp.MustCompile(`^(?i)postgres(ql)?://`)
 	postgresKeywords = regexp.MustCompile(`^\s*([a-z_]+\s*=[^;]*\s)?(host|hostaddr|port|dbname|user|password|service|sslmode)\s*=[^;\s]*(\s|$)`)
-	// otherSource matches what is meant for a database server, and so is no file's name.
+	// otherSource matches what is meant for a database server, and so is not a file name.
 	otherSource = regexp.MustCompile(`(?i)://|^postgres(ql)?:|^\w{2,}:.*@|(^|[\s;])(host|server|user|password|pwd)\s*=|^:memory:$|^$`)
 )
 
@@ -65,7 +65,7 @@ func Open(ctx context.Context, source, name string) (*DB, error) {
 	}
 	if err := d.findWorld(ctx); err != nil {
 		d.Close()
-		return nil, d.describe(err)
+		return nil, d.wrapError(err)
 	}
 	return d, nil
 }
@@ -142,17 +142,17 @@ func (d *DB) OpenRealm(ctx context.Context, config realm.Config, terms Terms) (*
 		return nil, err
 	}
 	// A new world's terms go first, so that a crash cannot leave it without them.
-	// A stored world's wait for its lock, since another server may be running it.
+	// A stored world's are saved after its lock is taken, since another server may be running it.
 	if !d.hasWorld {
 		if err := d.saveTerms(ctx, terms); err != nil {
-			return nil, d.describe(err)
+			return nil, d.wrapError(err)
 		}
 	}
 	r, err := realm.Open(ctx, d.store, config)
 	if err == nil && d.hasWorld {
 		err = d.saveTerms(ctx, terms)
 	}
-	return r, d.describe(err)
+	return r, d.wrapError(err)
 }
 
 // createFile makes a missing SQLite file for its owner alone, since it holds the dice.
@@ -186,14 +186,14 @@ func (d *DB) Summary(r *realm.Realm) string {
 	}
 }
 
-// Close gives up the realm. Call it after the realm's Run has returned.
+// Close releases the realm. Call it after the realm's Run has returned.
 func (d *DB) Close() {
 	if !d.InMemory() {
 		_, _ = d.store.Close(), d.sql.Close() // all that matters is already committed
 	}
 }
 
-func (d *DB) describe(err error) error {
+func (d *DB) wrapError(err error) error {
 	if err == nil {
 		return nil
 	}

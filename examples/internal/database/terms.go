@@ -30,7 +30,7 @@ func (d *DB) Terms(ctx context.Context) (Terms, error) {
 		return Terms{}, nil
 	}
 	if found, err := d.hasTable(ctx, "hollows_entry"); err != nil || !found {
-		return Terms{}, d.describe(err)
+		return Terms{}, d.wrapError(err)
 	}
 	var text []byte
 	var stored storedTerms
@@ -44,7 +44,7 @@ func (d *DB) Terms(ctx context.Context) (Terms, error) {
 	if err == nil && stored.Version != termsVersion {
 		err = fmt.Errorf("the terms of entry have version %d, and this reads version %d: upgrade the program", stored.Version, termsVersion)
 	}
-	return stored.Terms, d.describe(err)
+	return stored.Terms, d.wrapError(err)
 }
 
 // MayHaveTakenTransfers is for a world with no stored terms. It reports false
@@ -56,7 +56,7 @@ func (d *DB) MayHaveTakenTransfers(ctx context.Context) (may bool, err error) {
 	const query = `SELECT EXISTS (SELECT 1 FROM hollows_claims WHERE id LIKE 'transfer:%')
 		OR NOT EXISTS (SELECT 1 FROM hollows_records WHERE realm = $1 AND key LIKE 'account/%')`
 	err = d.sql.QueryRowContext(ctx, query, d.realm).Scan(&may)
-	return may, d.describe(err)
+	return may, d.wrapError(err)
 }
 
 func (d *DB) saveTerms(ctx context.Context, terms Terms) error {

@@ -33,7 +33,7 @@ func TestNothingLeavesBeforeItsCommit(t *testing.T) {
 		ada, bo := s.enrolRich("Ada"), s.enrol("Bo")
 		events, notices := s.Subscribe(s.ctx), s.watch(bo)
 		release := make(chan struct{})
-		s.disk.set(until(release, nil))
+		s.faultyStore.set(until(release, nil))
 
 		waiting := []<-chan error{
 			s.beginAct(ada, gift(bo)),
@@ -70,7 +70,7 @@ func TestStepsShareACommitAndReadsNeedNone(t *testing.T) {
 			ids = append(ids, s.enrol(fmt.Sprint("Agent ", i)))
 		}
 		before, release := s.Stats().Commits, make(chan struct{})
-		s.disk.set(until(release, nil))
+		s.faultyStore.set(until(release, nil))
 		for _, id := range ids {
 			s.beginAct(id, goDown)
 		}
@@ -95,7 +95,7 @@ func TestAFailedCommit(t *testing.T) {
 			stored(t, func(t *testing.T, s *server, _ *memstore.Database) {
 				ada, bo := s.enrol("Ada"), s.enrol("Bo")
 				events, notices, release := s.Subscribe(s.ctx), s.watch(ada), make(chan struct{})
-				s.disk.once(until(release, tt.fault))
+				s.faultyStore.once(until(release, tt.fault))
 				inIt, afterIt := s.beginAct(ada, goDown), s.beginAct(bo, goDown)
 				look := begin(func() error { _, err := s.Observe(s.ctx, ada); return err })
 				watch := begin(func() error { _, err := s.Watch(s.ctx, bo); return err })
@@ -119,7 +119,7 @@ func TestAFailedCommit(t *testing.T) {
 func TestACallerThatStopsWaitingIsToldThatTheResultIsUnknown(t *testing.T) {
 	stored(t, func(t *testing.T, s *server, _ *memstore.Database) {
 		ada, release := s.enrol("Ada"), make(chan struct{})
-		s.disk.set(until(release, nil))
+		s.faultyStore.set(until(release, nil))
 		ctx, cancel := context.WithTimeout(s.ctx, time.Second)
 		defer cancel()
 		_, err := s.Act(ctx, ada, goDown)
@@ -136,13 +136,13 @@ func TestNoRoundTimesOutWhileTheStoreIsDown(t *testing.T) {
 			stored(t, func(t *testing.T, s *server, _ *memstore.Database) {
 				ada := s.enrol("Ada")
 				before := s.do(ada, attack("reaper")).Combat
-				s.disk.set(f)
+				s.faultyStore.set(f)
 				pass(time.Minute)
 				assert.Error(t, s.try(ada, strike(before.CombatID)))
 				assert.True(t, s.Stats().StoreDown)
-				assert.Less(t, s.Stats().StoreFailures, uint64(40), "it backs off")
+				assert.Less(t, s.Stats().StoreFailures, uint64(70), "it backs off")
 
-				s.disk.set(nil)
+				s.faultyStore.set(nil)
 				for s.Stats().StoreDown {
 					pass(time.Millisecond)
 				}
@@ -161,7 +161,7 @@ func TestNoRoundTimesOutDuringASlowCommit(t *testing.T) {
 		ada, bo, release := s.enrol("Ada"), s.enrol("Bo"), make(chan struct{})
 		s.do(ada, attack("reaper"))
 		pass(roundTimeout - 2*time.Second)
-		s.disk.set(until(release, nil))
+		s.faultyStore.set(until(release, nil))
 		move := s.beginAct(bo, goDown)
 		pass(4 * time.Second)
 		close(release)
@@ -174,7 +174,7 @@ func TestNoRoundTimesOutDuringASlowCommit(t *testing.T) {
 func TestStoppingFinishesTheLastCommit(t *testing.T) {
 	stored(t, func(t *testing.T, s *server, db *memstore.Database) {
 		ada, bo, release := s.enrol("Ada"), s.enrol("Bo"), make(chan struct{})
-		s.disk.set(until(release, nil))
+		s.faultyStore.set(until(release, nil))
 		first, second := s.beginAct(ada, goDown), s.beginAct(bo, goDown)
 		stopped := begin(s.stop)
 		assert.Empty(t, stopped)

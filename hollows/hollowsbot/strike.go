@@ -17,28 +17,28 @@ var basicAttack = &combat.Ability{Multiplier: 1}
 // decides the same on every CPU.
 func mul(a, b float64) float64 { return float64(a * b) }
 
-// A primer is the combat rules, laid out for estimating many blows quickly.
-// The estimates are the bot's own reckoning: no fight is played with them.
-type primer struct {
+// combatTables holds the combat rules, laid out for estimating many strikes quickly.
+// Only the bot uses the estimates: no fight is played with them.
+type combatTables struct {
 	*combat.Rules
-	stances [stanceCount]combat.StanceRules
-	edges   [stanceCount][stanceCount]edge // by the player's stance, then the enemy's
+	stances      [stanceCount]combat.StanceRules
+	interactions [stanceCount][stanceCount]interaction // by the player's stance, then the enemy's
 }
 
-// An edge is what a stance interaction does to a strike, as multipliers.
-type edge struct{ damage, dodge float64 }
+// An interaction is what a pair of stances does to a strike, as multipliers.
+type interaction struct{ damage, dodge float64 }
 
-var noEdge = edge{1, 1}
+var noInteraction = interaction{1, 1}
 
-func newPrimer(rules *combat.Rules) primer {
+func newCombatTables(rules *combat.Rules) combatTables {
 	s := &rules.Stances
-	p := primer{Rules: rules, stances: [...]combat.StanceRules{s.Aggressive, s.Balanced, s.Defensive, s.Evasive}}
+	p := combatTables{Rules: rules, stances: [...]combat.StanceRules{s.Aggressive, s.Balanced, s.Defensive, s.Evasive}}
 	for i, player := range stances {
 		for j, enemy := range stances {
-			p.edges[i][j] = noEdge
+			p.interactions[i][j] = noInteraction
 			for _, x := range rules.Interactions {
 				if x.Player == player && x.Enemy == enemy {
-					p.edges[i][j] = edge{x.Damage, x.Dodge}
+					p.interactions[i][j] = interaction{x.Damage, x.Dodge}
 				}
 			}
 		}
@@ -56,7 +56,7 @@ type side struct {
 // An attack is one side's use of an ability on the other, before stances.
 type attack struct{ power, armour float64 }
 
-func (p *primer) attack(by, on *side, ability *combat.Ability) attack {
+func (p *combatTables) attack(by, on *side, ability *combat.Ability) attack {
 	element, affinity := cmp.Or(ability.Element, by.element), 1.0
 	for i := range p.Chart {
 		if entry := &p.Chart[i]; entry.Attacker == element && entry.Defender == on.element {
@@ -69,15 +69,15 @@ func (p *primer) attack(by, on *side, ability *combat.Ability) attack {
 	return attack{by.atk * ability.Multiplier * affinity, on.def * p.Damage.Mitigation * (1 - ability.Pierce)}
 }
 
-// A clash is what a pair of stances does to any strike of one side.
-type clash struct {
+// A stanceMatchup is what a pair of stances does to any strike of one side.
+type stanceMatchup struct {
 	atk, def float64 // multipliers
 	lands    float64 // the chance that it is neither dodged nor blocked
 	crit     float64 // what critical hits multiply the mean damage by
 	counter  float64 // mean damage back to the striker
 }
 
-func (p *primer) clash(by, on *side, byStance, onStance int, e edge) clash {
+func (p *combatTables) stanceMatchup(by, on *side, byStance, onStance int, e interaction) stanceMatchup {
 	striker, target := &p.stances[byStance], &p.stances[onStance]
 	var dodge, block float64
 	if target.Dodge > 0 {
@@ -88,7 +88,7 @@ func (p *primer) clash(by, on *side, byStance, onStance int, e edge) clash {
 		block = min(target.Block+on.block, 1)
 	}
 	crit := min(by.luck/float64(p.Crit.LuckDivisor)+striker.Crit, p.Crit.Max)
-	return clash{
+	return stanceMatchup{
 		atk: striker.ATK * e.damage, def: target.DEF * e.damage,
 		lands:   (1 - dodge) * (1 - block),
 		crit:    1 + mul(crit, p.Crit.Multiplier-1),
@@ -97,7 +97,7 @@ func (p *primer) clash(by, on *side, byStance, onStance int, e edge) clash {
 }
 
 // hit returns the damage of a strike that lands, before variance and crits.
-func (p *primer) hit(a attack, c *clash) float64 {
+func (p *combatTables) hit(a attack, c *stanceMatchup) float64 {
 	base := mul(a.power, c.atk) - mul(a.armour, c.def)
 	if least := float64(p.Damage.Min); base < least {
 		return least
@@ -106,11 +106,11 @@ func (p *primer) hit(a attack, c *clash) float64 {
 }
 
 // worst returns the most that a hit can become.
-func (p *primer) worst(hit float64) float64 {
+func (p *combatTables) worst(hit float64) float64 {
 	return mul(hit*(1+p.Damage.Variance), p.Crit.Multiplier)
 }
 
 // fleeChance returns the chance that one side gets away from the other.
-func (p *primer) fleeChance(own, other *side) float64 {
+func (p *combatTables) fleeChance(own, other *side) float64 {
 	return min(max(p.Flee.Base+mul(p.Flee.PerSPD, own.spd-other.spd), p.Flee.Min), p.Flee.Max)
 }

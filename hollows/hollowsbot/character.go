@@ -20,32 +20,32 @@ type build struct {
 	corrupted     bool
 }
 
-// A hero is the agent as a fighter, as it is or as it might be.
-type hero struct {
+// A character is the agent as a fighter, as it is or as it might be.
+type character struct {
 	build
 	hollows.Stats
 	blockPercent, dodgePercent int
 	element                    combat.Element
 	abilities                  []*combat.Ability // the basic attack first
 
-	// The mobs that gear and skills are judged against, and the strain of
+	// The mobs that gear and skills are judged against, and the cost of
 	// fighting them. Both are worked out when first needed.
-	yardsticks []*mob
-	strain     float64
+	referenceMobs []*mob
+	fightCost     float64
 }
 
-// A gain is the share of its strain that a change would save the agent.
+// A gain is the share of its fightCost that a change would save the agent.
 type gain struct {
-	review int // the one in which it was worked out
-	share  float64
+	generation int // the Bot.gearGeneration in which it was computed
+	share      float64
 }
 
-// takeStock reads the agent's inventory and stats.
-func (b *Bot) takeStock() {
-	for _, it := range b.pack {
+// readInventory reads the agent's inventory and stats.
+func (b *Bot) readInventory() {
+	for _, it := range b.inventory {
 		it.held = 0
 	}
-	b.pack = b.pack[:0]
+	b.inventory = b.inventory[:0]
 	now := build{level: b.obs.Agent.Level, skills: len(b.obs.Agent.Skills), zones: len(b.reachable), corrupted: b.nearlyCorrupted()}
 	for i := range b.obs.Inventory {
 		view := &b.obs.Inventory[i]
@@ -53,39 +53,39 @@ func (b *Bot) takeStock() {
 		if it == nil {
 			continue
 		}
-		b.pack = append(b.pack, it)
+		b.inventory = append(b.inventory, it)
 		if it.held = view.Quantity; view.Equipped && it.slot >= 0 {
 			now.worn[it.slot] = it
 			it.held--
 		}
 	}
-	if now == b.hero.build {
+	if now == b.character.build {
 		return
 	}
-	if !now.resembles(b.hero.build) {
-		b.gearReviews++
+	if !now.isSimilar(b.character.build) {
+		b.gearGeneration++
 	}
-	b.hero = b.muster(now)
+	b.character = b.newCharacter(now)
 }
 
-// resembles reports whether two builds are near enough that a ranking of gear
+// isSimilar reports whether two builds are near enough that a ranking of gear
 // or mobs for one will do for the other.
-func (bd *build) resembles(other build) bool {
+func (bd *build) isSimilar(other build) bool {
 	const levelsPerBand = 5
 	return bd.level/levelsPerBand == other.level/levelsPerBand && bd.zones == other.zones && bd.worn == other.worn
 }
 
-func (b *Bot) muster(now build) hero {
+func (b *Bot) newCharacter(now build) character {
 	agent := &b.obs.Agent
-	h := hero{build: now, Stats: hollows.Stats{
+	h := character{build: now, Stats: hollows.Stats{
 		HP: agent.MaxHP, ATK: agent.ATK + agent.EquipBonuses.ATK, DEF: agent.DEF + agent.EquipBonuses.DEF,
 		SPD: agent.SPD, Luck: agent.Luck,
 	}}
 	h.abilities = append(make([]*combat.Ability, 0, len(b.abilities)), basicAttack)
-	b.teach(&h, b.content.Rules.Abilities)
+	b.addAbilities(&h, b.content.Rules.Abilities)
 	for _, id := range agent.Skills {
 		if skill := b.skills[id]; skill != nil {
-			b.teach(&h, skill.Abilities)
+			b.addAbilities(&h, skill.Abilities)
 			h.addChances(skill.Bonus, 1)
 		}
 	}
@@ -100,8 +100,8 @@ func (b *Bot) muster(now build) hero {
 	return h
 }
 
-// teach gives h those of the abilities that the bot has a use for.
-func (b *Bot) teach(h *hero, ids []string) {
+// addAbilities gives h those of the abilities that the bot has a use for.
+func (b *Bot) addAbilities(h *character, ids []string) {
 	for _, id := range ids {
 		a := b.abilities[strings.ToLower(id)]
 		if a.Multiplier > 0 || a.Riposte > 0 || poisonDamage(a) > 0 || raisesATK(a) || a.HealShare > 0 || a.HealHP > 0 {
@@ -110,13 +110,13 @@ func (b *Bot) teach(h *hero, ids []string) {
 	}
 }
 
-func (h *hero) addChances(bonus hollows.Bonus, times int) {
+func (h *character) addChances(bonus hollows.Bonus, times int) {
 	h.blockPercent += bonus.BlockPercent * times
 	h.dodgePercent += bonus.DodgePercent * times
 }
 
 // addBonus gives h a bonus, or takes it away if times is -1.
-func (b *Bot) addBonus(h *hero, bonus hollows.Bonus, times int) {
+func (b *Bot) addBonus(h *character, bonus hollows.Bonus, times int) {
 	start, growth, levels := b.content.Rules.Start, b.content.Rules.PerLevel, h.level-1
 	h.HP += bonus.HP * times
 	h.ATK += (bonus.ATK + (start.ATK+growth.ATK*levels)*bonus.ATKPercent/100) * times
@@ -126,9 +126,9 @@ func (b *Bot) addBonus(h *hero, bonus hollows.Bonus, times int) {
 	h.addChances(bonus, times)
 }
 
-// yardsticks returns the toughest mobs within reach that are meant for about the
+// referenceMobs returns the toughest mobs within reach that are meant for about the
 // agent's level, and the bosses of the gates that it will soon be allowed to try.
-func (b *Bot) yardsticks(level int) []*mob {
+func (b *Bot) referenceMobs(level int) []*mob {
 	const lookAhead, ordinary = 2, 2
 	var mobs, bosses []*mob
 	for _, z := range b.reachable {
@@ -150,30 +150,30 @@ func (b *Bot) yardsticks(level int) []*mob {
 	return append(mobs[max(len(mobs)-ordinary, 0):], bosses...)
 }
 
-// strain measures the HP and time that the yardsticks would cost h.
-func (b *Bot) strain(h *hero) float64 {
+// fightCost measures the HP and time that the reference mobs would cost h.
+func (b *Bot) fightCost(h *character) float64 {
 	const roundCost = 0.01 // as a share of max HP
 	total := roundCost
-	for _, m := range b.hero.yardsticks {
+	for _, m := range b.character.referenceMobs {
 		f := &b.scratch
-		b.predict(f, h, m, m.habits[:1])
+		b.predict(f, h, m, m.enemyPhases[:1])
 		total += (f.loss+mul(float64(f.hpToEscape), 0.25))/float64(max(h.HP, 1)) + mul(f.rounds, roundCost)
 	}
 	return total
 }
 
-func (b *Bot) gainFrom(changed *hero) float64 {
-	if b.hero.strain == 0 {
-		b.hero.yardsticks = b.yardsticks(b.hero.level)
-		b.hero.strain = b.strain(&b.hero)
+func (b *Bot) gainFrom(changed *character) float64 {
+	if b.character.fightCost == 0 {
+		b.character.referenceMobs = b.referenceMobs(b.character.level)
+		b.character.fightCost = b.fightCost(&b.character)
 	}
-	return 1 - b.strain(changed)/b.hero.strain
+	return 1 - b.fightCost(changed)/b.character.fightCost
 }
 
 func (b *Bot) skillGain(skill *hollows.Skill) float64 {
-	h := b.hero
+	h := b.character
 	h.abilities = slices.Clip(h.abilities)
-	b.teach(&h, skill.Abilities)
+	b.addAbilities(&h, skill.Abilities)
 	b.addBonus(&h, skill.Bonus, 1)
 	// Getting HP back sooner is about as good as not losing it.
 	return b.gainFrom(&h) + float64(skill.RestCutPercent+2*skill.VictoryHealPercent)/100
@@ -181,21 +181,21 @@ func (b *Bot) skillGain(skill *hollows.Skill) float64 {
 
 // gearGain returns the gain from wearing an item now in place of what is worn.
 func (b *Bot) gearGain(it *item) float64 {
-	if it.Level > b.hero.level {
+	if it.Level > b.character.level {
 		return 0
 	}
-	if it.gain.review != b.gearReviews {
-		it.gain = gain{b.gearReviews, b.weighGear(it)}
+	if it.gain.generation != b.gearGeneration {
+		it.gain = gain{b.gearGeneration, b.estimateGearGain(it)}
 	}
 	return it.gain.share
 }
 
-func (b *Bot) weighGear(it *item) float64 {
-	worn := b.hero.worn[it.slot]
-	if it.Cursed && b.caution > 0.5 || worn != nil && outclasses(worn, it) {
+func (b *Bot) estimateGearGain(it *item) float64 {
+	worn := b.character.worn[it.slot]
+	if it.Cursed && b.caution > 0.5 || worn != nil && dominates(worn, it) {
 		return 0
 	}
-	h := b.hero
+	h := b.character
 	if worn != nil {
 		b.addBonus(&h, worn.Bonus, -1)
 	}
@@ -206,8 +206,8 @@ func (b *Bot) weighGear(it *item) float64 {
 	return b.gainFrom(&h)
 }
 
-// outclasses reports whether one piece of gear is at least as good as another in every way.
-func outclasses(one, other *item) bool {
+// dominates reports whether one piece of gear is at least as good as another in every way.
+func dominates(one, other *item) bool {
 	a, b := &one.Bonus, &other.Bonus
 	return one.Element == other.Element &&
 		a.HP >= b.HP && a.ATK >= b.ATK && a.DEF >= b.DEF && a.SPD >= b.SPD && a.Luck >= b.Luck &&

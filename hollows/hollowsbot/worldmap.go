@@ -8,18 +8,18 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
-// An atlas is the content with its references resolved, and what one bot has
+// A worldMap is the content with its references resolved, and what one bot has
 // found out about each entry.
-type atlas struct {
+type worldMap struct {
 	content *hollows.Content
 	zones   map[string]*zone
 	mobs    map[string]*mob
 	items   map[string]*item
 	skills  map[string]*hollows.Skill
 
-	primer     primer
-	abilities  map[string]*combat.Ability
-	archetypes map[string][]habit
+	combatTables combatTables
+	abilities    map[string]*combat.Ability
+	archetypes   map[string][]enemyPhase
 
 	gear, potions, cleansers []*item
 	reachable                []*zone // through open gates, nearest first
@@ -41,9 +41,9 @@ type zone struct {
 
 type mob struct {
 	*hollows.Mob
-	drops    []drop
-	habits   []habit
-	forecast forecast
+	drops       []drop
+	enemyPhases []enemyPhase
+	forecast    forecast
 }
 
 type drop struct {
@@ -85,8 +85,8 @@ type material struct {
 	quantity int
 }
 
-func newAtlas(content *hollows.Content) atlas {
-	a := atlas{
+func newWorldMap(content *hollows.Content) worldMap {
+	a := worldMap{
 		content: content,
 		zones:   make(map[string]*zone, len(content.Zones)),
 		mobs:    make(map[string]*mob, len(content.Mobs)),
@@ -120,19 +120,19 @@ func newAtlas(content *hollows.Content) atlas {
 	return a
 }
 
-func (a *atlas) readCombat(rules *combat.Rules) {
-	a.primer = newPrimer(rules)
+func (a *worldMap) readCombat(rules *combat.Rules) {
+	a.combatTables = newCombatTables(rules)
 	a.abilities = make(map[string]*combat.Ability, len(rules.Abilities))
-	a.archetypes = make(map[string][]habit, len(rules.Archetypes))
+	a.archetypes = make(map[string][]enemyPhase, len(rules.Archetypes))
 	for i := range rules.Abilities {
 		a.abilities[strings.ToLower(rules.Abilities[i].ID)] = &rules.Abilities[i]
 	}
 	for i := range rules.Archetypes {
-		a.archetypes[strings.ToLower(rules.Archetypes[i].ID)] = a.habits(&rules.Archetypes[i])
+		a.archetypes[strings.ToLower(rules.Archetypes[i].ID)] = a.enemyPhases(&rules.Archetypes[i])
 	}
 }
 
-func (a *atlas) addItem(it *item) {
+func (a *worldMap) addItem(it *item) {
 	a.items[it.Code] = it
 	if it.slot = slices.Index(slots[:], it.Category); it.slot >= 0 {
 		a.gear = append(a.gear, it)
@@ -145,9 +145,9 @@ func (a *atlas) addItem(it *item) {
 	}
 }
 
-func (a *atlas) addMob(m *mob) {
+func (a *worldMap) addMob(m *mob) {
 	a.mobs[m.ID] = m
-	m.habits = a.archetypes[strings.ToLower(m.Archetype)]
+	m.enemyPhases = a.archetypes[strings.ToLower(m.Archetype)]
 	for _, d := range m.Drops {
 		m.drops = append(m.drops, drop{a.items[d.Item], d.Percent})
 	}
@@ -156,7 +156,7 @@ func (a *atlas) addMob(m *mob) {
 	}
 }
 
-func (a *atlas) linkZone(z *zone) {
+func (a *worldMap) linkZone(z *zone) {
 	z.gateBoss = a.mobs[z.GateBoss]
 	for _, id := range z.Links {
 		z.links = append(z.links, a.zones[id])
@@ -179,7 +179,7 @@ func (a *atlas) linkZone(z *zone) {
 	}
 }
 
-func (a *atlas) addRecipe(from *hollows.Recipe) {
+func (a *worldMap) addRecipe(from *hollows.Recipe) {
 	r := &recipe{product: a.items[from.Item], level: from.Level, zone: a.zones[from.Zone]}
 	if plan := a.items[from.Plan]; plan != nil {
 		r.materials = append(r.materials, material{plan, 1})
@@ -193,7 +193,7 @@ func (a *atlas) addRecipe(from *hollows.Recipe) {
 	r.product.recipes = append(r.product.recipes, r)
 }
 
-func (a *atlas) setQuest(z *zone, quest *hollows.Quest) {
+func (a *worldMap) setQuest(z *zone, quest *hollows.Quest) {
 	if z.quest == quest {
 		return
 	}
@@ -203,8 +203,8 @@ func (a *atlas) setQuest(z *zone, quest *hollows.Quest) {
 	}
 }
 
-// survey brings the atlas up to date with what can be seen from here.
-func (b *Bot) survey() {
+// updateMap brings the map up to date with what can be seen from here.
+func (b *Bot) updateMap() {
 	b.here.open = true
 	for _, z := range b.here.links {
 		z.open = !slices.ContainsFunc(b.obs.Zone.Gates, func(g hollows.GateView) bool { return g.Zone == z.ID })
@@ -247,5 +247,5 @@ func (b *Bot) findRoutes() {
 
 func (b *Bot) canWalkInto(z *zone) bool {
 	free := z.open || z.gateBoss == nil && z.Level <= b.obs.Agent.Level
-	return free && !b.refusals.bars(deed{hollows.ActionMove, z.ID})
+	return free && !b.refusals.blocks(intent{hollows.ActionMove, z.ID})
 }

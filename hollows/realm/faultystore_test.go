@@ -13,7 +13,7 @@ import (
 	"github.com/agentworlds/agentworlds/hollows/realm"
 )
 
-var errDisk = errors.New("the disk is on fire")
+var errDisk = errors.New("the disk has failed")
 
 // A fault stands between a realm and one call to its store, which it may make.
 type fault func(ctx context.Context, method string, call func() error) error
@@ -50,35 +50,35 @@ func commits(f fault) fault {
 	}
 }
 
-// A disk is a store that can be made to fail.
-type disk struct {
+// A faultyStore is a store that can be made to fail.
+type faultyStore struct {
 	*memstore.Store
 	mu    sync.Mutex
 	fault fault
 }
 
-func (d *disk) set(f fault) {
+func (d *faultyStore) set(f fault) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.fault = f
 }
 
-// reconnect puts a sound store in place of one whose calls are all failing.
-func (d *disk) reconnect(store *memstore.Store) {
+// reconnect puts a working store in place of one whose calls are all failing.
+func (d *faultyStore) reconnect(store *memstore.Store) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	d.Store, d.fault = store, nil
 }
 
 // once applies f to the next call alone.
-func (d *disk) once(f fault) {
+func (d *faultyStore) once(f fault) {
 	d.set(func(ctx context.Context, method string, call func() error) error {
 		d.set(nil)
 		return f(ctx, method, call)
 	})
 }
 
-func (d *disk) through(ctx context.Context, method string, call func() error) error {
+func (d *faultyStore) through(ctx context.Context, method string, call func() error) error {
 	d.mu.Lock()
 	f := d.fault
 	d.mu.Unlock()
@@ -88,7 +88,7 @@ func (d *disk) through(ctx context.Context, method string, call func() error) er
 	return f(ctx, method, call)
 }
 
-func (d *disk) Load(ctx context.Context) (snapshot realm.Snapshot, err error) {
+func (d *faultyStore) Load(ctx context.Context) (snapshot realm.Snapshot, err error) {
 	err = d.through(ctx, "Load", func() error {
 		snapshot, err = d.Store.Load(ctx)
 		return err
@@ -96,11 +96,11 @@ func (d *disk) Load(ctx context.Context) (snapshot realm.Snapshot, err error) {
 	return snapshot, err
 }
 
-func (d *disk) Commit(ctx context.Context, c realm.Commit) error {
+func (d *faultyStore) Commit(ctx context.Context, c realm.Commit) error {
 	return d.through(ctx, "Commit", func() error { return d.Store.Commit(ctx, c) })
 }
 
-func (d *disk) Spent(ctx context.Context, id string) (spent int64, err error) {
+func (d *faultyStore) Spent(ctx context.Context, id string) (spent int64, err error) {
 	err = d.through(ctx, "Spent", func() error {
 		spent, err = d.Store.Spent(ctx, id)
 		return err
@@ -108,10 +108,10 @@ func (d *disk) Spent(ctx context.Context, id string) (spent int64, err error) {
 	return spent, err
 }
 
-// A server is a running game on a disk.
+// A server is a running game on a faultyStore.
 type server struct {
 	*game
-	disk *disk
+	faultyStore *faultyStore
 	// stop ends the game, gives up its store, and returns Run's error.
 	stop func() error
 }
@@ -122,12 +122,12 @@ func storedConfig() realm.Config {
 
 func serve(t *testing.T, db *memstore.Database) *server {
 	t.Helper()
-	s, err := tryServe(t, &disk{Store: db.Store("main")}, storedConfig())
+	s, err := tryServe(t, &faultyStore{Store: db.Store("main")}, storedConfig())
 	require.NoError(t, err)
 	return s
 }
 
-func tryServe(t *testing.T, d *disk, config realm.Config) (*server, error) {
+func tryServe(t *testing.T, d *faultyStore, config realm.Config) (*server, error) {
 	opening, cancel := context.WithTimeout(t.Context(), time.Minute)
 	defer cancel()
 	r, err := realm.Open(opening, d, config)

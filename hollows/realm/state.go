@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/internal/fileformat"
 )
 
 // A realm stores the world's records, and one of its own for each account.
@@ -32,8 +33,8 @@ func (s *state) records() ([]hollows.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(s.reissued, func(a, b *account) int { return cmp.Compare(a.agent.ID, b.agent.ID) })
-	for _, a := range slices.Compact(s.reissued) {
+	slices.SortFunc(s.rekeyed, func(a, b *account) int { return cmp.Compare(a.agent.ID, b.agent.ID) })
+	for _, a := range slices.Compact(s.rekeyed) {
 		value, err := json.Marshal(accountRecord{Version: accountVersion, Name: a.agent.Name, Owner: []byte(a.owner), KeyHash: a.key[:]})
 		if err != nil {
 			return nil, err
@@ -90,8 +91,8 @@ func (s *state) restoreAccount(value []byte) error {
 	err := json.Unmarshal(value, &record)
 	agent, found := s.world.Find(record.Name)
 	switch {
-	case record.Version != accountVersion && (record.Version != 0 || err == nil):
-		return fmt.Errorf("it has version %d, and this library reads version %d", record.Version, accountVersion)
+	case record.Version > accountVersion, record.Version < 1 && err == nil:
+		return fileformat.CheckVersion(record.Version, accountVersion)
 	case err != nil:
 		return err
 	case !found || len(record.KeyHash) != len(keyHash{}):

@@ -9,12 +9,12 @@ import (
 	"github.com/agentworlds/agentworlds/combat"
 )
 
-// The bot reckons blows for itself, for speed. This keeps it true to the engine.
+// The bot estimates strikes for itself, for speed. This keeps it true to the engine.
 func TestEstimatesAgreeWithTheEngine(t *testing.T) {
 	rules := combat.DefaultRules()
 	engine, err := combat.New(rules)
 	require.NoError(t, err)
-	p, rng := newPrimer(&rules), rand.New(rand.NewPCG(1, 2))
+	p, rng := newCombatTables(&rules), rand.New(rand.NewPCG(1, 2))
 
 	for range 2000 {
 		ability := &rules.Abilities[rng.IntN(len(rules.Abilities))]
@@ -30,7 +30,7 @@ func TestEstimatesAgreeWithTheEngine(t *testing.T) {
 		want, err := engine.Preview(strike)
 		require.NoError(t, err)
 
-		c := p.clash(&by, &on, own, other, p.edges[own][other])
+		c := p.stanceMatchup(&by, &on, own, other, p.interactions[own][other])
 		hit := p.hit(p.attack(&by, &on, ability), &c)
 		require.InDelta(t, max(want.Base, 1), hit, 1e-3, "%+v", strike)
 		require.InDelta(t, (1-want.Dodge)*(1-want.Block), c.lands, 1e-6, "%+v", strike)
