@@ -26,7 +26,6 @@ type Handler struct {
 	catalog  func() (json.RawMessage, error)
 	encoder  obsjson.Encoder
 	sessions *sessionRegistry
-	workers  workerPool
 	entry    *entry.Service
 
 	entries       bucket
@@ -50,13 +49,11 @@ func NewHandler(r *realm.Realm, config Config) *Handler {
 		panic(err)
 	}
 	config = config.withDefaults()
-	sessions := newSessionRegistry()
 	return &Handler{
 		realm:         r,
 		config:        config,
 		catalog:       sync.OnceValues(func() (json.RawMessage, error) { return json.Marshal(r.Content()) }),
-		sessions:      sessions,
-		workers:       workerPool{stop: sessions.drained},
+		sessions:      newSessionRegistry(),
 		entry:         service,
 		entries:       newBucket(config.EntryRate),
 		entriesByAddr: newAddrBuckets(config.EntryRatePerIP),

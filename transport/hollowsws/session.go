@@ -24,10 +24,6 @@ import (
 // closeGrace is how long a closing socket has to finish its request and the handshake.
 const closeGrace = 5 * time.Second
 
-// A request that comes within busyGap of the last is handled on the socket's own
-// goroutine, whose stack is then worth growing. Others go to the [workerPool].
-const busyGap = 50 * time.Millisecond
-
 // writeBufferBytes lets an observation of a crowded zone go in one system call.
 const writeBufferBytes = 6 << 10
 
@@ -98,7 +94,7 @@ func (s *session) run(admitted bool) {
 
 	var feed feed
 	if admitted {
-		s.handler.workers.run(func() { feed, admitted = s.authenticate() })
+		feed, admitted = s.authenticate()
 	} else {
 		s.close(closeTooManyConns, "Too many connections from this address, or to this server. Close one, or try again later.")
 	}
@@ -118,13 +114,9 @@ func (s *session) serveRequests() {
 	defer idle.Stop()
 	pings := keepalive.Start(s.conn.Ping)
 	defer pings.Stop()
-	// The loop must not allocate. A goroutine that allocates during a garbage
-	// collection must assist it, and thousands doing so would stall play.
-	var message *bytes.Buffer
-	serve := func() { s.serve(message) }
-	for last := time.Now(); ; last = time.Now() {
-		var ok bool
-		if message, ok = s.read(); !ok {
+	for {
+		message, ok := s.read()
+		if !ok {
 			return
 		}
 		if timeout > 0 {
@@ -132,17 +124,9 @@ func (s *session) serveRequests() {
 		}
 		pings.Postpone() // the answer keeps the connection alive
 		s.throttle(s.ctx)
-		if time.Since(last) < busyGap {
-			serve()
-		} else {
-			s.handler.workers.run(serve)
-		}
+		s.send(func() *bytes.Buffer { return s.answer(message.Bytes()) })
+		inbound.put(message)
 	}
-}
-
-func (s *session) serve(message *bytes.Buffer) {
-	s.send(func() *bytes.Buffer { return s.answer(message.Bytes()) })
-	inbound.put(message)
 }
 
 // closeAfter returns a timer that closes the socket: never, if timeout is off.
