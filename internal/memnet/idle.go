@@ -11,7 +11,7 @@ import (
 // that cuts a connection on which the server has sent nothing for idle.
 func (l *Listener) ProxiedClient(idle time.Duration) *http.Client {
 	dial := func(ctx context.Context, network, addr string) (net.Conn, error) {
-		conn, err := l.Dial(ctx, network, addr)
+		conn, err := l.DialBuffered(ctx, network, addr)
 		if err != nil {
 			return nil, err
 		}

@@ -2,7 +2,8 @@
 // that a server can be tested inside a [testing/synctest] bubble.
 //
 // A connection is a [net.Pipe] and has no buffer: a write waits until the other
-// end reads. A peer that stops reading is therefore felt at once.
+// end reads. So a test sees at once when a peer stops reading.
+// [Listener.DialBuffered] and the HTTP clients buffer what the client writes.
 package memnet
 
 import (
@@ -47,18 +48,26 @@ func (*Listener) Addr() net.Addr { return &net.UnixAddr{Net: "memnet", Name: "me
 // of [net.Dialer.DialContext].
 func (l *Listener) Dial(ctx context.Context, _, _ string) (net.Conn, error) {
 	client, server := net.Pipe()
+	if err := l.offer(ctx, server); err != nil {
+		return nil, err
+	}
+	return client, nil
+}
+
+// offer waits for Accept to take the server's end of a connection.
+func (l *Listener) offer(ctx context.Context, server net.Conn) error {
 	select {
 	case l.conns <- server:
-		return client, nil
+		return nil
 	case <-l.closed:
-		return nil, net.ErrClosed
+		return net.ErrClosed
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return ctx.Err()
 	}
 }
 
 // Client returns an HTTP client that sends every request to l. It keeps no
 // idle connection, which would outlive the bubble.
 func (l *Listener) Client() *http.Client {
-	return &http.Client{Transport: &http.Transport{DialContext: l.Dial, DisableKeepAlives: true}}
+	return &http.Client{Transport: &http.Transport{DialContext: l.DialBuffered, DisableKeepAlives: true}}
 }

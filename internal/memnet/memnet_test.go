@@ -2,6 +2,7 @@ package memnet_test
 
 import (
 	"context"
+	"io"
 	"net"
 	"net/http"
 	"testing"
@@ -44,4 +45,28 @@ func TestDialAndAcceptGiveUp(t *testing.T) {
 	require.ErrorIs(t, err, net.ErrClosed)
 	_, err = listener.Accept()
 	require.ErrorIs(t, err, net.ErrClosed)
+}
+
+func TestBothEndsOfABufferedConnectionCanWriteBeforeReading(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		listener := memnet.Listen()
+		received := make(chan []byte)
+		go func() {
+			server, _ := listener.Accept()
+			defer server.Close()
+			_, _ = server.Write([]byte("answer"))
+			data, _ := io.ReadAll(server)
+			received <- data
+		}()
+		client, err := listener.DialBuffered(t.Context(), "", "")
+		require.NoError(t, err)
+		for _, message := range []string{"pong ", "request"} {
+			_, err = client.Write([]byte(message))
+			require.NoError(t, err)
+		}
+		_, err = io.ReadFull(client, make([]byte, len("answer")))
+		require.NoError(t, err)
+		require.NoError(t, client.Close())
+		require.Equal(t, "pong request", string(<-received))
+	})
 }

@@ -111,7 +111,7 @@ func (s *clientFixture) dialContext(ctx context.Context, network, addr string) (
 	if s.down.Load() {
 		return nil, errNetworkDown
 	}
-	conn, err := s.listener.Dial(ctx, network, addr)
+	conn, err := s.listener.DialBuffered(ctx, network, addr)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/agentworlds/agentworlds/internal/keepalive"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 )
 
@@ -36,5 +37,15 @@ func TestClientPingsTwiceAMinute(t *testing.T) {
 		defer client.Close()
 		time.Sleep(59 * time.Second)
 		assert.EqualValues(r, 2, r.stats().Requests)
+	})
+}
+
+func TestARequestMayCoincideWithTheServersPing(t *testing.T) {
+	withServer(t, serverConfig{}, func(r *serverFixture) {
+		p := r.join(r.enrol("Ada"))
+		for range 200 {
+			time.Sleep(keepalive.Interval)
+			require.Equal(r, "Ada", p.ping().Agent.Name)
+		}
 	})
 }

@@ -223,7 +223,6 @@ func (p *peer) next() peerMessage {
 // ask sends a request and returns its answer, which must be the only one.
 func (p *peer) ask(request string) peerMessage {
 	p.Helper()
-	synctest.Wait() // on a pipe with no buffer, a pong and an answer would block each other
 	answer := p.send(request).next()
 	p.requireQuiet()
 	return answer
