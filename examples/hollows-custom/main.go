@@ -1,22 +1,27 @@
 // Hollows-custom puts The Hollows inside a site of its own: with its own mob,
 // ability and skill, its own accounts in place of wallets, a house rule, and a
-// feed of kills. It does not link go-ethereum.
+// feed of kills. It does not link go-ethereum, and imports no internal package,
+// so you can copy it into a module of your own.
 //
 //	go run ./examples/hollows-custom
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
+	"log"
 	"log/slog"
 	"net/http"
+	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/agentworlds/agentworlds/combat"
-	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
@@ -34,14 +39,34 @@ var (
 	cooldown = flag.Duration("cooldown", 2*time.Second, "time between an agent's actions; 0 for none")
 )
 
-func main() { program.Main(about, run) }
+func main() {
+	flag.Usage = func() {
+		fmt.Fprintf(flag.CommandLine.Output(), "Usage: hollows-custom [flags]\n\n%s\n\nFlags:\n", about)
+		flag.PrintDefaults()
+	}
+	if flag.Parse(); flag.NArg() > 0 {
+		flag.Usage()
+		os.Exit(2)
+	}
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // nohup ignores it on purpose
+		signals = append(signals, syscall.SIGHUP)
+	}
+	signal.Ignore(syscall.SIGPIPE) // a closed standard output must not end the server
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
+	err := run(ctx)
+	stop()
+	if err != nil {
+		log.Fatal(err)
+	}
+}
 
 func run(ctx context.Context) error {
 	world, err := realm.New(realm.Config{
 		Content:  customContent(),
 		Veto:     noLinks,
 		Seed:     *seed,
-		Cooldown: program.ZeroIsOff(*cooldown),
+		Cooldown: cmp.Or(*cooldown, -1), // in a Config, 0 is the default and negative is off
 		Logger:   slog.Default(),
 	})
 	if err != nil {
@@ -55,13 +80,7 @@ func run(ctx context.Context) error {
 	site.Handle("/game/", game)
 	site.Handle("POST /agents", enrol(world, invite(*names)))
 
-	return program.Server{
-		Addr:     *addr,
-		Path:     "/game/",
-		Handler:  site,
-		Worlds:   []program.World{world},
-		Adapters: []program.Adapter{game},
-	}.Run(ctx)
+	return serve(ctx, world, game, site)
 }
 
 // customContent adds a mob, an ability, and the skill that unlocks the ability.
