@@ -22,6 +22,9 @@ import (
 const (
 	pollInterval = 500 * time.Millisecond
 	maxQueueWait = 2 * time.Second
+	// rateMargin is the share of CallsPerSecond that is used. Calls reach the node
+	// with varying delay, so at the full rate it would count too many in some seconds.
+	rateMargin = 0.9
 	// mempoolWait is about three of Monad's blocks: time for a transaction that
 	// was just sent to get into one.
 	mempoolWait = time.Second
@@ -52,8 +55,8 @@ type Config struct {
 	FinalityWait time.Duration
 	// Timeout limits each call to the node. Default 5 s.
 	Timeout time.Duration
-	// CallsPerSecond limits the calls to the node, and spaces them evenly. A
-	// call that would queue for over 2 s is refused. Default 20.
+	// CallsPerSecond limits the calls to the node, which are spaced evenly at 90%
+	// of it. A call that would queue for over 2 s is refused. Default 20.
 	CallsPerSecond float64
 	// HTTPClient makes the calls. Default [http.DefaultClient].
 	HTTPClient *http.Client
@@ -93,7 +96,7 @@ func connect(ctx context.Context, config Config) (*chain, error) {
 		finalityWait: cmp.Or(config.FinalityWait, 5*time.Second),
 	}
 	if config.CallsPerSecond >= 0 {
-		c.limiter = rate.NewLimiter(rate.Limit(cmp.Or(config.CallsPerSecond, 20)), 1)
+		c.limiter = rate.NewLimiter(rate.Limit(rateMargin*cmp.Or(config.CallsPerSecond, 20)), 1)
 	}
 	c.limiter.Reserve() // for CheckChain
 	attempt, cancel := c.withTimeout(ctx)

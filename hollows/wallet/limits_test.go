@@ -55,10 +55,10 @@ func TestAFloodStaysWithinTheNodesQuota(t *testing.T) {
 			calls = append(calls, time.Now())
 			return "0"
 		})
-		var strangers sync.WaitGroup
+		var requests sync.WaitGroup
 		for range 500 {
 			time.Sleep(5 * time.Millisecond)
-			strangers.Go(func() {
+			requests.Go(func() {
 				start := time.Now()
 				if _, err := check.CheckPayment(t.Context(), ada, ""); !errors.Is(err, entry.ErrUnpaid) {
 					assert.ErrorIs(t, err, hollows.ErrTooEarly)
@@ -66,11 +66,11 @@ func TestAFloodStaysWithinTheNodesQuota(t *testing.T) {
 				assert.LessOrEqual(t, time.Since(start), 5*time.Second, "two queues and the pause between them")
 			})
 		}
-		strangers.Wait()
+		requests.Wait()
 		slices.SortFunc(calls, time.Time.Compare)
 		assert.Greater(t, len(calls), 80)
 		for i := 20; i < len(calls); i++ {
-			assert.GreaterOrEqual(t, calls[i].Sub(calls[i-20]), time.Second-time.Microsecond)
+			assert.GreaterOrEqual(t, calls[i].Sub(calls[i-20]), 1100*time.Millisecond, "a margin for the network's varying delay")
 		}
 	})
 }
