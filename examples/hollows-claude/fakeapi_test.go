@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/memstore"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/hollows/wallet"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
@@ -119,7 +120,7 @@ func fakeAPI(t *testing.T, script func(turn)) http.Handler {
 
 // newGame returns a real server's handler, which stops with the test.
 func newGame(t *testing.T, content *hollows.Content, config hollowsws.Config) (*hollowsws.Handler, *realm.Realm) {
-	world, err := realm.New(realm.Config{Seed: 1, Content: content})
+	world, err := realm.Open(t.Context(), memstore.New().Store("game"), realm.Config{Seed: 1, Content: content})
 	require.NoError(t, err)
 	var running sync.WaitGroup
 	running.Go(func() { assert.NoError(t, world.Run(t.Context())) })

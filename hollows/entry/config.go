@@ -19,8 +19,9 @@ type Verifier interface {
 
 // A PaymentChecker decides who has paid to enter. The wallet package has two.
 //
-// If it also has the method Price() [realm.Price], as those do, each [ErrUnpaid]
-// answer carries that price.
+// One that charges money should also have the method Price() [realm.Price], as
+// those do. Each [ErrUnpaid] answer then carries the price, and [New] refuses a
+// realm that would forget which payments are spent.
 type PaymentChecker interface {
 	// CheckPayment returns what the wallet at address has paid for. The address
 	// is in lower case, and its signature has been verified; txHash is as the
@@ -32,6 +33,8 @@ type PaymentChecker interface {
 	// [realm.ErrUnavailable].
 	CheckPayment(ctx context.Context, address, txHash string) (realm.Claim, error)
 }
+
+type pricer interface{ Price() realm.Price }
 
 // Config configures a [Service].
 type Config struct {

@@ -52,9 +52,15 @@ type Service struct {
 }
 
 // New returns a Service for r. Only that Service accepts the nonces it issues.
+//
+// It refuses a [PaymentChecker] that names a price if r has no store, since a
+// restart would lose the agents and make every payment usable again.
 func New(r *realm.Realm, config Config) (*Service, error) {
 	if err := config.Validate(); err != nil {
 		return nil, err
+	}
+	if _, charges := config.Payments.(pricer); charges && !r.Durable() {
+		return nil, errors.New("entry: paid entry needs a realm with a store, or a restart would make every payment usable again: use realm.Open, with package memstore in a test")
 	}
 	config.ChainID = cmp.Or(config.ChainID, DefaultChainID)
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
@@ -84,7 +90,7 @@ func (s *Service) CanRecover() error {
 
 // Price returns the price that the [PaymentChecker] names, or nil.
 func (s *Service) Price() *realm.Price {
-	if priced, ok := s.config.Payments.(interface{ Price() realm.Price }); ok {
+	if priced, ok := s.config.Payments.(pricer); ok {
 		return new(priced.Price())
 	}
 	return nil

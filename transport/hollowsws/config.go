@@ -84,7 +84,7 @@ type Config struct {
 	EntryRate Rate
 }
 
-// Validate returns the reason for which [NewHandler] would panic, or nil. Call
+// Validate returns an error if c is invalid, which makes [NewHandler] panic. Call
 // it first if the values come from flags or a file.
 func (c Config) Validate() error {
 	_, err := c.entryConfig()

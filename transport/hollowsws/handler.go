@@ -38,7 +38,8 @@ type Handler struct {
 }
 
 // NewHandler returns a Handler for r. It panics if [Config.Validate] fails, as
-// it does for Payments with no PublicURLs.
+// it does for Payments with no PublicURLs. It also panics if Payments names a
+// price and r has no store; see [entry.New].
 func NewHandler(r *realm.Realm, config Config) *Handler {
 	entryConfig, err := config.entryConfig()
 	if err != nil {

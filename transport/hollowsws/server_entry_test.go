@@ -18,6 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/memstore"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 )
@@ -35,7 +36,7 @@ func (f verifierFunc) Verify(context.Context, string, string, string) error { re
 // configWithPayments accepts the plain signature, which serverFixture.enter sends.
 func configWithPayments(check hollowsws.PaymentChecker) serverConfig {
 	config := configWithNonces
-	config.Payments, config.PlainSignature = check, true
+	config.Payments, config.PlainSignature, config.Store = check, true, memstore.New().Store("paid")
 	return config
 }
 
