@@ -16,7 +16,7 @@ import (
 // answer is discarded. Once either side has closed the connection, as a server
 // does on death or victory, the error is [io.EOF].
 type Client struct {
-	link    *link
+	conn    *playerConn
 	notices chan zappy.Reply
 	missed  atomic.Uint64
 	drained chan struct{} // closed when no more answers can come
@@ -25,11 +25,11 @@ type Client struct {
 // Dial joins a team on the server at host:port. The context bounds only the
 // handshake. A team that is unknown or full gives [wire.ErrRefused].
 func Dial(ctx context.Context, addr string, config ClientConfig) (*Client, error) {
-	l, err := dialLink(ctx, addr, config)
+	l, err := dialPlayer(ctx, addr, config)
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{link: l, notices: make(chan zappy.Reply, 1024), drained: make(chan struct{})}
+	c := &Client{conn: l, notices: make(chan zappy.Reply, 1024), drained: make(chan struct{})}
 	l.start(c.deliver, func() {
 		close(c.notices)
 		close(c.drained)
@@ -54,7 +54,7 @@ func (c *Client) deliver(r zappy.Reply, call *Call) {
 }
 
 // Welcome returns what the player was told on joining. Its Player is zero.
-func (c *Client) Welcome() zappy.Welcome { return c.link.welcome }
+func (c *Client) Welcome() zappy.Welcome { return c.conn.welcome }
 
 // Notices returns the lines that end no command: messages, pushes, the start of
 // any ritual, the result of another's, and death. It keeps the latest 1,024, so
@@ -65,7 +65,7 @@ func (c *Client) Notices() <-chan zappy.Reply { return c.notices }
 func (c *Client) Missed() uint64 { return c.missed.Load() }
 
 // Close ends the connection, and so the player. The error is always nil.
-func (c *Client) Close() error { return c.link.close() }
+func (c *Client) Close() error { return c.conn.close() }
 
 // A Call is a command that was sent ahead.
 type Call struct {
@@ -81,7 +81,7 @@ func (c *Client) Send(ctx context.Context, commands ...zappy.Command) ([]*Call, 
 	for i := range calls {
 		calls[i] = &Call{client: c, answered: make(chan struct{})}
 	}
-	if err := c.link.send(ctx, commands, calls); err != nil {
+	if err := c.conn.send(ctx, commands, calls); err != nil {
 		return nil, err
 	}
 	return calls, nil
@@ -93,7 +93,7 @@ func (call *Call) Wait(ctx context.Context) (zappy.Reply, error) {
 	select {
 	case <-call.answered:
 	case <-call.client.drained:
-		err = context.Cause(call.client.link.alive)
+		err = context.Cause(call.client.conn.ctx)
 	case <-ctx.Done():
 		err = ctx.Err()
 	}

@@ -8,23 +8,23 @@ import (
 
 // Forward moves one tile ahead.
 func (c *Client) Forward(ctx context.Context) error {
-	return c.must(ctx, zappy.Command{Verb: zappy.Forward})
+	return c.doOK(ctx, zappy.Command{Verb: zappy.Forward})
 }
 
 // Right turns a quarter clockwise.
 func (c *Client) Right(ctx context.Context) error {
-	return c.must(ctx, zappy.Command{Verb: zappy.Right})
+	return c.doOK(ctx, zappy.Command{Verb: zappy.Right})
 }
 
 // Left turns a quarter anticlockwise.
 func (c *Client) Left(ctx context.Context) error {
-	return c.must(ctx, zappy.Command{Verb: zappy.Left})
+	return c.doOK(ctx, zappy.Command{Verb: zappy.Left})
 }
 
 // Broadcast sends a line of text to every other player. Some servers take only
 // one word, with no comma or quote.
 func (c *Client) Broadcast(ctx context.Context, text string) error {
-	return c.must(ctx, zappy.Command{Verb: zappy.Broadcast, Text: text})
+	return c.doOK(ctx, zappy.Command{Verb: zappy.Broadcast, Text: text})
 }
 
 // Look returns the tiles in sight, in the order of [zappy.Dialect.Vision].
@@ -47,22 +47,22 @@ func (c *Client) ConnectNbr(ctx context.Context) (int, error) {
 
 // Fork lays an egg, and reports whether the team had room for it.
 func (c *Client) Fork(ctx context.Context) (bool, error) {
-	return c.try(ctx, zappy.Command{Verb: zappy.Fork})
+	return c.doOKOrKO(ctx, zappy.Command{Verb: zappy.Fork})
 }
 
 // Eject clears the tile of other players and of eggs, and reports whether there were any.
 func (c *Client) Eject(ctx context.Context) (bool, error) {
-	return c.try(ctx, zappy.Command{Verb: zappy.Eject})
+	return c.doOKOrKO(ctx, zappy.Command{Verb: zappy.Eject})
 }
 
 // Take picks up one unit, and reports whether there was one.
 func (c *Client) Take(ctx context.Context, r zappy.Resource) (bool, error) {
-	return c.try(ctx, zappy.Command{Verb: zappy.Take, Resource: r})
+	return c.doOKOrKO(ctx, zappy.Command{Verb: zappy.Take, Resource: r})
 }
 
 // Set puts down one unit, and reports whether the player had one.
 func (c *Client) Set(ctx context.Context, r zappy.Resource) (bool, error) {
-	return c.try(ctx, zappy.Command{Verb: zappy.Set, Resource: r})
+	return c.doOKOrKO(ctx, zappy.Command{Verb: zappy.Set, Resource: r})
 }
 
 // Incantation holds a ritual. It returns the new level, or 0 if the ritual was
@@ -76,12 +76,12 @@ func (c *Client) Incantation(ctx context.Context) (level int, err error) {
 	return reply.N, err
 }
 
-func (c *Client) must(ctx context.Context, command zappy.Command) error {
+func (c *Client) doOK(ctx context.Context, command zappy.Command) error {
 	_, err := c.do(ctx, command, zappy.OK)
 	return err
 }
 
-func (c *Client) try(ctx context.Context, command zappy.Command) (bool, error) {
+func (c *Client) doOKOrKO(ctx context.Context, command zappy.Command) (bool, error) {
 	reply, err := c.do(ctx, command, zappy.OK, zappy.KO)
 	return reply.Kind == zappy.OK, err
 }

@@ -22,11 +22,11 @@ type GUIConfig struct {
 // picture of the world. It is safe for concurrent use.
 type GUI struct {
 	socket  net.Conn
-	printer wire.GUI
+	encoder wire.GUI
 	lines   chan guiLine
 
-	alive  context.Context // its cause is why the connection ended
-	end    context.CancelCauseFunc
+	ctx    context.Context // its cause is why the connection ended
+	cancel context.CancelCauseFunc
 	reader sync.WaitGroup
 }
 
@@ -42,10 +42,10 @@ func DialGUI(ctx context.Context, addr string, config GUIConfig) (*GUI, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &GUI{socket: socket, printer: wire.GUI{BareIDs: config.BareIDs}, lines: make(chan guiLine, 256)}
-	g.alive, g.end = context.WithCancelCause(context.Background())
+	g := &GUI{socket: socket, encoder: wire.GUI{BareIDs: config.BareIDs}, lines: make(chan guiLine, 256)}
+	g.ctx, g.cancel = context.WithCancelCause(context.Background())
 	g.reader.Go(func() {
-		g.end(g.read(in))
+		g.cancel(g.read(in))
 		socket.Close()
 		close(g.lines)
 	})
@@ -63,7 +63,7 @@ func (g *GUI) read(in *wire.Reader) error {
 		}
 		select {
 		case g.lines <- guiLine{update, err}:
-		case <-g.alive.Done():
+		case <-g.ctx.Done():
 			return io.EOF
 		}
 	}
@@ -77,7 +77,7 @@ func (g *GUI) Next(ctx context.Context) (wire.Update, error) {
 	select {
 	case line, open := <-g.lines:
 		if !open {
-			return wire.Update{}, context.Cause(g.alive)
+			return wire.Update{}, context.Cause(g.ctx)
 		}
 		return line.update, line.err
 	case <-ctx.Done():
@@ -85,13 +85,13 @@ func (g *GUI) Next(ctx context.Context) (wire.Update, error) {
 	}
 }
 
-// Request sends all of the requests or, if one cannot be printed, none. Their
+// Request sends all of the requests or, if one cannot be encoded, none. Their
 // answers come from [GUI.Next]. If ctx ends during the write, the connection
 // is closed.
 func (g *GUI) Request(ctx context.Context, requests ...wire.Request) (err error) {
 	var text []byte
 	for _, r := range requests {
-		if text, err = g.printer.AppendRequest(text, r); err != nil {
+		if text, err = g.encoder.AppendRequest(text, r); err != nil {
 			return err
 		}
 	}
@@ -99,8 +99,8 @@ func (g *GUI) Request(ctx context.Context, requests ...wire.Request) (err error)
 		return err
 	}
 	defer context.AfterFunc(ctx, func() { g.stop(ctx.Err()) })()
-	if _, err = g.socket.Write(text); err != nil && g.alive.Err() != nil {
-		return context.Cause(g.alive)
+	if _, err = g.socket.Write(text); err != nil && g.ctx.Err() != nil {
+		return context.Cause(g.ctx)
 	}
 	return err
 }
@@ -113,6 +113,6 @@ func (g *GUI) Close() error {
 }
 
 func (g *GUI) stop(why error) {
-	g.end(why)
+	g.cancel(why)
 	g.socket.Close() // the reader may have closed it already
 }

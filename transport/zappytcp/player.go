@@ -10,16 +10,16 @@ import (
 	"github.com/agentworlds/agentworlds/zappy/wire"
 )
 
-// maxBatch bounds the work that one client can ask of the arena in one turn at its lock.
+// maxBatch limits the commands submitted under one hold of the arena's lock.
 const maxBatch = 128
 
-func (s *Server) servePlayer(ctx context.Context, p *peer, team string) error {
+func (s *Server) servePlayer(ctx context.Context, p *serverConn, team string) error {
 	seat, err := s.arena.Join(team)
 	if err != nil {
 		return refusal{err}
 	}
-	// A client that goes takes its player with it. A server that stops does not,
-	// so that the game can still be saved.
+	// A disconnect removes the player. A server shutdown keeps it, so that the
+	// game can still be saved.
 	endSeat := func() {
 		if ctx.Err() != nil {
 			seat.Detach()
@@ -28,28 +28,28 @@ func (s *Server) servePlayer(ctx context.Context, p *peer, team string) error {
 		}
 	}
 	defer endSeat()
-	s.census.players.Add(1)
-	defer s.census.players.Add(-1)
+	s.counter.players.Add(1)
+	defer s.counter.players.Add(-1)
 	if err := p.write(wire.AppendWelcome(nil, seat.Welcome())); err != nil {
 		return err
 	}
 
-	// Ending the seat, unlike ending the context, lets the last replies out.
+	// Closing the seat, unlike cancelling Next, still delivers the queued replies.
 	defer context.AfterFunc(ctx, endSeat)()
-	inputEnd := make(chan error, 1)
+	readErr := make(chan error, 1)
 	p.reader.Go(func() {
-		inputEnd <- s.passCommands(ctx, p, seat)
+		readErr <- s.readCommands(ctx, p, seat)
 		endSeat()
 	})
-	err = s.passReplies(p, seat)
-	if errors.Is(err, io.EOF) && len(inputEnd) > 0 {
-		return <-inputEnd
+	err = s.writeReplies(p, seat)
+	if errors.Is(err, io.EOF) && len(readErr) > 0 {
+		return <-readErr
 	}
 	return err
 }
 
-// passCommands hands over together all the lines that have arrived together.
-func (s *Server) passCommands(ctx context.Context, p *peer, seat *arena.Seat) error {
+// readCommands submits the client's commands, batching those already received.
+func (s *Server) readCommands(ctx context.Context, p *serverConn, seat *arena.Seat) error {
 	var commands []zappy.Command
 	for {
 		line, err := p.readLine()
@@ -60,8 +60,8 @@ func (s *Server) passCommands(ctx context.Context, p *peer, seat *arena.Seat) er
 		if len(commands) < maxBatch && p.hasLine() {
 			continue
 		}
-		s.census.lines.Add(uint64(len(commands)))
-		if err := p.charge(ctx, len(commands)); err != nil {
+		s.counter.lines.Add(uint64(len(commands)))
+		if err := p.waitForTokens(ctx, len(commands)); err != nil {
 			return err
 		}
 		if err := seat.Act(ctx, commands...); err != nil && !errors.Is(err, zappy.ErrQueueFull) {
@@ -71,8 +71,8 @@ func (s *Server) passCommands(ctx context.Context, p *peer, seat *arena.Seat) er
 	}
 }
 
-// passReplies writes together all the replies that are ready together.
-func (s *Server) passReplies(p *peer, seat *arena.Seat) error {
+// writeReplies sends the seat's replies, batching those that are ready.
+func (s *Server) writeReplies(p *serverConn, seat *arena.Seat) error {
 	var (
 		dialect = s.arena.Dialect()
 		out     []byte
@@ -82,7 +82,7 @@ func (s *Server) passReplies(p *peer, seat *arena.Seat) error {
 		if err != nil {
 			return err
 		}
-		s.census.replies.Add(uint64(len(replies)))
+		s.counter.replies.Add(uint64(len(replies)))
 		for i := range replies {
 			out = wire.AppendReply(out, dialect, replies[i])
 			if len(out) < flushSize && i < len(replies)-1 {

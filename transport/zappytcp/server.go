@@ -4,32 +4,32 @@ import (
 	"context"
 	"errors"
 	"net"
-	"net/netip"
 	"os"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/agentworlds/agentworlds/internal/fileformat"
 	"github.com/agentworlds/agentworlds/zappy/arena"
 	"github.com/agentworlds/agentworlds/zappy/wire"
 )
 
 const (
-	// grace is how long a client has to take its last lines.
-	grace = time.Second
-	// acceptPause is the wait for a shortage, such as of file descriptors, to pass.
-	acceptPause = 100 * time.Millisecond
+	// closeGrace is how long a client has to read its last lines.
+	closeGrace = time.Second
+	// acceptRetryDelay follows a temporary error, such as too many open files.
+	acceptRetryDelay = 100 * time.Millisecond
 )
 
 // A Server serves an arena to AIs and GUIs. It outlasts [arena.Arena.Restart]:
 // the old game's clients are closed, and new ones join the new game.
 type Server struct {
-	arena  *arena.Arena
-	config Config
-	census census
-	// viewing makes GUIs queue for the arena one at a time, so that however many
-	// ask, a player waits behind only one.
-	viewing sync.Mutex
+	arena   *arena.Arena
+	config  Config
+	counter connCounter
+	// viewMu lets one GUI at a time wait for the arena's lock, so that a player
+	// never queues behind more than one.
+	viewMu sync.Mutex
 
 	mu       sync.Mutex // keeps a call of Serve from starting while Shutdown waits
 	serving  sync.WaitGroup
@@ -39,7 +39,7 @@ type Server struct {
 
 // NewServer returns a server for an arena, which the caller runs.
 func NewServer(a *arena.Arena, config Config) *Server {
-	s := &Server{arena: a, config: config.withDefaults(), census: census{perIP: map[netip.Addr]int{}}}
+	s := &Server{arena: a, config: config.withDefaults()}
 	s.open, s.shutDown = context.WithCancel(context.Background())
 	return s
 }
@@ -52,7 +52,7 @@ func NewServer(a *arena.Arena, config Config) *Server {
 // It may be called for several listeners at once.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer listener.Close()
-	if !s.enter() {
+	if !s.startServing() {
 		return nil
 	}
 	defer s.serving.Done()
@@ -66,22 +66,22 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 
 	for {
 		conn, err := listener.Accept()
-		var shortage interface{ Temporary() bool }
+		var temporary interface{ Temporary() bool }
 		switch {
 		case err == nil:
 			clients.Go(func() { s.serveConn(ctx, conn) })
 		case ctx.Err() != nil:
 			return nil
-		case errors.As(err, &shortage) && shortage.Temporary():
+		case errors.As(err, &temporary) && temporary.Temporary():
 			s.config.Logger.Warn("cannot accept for now", "error", err)
-			time.Sleep(acceptPause)
+			time.Sleep(acceptRetryDelay)
 		default:
 			return err
 		}
 	}
 }
 
-func (s *Server) enter() bool {
+func (s *Server) startServing() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.open.Err() != nil {
@@ -116,29 +116,29 @@ type refusal struct{ error }
 
 func (s *Server) serveConn(ctx context.Context, conn net.Conn) {
 	defer conn.Close()
-	release, err := s.census.admit(conn.RemoteAddr(), &s.config)
+	release, err := s.counter.admit(conn.RemoteAddr(), &s.config)
 	if err != nil {
-		s.record(conn, refusal{err})
+		s.logClose(conn, refusal{err})
 		return
 	}
 	defer release()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(grace, func() { conn.Close() }) })()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(closeGrace, func() { conn.Close() }) })()
 
-	p := newPeer(conn, &s.config)
+	p := newServerConn(conn, &s.config)
 	err = s.serveClient(ctx, p)
-	s.record(conn, err)
+	s.logClose(conn, err)
 	if errors.As(err, new(refusal)) {
 		_ = p.write([]byte("ko\n")) // it is closed either way
 	}
-	p.hangUp()
+	p.closeGracefully()
 }
 
-func (s *Server) serveClient(ctx context.Context, p *peer) error {
+func (s *Server) serveClient(ctx context.Context, p *serverConn) error {
 	name, err := s.greet(ctx, p)
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithCancel(ctx) // so that clients do not all wait on one channel
+	ctx, cancel := context.WithCancel(ctx) // a context per client avoids contention on the server's
 	defer cancel()
 	if name == wire.Graphic {
 		return s.serveGUI(ctx, p)
@@ -146,8 +146,8 @@ func (s *Server) serveClient(ctx context.Context, p *peer) error {
 	return s.servePlayer(ctx, p, name)
 }
 
-// greet returns the name that the client gives.
-func (s *Server) greet(ctx context.Context, p *peer) (string, error) {
+// greet sends the greeting and returns the team name that the client answers with.
+func (s *Server) greet(ctx context.Context, p *serverConn) (string, error) {
 	defer context.AfterFunc(ctx, func() { p.conn.Close() })()
 	if err := p.conn.SetReadDeadline(deadline(s.config.HandshakeTimeout)); err != nil {
 		return "", err
@@ -159,17 +159,17 @@ func (s *Server) greet(ctx context.Context, p *peer) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return strings.TrimSpace(strings.TrimPrefix(string(line), "\ufeff")), p.conn.SetReadDeadline(time.Time{})
+	return strings.TrimSpace(string(fileformat.TrimBOM(line))), p.conn.SetReadDeadline(time.Time{})
 }
 
-// record counts and logs the end of a connection.
-func (s *Server) record(conn net.Conn, why error) {
+// logClose counts and logs the end of a connection.
+func (s *Server) logClose(conn net.Conn, why error) {
 	switch log := s.config.Logger; {
 	case errors.As(why, new(refusal)):
-		s.census.refused.Add(1)
+		s.counter.refused.Add(1)
 		log.Info("refused a client", "addr", conn.RemoteAddr(), "reason", why)
 	case errors.Is(why, errLongLine), errors.Is(why, os.ErrDeadlineExceeded), errors.Is(why, arena.ErrBehind), errors.Is(why, errGUIBehind):
-		s.census.dropped.Add(1)
+		s.counter.dropped.Add(1)
 		log.Info("dropped a client", "addr", conn.RemoteAddr(), "reason", why)
 	default:
 		log.Debug("a client has gone", "addr", conn.RemoteAddr(), "reason", why)

@@ -12,23 +12,23 @@ import (
 	"github.com/agentworlds/agentworlds/zappy/wire"
 )
 
-// answerLinesPerCharge is how many lines of an answer cost as much as a request.
-const answerLinesPerCharge = 16
+// answerLinesPerToken is how many lines of an answer cost as much as a request.
+const answerLinesPerToken = 16
 
 var errGUIBehind = errors.New("the GUI fell too far behind the game")
 
 // A spectator serves one GUI. A single goroutine writes both its events and its
-// answers, in the game's order, so that old news never follows new.
+// answers, in the game's order, so that stale state never overwrites newer.
 type spectator struct {
 	*Server
-	peer    *peer
-	printer wire.GUI
-	world   *zappy.World // only to tell this game from the next
+	conn    *serverConn
+	encoder wire.GUI
+	world   *zappy.World // compared to detect a restart
 	events  <-chan arena.Event
-	// Until the GUI has met the players, it is told only of the ground.
-	introduced bool
-	answer     []byte // waits for the events that came before it
-	out        []byte
+	// Until the snapshot is complete, only changes to tiles are sent.
+	snapshotSent bool
+	answer       []byte // held until the events that precede it are sent
+	out          []byte
 }
 
 type request struct {
@@ -36,8 +36,8 @@ type request struct {
 	err error // from parsing it
 }
 
-func (s *Server) serveGUI(ctx context.Context, p *peer) error {
-	release, err := s.census.admitGUI(&s.config)
+func (s *Server) serveGUI(ctx context.Context, p *serverConn) error {
+	release, err := s.counter.admitGUI(&s.config)
 	if err != nil {
 		return refusal{err}
 	}
@@ -45,15 +45,15 @@ func (s *Server) serveGUI(ctx context.Context, p *peer) error {
 
 	var (
 		requests = make(chan request, 64)
-		inputEnd error // set before requests is closed
+		readErr  error // set before requests is closed
 	)
 	p.reader.Go(func() {
-		inputEnd = s.passRequests(ctx, p, requests)
+		readErr = s.readRequests(ctx, p, requests)
 		close(requests)
 	})
 
-	sp := &spectator{Server: s, peer: p, printer: wire.GUI{BareIDs: s.config.BareIDs}}
-	for err = sp.introduce(ctx); err == nil; {
+	sp := &spectator{Server: s, conn: p, encoder: wire.GUI{BareIDs: s.config.BareIDs}}
+	for err = sp.sendSnapshot(ctx); err == nil; {
 		if len(requests) == 0 && len(sp.events) == 0 {
 			if err := sp.flush(); err != nil {
 				return err
@@ -62,28 +62,28 @@ func (s *Server) serveGUI(ctx context.Context, p *peer) error {
 		select {
 		case e, open := <-sp.events:
 			if open {
-				err = sp.relay(e)
+				err = sp.sendEvent(e)
 			} else {
-				err = sp.whyUnsubscribed(ctx)
+				err = sp.unsubscribeCause(ctx)
 			}
 		case r, open := <-requests:
 			if open {
 				err = sp.respond(ctx, r)
 			} else {
-				err = inputEnd
+				err = readErr
 			}
 		}
 	}
-	return cmp.Or(sp.relayUnread(len(sp.events)), sp.flush(), err)
+	return cmp.Or(sp.sendQueuedEvents(len(sp.events)), sp.flush(), err)
 }
 
-func (s *Server) passRequests(ctx context.Context, p *peer, requests chan<- request) error {
+func (s *Server) readRequests(ctx context.Context, p *serverConn, requests chan<- request) error {
 	for {
 		line, err := p.readLine()
 		if err != nil {
 			return err
 		}
-		s.census.lines.Add(1)
+		s.counter.lines.Add(1)
 		var r request
 		r.Request, r.err = wire.ParseRequest(line)
 		select {
@@ -94,9 +94,10 @@ func (s *Server) passRequests(ctx context.Context, p *peer, requests chan<- requ
 	}
 }
 
-// whyUnsubscribed tells a GUI that was cut off from one whose game has gone.
-func (sp *spectator) whyUnsubscribed(ctx context.Context) error {
-	why := io.EOF
+// unsubscribeCause returns errGUIBehind if the event channel closed because the
+// GUI was too slow, and io.EOF if the game stopped or restarted.
+func (sp *spectator) unsubscribeCause(ctx context.Context) error {
+	cause := io.EOF
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	sp.arena.View(func(w *zappy.World) {
@@ -104,80 +105,81 @@ func (sp *spectator) whyUnsubscribed(ctx context.Context) error {
 		case <-sp.arena.Subscribe(ctx): // closed at once, so the arena or the server is stopping
 		default:
 			if w == sp.world {
-				why = errGUIBehind
+				cause = errGUIBehind
 			}
 		}
 	})
-	return why
+	return cause
 }
 
-// consult sends what look adds to the answer, after the events that came before it.
-func (sp *spectator) consult(ctx context.Context, look func(*zappy.World)) error {
+// withWorld calls read under the arena's lock. It then sends the events that
+// were queued at that moment, followed by the answer that read appended.
+func (sp *spectator) withWorld(ctx context.Context, read func(*zappy.World)) error {
 	var (
 		earlier   int
 		restarted bool
 	)
-	sp.viewing.Lock()
+	sp.viewMu.Lock()
 	sp.arena.View(func(w *zappy.World) {
 		if sp.world == nil {
 			sp.world, sp.events = w, sp.arena.Subscribe(ctx)
 		}
 		if restarted = w != sp.world; !restarted {
 			earlier = len(sp.events)
-			look(w)
+			read(w)
 		}
 	})
-	sp.viewing.Unlock()
+	sp.viewMu.Unlock()
 	if restarted {
 		return io.EOF
 	}
-	if err := sp.relayUnread(earlier); err != nil {
+	if err := sp.sendQueuedEvents(earlier); err != nil {
 		return err
 	}
 	return sp.sendAnswer(ctx)
 }
 
-// sendAnswer empties the answer, and charges the GUI for it.
+// sendAnswer moves the answer to the output, and counts it against the rate limit.
 func (sp *spectator) sendAnswer(ctx context.Context) error {
-	if err := sp.gather(append(sp.out, sp.answer...)); err != nil {
+	if err := sp.buffer(append(sp.out, sp.answer...)); err != nil {
 		return err
 	}
-	cost := 1 + bytes.Count(sp.answer, []byte("\n"))/answerLinesPerCharge
+	cost := 1 + bytes.Count(sp.answer, []byte("\n"))/answerLinesPerToken
 	sp.answer = sp.answer[:0]
-	if sp.peer.mustWait(cost) {
+	if sp.conn.mustWait(cost) {
 		if err := sp.flush(); err != nil {
 			return err
 		}
 	}
-	return sp.peer.charge(ctx, cost)
+	return sp.conn.waitForTokens(ctx, cost)
 }
 
-func (sp *spectator) relayUnread(count int) error {
+func (sp *spectator) sendQueuedEvents(count int) error {
 	for range count {
-		if err := sp.relay(<-sp.events); err != nil {
+		if err := sp.sendEvent(<-sp.events); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (sp *spectator) relay(e arena.Event) error {
+func (sp *spectator) sendEvent(e arena.Event) error {
 	out := sp.out
 	switch {
 	case e.Frequency != 0:
-		out = sp.printer.AppendUpdate(out, wire.Update{Tag: wire.Frequency, Frequency: e.Frequency})
+		out = sp.encoder.AppendUpdate(out, wire.Update{Tag: wire.Frequency, Frequency: e.Frequency})
 	case e.Note != "":
-		out = sp.printer.AppendUpdate(out, wire.Update{Tag: wire.Note, Text: e.Note})
-	case sp.introduced:
-		out = sp.printer.AppendEvent(out, e.Event)
+		out = sp.encoder.AppendUpdate(out, wire.Update{Tag: wire.Note, Text: e.Note})
+	case sp.snapshotSent:
+		out = sp.encoder.AppendEvent(out, e.Event)
 	case e.Kind == zappy.Took, e.Kind == zappy.Dropped, e.Kind == zappy.Respawned, e.Kind == zappy.RitualEnded:
-		out = sp.printer.AppendUpdate(out, wire.Update{Tag: wire.TileContent, At: e.At, Stock: e.Ground})
+		out = sp.encoder.AppendUpdate(out, wire.Update{Tag: wire.TileContent, At: e.At, Stock: e.Ground})
 	}
-	return sp.gather(out)
+	return sp.buffer(out)
 }
 
-// gather takes the output, with something appended, and writes it if it is large.
-func (sp *spectator) gather(out []byte) error {
+// buffer replaces the pending output with out, and flushes it if it is large.
+func (sp *spectator) buffer(out []byte) error {
 	if sp.out = out; len(out) < flushSize {
 		return nil
 	}
@@ -187,5 +189,5 @@ func (sp *spectator) gather(out []byte) error {
 func (sp *spectator) flush() error {
 	out := sp.out
 	sp.out = out[:0]
-	return sp.peer.write(out)
+	return sp.conn.write(out)
 }

@@ -15,65 +15,65 @@ var ErrOutOfStep = errors.New("zappytcp: the replies do not match the commands")
 
 // needsMarker reports whether a command must be followed by a Connect_nbr.
 //
-// In the classic dialect another's ritual brings the same lines as one's own,
-// so nothing in them says whether an Incantation has had its turn. The marker
-// takes no time and has an answer like no other: the result just before that
-// answer ends the Incantation.
+// In the classic dialect, joining another player's ritual produces the same
+// lines as starting one, so they do not show whether an Incantation has run.
+// Connect_nbr takes no game time and is the only command answered by a number,
+// so the result just before that number is the Incantation's.
 func needsMarker(d zappy.Dialect, v zappy.Verb) bool {
 	return d == zappy.Classic && v == zappy.Incantation
 }
 
-// A pairer works out which replies answer commands. It keeps their order.
-type pairer struct {
+// A replyMatcher matches replies to commands, and delivers them in the order received.
+type replyMatcher struct {
 	dialect zappy.Dialect
-	sent    <-chan order
+	sent    <-chan pendingCommand
 	window  <-chan struct{}
 	deliver func(zappy.Reply, *Call)
 
-	oldest   *order
+	oldest   *pendingCommand
 	inRitual bool
 	held     []zappy.Reply // a result that may be the Incantation's, and what came after it
 }
 
-func (p *pairer) take(r zappy.Reply) error {
+func (p *replyMatcher) match(r zappy.Reply) error {
 	marked := p.peek() && needsMarker(p.dialect, p.oldest.verb)
 	switch r.Kind {
 	case zappy.Message, zappy.Ejected, zappy.Dead:
-		return p.pass(r)
+		return p.deliverOrHold(r)
 	case zappy.Underway:
-		p.release()
+		p.flushHeld()
 		p.inRitual = true
-		return p.pass(r)
+		return p.deliverOrHold(r)
 	case zappy.KO, zappy.CurrentLevel:
-		p.takeResult(r, marked)
+		p.matchResult(r, marked)
 	default:
 		if marked {
-			return p.takeMarker(r)
+			return p.matchMarker(r)
 		}
 		p.answer(r)
 	}
 	return nil
 }
 
-func (p *pairer) takeResult(r zappy.Reply, marked bool) {
+func (p *replyMatcher) matchResult(r zappy.Reply, marked bool) {
 	endsRitual := p.inRitual
 	p.inRitual = false
 	switch {
 	case marked:
-		p.release()
+		p.flushHeld()
 		p.held = append(p.held, r)
 	case endsRitual && p.dialect == zappy.Classic, !endsRitual && r.Kind == zappy.CurrentLevel:
-		p.deliver(r, nil) // of another's ritual
+		p.deliver(r, nil) // the result of another player's ritual
 	default:
 		p.answer(r)
 	}
 }
 
-func (p *pairer) takeMarker(r zappy.Reply) error {
+func (p *replyMatcher) matchMarker(r zappy.Reply) error {
 	if r.Kind != zappy.Slots || len(p.held) == 0 {
 		return ErrOutOfStep
 	}
-	p.settle()
+	p.resolveHeld()
 	if !p.peek() {
 		return ErrOutOfStep
 	}
@@ -81,23 +81,23 @@ func (p *pairer) takeMarker(r zappy.Reply) error {
 	return nil
 }
 
-// settle takes the held result, if any, as the Incantation's.
-func (p *pairer) settle() {
+// resolveHeld delivers the held result, if any, as the Incantation's answer.
+func (p *replyMatcher) resolveHeld() {
 	if len(p.held) > 0 {
 		p.answer(p.held[0])
 		p.held = p.held[1:]
-		p.release()
+		p.flushHeld()
 	}
 }
 
-func (p *pairer) release() {
+func (p *replyMatcher) flushHeld() {
 	for _, r := range p.held {
 		p.deliver(r, nil)
 	}
 	p.held = nil
 }
 
-func (p *pairer) pass(r zappy.Reply) error {
+func (p *replyMatcher) deliverOrHold(r zappy.Reply) error {
 	switch len(p.held) {
 	case 0:
 		p.deliver(r, nil)
@@ -110,7 +110,7 @@ func (p *pairer) pass(r zappy.Reply) error {
 }
 
 // answer gives a reply to the oldest command, if there is one.
-func (p *pairer) answer(r zappy.Reply) {
+func (p *replyMatcher) answer(r zappy.Reply) {
 	var call *Call
 	if r.Done = p.oldest != nil; r.Done {
 		call = p.pop()
@@ -118,14 +118,14 @@ func (p *pairer) answer(r zappy.Reply) {
 	p.deliver(r, call)
 }
 
-func (p *pairer) peek() bool {
+func (p *replyMatcher) peek() bool {
 	if p.oldest == nil && len(p.sent) > 0 {
 		p.oldest = new(<-p.sent)
 	}
 	return p.oldest != nil
 }
 
-func (p *pairer) pop() *Call {
+func (p *replyMatcher) pop() *Call {
 	call := p.oldest.call
 	p.oldest = nil
 	<-p.window

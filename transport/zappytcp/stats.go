@@ -6,6 +6,8 @@ import (
 	"net/netip"
 	"sync"
 	"sync/atomic"
+
+	"github.com/agentworlds/agentworlds/internal/ipcount"
 )
 
 var (
@@ -27,19 +29,19 @@ type Stats struct {
 	Replies uint64 // sent to AIs, asked for or not
 }
 
-// A census counts the clients and keeps them within their limits.
-type census struct {
+// A connCounter counts the clients and keeps them within their limits.
+type connCounter struct {
 	players                          atomic.Int64
 	refused, dropped, lines, replies atomic.Uint64
 
 	mu          sync.Mutex
 	conns, guis int
-	perIP       map[netip.Addr]int
+	perIP       ipcount.Counter
 }
 
 // Stats returns the counters as they are now.
 func (s *Server) Stats() Stats {
-	c := &s.census
+	c := &s.counter
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return Stats{
@@ -48,29 +50,29 @@ func (s *Server) Stats() Stats {
 	}
 }
 
-func (c *census) admit(from net.Addr, config *Config) (release func(), err error) {
-	ip := origin(from)
+func (c *connCounter) admit(from net.Addr, config *Config) (release func(), err error) {
+	var ip netip.Addr // peers with no IP address all count as the zero one
+	if tcp, ok := from.(*net.TCPAddr); ok {
+		ip = tcp.AddrPort().Addr()
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch {
 	case reached(c.conns, config.MaxConns):
 		return nil, errTooManyConns
-	case reached(c.perIP[ip], config.MaxConnsPerIP):
+	case !c.perIP.Add(ip, config.MaxConnsPerIP):
 		return nil, errTooManyPerIP
 	}
 	c.conns++
-	c.perIP[ip]++
 	return func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		c.conns--
-		if c.perIP[ip]--; c.perIP[ip] == 0 {
-			delete(c.perIP, ip)
-		}
+		c.perIP.Remove(ip)
 	}, nil
 }
 
-func (c *census) admitGUI(config *Config) (release func(), err error) {
+func (c *connCounter) admitGUI(config *Config) (release func(), err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	switch {
@@ -88,16 +90,3 @@ func (c *census) admitGUI(config *Config) (release func(), err error) {
 }
 
 func reached(count, limit int) bool { return limit >= 0 && count >= limit }
-
-// origin returns the address that a peer counts against.
-func origin(addr net.Addr) netip.Addr {
-	tcp, ok := addr.(*net.TCPAddr)
-	if !ok {
-		return netip.Addr{}
-	}
-	ip := tcp.AddrPort().Addr().Unmap()
-	if ip.Is6() {
-		return netip.PrefixFrom(ip, 64).Masked().Addr()
-	}
-	return ip
-}
