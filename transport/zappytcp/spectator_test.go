@@ -12,9 +12,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentworlds/agentworlds/internal/scenetest"
 	"github.com/agentworlds/agentworlds/transport/zappytcp"
 	"github.com/agentworlds/agentworlds/zappy"
+	"github.com/agentworlds/agentworlds/zappy/scenetest"
 	"github.com/agentworlds/agentworlds/zappy/wire"
 )
 

@@ -14,10 +14,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/agentworlds/agentworlds/examples/internal/zappyteam"
-	"github.com/agentworlds/agentworlds/internal/scenetest"
 	"github.com/agentworlds/agentworlds/transport/zappytcp"
 	"github.com/agentworlds/agentworlds/zappy"
 	"github.com/agentworlds/agentworlds/zappy/arena"
+	"github.com/agentworlds/agentworlds/zappy/scenetest"
 	"github.com/agentworlds/agentworlds/zappy/wire"
 )
 

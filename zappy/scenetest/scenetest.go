@@ -1,4 +1,5 @@
-// Package scenetest says what a Zappy GUI should know, without using the protocol.
+// Package scenetest helps to test Zappy GUIs. It builds the expected [wire.Scene]
+// directly from a world, to compare with one built from the protocol.
 package scenetest
 
 import (
@@ -6,7 +7,7 @@ import (
 	"github.com/agentworlds/agentworlds/zappy/wire"
 )
 
-// Of returns the scene of a GUI that has followed a world with players and eggs.
+// Of returns the scene that a GUI should have after following w.
 func Of(w *zappy.World, frequency int) wire.Scene {
 	scene := wire.Scene{
 		Map:       w.Map(),
