@@ -5,6 +5,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log/slog"
@@ -17,6 +18,7 @@ import (
 	"github.com/agentworlds/agentworlds/examples/internal/entryflag"
 	"github.com/agentworlds/agentworlds/examples/internal/metrics"
 	"github.com/agentworlds/agentworlds/examples/internal/program"
+	"github.com/agentworlds/agentworlds/examples/internal/savefile"
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
@@ -37,6 +39,7 @@ var (
 	cooldown      = flag.Duration("cooldown", 2*time.Second, "time between an agent's actions; 0 lifts it and the other limits on request rate")
 	roundTimeout  = flag.Duration("round-timeout", 15*time.Second, "time for a combat move; 0 waits for ever")
 	maxConnsPerIP = flag.Int("max-conns-per-ip", 30, "most WebSockets from one address; 0 for no limit")
+	recordFile    = flag.String("record", "", "add a recording of the game to this private `file`, for examples/replay")
 	watch         = flag.Bool("watch", true, "serve a page for spectators at /watch/")
 	behindProxy   = flag.Bool("behind-proxy", false, "take a client's address from the end of X-Forwarded-For")
 	entry         = entryflag.Define()
@@ -44,7 +47,7 @@ var (
 
 func main() { program.Main(about, run) }
 
-func run(ctx context.Context) error {
+func run(ctx context.Context) (failure error) {
 	content, err := loadContent(*contentFile)
 	if err != nil {
 		return err
@@ -76,13 +79,22 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	world, err := db.OpenRealm(ctx, realm.Config{
+	settings := realm.Config{
 		Content:      content,
 		Seed:         *seed,
 		Cooldown:     program.ZeroIsOff(*cooldown),
 		RoundTimeout: program.ZeroIsOff(*roundTimeout),
 		Logger:       slog.Default(),
-	}, terms)
+	}
+	if *recordFile != "" {
+		recording, err := savefile.OpenRecording(ctx, *recordFile, "hollows")
+		if err != nil {
+			return err
+		}
+		defer func() { failure = errors.Join(failure, recording.Close()) }()
+		settings.Record = recording
+	}
+	world, err := db.OpenRealm(ctx, settings, terms)
 	if err != nil {
 		return err
 	}

@@ -27,6 +27,7 @@ func TestServer(t *testing.T) {
 	t.Run("serves a fight and stops on a signal", func(t *testing.T) { testFight(t, server) })
 	t.Run("heeds its flags", func(t *testing.T) { testFlags(t, server) })
 	t.Run("repeats a seed's dice", func(t *testing.T) { testSeed(t, server) })
+	t.Run("records a game that replays", func(t *testing.T) { testRecording(t, server) })
 	t.Run("serves metrics", func(t *testing.T) { testMetrics(t, server) })
 	t.Run("counts clients behind a proxy", func(t *testing.T) { testProxy(t, server) })
 	t.Run("shares a database", func(t *testing.T) { onEachDatabase(t, server, testSharing) })
@@ -94,6 +95,7 @@ func testExits(t *testing.T, server testenv.Program) {
 		{[]string{"-db", badContent}, 1, "not a database"},
 		{[]string{"-db", "missing/hollows.db"}, 1, "missing/hollows.db"},
 		{[]string{"-db", "mysql://localhost/hollows"}, 1, "a postgres:// URL"},
+		{[]string{"-record", badContent}, 1, "recording"},
 		{[]string{"-entry", "paid"}, 1, "free, contract or transfer"},
 		{[]string{"-entry", "contract"}, 1, "needs -rpc and -treasury"},
 		{[]string{"-fee", "10"}, 1, "need -entry contract"},
@@ -123,7 +125,7 @@ func enter(t *testing.T, url string) (*hollowsws.Client, string) {
 	return client, registration.Key
 }
 
-func writeFile(t *testing.T, text string) string {
+func writeFile(t testing.TB, text string) string {
 	name := filepath.Join(t.TempDir(), "content.json")
 	require.NoError(t, os.WriteFile(name, []byte(text), 0o600))
 	return name

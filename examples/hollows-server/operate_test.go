@@ -30,7 +30,7 @@ func strike(combatID string) hollows.Action {
 	return hollows.Action{Name: hollows.ActionCombat, CombatID: combatID, Move: move}
 }
 
-func do(t *testing.T, client *hollowsws.Client, action hollows.Action) hollows.Observation {
+func do(t testing.TB, client *hollowsws.Client, action hollows.Action) hollows.Observation {
 	t.Helper()
 	reply, err := client.Act(t.Context(), action)
 	require.NoError(t, err)

@@ -2,10 +2,10 @@ package career_test
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -14,25 +14,22 @@ import (
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/hollowsbot"
+	"github.com/agentworlds/agentworlds/internal/worldtest"
 )
-
-// recordedState is the SHA-256 of the game's last save, on every CPU. It may
-// change with the rules, the form of a save or the bot, but not with the default content.
-const recordedState = "9cc8204192f3866969a6f1e962c986b369e6289ecf76e71733d8dcbc0f2ef52c"
 
 const gameSeconds = 5000
 
-func TestALongGameEndsAsRecorded(t *testing.T) {
-	t.Run("straight through", func(t *testing.T) {
-		assert.Equal(t, recordedState, playPinnedGame(t, -1))
-	})
-	t.Run("through a save and restore", func(t *testing.T) {
-		second := rand.IntN(gameSeconds)
-		assert.Equal(t, recordedState, playPinnedGame(t, second), "restored at second %d", second)
-	})
+// The transcript is the same on every CPU. It may change with the rules, the
+// form of a save or the bot, but not with the default content.
+func TestGoldenGame(t *testing.T) {
+	straight := playPinnedGame(t, -1)
+	worldtest.Golden(t, "testdata/golden-game.txt", straight)
+	second := rand.IntN(gameSeconds)
+	assert.Equal(t, straight, playPinnedGame(t, second), "restored at second %d", second)
 }
 
-func playPinnedGame(t *testing.T, restoreAt int) (hash string) {
+// playPinnedGame returns the game's milestones, and the hash of its last state.
+func playPinnedGame(t *testing.T, restoreAt int) string {
 	data, err := os.ReadFile("testdata/pinned-content.json")
 	require.NoError(t, err)
 	content, err := hollows.LoadContent(bytes.NewReader(data))
@@ -48,10 +45,15 @@ func playPinnedGame(t *testing.T, restoreAt int) (hash string) {
 		agents, bots = append(agents, entered.Agent.ID), append(bots, hollowsbot.New(content, hollowsbot.Config{Risk: risk}))
 	}
 
+	var transcript strings.Builder
 	seen := map[string]bool{}
 	note := func(events []hollows.Event) {
 		for _, event := range events {
 			seen[fmt.Sprintf("%T", event)] = true
+			switch event.(type) {
+			case hollows.LevelledUp, hollows.Died, hollows.BossSlain:
+				fmt.Fprintf(&transcript, "%5ds %v\n", event.When().Unix(), event)
+			}
 		}
 	}
 	for second := range gameSeconds {
@@ -75,7 +77,9 @@ func playPinnedGame(t *testing.T, restoreAt int) (hash string) {
 	for _, event := range []string{"hollows.BossSlain", "hollows.Died", "hollows.Fled"} {
 		assert.True(t, seen[event], "the game should include a %s", event)
 	}
-	return fmt.Sprintf("%x", sha256.Sum256(save(t, world).Bytes()))
+	hash, err := world.Hash()
+	require.NoError(t, err)
+	return transcript.String() + "hash " + hash + "\n"
 }
 
 func save(t *testing.T, world *hollows.World) *bytes.Buffer {

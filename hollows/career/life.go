@@ -1,6 +1,7 @@
 package career
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -40,7 +41,7 @@ type lifeRecorder struct {
 }
 
 func playLife(ctx context.Context, cfg *Config, seed uint64) (Life, error) {
-	world, err := hollows.New(hollows.Config{Content: cfg.Content, Seed: seed, RoundTimeout: -1})
+	world, err := hollows.New(hollows.Config{Content: cfg.Content, Seed: seed, RoundTimeout: -1, Cooldown: cfg.ActionTime})
 	if err != nil {
 		return Life{}, err
 	}
@@ -111,11 +112,9 @@ func (r *lifeRecorder) goldSource(action *hollows.Action) string {
 func (r *lifeRecorder) apply(decision *hollowsbot.Decision) {
 	took := decision.Wait
 	if took <= 0 {
-		if took = r.cfg.ActionTime; decision.Action.Name == hollows.ActionCombat {
-			took = r.cfg.RoundTime
-		}
-		// A refusal costs the time and nothing else, as on a server.
-		result, _ := r.world.Act(r.agent, decision.Action)
+		// An error costs time and nothing else, as on a server.
+		result, _ := r.world.Apply(hollows.Input{Kind: hollows.InputRequest, Agent: r.agent, Action: decision.Action})
+		took = cmp.Or(r.world.CooldownLeft(r.agent), r.cfg.RoundTime)
 		for _, event := range result.Events {
 			switch event := event.(type) {
 			case hollows.Died:

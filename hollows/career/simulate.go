@@ -35,8 +35,8 @@ type Config struct {
 	// Seed selects the sample. Every seed, 0 included, always gives the same one.
 	Seed uint64
 
-	// ActionTime is how long an action out of combat takes. The default is 2
-	// seconds, which is a realm's cooldown.
+	// ActionTime is how long an action out of combat takes. It is the world's
+	// [hollows.Config.Cooldown], so the default is 2 seconds.
 	ActionTime time.Duration
 	// RoundTime is how long a move in a fight takes. The default is 1 second.
 	RoundTime time.Duration
@@ -53,14 +53,13 @@ type Config struct {
 
 func (c Config) withDefaults() (Config, error) {
 	c.Lives = cmp.Or(c.Lives, 1000)
-	c.ActionTime = cmp.Or(c.ActionTime, 2*time.Second)
 	c.RoundTime = cmp.Or(c.RoundTime, time.Second)
 	c.MaxAge = cmp.Or(c.MaxAge, 24*time.Hour)
 	c.Workers = cmp.Or(c.Workers, runtime.GOMAXPROCS(0))
 	switch {
 	case c.Lives < 0 || c.Lives > MaxLives:
 		return c, fmt.Errorf("%w: %d lives is not from 1 to %d", ErrInvalid, c.Lives, MaxLives)
-	case min(c.ActionTime, c.RoundTime) < time.Millisecond:
+	case c.ActionTime != 0 && c.ActionTime < time.Millisecond, c.RoundTime < time.Millisecond:
 		return c, fmt.Errorf("%w: an action or a round takes at least a millisecond", ErrInvalid)
 	case c.Workers < 0:
 		return c, fmt.Errorf("%w: %d workers", ErrInvalid, c.Workers)

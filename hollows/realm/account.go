@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/agentworlds/agentworlds/hollows"
 )
@@ -44,8 +43,6 @@ type account struct {
 	agent hollows.AgentRef
 	owner string
 	key   keyHash
-
-	readyAt time.Time // the end of its cooldown
 }
 
 // A key has 128 random bits or more, so a fast hash with no salt is enough.
@@ -58,15 +55,7 @@ func hashKey(key string) keyHash { return sha256.Sum256([]byte(key)) }
 // CheckName returns nil if a new agent could have the name now, and otherwise
 // [hollows.ErrBadName] or [hollows.ErrNameTaken]. It does not reserve the name.
 func (r *Realm) CheckName(ctx context.Context, name string) error {
-	if err := hollows.CheckName(name); err != nil {
-		return err
-	}
-	return r.do(ctx, func(s *state) error {
-		if _, taken := s.world.Find(name); taken {
-			return fail(hollows.ErrNameTaken, "The name %q is taken. Choose another.", name)
-		}
-		return nil
-	})
+	return r.do(ctx, func(s *state) error { return s.world.CheckName(name) })
 }
 
 // Enrol puts a new agent in the world. The caller decides who may enter. It fails
@@ -96,11 +85,11 @@ func (r *Realm) Enrol(ctx context.Context, e Enrolment) (Account, error) {
 }
 
 func (s *state) enrol(e Enrolment, storedUses int64, key string) (Account, error) {
-	// The name is well formed, so Enter can fail only if it is taken.
-	if _, taken := s.world.Find(e.Name); !taken {
-		if err := s.spend(e.Claim, storedUses); err != nil {
-			return Account{}, err
-		}
+	if err := s.world.CheckName(e.Name); err != nil {
+		return Account{}, err
+	}
+	if err := s.spend(e.Claim, storedUses); err != nil {
+		return Account{}, err
 	}
 	entered, err := s.world.Enter(e.Name)
 	if err != nil {

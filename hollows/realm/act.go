@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"time"
 
 	"github.com/agentworlds/agentworlds/hollows"
 )
@@ -37,7 +36,7 @@ func (r *Realm) Act(ctx context.Context, id hollows.AgentID, action hollows.Acti
 	}
 	// A Reply is large: passed up by value, it would double the caller's stack.
 	answered, err := step(ctx, r, func(s *state) (bool, error) {
-		err := s.act(&req, r.config.Cooldown, &reply)
+		err := s.act(&req, &reply)
 		s.stats.countAction(err)
 		return err == nil || isRefusal(err), err
 	})
@@ -51,69 +50,45 @@ func (r *Realm) Act(ctx context.Context, id hollows.AgentID, action hollows.Acti
 type request struct {
 	agent  hollows.AgentID
 	action hollows.Action
-	// settled is set once the host has been shown the action, so that what it
-	// allows is what is done.
+	// resolved is set once Config.Veto has been shown the action, which must then
+	// be carried out exactly as shown.
 	resolved bool
 	veto     error // the host's objection, if it has one
 }
 
-func (s *state) act(req *request, cooldown time.Duration, reply *Reply) error {
-	a, err := s.checkRequest(req)
+func (s *state) act(req *request, reply *Reply) error {
+	input := hollows.Input{Kind: hollows.InputRequest, Agent: req.agent, Action: req.action}
+	objection := req.veto
+	if req.resolved {
+		if err := s.world.CheckRequest(req.agent, req.action); err != nil {
+			return err
+		}
+		if objection != nil {
+			s.stats.Vetoes++
+		} else if s.world.Resolve(req.agent, req.action).Target != req.action.Target {
+			objection = errTargetChanged(req.action.Name)
+		}
+	}
+	if objection != nil {
+		if !isRefusal(objection) {
+			return objection
+		}
+		input.Veto, _ = errors.AsType[*hollows.Error](objection)
+	}
+	result, err := s.world.Apply(input)
 	if err != nil {
 		return err
 	}
-	if reply.Result, err = s.attempt(req); err != nil && !isRefusal(err) {
-		return err
-	}
-	if hasCooldown(req.action.Name) {
-		a.readyAt = s.now.Add(cooldown)
-	}
-	var observeErr error
-	reply.Observation, observeErr = s.world.Observe(req.agent)
-	return cmp.Or(observeErr, err)
-}
-
-// admit checks that a request can be considered now.
-func (s *state) checkRequest(req *request) (*account, error) {
-	a, err := s.account(req.agent)
-	if err != nil {
-		return nil, err
-	}
-	if err := req.action.Check(); err != nil {
-		return nil, err
-	}
-	if left := a.readyAt.Sub(s.now); left > 0 && hasCooldown(req.action.Name) {
-		return nil, tooEarly(left)
-	}
-	return a, nil
-}
-
-// attempt puts an admitted request to the rules, unless the host objected.
-func (s *state) attempt(req *request) (hollows.Result, error) {
-	if req.veto != nil {
-		s.stats.Vetoes++
-		return hollows.Result{}, req.veto
-	}
-	if req.resolved && s.world.Resolve(req.agent, req.action).Target != req.action.Target {
-		return hollows.Result{}, errTargetChanged(req.action.Name)
-	}
-	result, err := s.world.Act(req.agent, req.action)
-	s.changed = err == nil
+	s.changed = true
 	s.queueEvents(req.agent, result.Events)
-	return result, err
-}
-
-func hasCooldown(name hollows.ActionName) bool {
-	return name != hollows.ActionChat && name != hollows.ActionCombat
-}
-
-// tooEarly rounds the wait up to the protocol's milliseconds, so that a client
-// that waits as long as it is told is never early again.
-func tooEarly(left time.Duration) error {
-	left = (left + time.Millisecond - 1).Truncate(time.Millisecond)
-	err := fail(hollows.ErrTooEarly, "Too early. You can act again in %d ms.", left.Milliseconds())
-	err.RetryAfter = left
-	return err
+	if reply.Observation, err = s.world.Observe(req.agent); err != nil {
+		return err
+	}
+	if result.Refusal != nil {
+		return cmp.Or(objection, error(result.Refusal)) // a veto keeps the host's own error
+	}
+	reply.Result = result
+	return nil
 }
 
 func isRefusal(err error) bool {

@@ -2,7 +2,11 @@ package realm_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"testing"
+
+	"github.com/stretchr/testify/require"
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
@@ -82,4 +86,29 @@ func BenchmarkChat(b *testing.B) {
 			}
 		}
 	})
+}
+
+// One operation is a combat round, the cheapest input, among 1,000 agents.
+func BenchmarkRecording(b *testing.B) {
+	for _, mode := range []string{"off", "on"} {
+		b.Run(mode, func(b *testing.B) {
+			config := realm.Config{Content: testContent(), Cooldown: off}
+			config.Content.Rules.Start.HP = 100_000
+			if mode == "on" {
+				file, err := os.Create(filepath.Join(b.TempDir(), "game.jsonl"))
+				require.NoError(b, err)
+				b.Cleanup(func() { file.Close() })
+				config.Record = file
+			}
+			g := start(b, config)
+			ids, moves := make([]hollows.AgentID, 1000), make([]hollows.Action, 1000)
+			for i := range ids {
+				ids[i] = g.enrol(fmt.Sprint("Agent ", i))
+				moves[i] = strike(g.must(ids[i], attack("post")).Combat.CombatID)
+			}
+			for i := 0; b.Loop(); i++ {
+				g.must(ids[i%len(ids)], moves[i%len(ids)])
+			}
+		})
+	}
 }

@@ -2,57 +2,56 @@ package realm
 
 import (
 	"context"
+	"fmt"
 	"time"
 )
 
-const (
-	storeCheckInterval = 5 * time.Second
-	// If the wall clock is set back by up to maxClockSkew, game time waits for it.
-	maxClockSkew = 100 * time.Millisecond
-)
+// If the wall clock is set back by up to maxClockSkew, game time waits for it.
+const maxClockSkew = 100 * time.Millisecond
 
-// Run keeps the realm's time until ctx ends, and then returns nil. Rounds time
-// out, offers expire and seasons end on time, whether or not anyone calls; in
-// between, Run sleeps.
-//
-// A stall, such as a stopped process, a sleeping laptop or a clock that jumps
-// ahead, is like a restart: every open fight gets a whole new deadline. If the
-// clock is set back, game time follows it, and every wait has as long left as it had.
-//
-// With a store, Run also reloads the realm after a failed commit, for as long as
-// that takes, and finishes the last commit before it returns. It gives up only
-// with [ErrStale] or [hollows.ErrBadSave].
-//
-// A realm runs once. When Run returns, the channels from [Realm.Subscribe] and
-// [Realm.Watch] are closed, and further calls fail with [ErrStopped].
-func (r *Realm) Run(ctx context.Context) error {
-	if err := r.start(); err != nil {
-		return err
-	}
-	defer r.stop()
-	var heartbeat <-chan time.Time
-	if r.store != nil {
-		heartbeat = time.Tick(storeCheckInterval)
-	}
-	for {
-		r.tick()
-		select {
-		case <-ctx.Done():
-			return nil
-		case <-r.timer.C():
-		case <-heartbeat:
-			r.checkStore()
-		case cause := <-r.commits.reloadCause:
-			if err := r.reload(ctx, cause); err != nil {
-				return err
-			}
-		}
-	}
+// A clock gives the game time: the wall clock's, or start if it is manual, plus
+// the time passed by Realm.Advance.
+type clock struct {
+	manual bool
+	start  time.Time
+	offset time.Duration
 }
 
-// tick is a step that only passes time and resets the timer.
-func (r *Realm) tick() {
-	_, _ = r.runStep(func(*state) { r.timer.Stop() }) // while the store is down, no time passes
+func (c clock) now() time.Time {
+	if c.manual {
+		return c.start.Add(c.offset)
+	}
+	return time.Now().Add(c.offset)
+}
+
+// Advance passes d of game time at once, with all that falls due in it. Unless
+// [Config.ManualClock] is set, game time then runs that far ahead of the wall clock.
+func (r *Realm) Advance(ctx context.Context, d time.Duration) error {
+	return r.do(ctx, func(s *state) error {
+		if d < 0 || r.clock.offset+d < 0 {
+			return fmt.Errorf("realm: cannot advance by %v: use 0 or more, and under 292 years in all", d)
+		}
+		if r.commits.clockPaused {
+			return unavailable()
+		}
+		r.clock.offset += d
+		s.now = s.now.Add(d)
+		s.queueEvents(noAgent, s.world.Advance(s.now))
+		return nil
+	})
+}
+
+// setTimer makes Run wake when something is next due. The caller holds r.mu.
+func (r *Realm) setTimer() {
+	world := r.state.world
+	due, ok := world.NextDue()
+	if !ok || r.clock.manual || r.commits.clockPaused {
+		return
+	}
+	r.timer.ResetIfEarlier(due.Add(-r.clock.offset))
+	if world.HasDeadlines() {
+		r.timer.ResetIfEarlier(world.Now().Add(r.stallCheckInterval() - r.clock.offset))
+	}
 }
 
 // syncClock moves game time to that of the current step. The caller holds r.mu.
@@ -82,21 +81,4 @@ func (r *Realm) stallCheckInterval() time.Duration {
 		return min(max(timeout/4, 25*time.Millisecond), time.Second)
 	}
 	return time.Second
-}
-
-func (r *Realm) start() error {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.life.Start()
-}
-
-func (r *Realm) stop() {
-	r.mu.Lock()
-	r.life.Stop()
-	r.timer.Stop()
-	r.mu.Unlock()
-
-	r.commits.writer.Wait()
-	r.events.Close()
-	r.watchers.close()
 }

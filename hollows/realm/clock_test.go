@@ -135,3 +135,43 @@ func TestTimeGoesOnAfterACommitUnderAFastClock(t *testing.T) {
 		assert.Equal(t, (5*time.Minute - roundTimeout).Milliseconds(), serve(t, db).observe(ada).Cooldowns.RestMs)
 	})
 }
+
+func TestAManualClockMovesOnlyByAdvance(t *testing.T) {
+	play(t, realm.Config{ManualClock: true}, func(t *testing.T, g *game) {
+		ada := g.enrol("Ada")
+		g.do(ada, attack("post"))
+		pass(time.Hour)
+		assert.ErrorIs(t, g.try(ada, goDown), hollows.ErrTooEarly)
+		require.NoError(t, g.Advance(g.ctx, roundTimeout-time.Millisecond))
+		assert.Zero(t, g.Stats().RoundTimeouts)
+		require.NoError(t, g.Advance(g.ctx, time.Millisecond))
+		assert.EqualValues(t, 1, g.Stats().RoundTimeouts)
+		assert.Error(t, g.Advance(g.ctx, -1))
+	})
+}
+
+func TestAManualClockCountsNoDowntime(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		db, config := memstore.New(), storedConfig()
+		config.ManualClock = true
+		s, err := tryServe(t, &faultyStore{Store: db.Store("main")}, config)
+		require.NoError(t, err)
+		ada := s.enrol("Ada")
+		before := s.do(ada, hollows.Action{Name: hollows.ActionRest}).Cooldowns
+		require.NoError(t, s.stop())
+		pass(time.Minute)
+		s, err = tryServe(t, &faultyStore{Store: db.Store("main")}, config)
+		require.NoError(t, err)
+		assert.Equal(t, before, s.observe(ada).Cooldowns)
+	})
+}
+
+func TestTheWallClockRunsOnAfterAdvance(t *testing.T) {
+	play(t, realm.Config{}, func(t *testing.T, g *game) {
+		g.do(g.enrol("Ada"), attack("post"))
+		require.NoError(t, g.Advance(g.ctx, 10*time.Second))
+		began := time.Now()
+		assert.True(t, (<-g.Subscribe(g.ctx)).(hollows.RoundPlayed).TimedOut)
+		assert.Equal(t, roundTimeout-10*time.Second, time.Since(began))
+	})
+}

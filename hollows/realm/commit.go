@@ -40,6 +40,7 @@ type batch struct {
 	steps  int
 	sentAt time.Time // zero until it goes to the store
 	outbox []eventBatch
+	lines  []byte // of the recording
 	done   chan struct{}
 	err    error // set before done is closed
 }
@@ -50,7 +51,7 @@ func (g *groupCommit) latest() *batch { return cmp.Or(g.open, g.sent) }
 // pausesClock reports whether game time must stop because a commit has stalled.
 // Players cannot see a round until it is committed, so it must not time out.
 func (g *groupCommit) pausesClock(s *state) bool {
-	if g.sent != nil && s.now.Sub(g.sent.sentAt) >= stallAfter {
+	if g.sent != nil && time.Since(g.sent.sentAt) >= stallAfter {
 		due, ok := s.world.NextDue()
 		g.clockPaused = g.clockPaused || ok && !due.After(s.now)
 	}
@@ -140,7 +141,7 @@ func (r *Realm) takeBatch() (*batch, Commit, error) {
 		return nil, Commit{}, nil
 	}
 	g.open, g.sent = nil, b
-	b.sentAt, b.outbox = time.Now(), s.outbox
+	b.sentAt, b.outbox, b.lines = time.Now(), s.outbox, r.takeLines()
 	records, err := s.records()
 	commit := Commit{Epoch: g.epoch, Seq: g.seq + 1, Records: records, Claims: s.claims}
 	s.uncommitted = uncommitted{}
@@ -156,6 +157,7 @@ func (r *Realm) markCommitted(b *batch) {
 	s.stats.Commits++
 	s.stats.CommitTime += time.Since(b.sentAt)
 	r.publish(b.outbox)
+	r.releaseLines(b.lines)
 	close(b.done)
 	if g.clockPaused && r.life.Err() == nil {
 		r.resume()

@@ -3,6 +3,7 @@ package realm_test
 import (
 	"context"
 	"fmt"
+	"io"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -39,7 +40,7 @@ func TestNothingLeavesBeforeItsCommit(t *testing.T) {
 			s.beginAct(ada, gift(bo)),
 			s.beginAct(ada, say("for you")),
 			begin(func() error { _, err := s.Observe(s.ctx, bo); return err }),
-			begin(func() error { _, err := s.Observe(s.ctx, bo); return err }),
+			begin(func() error { return s.Save(io.Discard) }),
 			begin(func() error { _, err := s.Leaderboard(s.ctx, 0); return err }),
 			begin(func() error { _, err := s.Guilds(s.ctx); return err }),
 			begin(func() error { _, err := s.Enrol(s.ctx, realm.Enrolment{Name: "Cy"}); return err }),
@@ -58,7 +59,7 @@ func TestNothingLeavesBeforeItsCommit(t *testing.T) {
 			assert.NoError(t, <-result)
 		}
 		assert.ErrorIs(t, <-refusal, hollows.ErrFull)
-		assert.Len(t, unread(events), 3)
+		assert.Len(t, unread(events), 4)
 		assert.Len(t, unread(notices), 2)
 	})
 }

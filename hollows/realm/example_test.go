@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"strings"
+	"time"
 
 	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/hollows"
@@ -124,4 +125,25 @@ func ExampleClaim() {
 	// Output:
 	// Ada is turned away: false
 	// Bo is turned away: true
+}
+
+// A test steps the clock by hand, and so waits for nothing.
+func ExampleRealm_Advance() {
+	ctx := context.Background()
+	r, err := realm.New(realm.Config{ManualClock: true, Seed: 1})
+	if err != nil {
+		log.Fatal(err)
+	}
+	account, err := r.Enrol(ctx, realm.Enrolment{Name: "Ada"})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if _, err := r.Act(ctx, account.Agent.ID, hollows.Action{Name: hollows.ActionAttack}); err != nil {
+		log.Fatal(err)
+	}
+	if err := r.Advance(ctx, 15*time.Second); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(r.Stats().RoundTimeouts, "round timed out")
+	// Output: 1 round timed out
 }

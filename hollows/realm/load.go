@@ -28,7 +28,7 @@ const (
 // world is from a newer version, or names something that the content lacks, it
 // fails with [hollows.ErrBadSave] and leaves every record as it was.
 func Open(ctx context.Context, store Store, config Config) (*Realm, error) {
-	r, err := New(config)
+	r, err := newRealm(config)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,8 @@ func (r *Realm) load(ctx context.Context) (*batch, error) {
 	defer r.mu.Unlock()
 	g := &r.commits
 	switch {
-	case g.failed == nil:
+	case g.failed == nil: // the first load
+		r.clock.start = loaded.world.Now()
 	case snapshot.Seq < g.seq: // acknowledged commits are lost
 		return nil, fmt.Errorf("%w: the store has gone back from commit %d to %d", ErrStale, g.seq, snapshot.Seq)
 	case snapshot.Epoch != g.epoch+1:
@@ -71,10 +72,12 @@ func (r *Realm) load(ctx context.Context) (*batch, error) {
 		r.watchers.close()
 	case snapshot.Seq > g.seq: // the commit that seemed to fail took effect
 		r.publish(g.failed.outbox)
+		r.releaseLines(g.failed.lines)
 	}
 	g.epoch, g.seq, g.failed = snapshot.Epoch, snapshot.Seq, nil
 	loaded.stats = r.state.stats
 	r.state = loaded
+	r.startSegment()
 	r.resume()
 	return g.open, nil
 }
@@ -84,7 +87,7 @@ func (r *Realm) load(ctx context.Context) (*batch, error) {
 func (r *Realm) resume() {
 	s := &r.state
 	r.commits.clockPaused = false
-	s.queueEvents(noAgent, s.world.Resume(time.Now()))
+	s.queueEvents(noAgent, s.world.Resume(r.clock.now()))
 	s.outbox = append(s.outbox, eventBatch{resumed: true})
 	r.finishStep(true)
 }

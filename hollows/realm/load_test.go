@@ -175,7 +175,7 @@ func TestAWorldThatCannotBeRestoredIsLeftAsItWas(t *testing.T) {
 	}
 	for says, spoil := range map[string]func(map[string]string){
 		`record "account/1": version 2 is newer`: replace("account/1", `"version":1`, `"version":2`),
-		`record "agent/1": it has version 2`:     replace("agent/1", `"version":1`, `"version":2`),
+		`record "agent/1": version 3 is newer`:   replace("agent/1", `"version":1`, `"version":3`),
 		`record "account/2": its name`:           replace("account/2", `"Bo"`, `"Nobody"`),
 		`record "account/3": invalid`:            replace("account/3", `{`, `}`),
 		"account is missing":                     func(records map[string]string) { delete(records, "account/2") },

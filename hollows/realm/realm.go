@@ -1,16 +1,3 @@
-// Package realm runs a live world of The Hollows that many goroutines can use.
-//
-// Package hollows has the rules. A [Realm] adds what a server needs: the real
-// clock, API keys, the cooldown between an agent's actions, and a stream of
-// events. Make one with [New], or with [Open] to keep it in a [Store]. Keep
-// [Realm.Run] going, and hand the realm to an adapter or call it directly.
-//
-// The host can put agents under its own accounts with [Realm.Enrol], follow the
-// game with [Realm.Subscribe], and forbid actions with [Config.Veto].
-//
-// A request that the game turns down fails with a [*hollows.Error], whose
-// message is for the player; find it with [errors.As]. Any other error is for
-// the host: the context's, or one of this package's.
 package realm
 
 import (
@@ -18,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"sync"
 	"time"
@@ -28,7 +16,6 @@ import (
 )
 
 const (
-	defaultCooldown     = 2 * time.Second
 	defaultEventBuffer  = 4096
 	defaultStoreTimeout = 5 * time.Second
 )
@@ -59,6 +46,9 @@ type Config struct {
 	// RoundTimeout is how long an agent has for a combat move before the world
 	// moves for it. Zero is 15 s, and a negative value is for ever.
 	RoundTimeout time.Duration
+	// ManualClock stops game time, except for [Realm.Advance]. A new world starts
+	// at the wall clock's time, and a stored one at its last change.
+	ManualClock bool
 	// EventBuffer is how many events a subscriber may leave unread before it is
 	// dropped. Zero is 4,096. It cannot be negative.
 	EventBuffer int
@@ -80,6 +70,15 @@ type Config struct {
 	// what it allows: learn what did happen from [Realm.Subscribe].
 	Veto func(ctx context.Context, agent hollows.AgentID, action hollows.Action) error
 
+	// Record, if set, gets the game's recording, for [hollows.NewReplay]. It holds
+	// the dice, but no API key or owner. [Realm.Run] writes each input within a
+	// second of its commit, and a final hash before it returns. A reload begins a
+	// new segment, and what a failed commit undid is never written.
+	//
+	// Play never waits for the writer. If it fails, panics or falls 256 MiB behind,
+	// the recording ends there: see the log and [Stats.RecordErrors].
+	Record io.Writer
+
 	// Logger is told of faults. Nil discards.
 	Logger *slog.Logger
 }
@@ -92,11 +91,13 @@ type Realm struct {
 	events   fanout.Hub[hollows.Event]
 	watchers watchers
 
-	mu      sync.Mutex // guards the rest; see step
-	state   state
-	commits groupCommit
-	timer   *live.Timer
-	life    live.Lifecycle
+	mu        sync.Mutex // guards the rest; see step
+	state     state
+	commits   groupCommit
+	clock     clock
+	recording recording
+	timer     *live.Timer
+	life      live.Lifecycle
 }
 
 // state is what a step reads and changes.
@@ -115,11 +116,19 @@ type state struct {
 // used at once, but needs [Realm.Run] for things to happen between calls. It
 // lives only in memory; [Open] returns one that lasts.
 func New(config Config) (*Realm, error) {
+	r, err := newRealm(config)
+	if err != nil {
+		return nil, err
+	}
+	r.startSegment()
+	return r, nil
+}
+
+func newRealm(config Config) (*Realm, error) {
 	if config.EventBuffer < 0 {
 		return nil, fmt.Errorf("realm: EventBuffer is %d: use a positive size, or 0 for the default", config.EventBuffer)
 	}
 	config.EventBuffer = cmp.Or(config.EventBuffer, defaultEventBuffer)
-	config.Cooldown = cmp.Or(config.Cooldown, defaultCooldown)
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
 	config.StoreTimeout = cmp.Or(config.StoreTimeout, defaultStoreTimeout)
 	config.Seed = live.Seed(config.Seed)
@@ -128,8 +137,15 @@ func New(config Config) (*Realm, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Realm{config: config, timer: live.NewTimer(), state: empty}, nil
+	r := &Realm{config: config, timer: live.NewTimer(), state: empty}
+	r.clock = clock{manual: config.ManualClock, start: empty.world.Now()}
+	r.recording.timer = live.NewTimer()
+	return r, nil
 }
+
+// Seed returns [Config.Seed], or the seed that was drawn in its place. It made
+// the dice only if the world was new. Keep it from players.
+func (r *Realm) Seed() uint64 { return r.config.Seed }
 
 // Subscribe returns every event from now on, in order and with no gap. The
 // realm never waits for a reader: the channel is closed if it falls

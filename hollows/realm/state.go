@@ -60,7 +60,7 @@ func restoreState(config Config, records []hollows.Record) (state, error) {
 		keys:     make(map[keyHash]*account, len(ofAccounts)),
 		spent:    make(map[string]int64),
 	}
-	rules := hollows.Config{Content: config.Content, Seed: config.Seed, Start: time.Now(), RoundTimeout: config.RoundTimeout}
+	rules := hollows.Config{Content: config.Content, Seed: config.Seed, Start: time.Now(), RoundTimeout: config.RoundTimeout, Cooldown: config.Cooldown}
 	var err error
 	if len(records) == 0 {
 		s.world, err = hollows.New(rules)
@@ -79,8 +79,7 @@ func (s *state) restoreAccounts(records []hollows.Record) error {
 			return fmt.Errorf("%w: record %.40q: %w", hollows.ErrBadSave, record.Key, err)
 		}
 	}
-	// Ids have no gaps, so an agent past the count means one with no account.
-	if _, err := s.world.Observe(hollows.AgentID(len(s.accounts) + 1)); err == nil {
+	if len(s.accounts) != s.world.AgentCount() {
 		return fmt.Errorf("%w: an agent's account is missing", hollows.ErrBadSave)
 	}
 	return nil

@@ -25,6 +25,8 @@ type Stats struct {
 	DroppedChats       uint64 // messages that a watcher had no room for
 	DroppedSubscribers uint64 // dropped for falling behind
 
+	RecordErrors uint64 // 1 once an error has ended [Config.Record]
+
 	StoreDown     bool          // from a failed commit until the realm has reloaded
 	StoreFailures uint64        // failed commits and reloads
 	Commits       uint64        // those that succeeded

@@ -2,7 +2,6 @@ package realm
 
 import (
 	"context"
-	"time"
 
 	"github.com/agentworlds/agentworlds/hollows"
 )
@@ -58,7 +57,7 @@ func (r *Realm) runStep(do func(*state)) (pendingCommit, error) {
 	}
 
 	s := &r.state
-	s.now, s.changed = time.Now(), false
+	s.now, s.changed = r.clock.now(), false
 	r.syncClock()
 	timePassed := s.changed
 	s.changed = false
@@ -70,15 +69,13 @@ func (r *Realm) runStep(do func(*state)) (pendingCommit, error) {
 // returns the batch that the step must wait for, if any.
 func (r *Realm) finishStep(changed bool) *batch {
 	s := &r.state
-	if due, ok := s.world.NextDue(); ok && !r.commits.clockPaused {
-		r.timer.ResetIfEarlier(due)
-		if s.world.HasDeadlines() {
-			r.timer.ResetIfEarlier(s.world.Now().Add(r.stallCheckInterval()))
-		}
-	}
+	r.setTimer()
 	if r.store == nil {
 		r.publish(s.outbox)
 		s.clearUncommitted()
+		if changed {
+			r.scheduleRecordWrite()
+		}
 		return nil
 	}
 	if changed {

@@ -13,7 +13,7 @@ import (
 // held during the call, so the step that acts must check the request again.
 func (r *Realm) checkVeto(ctx context.Context, req *request) error {
 	err := r.do(ctx, func(s *state) error {
-		if _, err := s.checkRequest(req); err != nil {
+		if err := s.world.CheckRequest(req.agent, req.action); err != nil {
 			s.stats.countAction(err)
 			return err
 		}

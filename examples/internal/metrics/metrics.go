@@ -37,6 +37,8 @@ func (out sink) realm(s realm.Stats) {
 	out.counter("deaths", "Agents killed.", s.Deaths)
 	out.counter("round_timeouts", "Rounds played for an agent that did not move in time.", s.RoundTimeouts)
 	out.counter("dropped_chats", "Chat messages that a slow connection missed.", s.DroppedChats)
+	out.counter("dropped_subscribers", "Event subscribers dropped for falling behind.", s.DroppedSubscribers)
+	out.counter("record_errors", "1 once an error has ended the recording.", s.RecordErrors)
 
 	down := 0
 	if s.StoreDown {
