@@ -8,6 +8,7 @@ import (
 	"iter"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -223,4 +224,32 @@ func BenchmarkSearchLimit(b *testing.B) {
 			})
 		}
 	}
+}
+
+// BenchmarkReplay replays 20,000 inputs. The baseline decodes the same lines and
+// applies them, and checks no hash.
+func BenchmarkReplay(b *testing.B) {
+	w := newGame(b, 1, 0)
+	start := save(b, w)
+	file := record(b, w, func() { play(b, w, 1, 20_000) })
+	b.Run("replay", func(b *testing.B) {
+		for range loop(b) {
+			require.NoError(b, openReplay(b, file, voxel.Config{}).Run())
+		}
+	})
+	b.Run("baseline", func(b *testing.B) {
+		for range loop(b) {
+			w := restore(b, gameConfig(1, 0), start)
+			for lines := json.NewDecoder(strings.NewReader(file)); lines.More(); {
+				var line struct{ Input *voxel.Input }
+				err := lines.Decode(&line)
+				if line.Input != nil {
+					_, err = w.Apply(*line.Input)
+				}
+				if err != nil {
+					b.Fatal(err)
+				}
+			}
+		}
+	})
 }

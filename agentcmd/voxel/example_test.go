@@ -63,3 +63,97 @@ func ExampleWorld_Save() {
 	// (4, 0, 64)
 	// (8, 0, 64)
 }
+
+// A game is recorded, replayed to its first second, and forked there with slower agents.
+func ExampleWorld_Record() {
+	world, err := voxel.New(voxel.Config{Terrain: voxel.Flat})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var file bytes.Buffer
+	recorder, err := world.Record(&file)
+	if err != nil {
+		log.Fatal(err)
+	}
+	id, _ := world.Spawn("Walker", agentcmd.Vec{Z: 64})
+	_, _ = world.Act(id, agentcmd.Move{To: agentcmd.Vec{X: 8, Z: 64}})
+	world.Advance(time.Second)
+	world.Advance(time.Second)
+	if err := recorder.Close(); err != nil {
+		log.Fatal(err)
+	}
+
+	replay, err := voxel.NewReplay(&file, voxel.Config{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := replay.RunUntil(time.Second); err != nil {
+		log.Fatal(err)
+	}
+	rules := replay.World().Rulebook().Rules()
+	rules.Speed = 1
+	fork, err := replay.Fork(voxel.Config{Agents: agentcmd.Config{Rules: &rules}})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fork.Advance(time.Second)
+
+	fmt.Println("played:", world.Agents()[0].Position)
+	fmt.Println("forked:", fork.Agents()[0].Position)
+	// Output:
+	// played: (8, 0, 64)
+	// forked: (5, 0, 64)
+}
+
+func ExampleWorld_Apply() {
+	world, err := voxel.New(voxel.Config{Terrain: voxel.Flat})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, input := range []voxel.Input{
+		{Kind: voxel.InputSpawn, Name: "Digger", Position: agentcmd.Vec{Z: 64}},
+		{Kind: voxel.InputAct, Agent: 1, Type: "MINE", Params: []byte(`{"x": 0, "y": 0, "z": 63}`)},
+		{Kind: voxel.InputAdvance, At: 2 * time.Second, Step: 100 * time.Millisecond},
+	} {
+		report, err := world.Apply(input)
+		if err != nil {
+			log.Fatal(err)
+		}
+		for _, event := range report.Events {
+			fmt.Println(event.At, event)
+		}
+	}
+	// Output:
+	// 0s agent 1 spawned as "Digger" at (0, 0, 64)
+	// 0s agent 1 queued MINE #1
+	// 600ms Grass at (0, 0, 63) became Air
+	// 600ms Dirt dropped at (0, 0, 63)
+	// 600ms agent 1 completed MINE #1
+	// 1.3s agent 1 collected Dirt
+}
+
+// A player tries each legal command on a copy whose hidden terrain is not the real one.
+func ExampleWorld_CloneWithSeed() {
+	world, err := voxel.New(voxel.Config{Seed: 7})
+	if err != nil {
+		log.Fatal(err)
+	}
+	id, _ := world.Spawn("Planner", agentcmd.Vec{Z: 64})
+	stone, _ := world.Rulebook().ItemID("Stone")
+
+	guess := world.CloneWithSeed(1)
+	legal, _ := guess.LegalActions(id)
+	for _, command := range legal {
+		trial := guess.Clone()
+		_, _ = trial.Act(id, command)
+		for !trial.Idle() {
+			trial.Advance(time.Second)
+		}
+		if agent, _ := trial.Observe(id); agent.Inventory.Count(stone) > 0 {
+			fmt.Printf("%T %v gets stone\n", command, command)
+			break
+		}
+	}
+	// Output:
+	// agentcmd.Mine {(-2, -2, 59)} gets stone
+}

@@ -1,8 +1,12 @@
 package voxel_test
 
 import (
+	"encoding/json"
+	"fmt"
+	"io"
 	"maps"
 	"math/rand/v2"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,37 +15,32 @@ import (
 
 	"github.com/agentworlds/agentworlds/agentcmd"
 	"github.com/agentworlds/agentworlds/agentcmd/voxel"
+	"github.com/agentworlds/agentworlds/internal/worldtest"
 )
 
-// A game gives random commands to a crowd of agents, at random step lengths.
-type game struct {
-	t      testing.TB
-	cfg    voxel.Config
-	w      *voxel.World
-	random *rand.Rand
-	orders map[agentcmd.CommandID]agentcmd.Command // that have no outcome yet
-}
-
-func newGame(t testing.TB, seed uint64, maxChunks int) *game {
+// gameConfig has a small search budget, so that searches span several steps.
+func gameConfig(seed uint64, maxChunks int) voxel.Config {
 	rules := agentcmd.DefaultRules()
-	rules.SearchLimit, rules.SearchBudget = 400, 10
-	g := &game{
-		t: t, random: rand.New(rand.NewPCG(seed, 1)), orders: map[agentcmd.CommandID]agentcmd.Command{},
-		cfg: voxel.Config{Seed: seed, MaxChunks: maxChunks, Agents: agentcmd.Config{Rules: &rules}},
-	}
-	g.w = newWorld(t, g.cfg)
-	for range 6 {
-		id := spawn(t, g.w, vec(0, 0, 64))
-		require.NoError(t, g.w.Give(id, logItem, 8))
-		require.NoError(t, g.w.Give(id, goldenPickaxe, 1))
-	}
-	require.NoError(t, g.w.Give(1, sandItem, 34*64)) // one agent has no room for drops
-	return g
+	rules.SearchLimit, rules.SearchBudget, rules.MaxRadius = 400, 10, 20
+	return voxel.Config{Seed: seed, MaxChunks: maxChunks, Agents: agentcmd.Config{Rules: &rules}}
 }
 
-// command uses no product of floats, which some CPUs would round differently.
-func (g *game) command(from agentcmd.Vec) agentcmd.Command {
-	n := g.random.IntN
+// newGame returns a world with six equipped agents.
+func newGame(tb testing.TB, seed uint64, maxChunks int) *voxel.World {
+	w := newWorld(tb, gameConfig(seed, maxChunks))
+	for range 6 {
+		id := spawn(tb, w, vec(0, 0, 64))
+		require.NoError(tb, w.Give(id, logItem, 8))
+		require.NoError(tb, w.Give(id, goldenPickaxe, 1))
+	}
+	require.NoError(tb, w.Give(1, sandItem, 34*64)) // one agent has no room for drops
+	w.TakeEvents()
+	return w
+}
+
+// randomCommand uses no product of floats, which some CPUs would round differently.
+func randomCommand(rng *rand.Rand, from agentcmd.Vec) agentcmd.Command {
+	n := rng.IntN
 	point := func() agentcmd.Vec {
 		grain := []int{1, 2, 10, 997}[n(4)]
 		coordinate := func(lo, span int) float64 { return float64(lo*grain+n(span*grain)) / float64(grain) }
@@ -63,69 +62,130 @@ func (g *game) command(from agentcmd.Vec) agentcmd.Command {
 	return agentcmd.Wait{Duration: time.Duration(n(1e9))}
 }
 
-// turn queues some commands and advances one step.
-func (g *game) turn() voxel.Report {
-	var cancelled []agentcmd.Outcome
-	for _, agent := range g.w.Agents() {
-		switch {
-		case g.random.IntN(200) == 0:
-			outcomes, err := g.w.ClearQueue(agent.ID)
-			require.NoError(g.t, err)
-			cancelled = append(cancelled, outcomes...)
+// playInput returns a legal input that queues a command, clears a queue or passes time.
+func playInput(w *voxel.World, rng *rand.Rand) voxel.Input {
+	if agents := w.Agents(); len(agents) > 0 {
+		switch agent := agents[rng.IntN(len(agents))]; {
+		case rng.IntN(100) == 0:
+			return voxel.Input{Kind: voxel.InputClearQueue, Agent: agent.ID}
 		case agent.Waiting == 0:
-			queue, cmd := g.w.Act, g.command(agent.Position)
-			if g.random.IntN(8) == 0 {
-				queue = g.w.Chain
+			in := voxel.Input{Kind: voxel.InputAct, Agent: agent.ID}
+			if rng.IntN(8) == 0 {
+				in.Kind = voxel.InputChain
 			}
-			id, err := queue(agent.ID, cmd)
-			require.NoError(g.t, err)
-			g.orders[id] = cmd
+			// If Format fails, Apply refuses the empty type.
+			in.Type, in.Params, _ = w.Rulebook().Format(randomCommand(rng, agent.Position))
+			return in
 		}
 	}
-	longest := []time.Duration{time.Millisecond, agentcmd.Frame, 100 * time.Millisecond, time.Second, time.Second, 20 * time.Second}
-	report := g.w.Advance(time.Duration(1 + g.random.Int64N(int64(longest[g.random.IntN(len(longest))]))))
-	report.Outcomes = append(report.Outcomes, cancelled...)
-	return report
+	if rng.IntN(3) == 0 {
+		return voxel.Input{Kind: voxel.InputAdvance, At: w.Now() + time.Duration(1+rng.IntN(20))*agentcmd.Frame, Step: agentcmd.Frame}
+	}
+	longest := []time.Duration{time.Millisecond, 100 * time.Millisecond, time.Second, time.Second, 20 * time.Second}
+	return voxel.Input{Kind: voxel.InputAdvance, At: w.Now() + time.Duration(1+rng.Int64N(int64(longest[rng.IntN(len(longest))])))}
 }
 
-func (g *game) play(turns int) {
-	for range turns {
-		g.turn()
+// anyInput adds the host's inputs, of which many are illegal.
+func anyInput(w *voxel.World, rng *rand.Rand) voxel.Input {
+	n := rng.IntN
+	if n(4) > 0 {
+		return playInput(w, rng)
+	}
+	kinds := []voxel.InputKind{
+		voxel.InputSpawn, voxel.InputDespawn, voxel.InputTeleport, voxel.InputAct, voxel.InputGive, voxel.InputTake,
+		voxel.InputSetBlock, voxel.InputDrop, voxel.InputReseed, voxel.InputAdvance, "dance",
+	}
+	names, at := []string{"Stone", "air", "oak_log", "Cheese"}, cell(n(9)-4, n(9)-4, 60+n(10))
+	return voxel.Input{
+		At: []time.Duration{0, 0, w.Now(), w.Now() + 7}[n(4)], Kind: kinds[n(len(kinds))], Step: time.Duration(n(3) - 1),
+		Agent: agentcmd.AgentID(n(12)), Name: `<Bot "é">`, Position: at.Floor(), Cell: at,
+		Type: "mine", Params: json.RawMessage(`{"block_coords": {"x": 1, "y": "1", "z": 63}}`),
+		Block: names[n(4)], Item: names[n(4)], Quantity: n(5), Seed: rng.Uint64(),
 	}
 }
 
-func (g *game) requireNoAgentInABlock() {
+func play(tb testing.TB, w *voxel.World, seed uint64, inputs int) {
+	rng := rand.New(rand.NewPCG(seed, 1))
+	for range inputs {
+		_, err := w.Apply(playInput(w, rng))
+		assert.NoError(tb, err)
+	}
+}
+
+func requireNoAgentInABlock(t *testing.T, w *voxel.World) {
 	const slack = 1e-7
-	for _, agent := range g.w.Agents() {
+	for _, agent := range w.Agents() {
 		for corner := range 12 {
 			p := agent.Position
 			p.X += []float64{slack - 0.4, 0.4 - slack}[corner%2]
 			p.Y += []float64{slack - 0.4, 0.4 - slack}[corner/2%2]
 			p.Z += []float64{slack, 1, 2 - slack}[corner/4]
-			if g.w.Rulebook().Solid(g.w.Block(p.Cell())) {
-				g.t.Fatalf("seed %d: agent %d at %v is in a block", g.cfg.Seed, agent.ID, agent.Position)
+			if w.Rulebook().Solid(w.Block(p.Cell())) {
+				t.Fatalf("agent %d at %v is in a block", agent.ID, agent.Position)
 			}
 		}
 	}
 }
 
-// census counts all but tools, which wear out: what agents hold, what lies
+// The original keeps few chunks in memory, and its restored copies and replay many.
+func TestConformance(t *testing.T) {
+	worldtest.Subject[*voxel.World, voxel.Input, voxel.Report, voxel.Event]{
+		New:         func(seed uint64) (*voxel.World, error) { return newGame(t, seed, 12), nil },
+		RandomInput: anyInput,
+		Events:      func(r voxel.Report) []voxel.Event { return r.Events },
+		Restore:     func(from io.Reader) (*voxel.World, error) { return voxel.Restore(gameConfig(0, -1), from) },
+		Record:      func(w *voxel.World, to io.Writer) (io.Closer, error) { return w.Record(to) },
+		Replay: func(from io.Reader) (*voxel.World, error) {
+			replay, err := voxel.NewReplay(from, voxel.Config{})
+			if err != nil {
+				return nil, err
+			}
+			err = replay.Run()
+			return replay.World(), err
+		},
+		Check: requireNoAgentInABlock,
+	}.Run(t, 4, 1200)
+}
+
+// The transcript is the same on every CPU.
+func TestGoldenGame(t *testing.T) {
+	w, rng := newGame(t, 2025, 0), rand.New(rand.NewPCG(2025, 1))
+	var transcript strings.Builder
+	for range 140 {
+		in := anyInput(w, rng)
+		report, err := w.Apply(in)
+		fmt.Fprintf(&transcript, "%8.3f %v\n", w.Now().Seconds(), in)
+		if err != nil {
+			fmt.Fprintf(&transcript, "           refused: %v\n", err)
+		}
+		for _, event := range report.Events {
+			fmt.Fprintf(&transcript, "%8.3f   %v\n", event.At.Seconds(), event)
+		}
+	}
+	fmt.Fprintln(&transcript, "hash", hash(t, w))
+	// A long game reaches rules that the short one does not.
+	play(t, w, 2025, 10_000)
+	fmt.Fprintln(&transcript, "hash after 10,000 more inputs", hash(t, w))
+	worldtest.Golden(t, "testdata/game.golden", transcript.String())
+}
+
+// countItems counts all but tools, which wear out: what agents hold, what lies
 // loose, and what the blocks within their range would drop.
-func (g *game) census() map[string]int {
-	book, items := g.w.Rulebook(), map[string]int{}
-	for _, agent := range g.w.Agents() {
-		for _, stack := range observe(g.t, g.w, agent.ID).Inventory {
+func countItems(t *testing.T, w *voxel.World) map[string]int {
+	book, items := w.Rulebook(), map[string]int{}
+	for _, agent := range w.Agents() {
+		for _, stack := range observe(t, w, agent.ID).Inventory {
 			item, _ := book.Item(stack.Item)
 			items[item.Name] += stack.Quantity
 		}
 	}
-	for _, drop := range loose(g.w) {
+	for _, drop := range loose(w) {
 		items[drop.Name]++
 	}
 	var column [64]agentcmd.BlockID
 	var blocks [64]int
 	for i := range 48 * 48 {
-		g.w.ReadColumn(cell(i/48-24, i%48-24, 32), column[:])
+		w.ReadColumn(cell(i/48-24, i%48-24, 32), column[:])
 		for _, id := range column {
 			blocks[id]++
 		}
@@ -133,50 +193,55 @@ func (g *game) census() map[string]int {
 	for _, block := range book.Catalog().Blocks {
 		items[block.Drop] += blocks[block.ID]
 	}
-	return g.withoutTools(items)
+	return withoutTools(w, items)
 }
 
-func (g *game) withoutTools(items map[string]int) map[string]int {
+func withoutTools(w *voxel.World, items map[string]int) map[string]int {
 	maps.DeleteFunc(items, func(name string, count int) bool {
-		id, known := g.w.Rulebook().ItemID(name)
-		item, _ := g.w.Rulebook().Item(id)
+		id, known := w.Rulebook().ItemID(name)
+		item, _ := w.Rulebook().Item(id)
 		return !known || count == 0 || item.Tool.Kind != ""
 	})
 	return items
 }
 
-func TestRandomPlayBuriesNoAgentAndConservesItems(t *testing.T) {
+func TestPlayConservesItemsAndEndsEachCommandOnce(t *testing.T) {
 	recipes := agentcmd.DefaultCatalog().Recipes
 	seen := map[string]bool{}
-	for seed := range uint64(12) {
-		g := newGame(t, seed, 0)
-		want := g.census()
-		for turn := 1; turn <= 1500; turn++ {
-			report := g.turn()
-			g.requireNoAgentInABlock()
-			for _, o := range report.Outcomes {
-				require.Contains(t, g.orders, o.Command, "a second outcome")
-				if craft, ok := g.orders[o.Command].(agentcmd.Craft); ok && o.Status == agentcmd.Completed {
-					recipe := recipes[craft.Recipe]
-					want[recipe.Result.Item] += recipe.Result.Quantity
-					for _, part := range recipe.Ingredients {
-						want[part.Item] -= part.Quantity
-					}
-				}
-				delete(g.orders, o.Command)
-				seen[o.Type+" "+string(o.Reason)] = true
-			}
+	for seed := range uint64(10) {
+		w, rng := newGame(t, seed, 0), rand.New(rand.NewPCG(seed, 1))
+		want, pending := countItems(t, w), map[agentcmd.CommandID]voxel.Input{}
+		for i := 1; i <= 5000; i++ {
+			in := playInput(w, rng)
+			report, err := w.Apply(in)
+			require.NoError(t, err)
+			requireNoAgentInABlock(t, w)
 			for _, e := range report.Events {
-				if e.Kind == voxel.Expired {
+				switch e.Kind {
+				case voxel.Queued:
+					pending[e.Command] = in
+				case voxel.Expired:
 					want[e.Item]--
 					seen["expiry"] = true
+				case voxel.Ended:
+					cmd, err := w.Rulebook().Parse(pending[e.Command].Type, pending[e.Command].Params)
+					require.NoError(t, err, "a second outcome")
+					if craft, ok := cmd.(agentcmd.Craft); ok && e.Outcome.Status == agentcmd.Completed {
+						recipe := recipes[craft.Recipe]
+						want[recipe.Result.Item] += recipe.Result.Quantity
+						for _, part := range recipe.Ingredients {
+							want[part.Item] -= part.Quantity
+						}
+					}
+					delete(pending, e.Command)
+					seen[e.Type+" "+string(e.Outcome.Reason)] = true
 				}
 			}
-			if turn%100 == 0 {
-				require.Equal(t, g.withoutTools(want), g.census(), "seed %d, turn %d", seed, turn)
+			if i%500 == 0 {
+				require.Equal(t, withoutTools(w, want), countItems(t, w), "seed %d, input %d", seed, i)
 			}
 		}
-		assert.Len(t, settle(t, g.w, time.Second).Outcomes, len(g.orders), "every command has an outcome")
+		assert.Len(t, settle(t, w, time.Second).Outcomes, len(pending), "every command has an outcome")
 	}
 	for _, ending := range []string{
 		"MOVE ", "MINE ", "PLACE ", "CRAFT ", "WAIT ", "GOTO ", "expiry", "GOTO No path", "MOVE Cancelled", "MINE Skipped",
@@ -186,9 +251,69 @@ func TestRandomPlayBuriesNoAgentAndConservesItems(t *testing.T) {
 	}
 }
 
-func TestTheChunkLimitChangesNothing(t *testing.T) {
-	roomy, cramped := newGame(t, 1, -1), newGame(t, 1, 5)
-	roomy.play(400)
-	cramped.play(400)
-	assert.Equal(t, string(save(t, roomy.w)), string(save(t, cramped.w)))
+func TestLegalActions(t *testing.T) {
+	w := newGame(t, 5, 0)
+	for round := range uint64(3) {
+		play(t, w, round, 150)
+		settle(t, w, time.Second)
+		id := agentcmd.AgentID(round + 1)
+		legal, err := w.LegalActions(id)
+		require.NoError(t, err)
+
+		// Each listed command completes, and each other one that would change something fails.
+		agent, listed := observe(t, w, id), map[agentcmd.Command]bool{}
+		for _, cmd := range legal {
+			listed[cmd] = true
+		}
+		candidates := legal
+		for recipe := range agentcmd.RecipeID(18) {
+			candidates = append(candidates, agentcmd.Craft{Recipe: recipe})
+		}
+		for i := 0; i < 13*13*13; i += 5 {
+			at := agent.Position.Cell().Add(i%13-6, i/13%13-6, i/169-6)
+			candidates = append(candidates, agentcmd.Place{At: at, Item: logItem}, agentcmd.Place{At: at, Item: dirtItem})
+			if w.Block(at) != agentcmd.Air {
+				candidates = append(candidates, agentcmd.Mine{At: at})
+			}
+		}
+		for _, cmd := range candidates {
+			trial := w.Clone()
+			act(t, trial, id, cmd)
+			outcome := trial.Advance(time.Minute).Outcomes[0]
+			require.Equal(t, listed[cmd], outcome.Status == agentcmd.Completed, "%#v: %s", cmd, outcome.Failure())
+		}
+	}
+
+	for range w.Rulebook().Rules().QueueSize {
+		act(t, w, 1, agentcmd.Wait{})
+	}
+	legal, err := w.LegalActions(1)
+	require.NoError(t, err)
+	assert.Empty(t, legal)
+	_, err = w.LegalActions(99)
+	assert.ErrorIs(t, err, agentcmd.ErrUnknownAgent)
+}
+
+func TestReseedChangesOnlyWhatIsHidden(t *testing.T) {
+	w := newWorld(t, voxel.Config{Seed: 1})
+	id, edited := spawn(t, w, vec(-3.3, 2, 70)), cell(-900, 5, 20)
+	require.NoError(t, w.SetBlock(edited, grassBlock))
+	countBlocks := func(w *voxel.World) agentcmd.Sight {
+		sight, err := w.NearbyBlocks(id, agentcmd.Query{Radius: 64, Tally: true, Only: []agentcmd.BlockID{7, 8, 9, 10, 24}})
+		require.NoError(t, err)
+		return sight
+	}
+	same := func(a, b *voxel.World) bool { return assert.ObjectsAreEqual(region(a, 200, 0), region(b, 200, 0)) }
+	before := hash(t, w)
+
+	once := w.CloneWithSeed(2)
+	twice := restore(t, voxel.Config{}, save(t, once.CloneWithSeed(3)))
+	for _, clone := range []*voxel.World{once, twice} {
+		assert.True(t, assert.ObjectsAreEqual(countBlocks(w), countBlocks(clone)), "the agent sees something else")
+		assert.Equal(t, grassBlock, clone.Block(edited))
+		assert.False(t, same(w, clone), "the hidden terrain is the same")
+		assert.True(t, same(newWorld(t, voxel.Config{Seed: clone.Seed()}), clone))
+	}
+	assert.Equal(t, before, hash(t, w))
+	assert.Equal(t, before, hash(t, twice.CloneWithSeed(1)))
 }

@@ -99,3 +99,21 @@ func restore(tb testing.TB, cfg voxel.Config, file []byte) *voxel.World {
 	require.NoError(tb, err)
 	return w
 }
+
+func hash(tb testing.TB, w *voxel.World) string {
+	tb.Helper()
+	sum, err := w.Hash()
+	require.NoError(tb, err)
+	return sum
+}
+
+// record returns a recording of what play does to a world.
+func record(tb testing.TB, w *voxel.World, play func()) string {
+	tb.Helper()
+	var file bytes.Buffer
+	recorder, err := w.Record(&file)
+	require.NoError(tb, err)
+	play()
+	require.NoError(tb, recorder.Close())
+	return file.String()
+}

@@ -32,21 +32,20 @@ func TestASaveHoldsOnlyWhatDiffers(t *testing.T) {
 
 func TestClonesPlayOnOtherGoroutines(t *testing.T) {
 	original := newGame(t, 3, 0)
-	original.play(100)
-	before := save(t, original.w)
-	ground := region(original.w, 0, 0)
+	play(t, original, 3, 300)
+	before := save(t, original)
+	ground := region(original, 0, 0)
 
-	var clones [2]*game
+	var clones [2]*voxel.World
 	var running sync.WaitGroup
 	for i := range clones {
-		clones[i] = newGame(t, 3, 8)
-		clones[i].w = original.w.Clone()
-		running.Go(func() { clones[i].play(200) })
+		clones[i] = original.Clone()
+		running.Go(func() { play(t, clones[i], 4, 600) })
 	}
 	running.Wait()
-	assert.Equal(t, save(t, clones[0].w), save(t, clones[1].w))
-	assert.Equal(t, before, save(t, original.w))
-	assert.True(t, assert.ObjectsAreEqual(ground, region(original.w, 0, 0)), "the original's terrain changed")
+	assert.Equal(t, save(t, clones[0]), save(t, clones[1]))
+	assert.Equal(t, before, save(t, original))
+	assert.True(t, assert.ObjectsAreEqual(ground, region(original, 0, 0)), "the original's terrain changed")
 }
 
 func fixture(tb testing.TB) string {
@@ -83,6 +82,7 @@ func TestDamagedSaves(t *testing.T) {
 		{`"lastAgent":1`, `"lastAgent":0`, "agent 1 is out of order"},
 		{`"plans":1`, `"plans":-1`, "progress of command 1 is damaged"},
 		{`"item":2,"position"`, `"item":99,"position"`, "the catalog has no item 99"},
+		{`"lastDrop"`, `"oldSeeds":[{"seed":"1","corners":[[1,0,0]]}],"lastDrop"`, "oldSeeds: chunk (1, 0, 0) is misplaced"},
 		{`"age":`, `"age":-`, "is damaged"},
 		{`"corner":{"x":-16`, `"corner":{"x":-15`, "is misplaced"},
 		{`"edits":[[`, `"edits":[[4096,0],[`, "index 4096 is out of range"},
@@ -101,8 +101,8 @@ func TestDamagedSaves(t *testing.T) {
 func FuzzRestore(f *testing.F) {
 	f.Add([]byte(fixture(f)))
 	g := newGame(f, 1, 0)
-	g.play(12)
-	f.Add(save(f, g.w))
+	play(f, g, 1, 40)
+	f.Add(save(f, g))
 	f.Fuzz(func(t *testing.T, file []byte) {
 		w, err := voxel.Restore(voxel.Config{}, bytes.NewReader(file))
 		if err != nil {
