@@ -2,6 +2,7 @@ package voxel
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/agentworlds/agentworlds/agentcmd"
@@ -53,12 +54,22 @@ func (w *World) dispatch(in Input) (report Report, err error) {
 		}
 	case InputClearQueue:
 		report.Outcomes, err = w.ClearQueue(in.Agent)
-	case InputGive, InputTake:
-		err = w.transfer(in.Kind, in.Agent, in.Item, in.Quantity)
 	case InputSetBlock:
-		err = w.setBlock(in.Cell, in.Block)
-	case InputDrop:
-		err = w.dropItem(in.Cell, in.Item, in.Agent)
+		block, known := w.Rulebook().BlockID(in.Block)
+		if !known {
+			return report, badInput("the catalog has no block %.70q", in.Block)
+		}
+		err = w.SetBlock(in.Cell, block)
+	case InputGive, InputTake, InputDrop:
+		item, known := w.Rulebook().ItemID(in.Item)
+		switch {
+		case !known:
+			err = badInput("the catalog has no item %.70q", in.Item)
+		case in.Kind == InputDrop:
+			err = w.dropItem(in.Cell, item, in.Agent)
+		default:
+			err = w.transfer(in.Kind, in.Agent, item, in.Quantity)
+		}
 	case InputReseed:
 		w.Reseed(in.Seed)
 	default:
@@ -126,11 +137,13 @@ func (w *World) step(length time.Duration) []agentcmd.Outcome {
 	w.stepping = true
 	defer func() { w.stepping = false }()
 	first := len(w.events)
+	w.events = slices.Grow(w.events, w.stepEvents*5/4)
 	w.moveDrops(length)
 	for i := first; i < len(w.events); i++ {
 		w.events[i].At += length // the crew has not yet moved the clock
 	}
 	outcomes := w.crew.Advance(length)
 	w.emitOutcomes(outcomes)
+	w.stepEvents = len(w.events) - first
 	return outcomes
 }

@@ -96,19 +96,15 @@ func (w *World) ClearQueue(id agentcmd.AgentID) ([]agentcmd.Outcome, error) {
 
 // Give adds items to an agent's inventory: all of them, or none.
 func (w *World) Give(id agentcmd.AgentID, item agentcmd.ItemID, quantity int) error {
-	return w.transfer(InputGive, id, w.itemName(item), quantity)
+	return w.transfer(InputGive, id, item, quantity)
 }
 
 // Take removes items from an agent's inventory: all of them, or none.
 func (w *World) Take(id agentcmd.AgentID, item agentcmd.ItemID, quantity int) error {
-	return w.transfer(InputTake, id, w.itemName(item), quantity)
+	return w.transfer(InputTake, id, item, quantity)
 }
 
-func (w *World) transfer(kind InputKind, id agentcmd.AgentID, name string, quantity int) error {
-	item, known := w.Rulebook().ItemID(name)
-	if !known {
-		return badInput("item %.70s is not in the catalog", word(name))
-	}
+func (w *World) transfer(kind InputKind, id agentcmd.AgentID, item agentcmd.ItemID, quantity int) error {
 	change, event := w.crew.Give, Given
 	if kind == InputTake {
 		change, event = w.crew.Take, Taken
@@ -124,17 +120,13 @@ func (w *World) transfer(kind InputKind, id agentcmd.AgentID, name string, quant
 // SetBlock changes a cell, and drops nothing. It refuses to put a solid block
 // where an agent is, with [agentcmd.ErrBlocked].
 func (w *World) SetBlock(at agentcmd.Cell, block agentcmd.BlockID) error {
-	return w.setBlock(at, w.blockName(block))
-}
-
-func (w *World) setBlock(at agentcmd.Cell, name string) error {
-	block, known := w.Rulebook().BlockID(name)
+	kind, known := w.Rulebook().Block(block)
 	switch {
 	case !known:
-		return badInput("the catalog has no block %.70s", word(name))
+		return badInput("the catalog has no block %d", block)
 	case !w.ground.contains(at):
 		return badInput("%v is out of bounds", at)
-	case w.Rulebook().Solid(block):
+	case !kind.Passable:
 		if id, occupied := w.crew.Occupant(at); occupied {
 			return fmt.Errorf("%w: agent %d is in %v", agentcmd.ErrBlocked, id, at)
 		}
@@ -144,43 +136,33 @@ func (w *World) setBlock(at agentcmd.Cell, name string) error {
 		return err
 	}
 	if was != block {
-		w.emit(Event{Kind: BlockChanged, Cell: at, Was: w.blockName(was), Block: w.blockName(block)})
+		old, _ := w.Rulebook().Block(was)
+		w.emit(Event{Kind: BlockChanged, Cell: at, Was: old.Name, Block: kind.Name})
 	}
-	w.record(Input{Kind: InputSetBlock, Cell: at, Block: w.blockName(block)})
+	w.record(Input{Kind: InputSetBlock, Cell: at, Block: kind.Name})
 	return nil
 }
 
 // Drop puts one item in a cell, from where it flies to its miner. With miner 0 it
 // just falls. An unknown item, or a cell out of bounds, is ignored.
 func (w *World) Drop(from agentcmd.Cell, item agentcmd.ItemID, miner agentcmd.AgentID) {
-	_ = w.dropItem(from, w.itemName(item), miner)
+	_ = w.dropItem(from, item, miner)
 }
 
-func (w *World) dropItem(from agentcmd.Cell, name string, miner agentcmd.AgentID) error {
-	item, known := w.Rulebook().ItemID(name)
+func (w *World) dropItem(from agentcmd.Cell, item agentcmd.ItemID, miner agentcmd.AgentID) error {
+	kind, known := w.Rulebook().Item(item)
 	switch {
 	case !known:
-		return badInput("item %.70s is not in the catalog", word(name))
+		return badInput("the catalog has no item %d", item)
 	case !w.ground.contains(from):
 		return badInput("%v is out of bounds", from)
 	}
 	w.addDrop(from, item, miner)
-	w.record(Input{Kind: InputDrop, Cell: from, Item: w.itemName(item), Agent: miner})
+	w.record(Input{Kind: InputDrop, Cell: from, Item: kind.Name, Agent: miner})
 	return nil
 }
 
-// blockName returns an unknown id in digits, which no name in a catalog can match.
-func (w *World) blockName(id agentcmd.BlockID) string {
-	if block, known := w.Rulebook().Block(id); known {
-		return block.Name
-	}
-	return fmt.Sprint(id)
-}
-
-// itemName is blockName for items.
 func (w *World) itemName(id agentcmd.ItemID) string {
-	if item, known := w.Rulebook().Item(id); known {
-		return item.Name
-	}
-	return fmt.Sprint(id)
+	item, _ := w.Rulebook().Item(id)
+	return item.Name
 }

@@ -61,6 +61,8 @@ type World struct {
 	ground ground
 	drops  drops
 	events []Event // not yet reported
+	// stepEvents is how many events the last step made, to size the next one's slice.
+	stepEvents int
 
 	config    Config // with every default filled in, except for MaxChunks
 	recorders recording.Writers[*World, Input]
