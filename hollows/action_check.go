@@ -2,66 +2,58 @@ package hollows
 
 import (
 	"cmp"
+	"encoding"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
-// Check returns the error, if any, that every world would give the action: an
-// unknown name, or an argument that is missing or out of range.
-func (a Action) Check() error {
-	switch a.Name {
-	case ActionAttack, ActionGather, ActionRest, ActionLeaveGuild, ActionAttackBoss:
-		return nil
-	case ActionMove:
-		return a.needsTarget("target, a zone id")
-	case ActionClaimQuest:
-		return a.needsTarget("target, a quest id")
-	case ActionLearnSkill:
-		return a.needsTarget("target, a skill id")
-	case ActionCraft, ActionEquip, ActionUnequip, ActionUse:
-		return a.needsTarget("params.itemCode")
-	case ActionBuy, ActionSell:
-		return cmp.Or(a.needsTarget("params.itemCode"), checkQuantity(cmp.Or(a.Params.Quantity, 1)))
-	case ActionCreateGuild:
-		return cmp.Or(a.needsTarget("params.name"), CheckName(a.target()))
-	case ActionJoinGuild:
-		return cmp.Or(a.needsTarget("target, a guild id"), a.checkID())
-	case ActionAcceptTrade, ActionRejectTrade, ActionCancelTrade:
-		return a.checkID()
-	case ActionTrade:
-		return a.Params.checkTrade()
-	case ActionChat:
-		return checkChat(a.Params.Message)
-	case ActionCombat:
-		if a.CombatID == "" {
-			return fail(ErrBadRequest, "combat_action needs combatId, from the observation's combat.")
-		}
-		if a.Round < 0 {
-			return fail(ErrBadRequest, "round is a whole number from 1. Copy it from the observation's combat.")
-		}
-		return nil
+// Check returns the error, if any, that the protocol's actions get in every
+// world: an unknown name, or an argument that is missing or out of range.
+func (a Action) Check() error { return builtinActions.find(a.Name).validate(&a) }
+
+func (def *actionDef) validate(action *Action) error {
+	// Even an unused move must fit in JSON, or the input could not be recorded.
+	if err := cmp.Or(checkNamed(action.Move.Stance), checkNamed(action.Move.Action.Type)); err != nil {
+		return fail(ErrIllegalMove, "Illegal move: %v.", err)
+	}
+	switch target := def.target(action); {
+	case def.prepare == nil:
+		return fail(ErrUnknownAction, "There is no action %.40q. Choose from the observation's availableActions.", def.name)
+	case target == "" && def.needs != "":
+		return fail(ErrBadRequest, "%s needs %s.", def.name, def.needs)
+	case target != "" && def.idParam != nil && parseID(target) < 1:
+		return fail(ErrBadRequest, "%s takes an id, which is a whole number from 1, not %.40q.", def.name, target)
+	case def.check != nil:
+		return def.check(target, action)
 	default:
-		return errUnknownAction(a.Name)
+		return nil
 	}
 }
 
-func errUnknownAction(name ActionName) error {
-	return fail(ErrUnknownAction, "There is no action %.40q. Choose from the observation's availableActions.", name)
+// checkNamed refuses a value of an enum that is neither zero nor one with a name.
+func checkNamed[E interface {
+	~uint8
+	encoding.TextMarshaler
+}](value E) (err error) {
+	if value != 0 {
+		_, err = value.MarshalText()
+	}
+	return err
 }
 
-func (a *Action) needsTarget(what string) error {
-	if a.target() == "" {
-		return fail(ErrBadRequest, "%s needs %s.", a.Name, what)
+func checkCombatMove(_ string, action *Action) error {
+	switch {
+	case action.CombatID == "":
+		return fail(ErrBadRequest, "combat_action needs combatId, from the observation's combat.")
+	case action.Round < 0:
+		return fail(ErrBadRequest, "round is a whole number from 1. Copy it from the observation's combat.")
 	}
 	return nil
 }
 
-func (a *Action) checkID() error {
-	if text := a.target(); text != "" && number(text) < 1 {
-		return fail(ErrBadRequest, "%s takes an id, which is a whole number from 1, not %.40q.", a.Name, text)
-	}
-	return nil
+func checkShopQuantity(_ string, action *Action) error {
+	return checkQuantity(cmp.Or(action.Params.Quantity, 1))
 }
 
 func checkQuantity(n int) error {
@@ -75,7 +67,8 @@ func errQuantity() error {
 	return fail(ErrBadRequest, "A quantity is a whole number from 1 to %d.", MaxQuantity)
 }
 
-func (p *Params) checkTrade() error {
+func checkTrade(_ string, action *Action) error {
+	p := &action.Params
 	switch {
 	case p.TargetAgentID < 1:
 		return fail(ErrBadRequest, "trade needs params.targetAgentId, an id from nearbyPlayers.")
@@ -99,7 +92,8 @@ func checkStacks(stacks []Stack) error {
 	return nil
 }
 
-func checkChat(text string) error {
+func checkChat(_ string, action *Action) error {
+	text := action.Params.Message
 	control := func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\r' && r != '\t' }
 	switch {
 	case strings.TrimSpace(text) == "":

@@ -34,7 +34,7 @@ func (a *Action) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	*a = Action{Name: wire.Name, Target: string(wire.Target), Params: params, CombatID: wire.CombatID, Move: wire.Move, Round: int(wire.Round)}
-	if a.leansOnDefaults() {
+	if def := builtinActions.find(a.Name); def.usesRiskyDefault != nil && def.usesRiskyDefault(def.target(a), &a.Params) {
 		return checkStrayFields(data)
 	}
 	return nil
@@ -61,13 +61,13 @@ func (w *wireParams) params() (Params, error) {
 		}
 	}
 	return p, cmp.Or(
-		parseID(&p.GuildID, w.GuildID, "guildId"),
-		parseID(&p.TradeID, w.TradeID, "tradeId"),
-		parseID(&p.TargetAgentID, w.TargetAgentID, "targetAgentId"),
+		decodeID(&p.GuildID, w.GuildID, "guildId"),
+		decodeID(&p.TradeID, w.TradeID, "tradeId"),
+		decodeID(&p.TargetAgentID, w.TargetAgentID, "targetAgentId"),
 	)
 }
 
-func parseID[ID ~int64](id *ID, text looseText, field string) error {
+func decodeID[ID ~int64](id *ID, text looseText, field string) error {
 	if text == "" {
 		return nil
 	}

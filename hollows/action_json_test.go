@@ -65,9 +65,10 @@ func TestAStrayFieldCannotLeaveAHarmfulDefault(t *testing.T) {
 	}
 }
 
-func TestNormaliseLeavesOneArgument(t *testing.T) {
+func TestResolveLeavesOneArgument(t *testing.T) {
+	g := newGame(t)
 	type params = hollows.Params
-	buy := hollows.Action{Name: "buy", Target: "sword", Params: params{ItemCode: "sword"}}
+	buy := hollows.Action{Name: "buy", Target: "sword", Params: params{ItemCode: "sword", Quantity: 1}}
 	join := hollows.Action{Name: "join_guild", Target: "7", Params: params{GuildID: 7}}
 	for _, tt := range []struct{ sent, want hollows.Action }{
 		{hollows.Action{Name: "buy", Params: params{ItemCode: "sword"}}, buy},
@@ -77,7 +78,7 @@ func TestNormaliseLeavesOneArgument(t *testing.T) {
 		{hollows.Action{Name: "join_guild", Target: "7", Params: params{GuildID: 8}}, join},
 		{hollows.Action{Name: "move", Params: params{Target: "cave"}}, hollows.Action{Name: "move", Target: "cave"}},
 	} {
-		assert.Equal(t, tt.want, tt.sent.Normalise())
+		assert.Equal(t, tt.want, g.Resolve(ann, tt.sent))
 	}
 }
 
@@ -96,11 +97,9 @@ func FuzzActionJSON(f *testing.F) {
 			require.ErrorIs(t, err, hollows.ErrBadRequest)
 			return
 		}
-		// A move with no stance or no type can be read, but not written.
-		if encoded, err := json.Marshal(action); err == nil {
-			require.NoError(t, json.Unmarshal(encoded, &again))
-			require.JSONEq(t, string(encoded), jsonText(t, again))
-		}
+		encoded := jsonText(t, action)
+		require.NoError(t, json.Unmarshal([]byte(encoded), &again))
+		require.JSONEq(t, encoded, jsonText(t, again))
 		for id := ann; id <= dan; id++ {
 			g := &game{World: start.Clone(), tb: t}
 			if result, err := g.Act(id, action); err != nil {

@@ -17,17 +17,17 @@ func TestResolveFillsInWhatWasLeftOut(t *testing.T) {
 		agent      hollows.AgentID
 		sent, want string
 	}{
-		{ann, "attack", "attack rat"},
-		{ann, "gather", "gather herb"},
-		{ann, "cancel_trade", "cancel_trade 1"},
-		{bob, "accept_trade", "accept_trade 1"},
-		{bob, "reject_trade", "reject_trade 1"},
-		{cat, "accept_trade", "accept_trade"},
-		{cat, "join_guild +07", "join_guild 7"},
-		{cat, "buy potion", `buy {"itemCode":"potion","quantity":1}`},
-		{cat, `trade {"offerItems":["herb","herb"]}`, `trade {"offerItems":[{"itemCode":"herb","quantity":2}]}`},
+		{ann, "attack", `{"action":"attack","target":"rat"}`},
+		{ann, "gather", `{"action":"gather","target":"herb","params":{"itemCode":"herb"}}`},
+		{ann, "cancel_trade", `{"action":"cancel_trade","target":"1","params":{"tradeId":1}}`},
+		{bob, "accept_trade", `{"action":"accept_trade","target":"1","params":{"tradeId":1}}`},
+		{bob, "reject_trade", `{"action":"reject_trade","target":"1","params":{"tradeId":1}}`},
+		{cat, "accept_trade", `{"action":"accept_trade"}`},
+		{cat, "join_guild +07", `{"action":"join_guild","target":"7","params":{"guildId":7}}`},
+		{cat, "buy potion", `{"action":"buy","target":"potion","params":{"itemCode":"potion","quantity":1}}`},
+		{cat, `trade {"offerItems":["herb","herb"]}`, `{"action":"trade","params":{"offerItems":[{"itemCode":"herb","quantity":2}]}}`},
 	} {
-		assert.Equal(t, command(t, tt.want).Normalise(), g.Resolve(tt.agent, command(t, tt.sent)), tt.sent)
+		assert.JSONEq(t, tt.want, jsonText(t, g.Resolve(tt.agent, command(t, tt.sent))), tt.sent)
 	}
 	assert.Equal(t, before, g.saved())
 }

@@ -8,19 +8,6 @@ import (
 	"strings"
 )
 
-// leansOnDefaults reports whether a field that went unread could have changed
-// what the action does: an attack on a random mob, say, or a trade that is a gift.
-func (a *Action) leansOnDefaults() bool {
-	switch a.Name {
-	case ActionAttack, ActionGather, ActionAcceptTrade:
-		return a.target() == ""
-	case ActionBuy, ActionSell:
-		return a.Params.Quantity == 0
-	default:
-		return a.Name == ActionTrade
-	}
-}
-
 // checkStrayFields refuses an unknown field in params, and a parameter outside it.
 func checkStrayFields(action []byte) error {
 	var outer, inner map[string]json.RawMessage

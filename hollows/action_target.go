@@ -5,62 +5,51 @@ import (
 	"strconv"
 )
 
-// Normalise returns the same action with its main argument both in Target and
-// in its named parameter, such as Params.ItemCode. Clients may put it in either,
-// or in Params.Target, and [World.Resolve] also fills in what they left out.
-func (a Action) Normalise() Action {
-	a.Target, a.Params.Target = a.target(), ""
-	text, id := a.namedParam()
-	if text != nil {
-		*text = a.Target
+// normalise puts the main argument both in Target and in its named parameter,
+// such as Params.ItemCode.
+func (def *actionDef) normalise(a *Action) {
+	a.Target, a.Params.Target = def.target(a), ""
+	switch {
+	case def.textParam != nil:
+		*def.textParam(&a.Params) = a.Target
+	case def.idParam != nil:
+		id := parseID(a.Target)
+		*def.idParam(&a.Params) = id
+		a.Target = cmp.Or(formatID(id), a.Target) // "+07" is 7
 	}
-	if id != nil {
-		if *id = number(a.Target); *id != 0 {
-			a.Target = idText(*id) // "+07" is 7
-		}
-	}
-	return a
 }
 
-// target returns the action's main argument, from wherever the client put it.
-func (a *Action) target() string {
+// target returns the main argument. A client may put it in Target, in
+// Params.Target or in the action's named parameter.
+func (def *actionDef) target(a *Action) string {
 	var named string
-	if text, id := a.namedParam(); text != nil {
-		named = *text
-	} else if id != nil {
-		named = idText(*id)
+	switch {
+	case def.textParam != nil:
+		named = *def.textParam(&a.Params)
+	case def.idParam != nil:
+		named = formatID(*def.idParam(&a.Params))
 	}
 	return cmp.Or(a.Target, a.Params.Target, named)
 }
 
-// namedParam returns the parameter, if any, that can hold the main argument.
-func (a *Action) namedParam() (text *string, id *int64) {
-	switch p := &a.Params; a.Name {
-	case ActionClaimQuest:
-		text = &p.QuestID
-	case ActionLearnSkill:
-		text = &p.SkillID
-	case ActionCreateGuild:
-		text = &p.Name
-	case ActionGather, ActionBuy, ActionSell, ActionCraft, ActionEquip, ActionUnequip, ActionUse:
-		text = &p.ItemCode
-	case ActionJoinGuild:
-		id = (*int64)(&p.GuildID)
-	case ActionAcceptTrade, ActionRejectTrade, ActionCancelTrade:
-		id = (*int64)(&p.TradeID)
+// targetOrDefault returns the main argument or its default, or "" if there is neither.
+func (w *World) targetOrDefault(a *agent, def *actionDef, action *Action) string {
+	if target := def.target(action); target != "" || def.defaultTarget == nil {
+		return target
 	}
-	return text, id
+	return def.defaultTarget(w, a)
 }
 
-func idText(id int64) string {
+// formatID returns "" for 0, which is never an id.
+func formatID[ID ~int64](id ID) string {
 	if id == 0 {
 		return ""
 	}
-	return strconv.FormatInt(id, 10)
+	return strconv.FormatInt(int64(id), 10)
 }
 
-// number returns the id that text holds, or 0.
-func number(text string) int64 {
+// parseID returns the id that text holds, or 0.
+func parseID(text string) int64 {
 	id, err := strconv.ParseInt(text, 10, 64)
 	if err != nil {
 		return 0

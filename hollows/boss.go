@@ -9,22 +9,24 @@ func (a *agent) fightsBoss() bool {
 	return a.Fight != nil && a.Fight.Encounter == EncounterWorldBoss
 }
 
-func (w *World) attackBoss(a *agent) (Result, error) {
+func (w *World) attackBoss(a *agent) (effect, error) {
 	switch {
 	case w.boss == nil:
-		return Result{}, fail(ErrNotHere, "This world has no world boss. Use attack.")
+		return nil, fail(ErrNotHere, "This world has no world boss. Use attack.")
 	case a.Zone != w.content.WorldBoss.Zone:
-		return Result{}, fail(ErrNotHere, "%s is at %s. Move there first.", w.boss.Name, w.content.WorldBoss.Zone)
+		return nil, fail(ErrNotHere, "%s is at %s. Move there first.", w.boss.Name, w.content.WorldBoss.Zone)
 	case a.Guild == 0:
-		return Result{}, fail(ErrNotAllowed, "Only a guild's members may face %s. Use create_guild or join_guild.", the(w.boss.Name))
+		return nil, fail(ErrNotAllowed, "Only a guild's members may face %s. Use create_guild or join_guild.", the(w.boss.Name))
 	case w.head.BossHP == 0:
-		return Result{}, wait(ErrNotReady, ActionAttackBoss, w.until(w.head.BossReturnAt))
+		return nil, wait(ErrNotReady, ActionAttackBoss, w.until(w.head.BossReturnAt))
 	}
-	result, err := w.startFight(a, fight{Mob: w.boss.ID, Encounter: EncounterWorldBoss})
-	if err == nil {
-		w.raiders[a.ID] = a
-	}
-	return result, err
+	return func() (Result, error) {
+		result, err := w.startFight(a, fight{Mob: w.boss.ID, Encounter: EncounterWorldBoss})
+		if err == nil {
+			w.raiders[a.ID] = a
+		}
+		return result, err
+	}, nil
 }
 
 func (w *World) canAttackBoss(a *agent) bool {

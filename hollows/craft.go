@@ -5,32 +5,34 @@ import (
 	"slices"
 )
 
-func (w *World) gather(a *agent, code string) (Result, error) {
+func (w *World) gather(a *agent, code string) (effect, error) {
 	resources := a.zone.Resources
 	i := slices.IndexFunc(resources, func(r Resource) bool { return r.Item == code })
 	if i < 0 {
-		return Result{}, fail(misplaced(code == "" || w.items[code] != nil), "That cannot be gathered here. Resources here: %s.",
-			options(resources, func(r Resource) string { return r.Item }))
+		return nil, fail(misplaced(code == "" || w.items[code] != nil), "That cannot be gathered here. Resources here: %s.",
+			options(resources, Resource.item))
 	}
 	resource := resources[i]
 	if !a.canGather(resource) {
-		return Result{}, fail(ErrNotHeld, "To gather %s you must carry one of: %s.", resource.Item, options(resource.Tools, itself))
+		return nil, fail(ErrNotHeld, "To gather %s you must carry one of: %s.", resource.Item, options(resource.Tools, asString))
 	}
 	if left := w.until(a.GatherAt); left > 0 {
-		return Result{}, wait(ErrNotReady, ActionGather, left)
+		return nil, wait(ErrNotReady, ActionGather, left)
 	}
 	if err := a.checkRoom(resource.Item, 1); err != nil {
-		return Result{}, err
+		return nil, err
 	}
-	a.Items.add(resource.Item, 1)
-	a.GatherAt = w.after(resource.Seconds)
-	a.countTowardsQuest(a.zone, ObjectiveGather, resource.Item)
-	return done("You gather 1 %s.", w.items[resource.Item].Name), nil
+	return func() (Result, error) {
+		a.Items.add(resource.Item, 1)
+		a.GatherAt = w.after(resource.Seconds)
+		a.countTowardsQuest(a.zone, ObjectiveGather, resource.Item)
+		return done("You gather 1 %s.", w.items[resource.Item].Name), nil
+	}, nil
 }
 
 // defaultResource returns the zone's first resource that the agent has a tool
 // for, or else its first. It returns "" if the zone has none.
-func (a *agent) defaultResource() string {
+func (*World) defaultResource(a *agent) string {
 	resources := a.zone.Resources
 	if len(resources) == 0 {
 		return ""
@@ -38,30 +40,34 @@ func (a *agent) defaultResource() string {
 	return resources[max(0, slices.IndexFunc(resources, a.canGather))].Item
 }
 
+func (r Resource) item() string { return r.Item }
+
 func (a *agent) canGather(r Resource) bool {
 	return len(r.Tools) == 0 || slices.ContainsFunc(r.Tools, func(tool string) bool { return a.Items.count(tool) > 0 })
 }
 
-func (w *World) craft(a *agent, code string) (Result, error) {
+func (w *World) craft(a *agent, code string) (effect, error) {
 	item, err := w.item(code)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	recipe := w.recipes[code]
 	if recipe == nil {
-		return Result{}, fail(ErrNotAllowed, "No recipe makes %s. Choose from the observation's craftable.", code)
+		return nil, fail(ErrNotAllowed, "No recipe makes %s. Choose from the observation's craftable.", code)
 	}
 	if obstacle := a.craftObstacle(recipe); obstacle == ErrFull {
-		return Result{}, a.checkRoom(code, 1)
+		return nil, a.checkRoom(code, 1)
 	} else if obstacle != "" {
-		return Result{}, fail(obstacle, "You cannot craft %s now. It takes %s.", code, recipe.needs())
+		return nil, fail(obstacle, "You cannot craft %s now. It takes %s.", code, recipe.needs())
 	}
-	for _, m := range recipe.Materials {
-		a.Items.add(m.ItemCode, -m.Quantity)
-	}
-	a.Items.add(code, 1)
-	a.countTowardsQuest(a.zone, ObjectiveCraft, code)
-	return done("You craft 1 %s.", item.Name), nil
+	return func() (Result, error) {
+		for _, m := range recipe.Materials {
+			a.Items.add(m.ItemCode, -m.Quantity)
+		}
+		a.Items.add(code, 1)
+		a.countTowardsQuest(a.zone, ObjectiveCraft, code)
+		return done("You craft 1 %s.", item.Name), nil
+	}, nil
 }
 
 // craftObstacle returns why the agent cannot follow the recipe, or "" if it can.

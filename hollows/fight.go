@@ -25,13 +25,15 @@ type fight struct {
 	earlierRules string // the JSON of the combat rules that it began under, unless they are the content's
 }
 
-func (w *World) attack(a *agent, id string) (Result, error) {
+func (w *World) attack(a *agent, id string) (effect, error) {
 	mobs := a.zone.mobs
 	if mob := w.mobs[id]; mob == nil || mob.Zone != a.Zone {
-		return Result{}, fail(misplaced(mob != nil || id == ""), "There is no %.40q to attack here. Mobs here: %s.",
-			cmp.Or(id, "mob"), options(mobs, func(m *mobInfo) string { return m.ID }))
+		return nil, fail(misplaced(mob != nil || id == ""), "There is no %.40q to attack here. Mobs here: %s.",
+			cmp.Or(id, "mob"), options(mobs, (*mobInfo).id))
 	}
-	return w.startFight(a, fight{Mob: id, Encounter: EncounterMob})
+	return func() (Result, error) {
+		return w.startFight(a, fight{Mob: id, Encounter: EncounterMob})
+	}, nil
 }
 
 // defaultMob draws among the zone's mobs of the agent's level or lower, or else
@@ -80,11 +82,11 @@ func the(name string) string {
 
 // A fight's id is its agent's id and count of fights. It says whose fight it
 // was long after the end, and holds nothing of the dice.
-func (a *agent) fightIDPrefix() string { return "c_" + idText(int64(a.ID)) + "_" }
+func (a *agent) fightIDPrefix() string { return "c_" + formatID(a.ID) + "_" }
 
 func (a *agent) hasFought(combatID string) bool {
 	count, own := strings.CutPrefix(combatID, a.fightIDPrefix())
-	return own && number(count) >= 1 && number(count) <= a.Fights
+	return own && parseID(count) >= 1 && parseID(count) <= a.Fights
 }
 
 func (w *World) fightRef(a *agent) FightRef {
@@ -101,21 +103,23 @@ func (w *World) setDeadline(a *agent, at int64) {
 	w.timers.set(&a.roundTimer, roundDue, a.ID, at)
 }
 
-func (w *World) combatAction(a *agent, action *Action) (Result, error) {
+func (w *World) combatAction(a *agent, _ string, action *Action) (effect, error) {
 	switch {
 	case a.Fight != nil && a.Fight.ID == action.CombatID:
 		if now := a.Fight.play.Round(); action.Round != 0 && action.Round != now {
-			return Result{}, fail(ErrStaleRound, "That move was for round %d, and this is round %d. Choose again from the observation.", action.Round, now)
+			return nil, fail(ErrStaleRound, "That move was for round %d, and this is round %d. Choose again from the observation.", action.Round, now)
 		}
-		return w.playRound(a, action.Move, false)
+		return func() (Result, error) { return w.playRound(a, action.Move, false) }, nil
+	case a.Dead && a.hasFought(action.CombatID):
+		return nil, fail(ErrFightOver, "That fight is over. %s", deadMessage)
 	case a.hasFought(action.CombatID):
-		return Result{}, fail(ErrFightOver, "That fight is over. Act on the observation.")
+		return nil, fail(ErrFightOver, "That fight is over. Act on the observation.")
 	case a.Dead:
-		return Result{}, errDead()
+		return nil, errDead()
 	case a.Fight != nil:
-		return Result{}, fail(ErrUnknownFight, "That is not your fight. Yours has combatId %q.", a.Fight.ID)
+		return nil, fail(ErrUnknownFight, "That is not your fight. Yours has combatId %q.", a.Fight.ID)
 	default:
-		return Result{}, fail(ErrUnknownFight, "You are not in a fight. Start one with attack.")
+		return nil, fail(ErrUnknownFight, "You are not in a fight. Start one with attack.")
 	}
 }
 

@@ -4,34 +4,38 @@ import "slices"
 
 // equip puts an item on, in place of any other of its category. More max HP
 // does not heal.
-func (w *World) equip(a *agent, code string) (Result, error) {
+func (w *World) equip(a *agent, code string) (effect, error) {
 	item, err := w.heldItem(a, code)
 	switch {
 	case err != nil:
-		return Result{}, err
+		return nil, err
 	case !item.Category.IsGear():
-		return Result{}, fail(ErrNotAllowed, "%s is a %s. Equip a weapon, armor, a shield or an accessory.", item.Name, item.Category)
+		return nil, fail(ErrNotAllowed, "%s is a %s. Equip a weapon, armor, a shield or an accessory.", item.Name, item.Category)
 	case a.wears(code):
-		return Result{}, fail(ErrNotAllowed, "%s is already equipped.", item.Name)
+		return nil, fail(ErrNotAllowed, "%s is already equipped.", item.Name)
 	case a.Level < item.Level:
-		return Result{}, fail(ErrLowLevel, "%s needs level %d, and you are level %d.", item.Name, item.Level, a.Level)
+		return nil, fail(ErrLowLevel, "%s needs level %d, and you are level %d.", item.Name, item.Level, a.Level)
 	}
-	a.Equipped = slices.DeleteFunc(a.Equipped, func(worn string) bool { return w.items[worn].Category == item.Category })
-	a.Equipped = append(a.Equipped, code)
-	w.refreshSheet(a)
-	return done("You equip %s.", item.Name), nil
+	return func() (Result, error) {
+		a.Equipped = slices.DeleteFunc(a.Equipped, func(worn string) bool { return w.items[worn].Category == item.Category })
+		a.Equipped = append(a.Equipped, code)
+		w.refreshSheet(a)
+		return done("You equip %s.", item.Name), nil
+	}, nil
 }
 
-func (w *World) unequip(a *agent, code string) (Result, error) {
+func (w *World) unequip(a *agent, code string) (effect, error) {
 	item, err := w.item(code)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	i := slices.Index(a.Equipped, code)
 	if i < 0 {
-		return Result{}, fail(ErrNotHeld, "%s is not equipped. Equipped: %s.", item.Name, options(a.Equipped, itself))
+		return nil, fail(ErrNotHeld, "%s is not equipped. Equipped: %s.", item.Name, options(a.Equipped, asString))
 	}
-	a.Equipped = slices.Delete(a.Equipped, i, i+1)
-	w.refreshSheet(a)
-	return done("You unequip %s.", item.Name), nil
+	return func() (Result, error) {
+		a.Equipped = slices.Delete(a.Equipped, i, i+1)
+		w.refreshSheet(a)
+		return done("You unequip %s.", item.Name), nil
+	}, nil
 }

@@ -48,33 +48,37 @@ func (w *World) checkGuildless(a *agent) error {
 	return nil
 }
 
-func (w *World) createGuild(a *agent, name string) (Result, error) {
+func (w *World) createGuild(a *agent, name string) (effect, error) {
 	if err := w.checkGuildless(a); err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	if w.guildNames[strings.ToLower(name)] {
-		return Result{}, fail(ErrNameTaken, "There is already a guild called %q. Choose another name.", name)
+		return nil, fail(ErrNameTaken, "There is already a guild called %q. Choose another name.", name)
 	}
-	w.head.LastGuild++
-	g := &Guild{ID: w.head.LastGuild, Name: name}
-	w.guilds[g.ID] = g
-	w.guildNames[strings.ToLower(name)] = true
-	w.changed.guildCreated(g.ID)
-	return w.seat(a, g, "You found %s."), nil
+	return func() (Result, error) {
+		w.head.LastGuild++
+		g := &Guild{ID: w.head.LastGuild, Name: name}
+		w.guilds[g.ID] = g
+		w.guildNames[strings.ToLower(name)] = true
+		w.changed.guildCreated(g.ID)
+		return w.seat(a, g, "You found %s."), nil
+	}, nil
 }
 
-func (w *World) joinGuild(a *agent, id GuildID) (Result, error) {
+func (w *World) joinGuild(a *agent, id GuildID) (effect, error) {
 	if err := w.checkGuildless(a); err != nil {
-		return Result{}, err
+		return nil, err
 	}
-	switch g := w.guilds[id]; {
+	g := w.guilds[id]
+	switch {
 	case g == nil:
-		return Result{}, fail(ErrNotHere, "There is no guild %d. Choose from joinableGuilds, or use create_guild.", id)
+		return nil, fail(ErrNotHere, "There is no guild %d. Choose from joinableGuilds, or use create_guild.", id)
 	case g.Members >= w.rules.MaxGuildSize:
-		return Result{}, fail(ErrFull, "%s is full. Choose from joinableGuilds, or use create_guild.", g.Name)
-	default:
-		return w.seat(a, g, "You join %s."), nil
+		return nil, fail(ErrFull, "%s is full. Choose from joinableGuilds, or use create_guild.", g.Name)
 	}
+	return func() (Result, error) {
+		return w.seat(a, g, "You join %s."), nil
+	}, nil
 }
 
 func (w *World) seat(a *agent, g *Guild, format string) Result {
@@ -86,13 +90,15 @@ func (w *World) seat(a *agent, g *Guild, format string) Result {
 	return result
 }
 
-func (w *World) leaveGuild(a *agent) (Result, error) {
+func (w *World) leaveGuild(a *agent) (effect, error) {
 	if a.Guild == 0 {
-		return Result{}, fail(ErrNotAllowed, "You are in no guild. Use create_guild or join_guild.")
+		return nil, fail(ErrNotAllowed, "You are in no guild. Use create_guild or join_guild.")
 	}
-	result := done("You leave %s.", w.guilds[a.Guild].Name)
-	w.quitGuild(a)
-	return result, nil
+	return func() (Result, error) {
+		result := done("You leave %s.", w.guilds[a.Guild].Name)
+		w.quitGuild(a)
+		return result, nil
+	}, nil
 }
 
 // quitGuild frees the agent's seat. A guild ends with its last member.

@@ -11,6 +11,7 @@ import (
 type index struct {
 	content  Content
 	rules    *Rules
+	actions  *actionTable
 	engine   *combat.Engine
 	zoneList []*zoneInfo
 	zones    map[string]*zoneInfo
@@ -37,6 +38,8 @@ type mobInfo struct {
 	view    MobView
 }
 
+func (m *mobInfo) id() string { return m.ID }
+
 type questInfo struct {
 	*Quest
 	zone *zoneInfo
@@ -45,7 +48,7 @@ type questInfo struct {
 
 // newIndex indexes a copy of content, or the default content if it is nil.
 func newIndex(content *Content) (*index, error) {
-	x := &index{}
+	x := &index{actions: builtinActions}
 	if content == nil {
 		x.content = DefaultContent()
 	} else {

@@ -3,8 +3,6 @@ package hollows
 import (
 	"fmt"
 	"time"
-
-	"github.com/agentworlds/agentworlds/combat"
 )
 
 // An Input is one change to a world, as a plain value. A start and a list of
@@ -78,6 +76,9 @@ func (w *World) Apply(in Input) (Result, error) {
 	if err := w.checkTime(&in); err != nil {
 		return Result{}, err
 	}
+	if in.Kind != InputAct && in.Kind != InputRequest {
+		in.Action = Action{} // it goes unchecked, so it is not recorded
+	}
 	result, err := w.apply(&in)
 	if err != nil {
 		return Result{}, err
@@ -86,7 +87,7 @@ func (w *World) Apply(in Input) (Result, error) {
 	if in.Kind != InputAdvance {
 		w.idleSince = w.head.Time
 	}
-	w.recorders.Add(in.recordable())
+	w.recorders.Add(in)
 	return result, nil
 }
 
@@ -119,31 +120,15 @@ func (w *World) checkTime(in *Input) error {
 	if in.At.IsZero() {
 		in.At = w.Now()
 	}
-	if !isGameTime(in.At) || in.Kind == InputSetClock && !isGameTime(in.To) {
+	if !isGameTime(in.At) || (in.Kind == InputSetClock || !in.To.IsZero()) && !isGameTime(in.To) {
 		return errTimeRange()
 	}
 	at, passesTime := in.At.UnixMilli(), in.Kind == InputAdvance || in.Kind == InputResume
 	if at < w.head.Time || at > w.head.Time && !passesTime {
 		return fail(ErrWrongTime, "The input is for %v, and the game time is %v.", gameTime(at), w.Now())
 	}
-	if in.At = gameTime(at); in.Kind == InputSetClock {
+	if in.At = gameTime(at); !in.To.IsZero() {
 		in.To = gameTime(in.To.UnixMilli())
 	}
 	return nil
-}
-
-// recordable drops the unread fields of an accepted input that JSON might refuse.
-func (in Input) recordable() Input {
-	if in.Kind != InputSetClock {
-		in.To = time.Time{}
-	}
-	if move := &in.Action.Move; *move != (combat.Move{}) && !isWellFormed(*move) {
-		*move = combat.Move{}
-	}
-	return in
-}
-
-func isWellFormed(move combat.Move) bool {
-	return move.Stance >= combat.Aggressive && move.Stance <= combat.Evasive &&
-		move.Action.Type >= combat.BasicAttack && move.Action.Type <= combat.UseConsumable
 }

@@ -19,20 +19,16 @@ func (w *World) Observe(id AgentID) (Observation, error) {
 		Recap:     a.Recap,
 		Cooldowns: Cooldowns{RestMs: w.until(a.RestAt), GatherMs: w.until(a.GatherAt), ChatMs: w.until(a.ChatAt)},
 
-		AvailableActions: []ActionName{},
-		LearnableSkills:  []string{},
-		Craftable:        []string{},
-		JoinableGuilds:   []Guild{},
+		LearnableSkills: []string{},
+		Craftable:       []string{},
+		JoinableGuilds:  []Guild{},
 	}
 	o.Zone.Gates = w.closedGates(a)
 	o.Zone.NearbyPlayers = w.rosters[a.zone.number].near(a, w.rules.NearbyPlayers)
-	switch {
-	case a.Fight != nil:
-		o.AvailableActions = []ActionName{ActionCombat}
-	case !a.Dead:
+	if !a.Dead && a.Fight == nil {
 		o.LearnableSkills, o.Craftable, o.JoinableGuilds = w.learnable(a), w.craftable(a), w.joinableGuilds(a)
-		o.AvailableActions = w.availableActions(a, &o)
 	}
+	o.AvailableActions = w.availableActions(a)
 	return o, nil
 }
 
@@ -96,26 +92,4 @@ func (w *World) worldView() WorldView {
 		view.WorldBoss = &BossView{Name: w.boss.Name, HP: w.head.BossHP, MaxHP: w.boss.HP, IsAlive: w.head.BossHP > 0}
 	}
 	return view
-}
-
-// availableActions is for a living agent out of a fight. It ignores cooldowns.
-func (w *World) availableActions(a *agent, o *Observation) []ActionName {
-	actions := append(make([]ActionName, 0, 20),
-		ActionMove, ActionAttack, ActionGather, ActionRest, ActionUse, ActionCraft,
-		ActionBuy, ActionSell, ActionEquip, ActionUnequip, ActionClaimQuest, ActionChat)
-	allow := func(action ActionName, applies bool) {
-		if applies {
-			actions = append(actions, action)
-		}
-	}
-	allow(ActionLearnSkill, len(o.LearnableSkills) > 0)
-	allow(ActionTrade, a.Offer == nil && w.rosters[a.zone.number].size > 1)
-	allow(ActionAcceptTrade, len(a.incoming) > 0)
-	allow(ActionRejectTrade, len(a.incoming) > 0)
-	allow(ActionCancelTrade, a.Offer != nil)
-	allow(ActionCreateGuild, a.Guild == 0)
-	allow(ActionJoinGuild, len(o.JoinableGuilds) > 0)
-	allow(ActionLeaveGuild, a.Guild != 0)
-	allow(ActionAttackBoss, w.canAttackBoss(a))
-	return actions
 }

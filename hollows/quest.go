@@ -35,28 +35,30 @@ func (w *World) progress(a *agent, q *questInfo) int {
 	return 0
 }
 
-func (w *World) claimQuest(a *agent, id string) (Result, error) {
+func (w *World) claimQuest(a *agent, id string) (effect, error) {
 	q := w.quests[id]
 	switch {
 	case q == nil:
-		return Result{}, fail(ErrUnknownID, "There is no quest %.40q. Use an id from the observation's quests.", id)
+		return nil, fail(ErrUnknownID, "There is no quest %.40q. Use an id from the observation's quests.", id)
 	case slices.Contains(a.Claimed, id):
-		return Result{}, fail(ErrNotAllowed, "You have already claimed %s.", q.Name)
+		return nil, fail(ErrNotAllowed, "You have already claimed %s.", q.Name)
 	case a.quests[q.zone.number] != q:
-		return Result{}, fail(ErrNotAllowed, "Claim %s before %s.", a.quests[q.zone.number].ID, id)
+		return nil, fail(ErrNotAllowed, "Claim %s before %s.", a.quests[q.zone.number].ID, id)
 	case w.progress(a, q) < q.Objective.Amount:
-		return Result{}, fail(ErrNotAllowed, "%s is not done: %d of %d. %s", q.Name, w.progress(a, q), q.Objective.Amount, q.Description)
+		return nil, fail(ErrNotAllowed, "%s is not done: %d of %d. %s", q.Name, w.progress(a, q), q.Objective.Amount, q.Description)
 	}
-	a.Claimed = append(a.Claimed, id)
-	delete(a.Progress, id)
-	w.refreshQuests(a)
-	a.SkillPoints += q.SkillPoints
-	rewards := Rewards{Loot: []Stack{}}
-	rewards.XP, rewards.Gold = w.pay(a, q.XP, q.Gold)
-	w.levelUp(a)
-	result := done("You complete %s, for %d XP and %d gold.", q.Name, rewards.XP, rewards.Gold)
-	result.data.Rewards = &rewards
-	return result, nil
+	return func() (Result, error) {
+		a.Claimed = append(a.Claimed, id)
+		delete(a.Progress, id)
+		w.refreshQuests(a)
+		a.SkillPoints += q.SkillPoints
+		rewards := Rewards{Loot: []Stack{}}
+		rewards.XP, rewards.Gold = w.pay(a, q.XP, q.Gold)
+		w.levelUp(a)
+		result := done("You complete %s, for %d XP and %d gold.", q.Name, rewards.XP, rewards.Gold)
+		result.data.Rewards = &rewards
+		return result, nil
+	}, nil
 }
 
 func (w *World) questViews(a *agent) []QuestView {

@@ -9,8 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/stretchr/testify/require"
-
 	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/hollows"
 )
@@ -103,57 +101,42 @@ func luckyWorld(tb testing.TB) *hollows.Content {
 	return c
 }
 
-// A turn is one step of random play: time passes, or else an agent acts.
-type turn struct {
-	wait   time.Duration
-	agent  hollows.AgentID
-	action hollows.Action
-}
-
-// A crowd chooses turns for four living agents.
-type crowd struct {
-	dice    *rand.Rand
-	content *hollows.Content
-	agents  []hollows.AgentID
-}
-
-func newCrowd(g *game) *crowd {
-	return &crowd{dice: rand.New(rand.NewPCG(g.cfg.Seed, 0)), content: new(g.Content()), agents: []hollows.AgentID{ann, bob, cat, dan}}
-}
-
-// next returns a turn. It may first replace a dead agent, in every world given.
-func (c *crowd) next(g *game, others ...*game) turn {
-	if c.dice.IntN(12) == 0 {
-		return turn{wait: time.Duration(1+c.dice.IntN(40_000)) * time.Millisecond}
+// randomInput picks an input of any kind. It keeps four agents alive.
+func randomInput(dice *rand.Rand, c *hollows.Content, g *game) hollows.Input {
+	living := slices.DeleteFunc(g.everyone(), func(seen hollows.Observation) bool { return seen.Agent.IsDead })
+	later := g.Now().Add(time.Duration(dice.IntN(40_000)) * time.Millisecond)
+	switch roll := dice.IntN(200); {
+	case len(living) < 4:
+		return hollows.Input{Kind: hollows.InputEnter, Name: fmt.Sprint("Agent ", g.AgentCount()+dice.IntN(2))}
+	case roll < 18:
+		return hollows.Input{Kind: hollows.InputAdvance, At: later}
+	case roll < 22:
+		return pickOne(dice, []hollows.Input{
+			{Kind: hollows.InputResume, At: later},
+			{Kind: hollows.InputSetClock, To: later.Add(-20 * time.Second)},
+			{Kind: hollows.InputReseed, Seed: dice.Uint64()},
+			{Kind: hollows.InputEnter, Name: "Too late", At: later},
+		})
 	}
-	seat := &c.agents[c.dice.IntN(len(c.agents))]
-	if g.agent(*seat).IsDead && c.dice.IntN(3) == 0 {
-		name := fmt.Sprint("Heir of ", *seat)
-		for _, each := range append(others, g) {
-			entered, err := each.Enter(name)
-			require.NoError(g.tb, err)
-			*seat = entered.Agent.ID
+	seen := pickOne(dice, living)
+	if dice.IntN(40) == 0 {
+		seen = pickOne(dice, g.everyone())
+	}
+	in := hollows.Input{Kind: hollows.InputAct, Agent: seen.Agent.ID, Action: randomAction(dice, c, &seen)}
+	if dice.IntN(4) == 0 {
+		in.Kind = hollows.InputRequest
+		if dice.IntN(10) == 0 {
+			in.Veto = &hollows.Error{Code: hollows.ErrNotAllowed, Message: "Not today."}
 		}
 	}
-	seen := g.see(*seat)
-	return turn{agent: *seat, action: randomAction(c.dice, c.content, &seen)}
-}
-
-func (g *game) take(t turn) ([]hollows.Event, error) {
-	if t.wait > 0 {
-		return g.wait(t.wait), nil
-	}
-	result, err := g.Act(t.agent, t.action)
-	return result.Events, err
+	return in
 }
 
 // everyone returns the observation of every agent that has entered.
-func (g *game) everyone() (all []hollows.Observation) {
-	for id := ann; ; id++ {
-		seen, err := g.Observe(id)
-		if err != nil {
-			return all
-		}
-		all = append(all, seen)
+func (g *game) everyone() []hollows.Observation {
+	all := make([]hollows.Observation, g.AgentCount())
+	for i := range all {
+		all[i] = g.see(hollows.AgentID(i + 1))
 	}
+	return all
 }

@@ -19,7 +19,7 @@ func TestAnAgentThatDiedWhileThinkingIsToldHow(t *testing.T) {
 
 	story := []string{"Round 1 timed out. " + played.Round.Resolution(played.MobName).Narrative, "You were killed by the " + played.MobName + "."}
 	assert.Equal(t, &hollows.Recap{CombatID: late.CombatID, Timeouts: 1, Narrative: story, Status: "defeat"}, g.see(ann).Recap)
-	assert.Contains(t, g.refusesAction(ann, late, hollows.ErrFightOver).Message, story[0]+" "+story[1])
+	assert.Contains(t, g.refusesAction(ann, late, hollows.ErrFightOver).Message, story[0]+" "+story[1]+" That fight is over. You are dead, and death is final.")
 	assert.Contains(t, g.refuses(ann, "rest", hollows.ErrDead).Message, story[1])
 }
 

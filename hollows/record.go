@@ -185,10 +185,10 @@ func (w *World) records(set *changeSet) ([]Record, error) {
 		if data.Fight != nil {
 			data.Combat = r.check(data.Fight.play.MarshalJSON())
 		}
-		record(r, agentKey+idText(int64(id)), &data)
+		record(r, agentKey+formatID(id), &data)
 	}
 	for _, id := range slices.Sorted(maps.Keys(set.guilds)) {
-		if key, g := guildKey+idText(int64(id)), w.guilds[id]; g != nil {
+		if key, g := guildKey+formatID(id), w.guilds[id]; g != nil {
 			record(r, key, guildRecord{Name: g.Name})
 		} else {
 			r.records = append(r.records, Record{Key: key})
@@ -198,7 +198,7 @@ func (w *World) records(set *changeSet) ([]Record, error) {
 		record(r, chatKey+zone, w.chat[w.zones[zone].number])
 	}
 	for _, n := range slices.Sorted(maps.Keys(set.seasons)) {
-		record(r, seasonKey+idText(int64(n)), w.seasons[n-1])
+		record(r, seasonKey+formatID(int64(n)), w.seasons[n-1])
 	}
 	return r.records, r.err
 }

@@ -1,29 +1,33 @@
 package hollows
 
-func (w *World) rest(a *agent) (Result, error) {
+func (w *World) rest(a *agent) (effect, error) {
 	if left := w.until(a.RestAt); left > 0 {
-		return Result{}, wait(ErrNotReady, ActionRest, left)
+		return nil, wait(ErrNotReady, ActionRest, left)
 	}
-	a.RestAt = w.after(percent(w.rules.RestSeconds, 100-a.sheet.restCut))
-	return done("You rest, and recover %d HP.", a.heal(percent(a.maxHP(), w.rules.RestPercent))), nil
+	return func() (Result, error) {
+		a.RestAt = w.after(percent(w.rules.RestSeconds, 100-a.sheet.restCut))
+		return done("You rest, and recover %d HP.", a.heal(percent(a.maxHP(), w.rules.RestPercent))), nil
+	}, nil
 }
 
 // use spends a consumable outside a fight.
-func (w *World) use(a *agent, code string) (Result, error) {
+func (w *World) use(a *agent, code string) (effect, error) {
 	item, err := w.heldItem(a, code)
 	switch {
 	case err != nil:
-		return Result{}, err
+		return nil, err
 	case item.Category != Consumable:
-		return Result{}, fail(ErrNotAllowed, "%s is not a consumable. Equip it, craft with it or sell it.", item.Name)
+		return nil, fail(ErrNotAllowed, "%s is not a consumable. Equip it, craft with it or sell it.", item.Name)
 	case item.Heal == 0 && item.Cleanse == 0:
-		return Result{}, fail(ErrNotAllowed, "%s works only in a fight, as a round's consumable.", item.Name)
+		return nil, fail(ErrNotAllowed, "%s works only in a fight, as a round's consumable.", item.Name)
 	}
-	a.Items.add(code, -1)
-	healed, before := a.heal(item.Heal), a.corruption()
-	if item.Cleanse == 0 {
-		return done("You use %s, and recover %d HP.", item.Name, healed), nil
-	}
-	a.Taint = max(0, a.Taint-item.Cleanse*100)
-	return done("You use %s, recover %d HP and shed %d corruption.", item.Name, healed, before-a.corruption()), nil
+	return func() (Result, error) {
+		a.Items.add(code, -1)
+		healed, before := a.heal(item.Heal), a.corruption()
+		if item.Cleanse == 0 {
+			return done("You use %s, and recover %d HP.", item.Name, healed), nil
+		}
+		a.Taint = max(0, a.Taint-item.Cleanse*100)
+		return done("You use %s, recover %d HP and shed %d corruption.", item.Name, healed, before-a.corruption()), nil
+	}, nil
 }

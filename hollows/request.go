@@ -13,10 +13,11 @@ func (w *World) CheckRequest(id AgentID, action Action) error {
 	if err != nil {
 		return err
 	}
-	if err := action.Check(); err != nil {
+	def := w.actions.find(action.Name)
+	if err := def.validate(&action); err != nil {
 		return err
 	}
-	if left := w.CooldownLeft(a.ID); left > 0 && hasCooldown(action.Name) {
+	if left := w.CooldownLeft(a.ID); left > 0 && !def.noCooldown {
 		err := fail(ErrTooEarly, "Too early. You can act again in %d ms.", left.Milliseconds())
 		err.RetryAfter = left
 		return err
@@ -34,8 +35,6 @@ func (w *World) CooldownLeft(id AgentID) time.Duration {
 	return time.Duration(w.until(a.ReadyAt)) * time.Millisecond
 }
 
-func hasCooldown(name ActionName) bool { return name != ActionChat && name != ActionCombat }
-
 func (w *World) request(in *Input) (result Result, err error) {
 	if err := w.CheckRequest(in.Agent, in.Action); err != nil {
 		return Result{}, err
@@ -52,7 +51,7 @@ func (w *World) request(in *Input) (result Result, err error) {
 	} else if err != nil {
 		return Result{}, err
 	}
-	if w.cooldownMs > 0 && hasCooldown(in.Action.Name) {
+	if w.cooldownMs > 0 && !w.actions.find(in.Action.Name).noCooldown {
 		a.ReadyAt = w.head.Time + w.cooldownMs
 		w.changed.agent(a.ID)
 	}

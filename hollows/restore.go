@@ -108,7 +108,7 @@ func (r *restorer) read(rec Record) error {
 		return r.readAgent(rec.Value)
 	case kind == guildKey:
 		g, err := decode[guildRecord](rec.Value)
-		r.guilds[GuildID(number(id))] = &Guild{ID: GuildID(number(id)), Name: g.Name}
+		r.guilds[GuildID(parseID(id))] = &Guild{ID: GuildID(parseID(id)), Name: g.Name}
 		return err
 	case kind == chatKey:
 		return r.readChat(id, rec.Value)

@@ -5,33 +5,37 @@ import (
 	"slices"
 )
 
-func (w *World) buy(a *agent, code string, n int) (Result, error) {
+func (w *World) buy(a *agent, code string, n int) (effect, error) {
 	item := w.items[code]
 	if !slices.Contains(a.zone.Shop, code) {
-		return Result{}, fail(misplaced(item != nil), "No %.40q is sold here. On sale: %s.", code, options(a.zone.Shop, itself))
+		return nil, fail(misplaced(item != nil), "No %.40q is sold here. On sale: %s.", code, options(a.zone.Shop, asString))
 	}
 	cost := int64(item.Price) * int64(n)
 	if err := cmp.Or(a.checkGold(cost), a.checkRoom(code, n)); err != nil {
-		return Result{}, err
+		return nil, err
 	}
-	a.Gold -= int(cost)
-	a.Items.add(code, n)
-	return done("You buy %d %s for %d gold.", n, item.Name, cost), nil
+	return func() (Result, error) {
+		a.Gold -= int(cost)
+		a.Items.add(code, n)
+		return done("You buy %d %s for %d gold.", n, item.Name, cost), nil
+	}, nil
 }
 
-func (w *World) sell(a *agent, code string, n int) (Result, error) {
+func (w *World) sell(a *agent, code string, n int) (effect, error) {
 	item, err := w.item(code)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	if err := a.checkSpare(code, n); err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	pay := int64(percent(item.Price, w.rules.SellPercent)) * int64(n)
 	if pay > int64(MaxGold-a.Gold) {
-		return Result{}, fail(ErrFull, "You cannot carry more than %d gold. Spend some first.", MaxGold)
+		return nil, fail(ErrFull, "You cannot carry more than %d gold. Spend some first.", MaxGold)
 	}
-	a.Items.add(code, -n)
-	a.Gold += int(pay)
-	return done("You sell %d %s for %d gold.", n, item.Name, pay), nil
+	return func() (Result, error) {
+		a.Items.add(code, -n)
+		a.Gold += int(pay)
+		return done("You sell %d %s for %d gold.", n, item.Name, pay), nil
+	}, nil
 }

@@ -2,24 +2,26 @@ package hollows
 
 import "slices"
 
-func (w *World) learnSkill(a *agent, id string) (Result, error) {
+func (w *World) learnSkill(a *agent, id string) (effect, error) {
 	skill := w.skills[id]
 	switch {
 	case skill == nil:
-		return Result{}, fail(ErrUnknownID, "There is no skill %.40q. You can learn: %s.", id, options(w.learnable(a), itself))
+		return nil, fail(ErrUnknownID, "There is no skill %.40q. You can learn: %s.", id, options(w.learnable(a), asString))
 	case a.knows(id):
-		return Result{}, fail(ErrNotAllowed, "You already know %s. You can learn: %s.", skill.Name, options(w.learnable(a), itself))
+		return nil, fail(ErrNotAllowed, "You already know %s. You can learn: %s.", skill.Name, options(w.learnable(a), asString))
 	case a.Level < skill.Level:
-		return Result{}, fail(ErrLowLevel, "%s needs level %d, and you are level %d.", skill.Name, skill.Level, a.Level)
+		return nil, fail(ErrLowLevel, "%s needs level %d, and you are level %d.", skill.Name, skill.Level, a.Level)
 	case !a.qualifiesFor(skill):
-		return Result{}, fail(ErrNotAllowed, "Learn %s before %s.", skill.Requires, id)
+		return nil, fail(ErrNotAllowed, "Learn %s before %s.", skill.Requires, id)
 	case a.SkillPoints == 0:
-		return Result{}, fail(ErrNotAllowed, "You have no skill point. Levels and some quests give them.")
+		return nil, fail(ErrNotAllowed, "You have no skill point. Levels and some quests give them.")
 	}
-	a.SkillPoints--
-	a.Skills = append(a.Skills, id)
-	w.refreshSheet(a)
-	return done("You learn %s.", skill.Name), nil
+	return func() (Result, error) {
+		a.SkillPoints--
+		a.Skills = append(a.Skills, id)
+		w.refreshSheet(a)
+		return done("You learn %s.", skill.Name), nil
+	}, nil
 }
 
 func (a *agent) knows(skill string) bool { return slices.Contains(a.Skills, skill) }

@@ -73,7 +73,7 @@ func (e SeasonEnded) String() string {
 // describe returns the action's name and the arguments that it was given.
 func (a Action) describe() string {
 	words, p := []string{quoteUnlessID(string(a.Name))}, &a.Params
-	if target := a.target(); target != "" {
+	if target := builtinActions.find(a.Name).target(&a); target != "" {
 		words = append(words, quoteUnlessID(target))
 	}
 	if p.Quantity != 0 {

@@ -5,36 +5,39 @@ import (
 	"slices"
 )
 
-func (w *World) offer(a *agent, p *Params) (Result, error) {
+func (w *World) offer(a *agent, _ string, action *Action) (effect, error) {
+	p := &action.Params
 	offered, offerErr := w.mergeStacks(p.OfferItems)
 	requested, requestErr := w.mergeStacks(p.RequestItems)
 	if err := cmp.Or(offerErr, requestErr); err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	to, err := w.agent(p.TargetAgentID)
 	switch {
 	case to == a:
-		return Result{}, fail(ErrNotHere, "Agent %d is you. Trade with one of nearbyPlayers.", a.ID)
+		return nil, fail(ErrNotHere, "Agent %d is you. Trade with one of nearbyPlayers.", a.ID)
 	case err != nil || to.Dead || to.zone != a.zone:
-		return Result{}, fail(ErrNotHere, "Agent %d is not near you. Trade with one of nearbyPlayers.", p.TargetAgentID)
+		return nil, fail(ErrNotHere, "Agent %d is not near you. Trade with one of nearbyPlayers.", p.TargetAgentID)
 	case a.Offer != nil:
-		return Result{}, fail(ErrFull, "Your offer %d is still pending. Use cancel_trade first.", a.Offer.ID)
+		return nil, fail(ErrFull, "Your offer %d is still pending. Use cancel_trade first.", a.Offer.ID)
 	case len(to.incoming) >= w.rules.MaxIncomingTrades:
-		return Result{}, fail(ErrFull, "%s has too many offers waiting. Try again later.", to.Name)
+		return nil, fail(ErrFull, "%s has too many offers waiting. Try again later.", to.Name)
 	}
 	if err := a.checkCanGive(offered, p.OfferGold); err != nil {
-		return Result{}, err
+		return nil, err
 	}
-	w.head.LastTrade++
-	a.Offer = &Trade{
-		ID: w.head.LastTrade, From: a.ref(), To: to.ref(), ExpiresAt: w.after(w.rules.TradeSeconds),
-		OfferItems: offered, OfferGold: p.OfferGold, RequestItems: requested, RequestGold: p.RequestGold,
-	}
-	w.linkOffer(a)
-	w.emit(TradeOffered{eventHeader: w.eventHeader(EventTradeOffered), Trade: a.Offer.clone()})
-	result := done("You send offer %d to %s.", a.Offer.ID, to.Name)
-	result.data.TradeID = a.Offer.ID
-	return result, nil
+	return func() (Result, error) {
+		w.head.LastTrade++
+		a.Offer = &Trade{
+			ID: w.head.LastTrade, From: a.ref(), To: to.ref(), ExpiresAt: w.after(w.rules.TradeSeconds),
+			OfferItems: offered, OfferGold: p.OfferGold, RequestItems: requested, RequestGold: p.RequestGold,
+		}
+		w.linkOffer(a)
+		w.emit(TradeOffered{eventHeader: w.eventHeader(EventTradeOffered), Trade: a.Offer.clone()})
+		result := done("You send offer %d to %s.", a.Offer.ID, to.Name)
+		result.data.TradeID = a.Offer.ID
+		return result, nil
+	}, nil
 }
 
 // mergeStacks returns one stack for each item named, so that a code given
@@ -91,6 +94,29 @@ func (w *World) cancelOffers(a *agent) {
 	}
 }
 
+func (t *Trade) id() string { return formatID(t.ID) }
+
+func (*World) ownOffer(a *agent) string {
+	if a.Offer == nil {
+		return ""
+	}
+	return a.Offer.id()
+}
+
+func (*World) onlyIncomingOffer(a *agent) string {
+	if len(a.incoming) != 1 {
+		return ""
+	}
+	return a.incoming[0].id()
+}
+
+func (w *World) defaultOfferToAccept(a *agent) string {
+	if a.OfferWithdrawn {
+		return "" // the pending offer may not be the one that the agent saw
+	}
+	return w.onlyIncomingOffer(a)
+}
+
 func (a *agent) incomingOffer(id TradeID) (*Trade, error) {
 	if i := slices.IndexFunc(a.incoming, func(t *Trade) bool { return t.ID == id }); i >= 0 {
 		return a.incoming[i], nil
@@ -100,56 +126,62 @@ func (a *agent) incomingOffer(id TradeID) (*Trade, error) {
 		warning = "An offer to you has been withdrawn or has expired, so read the observation's trades again. "
 	}
 	return nil, fail(ErrWhichTrade, "%sName an offer made to you in params.tradeId. Pending: %s.", warning,
-		options(a.incoming, func(t *Trade) string { return idText(int64(t.ID)) }))
+		options(a.incoming, (*Trade).id))
 }
 
-func (w *World) acceptOffer(a *agent, id TradeID) (Result, error) {
+func (w *World) acceptOffer(a *agent, id TradeID) (effect, error) {
 	t, err := a.incomingOffer(id)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	from := w.agents[t.From.ID-1]
 	switch {
 	case from.zone != a.zone:
-		return Result{}, fail(ErrNotHere, "%s is now at %s. You must be in one zone to trade.", from.Name, from.Zone)
+		return nil, fail(ErrNotHere, "%s is now at %s. You must be in one zone to trade.", from.Name, from.Zone)
 	case from.Fight != nil:
-		return Result{}, fail(ErrNotAllowed, "%s is in a fight. Accept when it ends.", from.Name)
+		return nil, fail(ErrNotAllowed, "%s is in a fight. Accept when it ends.", from.Name)
 	case from.checkCanGive(t.OfferItems, t.OfferGold) != nil:
-		return Result{}, fail(ErrNotHeld, "%s can no longer give what was offered. Use reject_trade.", from.Name)
+		return nil, fail(ErrNotHeld, "%s can no longer give what was offered. Use reject_trade.", from.Name)
 	}
 	if err := a.checkCanGive(t.RequestItems, t.RequestGold); err != nil {
-		return Result{}, err
+		return nil, err
 	}
 	if !a.hasRoom(t.OfferItems, t.OfferGold) || !from.hasRoom(t.RequestItems, t.RequestGold) {
-		return Result{}, fail(ErrFull, "One of you cannot carry that much. Ask for a smaller trade.")
+		return nil, fail(ErrFull, "One of you cannot carry that much. Ask for a smaller trade.")
 	}
-	from.give(a, t.OfferItems, t.OfferGold)
-	a.give(from, t.RequestItems, t.RequestGold)
-	w.closeOffer(t, TradeAccepted)
-	result := done("You trade with %s.", from.Name)
-	result.data.TradeID = t.ID
-	return result, nil
+	return func() (Result, error) {
+		from.give(a, t.OfferItems, t.OfferGold)
+		a.give(from, t.RequestItems, t.RequestGold)
+		w.closeOffer(t, TradeAccepted)
+		result := done("You trade with %s.", from.Name)
+		result.data.TradeID = t.ID
+		return result, nil
+	}, nil
 }
 
-func (w *World) rejectOffer(a *agent, id TradeID) (Result, error) {
+func (w *World) rejectOffer(a *agent, id TradeID) (effect, error) {
 	t, err := a.incomingOffer(id)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
-	w.closeOffer(t, TradeRejected)
-	return done("You reject offer %d from %s.", t.ID, t.From.Name), nil
+	return func() (Result, error) {
+		w.closeOffer(t, TradeRejected)
+		return done("You reject offer %d from %s.", t.ID, t.From.Name), nil
+	}, nil
 }
 
-func (w *World) cancelOffer(a *agent, id TradeID) (Result, error) {
+func (w *World) cancelOffer(a *agent, id TradeID) (effect, error) {
 	t := a.Offer
 	switch {
 	case t == nil:
-		return Result{}, fail(ErrWhichTrade, "You have no pending offer. Make one with trade.")
+		return nil, fail(ErrWhichTrade, "You have no pending offer. Make one with trade.")
 	case id != t.ID:
-		return Result{}, fail(ErrWhichTrade, "Your pending offer is %d.", t.ID)
+		return nil, fail(ErrWhichTrade, "Your pending offer is %d.", t.ID)
 	}
-	w.closeOffer(t, TradeCancelled)
-	return done("You cancel offer %d.", t.ID), nil
+	return func() (Result, error) {
+		w.closeOffer(t, TradeCancelled)
+		return done("You cancel offer %d.", t.ID), nil
+	}, nil
 }
 
 func (a *agent) checkCanGive(items []Stack, gold int) error {

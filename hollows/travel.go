@@ -2,18 +2,21 @@ package hollows
 
 import "slices"
 
-func (w *World) move(a *agent, id string) (Result, error) {
+func (w *World) move(a *agent, id string) (effect, error) {
 	to := w.zones[id]
 	switch {
 	case !slices.Contains(a.zone.Links, id):
-		return Result{}, fail(misplaced(to != nil), "No way leads from here to %.40q. You can move to: %s.", id, options(a.zone.Links, itself))
+		return nil, fail(misplaced(to != nil), "No way leads from here to %.40q. You can move to: %s.", id, options(a.zone.Links, asString))
 	case a.Level < to.Level:
-		return Result{}, fail(ErrLowLevel, "%s needs level %d, and you are level %d.", to.Name, to.Level, a.Level)
-	case a.facesGateBoss(to):
-		return w.startFight(a, fight{Mob: to.GateBoss, Encounter: EncounterGateBoss, Gate: id})
+		return nil, fail(ErrLowLevel, "%s needs level %d, and you are level %d.", to.Name, to.Level, a.Level)
 	}
-	w.arrive(a, to)
-	return done("You arrive at %s.", to.Name), nil
+	return func() (Result, error) {
+		if a.facesGateBoss(to) {
+			return w.startFight(a, fight{Mob: to.GateBoss, Encounter: EncounterGateBoss, Gate: id})
+		}
+		w.arrive(a, to)
+		return done("You arrive at %s.", to.Name), nil
+	}, nil
 }
 
 func (a *agent) facesGateBoss(z *zoneInfo) bool {

@@ -2,7 +2,8 @@ package hollows_test
 
 import (
 	"cmp"
-	"fmt"
+	"io"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
@@ -12,40 +13,80 @@ import (
 
 	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/internal/worldtest"
 )
 
-func TestRandomPlayKeepsTheBooks(t *testing.T) {
+func TestConformance(t *testing.T) {
 	happened := map[string]bool{}
-	for seed, content := range []*hollows.Content{luckyWorld(t), luckyWorld(t), luckyWorld(t), nil} {
-		g := newGameWith(t, hollows.Config{Content: content, Seed: uint64(seed)})
-		players := newCrowd(g)
-		books := &ledger{content: players.content, accounts: map[hollows.AgentID]bag{}}
-		for step := range 1500 {
-			next := players.next(g)
-			before := &game{World: g.Clone(), tb: t}
-			events, err := g.take(next)
-			if err != nil {
-				require.Equal(t, before.saved(), g.saved(), "seed %d, step %d: %+v", seed, step, next)
-				continue
-			}
-			books.enterAction(next, before)
-			happened[string(next.action.Name)] = true
-			for _, event := range events {
-				books.enterEvent(t, event)
-				happened[fmt.Sprintf("%T", event)] = true
-			}
-			for _, seen := range g.everyone() {
-				checkBounds(t, &seen, &players.content.Rules)
-				require.Empty(t, nilList(reflect.ValueOf(seen)))
-				require.Equal(t, books.balance(seen.Agent.ID), holdings(&seen), "seed %d, step %d: %+v", seed, step, next)
-			}
-		}
-	}
+	t.Run("small world", func(t *testing.T) { conformance(t, luckyWorld(t), happened).Run(t, 4, 1500) })
+	t.Run("default world", func(t *testing.T) { conformance(t, new(hollows.DefaultContent()), happened).Run(t, 1, 1000) })
 	for _, text := range everyAction {
 		assert.Contains(t, happened, string(command(t, text).Name))
 	}
-	for _, event := range []string{"Killed", "Fled", "Died", "LevelledUp", "BossSlain", "BossReturned", "SeasonEnded"} {
-		assert.Contains(t, happened, "hollows."+event)
+	for _, kind := range []string{"killed", "fled", "died", "levelled_up", "refused", "boss_slain", "boss_returned", "season_ended"} {
+		assert.Contains(t, happened, kind)
+	}
+}
+
+// conformance returns the subject for some content. It notes in happened each
+// action that is carried out, and each kind of event.
+func conformance(t *testing.T, content *hollows.Content, happened map[string]bool) worldtest.Subject[*hollows.World, hollows.Input, hollows.Result, hollows.Event] {
+	var (
+		cfg   = hollows.Config{Content: content}
+		books *ledger
+		store recordStore
+		steps int
+	)
+	return worldtest.Subject[*hollows.World, hollows.Input, hollows.Result, hollows.Event]{
+		New: func(seed uint64) (*hollows.World, error) {
+			books, store = &ledger{content: content, accounts: map[hollows.AgentID]bag{}}, recordStore{}
+			return hollows.New(hollows.Config{Content: content, Seed: seed})
+		},
+		RandomInput: func(world *hollows.World, dice *rand.Rand) hollows.Input {
+			before := &game{World: world, tb: t}
+			in := randomInput(dice, content, before)
+			// The ledger learns from a clone what the input is about to do.
+			result, err := world.Clone().Apply(in)
+			if err == nil && result.Refusal == nil {
+				books.enterAction(in, before)
+				happened[string(in.Action.Name)] = true
+			}
+			for _, event := range result.Events {
+				books.enterEvent(t, event)
+				happened[string(event.Kind())] = true
+			}
+			return in
+		},
+		Events:      func(result hollows.Result) []hollows.Event { return result.Events },
+		DecodeEvent: hollows.UnmarshalEvent,
+		Restore:     func(from io.Reader) (*hollows.World, error) { return hollows.Restore(cfg, from) },
+		Record:      func(world *hollows.World, to io.Writer) (io.Closer, error) { return world.Record(to) },
+		Replay: func(from io.Reader) (*hollows.World, error) {
+			replay, err := hollows.NewReplay(from)
+			if err == nil {
+				err = replay.Run()
+			}
+			if err != nil {
+				return nil, err
+			}
+			return replay.World(), nil
+		},
+		Check: func(t *testing.T, world *hollows.World) {
+			g := &game{World: world, tb: t, cfg: cfg}
+			everyone := g.everyone()
+			for _, seen := range everyone {
+				checkBounds(t, &seen, &content.Rules)
+				require.Empty(t, nilList(reflect.ValueOf(seen)))
+				require.Equal(t, books.balance(seen.Agent.ID), holdings(&seen))
+			}
+			store.apply(g)
+			if steps++; steps%25 == 0 {
+				stored := store.load(g)
+				require.Equal(t, g.saved(), stored.saved())
+				require.Equal(t, everyone, stored.everyone())
+				require.Equal(t, g.ranking(0), stored.ranking(0))
+			}
+		},
 	}
 }
 
@@ -115,14 +156,14 @@ func entryWhere[T any](entries []T, match func(T) bool) T {
 	return entries[slices.IndexFunc(entries, match)]
 }
 
-func (l *ledger) enterAction(t turn, before *game) {
-	id, target := t.agent, t.action.Target
+func (l *ledger) enterAction(in hollows.Input, before *game) {
+	id, target := in.Agent, in.Action.Target
 	one := hollows.Stack{ItemCode: target, Quantity: 1}
-	some := hollows.Stack{ItemCode: target, Quantity: max(1, t.action.Params.Quantity)}
+	some := hollows.Stack{ItemCode: target, Quantity: max(1, in.Action.Params.Quantity)}
 	price := func() int {
 		return entryWhere(l.content.Items, func(i hollows.Item) bool { return i.Code == target }).Price
 	}
-	switch t.action.Name {
+	switch in.Action.Name {
 	case hollows.ActionBuy:
 		l.post(id, 1, -price()*some.Quantity, some)
 	case hollows.ActionSell:
@@ -186,33 +227,4 @@ func (s recordStore) load(g *game) *game {
 	require.NoError(g.tb, err)
 	require.Empty(g.tb, world.Advance(g.Now()))
 	return &game{World: world, tb: g.tb}
-}
-
-func TestCopiesOfAWorldPlayOnIdentically(t *testing.T) {
-	for seed := range uint64(3) {
-		g := newGameWith(t, hollows.Config{Content: luckyWorld(t), Seed: 10 + seed})
-		players, store := newCrowd(g), recordStore{}
-		store.apply(g)
-		for range 60 {
-			restored := &game{tb: t, cfg: g.cfg}
-			restored.restore(g.saved())
-			copies := []*game{{World: g.Clone(), tb: t}, restored, store.load(g)}
-			for range 20 {
-				next := players.next(g, copies...)
-				events, err := g.take(next)
-				store.apply(g)
-				for i, other := range copies {
-					otherEvents, otherErr := other.take(next)
-					require.Equal(t, err, otherErr, "copy %d", i)
-					require.Equal(t, events, otherEvents, "copy %d", i)
-				}
-			}
-			save, seen, ranking := g.saved(), g.everyone(), g.ranking(0)
-			for i, other := range copies {
-				require.Equal(t, save, other.saved(), "copy %d", i)
-				require.Equal(t, seen, other.everyone(), "copy %d", i)
-				require.Equal(t, ranking, other.ranking(0), "copy %d", i)
-			}
-		}
-	}
 }
