@@ -49,10 +49,29 @@ func BenchmarkTools(b *testing.B) {
 	})
 }
 
-// BenchmarkRecording plays three games in turns: plain, recorded and kept in a file.
-// In a round an agent queues a MOVE and reads its status by tool calls, and one
-// step passes. It reports the throughput of the last two as a share of the first.
+// BenchmarkRecording reports the throughput of a recorded game, and of one that is
+// kept in a file, as a share of a plain game's. In a round, an agent queues a MOVE,
+// one step passes, and the agent's status is read.
 func BenchmarkRecording(b *testing.B) {
+	b.Run("by tools", func(b *testing.B) {
+		compareGames(b, func(r rig) {
+			r.queue("MOVE", `{"x":0.5,"y":0.5,"z":70}`)
+			r.pass(agentcmd.Frame)
+			r.call("get_agent_status", `{"agent_id":1,"since":1000000000}`)
+		})
+	})
+	b.Run("from Go", func(b *testing.B) {
+		compareGames(b, func(r rig) {
+			_, actErr := r.Act(1, agentcmd.Move{To: agentcmd.Vec{X: 0.5, Y: 0.5, Z: 70}})
+			r.pass(agentcmd.Frame)
+			_, err := r.Observe(1)
+			require.NoError(b, errors.Join(actErr, err))
+		})
+	})
+}
+
+// compareGames plays the three games in turns, and compares their median times.
+func compareGames(b *testing.B, round func(rig)) {
 	plain, recorded := newRig(b, simpleminer.Config{}), newRig(b, simpleminer.Config{Record: io.Discard})
 	game, err := simpleminer.Open(b.Context(), filepath.Join(b.TempDir(), "world.json"), simpleminer.Config{})
 	require.NoError(b, err)
@@ -63,11 +82,7 @@ func BenchmarkRecording(b *testing.B) {
 	for b.Loop() {
 		for i, r := range []rig{plain, recorded, durable} {
 			began := time.Now()
-			for range 20 {
-				r.queue("MOVE", `{"x":0.5,"y":0.5,"z":70}`)
-				r.pass(agentcmd.Frame)
-				r.call("get_agent_status", `{"agent_id":1,"since":1000000000}`)
-			}
+			round(r)
 			rounds[i] = append(rounds[i], time.Since(began))
 		}
 	}

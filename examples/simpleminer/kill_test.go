@@ -16,28 +16,36 @@ import (
 	"github.com/agentworlds/agentworlds/internal/testenv"
 )
 
-// testKilling kills the program 30 times, while a client spawns one agent after
-// another. After each restart the client repeats its last acknowledged request and
-// the one in flight. Agent n must always be the one from request n.
+// testKilling kills the program 40 times while a client spawns one agent after
+// another, and every fourth time while it is opening the file. After each restart
+// the client repeats its last acknowledged request and the one in flight. Agent n
+// must always be the one from request n.
 func testKilling(t *testing.T, program testenv.Program) {
 	dir := t.TempDir()
 	file := filepath.Join(dir, "world.json")
 	random := rand.New(rand.NewPCG(1, 2))
 	var acknowledged []string
-	for range 30 {
+	for round := range 40 {
 		s := startMCP(t, program, "-world", file, "-speed", "100")
 		first := max(1, len(acknowledged))
+		killWithin := func(d time.Duration) {
+			time.AfterFunc(time.Duration(random.Int64N(int64(d))), func() { _ = s.cmd.Process.Kill() })
+		}
+		whileOpening := round%4 == 3
+		if whileOpening {
+			killWithin(10 * time.Millisecond)
+		}
 		for n := first; ; n++ {
 			name := fmt.Sprint(strings.Repeat("x", 50), n)
 			text, ok := s.spawnOnce(name)
 			if !ok {
-				require.Greater(t, n, first, "the program did not answer")
+				require.True(t, whileOpening || n > first, "the program did not answer")
 				break
 			}
 			require.Contains(t, text, fmt.Sprintf(`{"agent_id":%d,"name":%q`, n, name))
 			acknowledged = append(acknowledged[:n-1], name)
 			if n == first {
-				time.AfterFunc(time.Duration(random.Int64N(int64(30*time.Millisecond))), func() { _ = s.cmd.Process.Kill() })
+				killWithin(30 * time.Millisecond)
 			}
 		}
 		require.Error(t, s.cmd.Wait())

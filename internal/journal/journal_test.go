@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -86,6 +87,8 @@ func TestACommitIsWholeWhereverTheFileIsCut(t *testing.T) {
 
 	_, _, err := Recover(contents[:first-3], replay)
 	require.ErrorContains(t, err, "it is a recording")
+	_, _, err = Recover(bytes.Replace(contents, []byte("[2]"), []byte("[2],"), 1), replay)
+	require.ErrorContains(t, err, "line 11 is damaged")
 	require.NoError(t, file.Close(c.Save))
 	assert.Equal(t, "30\n", string(read(t, file)))
 }

@@ -21,11 +21,16 @@ func Recover(contents []byte, replay func(io.Reader) (recording.Saver, error)) (
 	if header.Format != recording.Format {
 		return contents, nil, nil
 	}
-	committed, offset := 0, 0
+	committed, offset, number := 0, 0, 0
 	for line := range bytes.Lines(contents) {
-		offset += len(line)
+		offset, number = offset+len(line), number+1
 		var commit recording.CommitLine
-		if bytes.HasPrefix(line, []byte(`{"commit":`)) && json.Unmarshal(line, &commit) == nil {
+		err := json.Unmarshal(line, &commit)
+		// A crash can cut short only the last line. Any other may have been a commit.
+		if err != nil && bytes.HasSuffix(line, []byte("\n")) && len(bytes.TrimSpace(line)) > 0 {
+			return nil, nil, fmt.Errorf("line %d is damaged: %w", number, err)
+		}
+		if err == nil && commit.Commit != nil {
 			committed, notes = offset, append(notes, commit.Commit...)
 		}
 	}
