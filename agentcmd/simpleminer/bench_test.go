@@ -20,10 +20,10 @@ import (
 func BenchmarkTools(b *testing.B) {
 	game, err := simpleminer.New(simpleminer.Config{World: voxel.Config{Seed: 1}})
 	require.NoError(b, err)
-	r := rig{game, b, b.Context()}
+	r := testGame{game, b, b.Context()}
 	r.call("spawn_agent", `{"name":"Ada","x":0,"y":0,"z":70}`)
 	r.queue("GOTO", `{"x":0.5,"y":0.5,"z":30,"dig":true}`)
-	r.pass(6000 * agentcmd.Frame)
+	r.advance(6000 * agentcmd.Frame)
 
 	for _, c := range []struct{ name, tool, input string }{
 		{"vision", "get_nearby_blocks", `{"agent_id":1,"radius":20}`},
@@ -54,16 +54,16 @@ func BenchmarkTools(b *testing.B) {
 // one step passes, and the agent's status is read.
 func BenchmarkRecording(b *testing.B) {
 	b.Run("by tools", func(b *testing.B) {
-		compareGames(b, func(r rig) {
+		compareGames(b, func(r testGame) {
 			r.queue("MOVE", `{"x":0.5,"y":0.5,"z":70}`)
-			r.pass(agentcmd.Frame)
+			r.advance(agentcmd.Frame)
 			r.call("get_agent_status", `{"agent_id":1,"since":1000000000}`)
 		})
 	})
 	b.Run("from Go", func(b *testing.B) {
-		compareGames(b, func(r rig) {
+		compareGames(b, func(r testGame) {
 			_, actErr := r.Act(1, agentcmd.Move{To: agentcmd.Vec{X: 0.5, Y: 0.5, Z: 70}})
-			r.pass(agentcmd.Frame)
+			r.advance(agentcmd.Frame)
 			_, err := r.Observe(1)
 			require.NoError(b, errors.Join(actErr, err))
 		})
@@ -71,16 +71,16 @@ func BenchmarkRecording(b *testing.B) {
 }
 
 // compareGames plays the three games in turns, and compares their median times.
-func compareGames(b *testing.B, round func(rig)) {
-	plain, recorded := newRig(b, simpleminer.Config{}), newRig(b, simpleminer.Config{Record: io.Discard})
+func compareGames(b *testing.B, round func(testGame)) {
+	plain, recorded := newTestGame(b, simpleminer.Config{}), newTestGame(b, simpleminer.Config{Record: io.Discard})
 	game, err := simpleminer.Open(b.Context(), filepath.Join(b.TempDir(), "world.json"), simpleminer.Config{})
 	require.NoError(b, err)
-	durable := rig{game, b, b.Context()}
+	durable := testGame{game, b, b.Context()}
 	durable.call("spawn_agent", `{"name":"Ada","x":0,"y":0,"z":70}`)
 
 	var rounds [3][]time.Duration
 	for b.Loop() {
-		for i, r := range []rig{plain, recorded, durable} {
+		for i, r := range []testGame{plain, recorded, durable} {
 			began := time.Now()
 			round(r)
 			rounds[i] = append(rounds[i], time.Since(began))

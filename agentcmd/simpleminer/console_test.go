@@ -20,7 +20,7 @@ import (
 func transcript(t *testing.T, script string) string {
 	var out strings.Builder
 	synctest.Test(t, func(t *testing.T) {
-		r := newRig(t, withShout())
+		r := newTestGame(t, withShout())
 		defer r.run()()
 		require.NoError(t, r.Console(t.Context(), strings.NewReader(script), &out))
 	})
@@ -46,7 +46,7 @@ agent 2: command 1, MOVE: COMPLETED
 agent 2: command 2, GOTO: COMPLETED, dropped Dirt
 {"blocks":[
   {"block_coords":{"x":104,"y":99,"z":59},"block_id":6,"block_name":"Stone"}],"count":1,`), out)
-	assert.Contains(t, out, "agent 2: command 3, PLACE: FAILED: Block position out of range", "it outlasts its input")
+	assert.Contains(t, out, "agent 2: command 3, PLACE: FAILED: Block position out of range", "the console waits for its commands after the input ends")
 }
 
 func TestAScriptAsPeopleSaveIt(t *testing.T) {
@@ -91,7 +91,7 @@ func TestConsoleErrorsSayWhatToDo(t *testing.T) {
 
 func TestHelpAndTextCoverAHostsCommand(t *testing.T) {
 	help := transcript(t, "/help")
-	for _, spec := range newRig(t, simpleminer.Config{}).Tools().Specs() {
+	for _, spec := range newTestGame(t, simpleminer.Config{}).Tools().Specs() {
 		assert.Contains(t, help, strings.Replace(spec.Name, "simpleminer_", "/", 1))
 	}
 	assert.Contains(t, help, "SHOUT <words> [times]")
@@ -102,7 +102,7 @@ func TestHelpAndTextCoverAHostsCommand(t *testing.T) {
 
 func TestConsoleEnds(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r := newRig(t, simpleminer.Config{})
+		r := newTestGame(t, simpleminer.Config{})
 		broken := errors.New("broken")
 		in := io.MultiReader(strings.NewReader("/despawn_agent 1"), iotest.ErrReader(broken))
 		assert.ErrorIs(t, r.Console(t.Context(), in, io.Discard), broken)
@@ -111,7 +111,7 @@ func TestConsoleEnds(t *testing.T) {
 		silent, closed := io.Pipe()
 		defer closed.Close()
 		time.AfterFunc(time.Second, r.run())
-		assert.NoError(t, r.Console(t.Context(), silent, io.Discard), "with the game")
+		assert.NoError(t, r.Console(t.Context(), silent, io.Discard), "it ends when the game stops")
 	})
 }
 
@@ -124,7 +124,7 @@ func FuzzConsole(f *testing.F) {
 			ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 			defer cancel()
 			var out strings.Builder
-			require.NoError(t, newRig(t, withShout()).Console(ctx, strings.NewReader(input), &out))
+			require.NoError(t, newTestGame(t, withShout()).Console(ctx, strings.NewReader(input), &out))
 			assert.NotContains(t, out.String(), "the tool panicked")
 			assert.NotContains(t, out.String(), "\x1b")
 		})

@@ -28,7 +28,7 @@ func TestConfig(t *testing.T) {
 	}
 	seeds := map[uint64]bool{}
 	for range 2 {
-		r := newRig(t, simpleminer.Config{})
+		r := newTestGame(t, simpleminer.Config{})
 		r.View(func(w *voxel.World) { assert.Equal(t, w.Seed(), r.Seed()) })
 		seeds[r.Seed()] = true
 	}
@@ -38,7 +38,7 @@ func TestConfig(t *testing.T) {
 func TestRunKeepsTimeAtItsSpeed(t *testing.T) {
 	for _, speed := range []float64{0.5, 1, 20} {
 		synctest.Test(t, func(t *testing.T) {
-			r := newRig(t, simpleminer.Config{Speed: speed})
+			r := newTestGame(t, simpleminer.Config{Speed: speed})
 			stop := r.run()
 			time.Sleep(10 * time.Second)
 			assert.ErrorContains(t, r.Run(t.Context()), "call Run once")
@@ -52,7 +52,7 @@ func TestRunKeepsTimeAtItsSpeed(t *testing.T) {
 func TestRunSkipsALongStall(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		stall := agentcmd.Define[Stall]("STALL", "Hold up the game.")
-		r := newRig(t, simpleminer.Config{World: voxel.Config{Agents: agentcmd.Config{Commands: []agentcmd.CommandType{stall}}}})
+		r := newTestGame(t, simpleminer.Config{World: voxel.Config{Agents: agentcmd.Config{Commands: []agentcmd.CommandType{stall}}}})
 		r.queue("STALL", `{}`)
 		stop := r.run()
 		time.Sleep(10 * time.Second)
@@ -70,9 +70,9 @@ func (Stall) Step(*agentcmd.Turn) agentcmd.Status {
 }
 
 func TestAdvanceCarriesWhatIsLeftOver(t *testing.T) {
-	r := newRig(t, simpleminer.Config{})
+	r := newTestGame(t, simpleminer.Config{})
 	for range 1010 {
-		r.pass(time.Millisecond)
+		r.advance(time.Millisecond)
 	}
 	assert.Equal(t, 60*agentcmd.Frame, r.now())
 	assert.ErrorIs(t, r.Advance(t.Context(), -1), agentcmd.ErrBadInput)
@@ -83,7 +83,7 @@ func TestAdvanceCarriesWhatIsLeftOver(t *testing.T) {
 
 func TestStatusWaitsForTheQueue(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r := newRig(t, simpleminer.Config{})
+		r := newTestGame(t, simpleminer.Config{})
 		stop := r.run()
 		await := func(seconds float64) (string, error) {
 			began := time.Now()
@@ -106,7 +106,7 @@ func TestStatusWaitsForTheQueue(t *testing.T) {
 }
 
 func TestAStoppedGameCanOnlyBeRead(t *testing.T) {
-	r := newRig(t, simpleminer.Config{})
+	r := newTestGame(t, simpleminer.Config{})
 	events := r.Subscribe(t.Context())
 	r.run()()
 	_, open := <-events
@@ -119,9 +119,9 @@ func TestAStoppedGameCanOnlyBeRead(t *testing.T) {
 }
 
 func TestARestoredGamePlaysOn(t *testing.T) {
-	r := newRig(t, simpleminer.Config{})
+	r := newTestGame(t, simpleminer.Config{})
 	r.queue("GOTO", `{"x":4,"y":0,"z":58,"dig":true}`)
-	r.pass(100 * agentcmd.Frame)
+	r.advance(100 * agentcmd.Frame)
 	var saved bytes.Buffer
 	require.NoError(t, r.Save(&saved))
 	game, err := simpleminer.Restore(simpleminer.Config{}, &saved)
@@ -137,7 +137,7 @@ func TestARestoredGamePlaysOn(t *testing.T) {
 }
 
 func TestEvents(t *testing.T) {
-	r := newRig(t, simpleminer.Config{EventBuffer: 4})
+	r := newTestGame(t, simpleminer.Config{EventBuffer: 4})
 	events := r.Subscribe(t.Context())
 	id, err := r.Spawn("Bob", agentcmd.Vec{Z: 65})
 	require.NoError(t, err)
@@ -147,7 +147,7 @@ func TestEvents(t *testing.T) {
 		_, err = r.Act(id, cmd)
 		require.NoError(t, err)
 	}
-	r.pass(700 * time.Millisecond)
+	r.advance(700 * time.Millisecond)
 	mined := <-events
 	assert.Equal(t, agentcmd.Completed, mined.Outcomes[0].Status)
 	assert.Equal(t, mined.Outcomes[0].At, mined.At)
@@ -168,16 +168,16 @@ func TestEvents(t *testing.T) {
 
 func TestAManualClockMovesOnlyByAdvance(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r := newRig(t, simpleminer.Config{ManualClock: true})
+		r := newTestGame(t, simpleminer.Config{ManualClock: true})
 		defer r.run()()
 		time.Sleep(time.Minute)
-		r.pass(3 * agentcmd.Frame)
+		r.advance(3 * agentcmd.Frame)
 		assert.Equal(t, 3*agentcmd.Frame, r.now())
 	})
 }
 
 func TestAPanicInACallbackLeavesTheGameUsable(t *testing.T) {
-	r := newRig(t, simpleminer.Config{})
+	r := newTestGame(t, simpleminer.Config{})
 	r.View(func(*voxel.World) { panic("in View") })
 	events := r.Subscribe(t.Context())
 	require.ErrorContains(t, r.Edit(func(w *voxel.World) error {
@@ -190,7 +190,7 @@ func TestAPanicInACallbackLeavesTheGameUsable(t *testing.T) {
 
 func TestOutcomesArePublishedAgainAfterAGap(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		r := newRig(t, simpleminer.Config{EventBuffer: 1})
+		r := newTestGame(t, simpleminer.Config{EventBuffer: 1})
 		published := make(chan string)
 		go r.PublishOutcomes(t.Context(), func(channel string, data any) error {
 			text, err := json.Marshal(data)
@@ -213,7 +213,7 @@ func TestOutcomesArePublishedAgainAfterAGap(t *testing.T) {
 }
 
 func TestEveryCommandOfManyCallersEndsOnce(t *testing.T) {
-	r := newRig(t, simpleminer.Config{Speed: 100})
+	r := newTestGame(t, simpleminer.Config{Speed: 100})
 	stop := r.run()
 	var callers sync.WaitGroup
 	for range 8 {

@@ -20,14 +20,14 @@ import (
 	"github.com/agentworlds/agentworlds/agentcmd/voxel"
 )
 
-func openRig(t *testing.T, path string, config simpleminer.Config) rig {
+func openTestGame(t *testing.T, path string, config simpleminer.Config) testGame {
 	game, err := simpleminer.Open(t.Context(), path, config)
 	require.NoError(t, err)
 	t.Cleanup(func() { _ = game.Close() })
-	return rig{game, t, t.Context()}
+	return testGame{game, t, t.Context()}
 }
 
-func (r rig) save() string {
+func (r testGame) save() string {
 	var save strings.Builder
 	require.NoError(r.t, r.Save(&save))
 	return save.String()
@@ -41,12 +41,12 @@ func readFile(t *testing.T, path string) string {
 
 func TestTheFileHoldsEveryCallThatReturned(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "world.json")
-	r := openRig(t, path, withShout())
+	r := openTestGame(t, path, withShout())
 	for _, call := range []func(){
 		func() { r.call("spawn_agent", `{"name":"Ada","x":0.5,"y":0.5,"z":66,"request_id":"a"}`) },
 		func() { r.queue("SHOUT", `{"words":"<hello>"}`) },
 		func() { r.queue("GOTO", `{"x":4,"y":0,"z":58,"dig":true}`) },
-		func() { r.pass(100 * agentcmd.Frame) },
+		func() { r.advance(100 * agentcmd.Frame) },
 		func() { require.NoError(t, r.Edit(func(w *voxel.World) error { return w.Give(1, 2, 3) })) },
 		func() { r.call("clear_queue", `{"agent_id":1}`) },
 	} {
@@ -54,7 +54,7 @@ func TestTheFileHoldsEveryCallThatReturned(t *testing.T) {
 		for _, contents := range []string{readFile(t, path), "\ufeff" + strings.ReplaceAll(readFile(t, path), "\n", "\r\n") + `{"input":{"at`} {
 			copied, err := simpleminer.Restore(withShout(), strings.NewReader(contents))
 			require.NoError(t, err)
-			assert.Equal(t, r.save(), rig{Game: copied, t: t}.save())
+			assert.Equal(t, r.save(), testGame{Game: copied, t: t}.save())
 		}
 	}
 	_, err := simpleminer.Restore(simpleminer.Config{}, strings.NewReader(readFile(t, path)))
@@ -67,7 +67,7 @@ func TestTheFileHoldsEveryCallThatReturned(t *testing.T) {
 func TestOpenReadsTheFirstReleasesFile(t *testing.T) {
 	path, released := filepath.Join(t.TempDir(), "world.json"), readFile(t, "../voxel/testdata/world-v1.json")
 	require.NoError(t, os.WriteFile(path, []byte(released), 0o600))
-	require.NoError(t, openRig(t, path, simpleminer.Config{}).Close())
+	require.NoError(t, openTestGame(t, path, simpleminer.Config{}).Close())
 
 	world, err := voxel.Restore(voxel.Config{}, strings.NewReader(released))
 	require.NoError(t, err)
@@ -78,7 +78,7 @@ func TestOpenReadsTheFirstReleasesFile(t *testing.T) {
 
 func TestOpenLeavesWhatIsNotAWorld(t *testing.T) {
 	var recording strings.Builder
-	require.NoError(t, newRig(t, simpleminer.Config{Record: &recording}).Close())
+	require.NoError(t, newTestGame(t, simpleminer.Config{Record: &recording}).Close())
 	path := filepath.Join(t.TempDir(), "world.json")
 	for _, contents := range []string{"", "{", recording.String()} {
 		require.NoError(t, os.WriteFile(path, []byte(contents), 0o600))
@@ -90,7 +90,7 @@ func TestOpenLeavesWhatIsNotAWorld(t *testing.T) {
 
 func TestAFailedWriteIsNotAcknowledged(t *testing.T) {
 	dir := t.TempDir()
-	r := openRig(t, filepath.Join(dir, "world.json"), simpleminer.Config{ManualClock: true, EventBuffer: 10_000})
+	r := openTestGame(t, filepath.Join(dir, "world.json"), simpleminer.Config{ManualClock: true, EventBuffer: 10_000})
 	events, ended := r.Subscribe(t.Context()), make(chan error)
 	go func() { ended <- r.Run(t.Context()) }()
 	require.NoError(t, os.RemoveAll(dir)) // so that the next compaction fails
@@ -111,7 +111,7 @@ func TestAFailedWriteIsNotAcknowledged(t *testing.T) {
 func TestTheRecordingIsFlushedEachSecondUnlessIdle(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var recording lockedBuffer
-		r := newRig(t, simpleminer.Config{Record: &recording})
+		r := newTestGame(t, simpleminer.Config{Record: &recording})
 		stop := r.run()
 		r.queue("MINE", `{"x":0,"y":0,"z":63}`)
 		time.Sleep(1100 * time.Millisecond)
@@ -135,7 +135,7 @@ func TestPlayOutlastsTheRecordingsWriter(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		from, to := io.Pipe()
 		go func() { _, _ = from.Read(make([]byte, 1<<20)) }() // only the header
-		r := newRig(t, simpleminer.Config{Record: to})
+		r := newTestGame(t, simpleminer.Config{Record: to})
 		defer r.run()()
 		time.Sleep(10 * time.Second)
 		assert.InDelta(t, 10, r.now().Seconds(), 0.1, "a blocked writer does not stop the clock")

@@ -18,7 +18,7 @@ import (
 )
 
 func TestEveryToolsResult(t *testing.T) {
-	r := newRig(t, simpleminer.Config{})
+	r := newTestGame(t, simpleminer.Config{})
 	const (
 		ada = `"agent_id":1,"name":"Ada","position":{"x":0.5,"y":0.5,"z":64}`
 		bob = `"name":"Bob","position":{"x":-2.5,"y":0,"z":70}`
@@ -36,7 +36,7 @@ func TestEveryToolsResult(t *testing.T) {
 	r.queue("MINE", `{"x":-0.5,"y":9,"z":63}`)
 	r.queue("WAIT", `{"duration":60}`)
 	r.queue("PLACE", `{"x":0,"y":0,"z":63,"item_id":"dirt"}`)
-	r.pass(3 * time.Second)
+	r.advance(3 * time.Second)
 	expect("get_nearby_blocks", `{"agent_id":1,"radius":1}`, `{"blocks":[],"count":0}`)
 	expect("get_agent_inventory", `{"agent_id":1}`,
 		`{"slots":[{"slot_index":27,"item_id":2,"item_name":"Dirt","quantity":1,"durability":0}],"slot_count":36}`)
@@ -59,7 +59,7 @@ func TestEveryToolsResult(t *testing.T) {
 }
 
 func TestRefusalsNameTheField(t *testing.T) {
-	r := newRig(t, simpleminer.Config{})
+	r := newTestGame(t, simpleminer.Config{})
 	command := func(commandType, params string) string {
 		return `{"agent_id":1,"command_type":"` + commandType + `","params":` + params + `}`
 	}
@@ -103,7 +103,7 @@ func TestRefusalsNameTheField(t *testing.T) {
 }
 
 func TestSchemasDescribeEveryCommandType(t *testing.T) {
-	r := newRig(t, withShout())
+	r := newTestGame(t, withShout())
 	specs := r.Tools().Specs()
 	require.Len(t, specs, 10)
 	for _, spec := range specs {
@@ -121,12 +121,12 @@ func TestSchemasDescribeEveryCommandType(t *testing.T) {
 
 	r.queue("SHOUT", `{"words":"hello"}`)
 	r.call("queue_command", `{"agent_id":1,"command_type":"WAIT","params":{"duration":0},"chain":true}`)
-	r.pass(time.Second)
+	r.advance(time.Second)
 	assert.Regexp(t, `"Hoarse: hello".*"Skipped`, r.call("get_agent_status", `{"agent_id":1}`))
 }
 
 func TestAModelGetsShortReplies(t *testing.T) {
-	r := newRig(t, simpleminer.Config{})
+	r := newTestGame(t, simpleminer.Config{})
 	look := func(name, input string) (reply struct {
 		Count     int
 		Truncated bool
@@ -162,7 +162,7 @@ func TestAModelGetsShortReplies(t *testing.T) {
 }
 
 func TestARepeatedRequestActsOnce(t *testing.T) {
-	r := newRig(t, simpleminer.Config{})
+	r := newTestGame(t, simpleminer.Config{})
 	spawn := func(name, id string) string {
 		return r.call("spawn_agent", fmt.Sprintf(`{"name":%q,"x":0,"y":0,"z":70,"request_id":%q}`, name, id))
 	}
@@ -175,15 +175,15 @@ func TestARepeatedRequestActsOnce(t *testing.T) {
 	require.ErrorIs(t, err, agentcmd.ErrUnknownAgent)
 	spawn("Di", "")
 	first := r.call("queue_command", wait)
-	r.pass(time.Second)
+	r.advance(time.Second)
 	assert.Equal(t, first, r.call("queue_command", wait))
-	r.pass(time.Second)
+	r.advance(time.Second)
 	assert.EqualValues(t, 1, r.Stats().Completed)
 }
 
 func TestARequestIsNotRepeatedAfterARestore(t *testing.T) {
 	const spawn = `{"name":"Bob","x":0,"y":0,"z":70,"request_id":"a"}`
-	r := newRig(t, simpleminer.Config{})
+	r := newTestGame(t, simpleminer.Config{})
 	first := r.call("spawn_agent", spawn)
 	var save strings.Builder
 	require.NoError(t, r.Save(&save))

@@ -65,7 +65,7 @@ func RemoveTemps(path string) error {
 
 var tempSuffix = regexp.MustCompile(`^\.[A-Z2-7]{8}\.tmp$`)
 
-// write fills a temporary file beside the target, and has publish give it its name.
+// write fills a temporary file beside the target, and calls publish to give it the target's name.
 func write(path string, data []byte, perm fs.FileMode, publish func(temp, target string) error) (err error) {
 	defer func() {
 		if err != nil {

@@ -33,7 +33,7 @@ func TestSimpleMinerAsFourProcesses(t *testing.T) {
 	t.Setenv("KADI_NETWORK", "")
 	await := func(t *testing.T, p *testenv.Process, text string) { p.Await(t, regexp.MustCompile(text)) }
 
-	// play checks the jobs in the file that the game leaves, and not by the agents' word.
+	// play checks the jobs' results in the world's file, and does not trust the agents' reports.
 	play := func(t *testing.T, speed string, restart bool) {
 		broker := brokerProgram.Start(t, "-addr", "127.0.0.1:0", "-rate", "0")
 		addr, file := broker.Addr(t), filepath.Join(t.TempDir(), "world.json")
@@ -55,7 +55,7 @@ func TestSimpleMinerAsFourProcesses(t *testing.T) {
 		require.NoError(t, miner.Wait(t), miner.Output())
 		ore := miner.Await(t, regexp.MustCompile(`came home with \d+ (\w+_Ore)`))[1]
 		await(t, builder, "Built a pillar")
-		orderAPillar(t, url)
+		requestPillar(t, url)
 
 		for _, p := range []*testenv.Process{builder, game, broker} {
 			assert.NoError(t, p.Stop(t, syscall.SIGTERM), p.Output())
@@ -179,7 +179,7 @@ func joinBroker(t *testing.T, url, network string) *kadi.Client {
 	return client
 }
 
-func orderAPillar(t *testing.T, url string) {
+func requestPillar(t *testing.T, url string) {
 	builder, err := joinBroker(t, url, "global").Load(t.Context(), "builder-agent")
 	require.NoError(t, err)
 	foot := agentcmd.Cell{X: -2, Y: -3, Z: 64}
