@@ -10,8 +10,8 @@ type Agent struct {
 	// Position is the centre of its feet.
 	Position Vec
 	// Current is the running command, or nil. Queue is those that wait behind it.
-	Current *Order
-	Queue   []Order
+	Current *QueuedCommand
+	Queue   []QueuedCommand
 	// Recent is its latest outcomes, oldest first.
 	Recent    []Outcome
 	Inventory Inventory
@@ -28,29 +28,17 @@ type Summary struct {
 	Waiting int
 }
 
-// With thousands of agents a step's cost is in fetching memory, so an agent holds
-// only what most steps read, and its record holds the rest.
 type agent struct {
-	current  Order // its Command is nil while idle
-	position Vec
-	grip     grip // cached; see pack
-	turn     Turn
-	*record
-}
-
-type record struct {
 	id        AgentID
 	name      string
-	seat      int // in its square of the grid
-	queue     []Order
-	recent    history
+	position  Vec
+	gridIndex int // its place in the list of its grid square
 	inventory Inventory
-}
 
-// pack returns the inventory for changing, after which the best tool may differ.
-func (a *agent) pack() *Inventory {
-	a.grip = grip{}
-	return &a.inventory
+	current QueuedCommand // its Command is nil while the agent is idle
+	turn    Turn
+	queue   []QueuedCommand
+	recent  history
 }
 
 func (a *agent) running() bool { return a.current.Command != nil }
@@ -71,8 +59,8 @@ func (c *Crew) Observe(id AgentID) (Agent, error) {
 
 // Agents lists the agents in order of id.
 func (c *Crew) Agents() []Summary {
-	list := make([]Summary, len(c.roster))
-	for i, a := range c.roster {
+	list := make([]Summary, len(c.agents))
+	for i, a := range c.agents {
 		list[i] = Summary{a.id, a.name, a.position, a.current.Type, len(a.queue)}
 	}
 	return list

@@ -3,23 +3,23 @@ package agentcmd
 import "math"
 
 const (
-	// skin is how far a body may overlap a cell and not be in it. It forgives
+	// epsilon is how far a body may overlap a cell and not be in it. It allows for
 	// rounding: 1.4 - 0.4 is a little under 1.
-	skin = 1e-8
-	// gap is how far short of an obstacle a body stops.
-	gap = 1e-4
-	// stride is the longest move that is tested in one piece.
-	stride = 1.0
+	epsilon = 1e-8
+	// clearance is how far short of an obstacle a body stops.
+	clearance = 1e-4
+	// sweepLength is the longest move that is tested in one piece.
+	sweepLength = 1.0
 	// freeSearchRadius is how far to look, in every direction, for a free position.
 	freeSearchRadius = 16
 )
 
 // body returns the cells that an agent at a position is in.
 func (b *Rulebook) body(at Vec) box {
-	half := float64(b.rules.Width/2) - skin
+	half := float64(b.rules.Width/2) - epsilon
 	return box{
-		Cell{floor(at.X - half), floor(at.Y - half), floor(at.Z + skin)},
-		Cell{floor(at.X + half), floor(at.Y + half), floor(at.Z + b.rules.Height - skin)},
+		Cell{floor(at.X - half), floor(at.Y - half), floor(at.Z + epsilon)},
+		Cell{floor(at.X + half), floor(at.Y + half), floor(at.Z + b.rules.Height - epsilon)},
 	}
 }
 
@@ -49,14 +49,14 @@ func (c *Crew) sweep(from, to Vec) (end Vec, obstacle Cell, blocked bool) {
 		return to, Cell{}, false
 	}
 	length := from.Distance(to)
-	for done, at := stride, from; at != to; done += stride {
+	for done, at := sweepLength, from; at != to; done += sweepLength {
 		next := to
 		if done < length {
 			next = from.between(to, done/length)
 		}
 		nextBody := c.book.body(next)
 		if part, cell, hit := c.firstHit(at, next, body, nextBody); hit {
-			if free := float64(part*at.Distance(next)) - gap; free > gap {
+			if free := float64(part*at.Distance(next)) - clearance; free > clearance {
 				at = c.lastFree(at, at.Towards(next, free), body)
 			}
 			return at, cell, true
@@ -66,8 +66,8 @@ func (c *Crew) sweep(from, to Vec) (end Vec, obstacle Cell, blocked bool) {
 	return to, Cell{}, false
 }
 
-// lastFree guards against a line so shallow that stopping short of an obstacle,
-// once rounded, does not clear it.
+// lastFree returns nearer, or safe if a body at nearer would be in a solid block.
+// Rounding can cause that when a line meets an obstacle at a very shallow angle.
 func (c *Crew) lastFree(safe, nearer Vec, body box) Vec {
 	for cell := range c.book.body(nearer).cells {
 		if !body.contains(cell) && c.solid(cell) {
@@ -78,17 +78,17 @@ func (c *Crew) lastFree(safe, nearer Vec, body box) Vec {
 }
 
 // firstHit returns the first solid cell that a body enters on a short move, and
-// after what part of the move. Cells that it is already in do not count, so an
+// after what fraction of the move. Cells that it is already in do not count, so an
 // agent that its engine has buried can get out.
 func (c *Crew) firstHit(from, to Vec, before, after box) (first float64, obstacle Cell, hit bool) {
-	half, height := float64(c.book.rules.Width/2)-skin, c.book.rules.Height-skin
+	half, height := float64(c.book.rules.Width/2)-epsilon, c.book.rules.Height-epsilon
 	for cell := range before.union(after).cells {
 		if before.contains(cell) || !c.solid(cell) {
 			continue
 		}
 		x0, x1 := overlap(from.X, to.X, float64(cell.X)-half, float64(cell.X+1)+half)
 		y0, y1 := overlap(from.Y, to.Y, float64(cell.Y)-half, float64(cell.Y+1)+half)
-		z0, z1 := overlap(from.Z, to.Z, float64(cell.Z)-height, float64(cell.Z+1)-skin)
+		z0, z1 := overlap(from.Z, to.Z, float64(cell.Z)-height, float64(cell.Z+1)-epsilon)
 		enter, leave := max(0, x0, y0, z0), min(1, x1, y1, z1)
 		if (enter < leave || after.contains(cell)) && (!hit || enter < first) {
 			first, obstacle, hit = min(enter, 1), cell, true
@@ -97,8 +97,8 @@ func (c *Crew) firstHit(from, to Vec, before, after box) (first float64, obstacl
 	return first, obstacle, hit
 }
 
-// overlap returns the parts of a move on one axis between which it is from lo to
-// hi. With no movement it always is, since only cells beside the body are tried.
+// overlap returns the fractions of a move, on one axis, at which it enters and leaves
+// [lo, hi]. With no movement that is the whole move, since only cells beside the body are tested.
 func overlap(from, to, lo, hi float64) (enter, leave float64) {
 	if from == to {
 		return 0, 1
@@ -107,11 +107,11 @@ func overlap(from, to, lo, hi float64) (enter, leave float64) {
 	return min(a, b), max(a, b)
 }
 
-// checkRoom returns an error unless an agent can be at a position.
-func (c *Crew) checkRoom(at Vec) error {
+// checkFree returns an error unless an agent can be at a position.
+func (c *Crew) checkFree(at Vec) error {
 	for axis, value := range [...]float64{at.X, at.Y, at.Z} {
 		if err := c.book.checkCoordinate(axis, value); err != nil {
-			return refuse(ErrBadInput, "%c %v", axes[axis], err)
+			return wrapError(ErrBadInput, "%c %v", axes[axis], err)
 		}
 	}
 	cell, blocked := c.obstacle(at)
@@ -122,7 +122,7 @@ func (c *Crew) checkRoom(at Vec) error {
 	if free, ok := c.nearestFree(at); ok {
 		advice = "the nearest free position is " + free.String()
 	}
-	return refuse(ErrBlocked, "%v is inside %s; %s", at, c.book.blockName(c.block(cell)), advice)
+	return wrapError(ErrBlocked, "%v is inside %s; %s", at, c.book.blockName(c.block(cell)), advice)
 }
 
 // nearestFree looks in a sphere, and failing that, up to 256 blocks straight up.

@@ -79,7 +79,7 @@ type Amount struct {
 	Quantity int    `json:"quantity"`
 }
 
-// Extend returns a copy of c with a JSON file laid over it. An entry whose name
+// Extend returns a copy of c with a JSON file merged into it. An entry whose name
 // is known changes only the fields that it gives; any other is added. The result
 // is checked when it is given to [New]. The file may say "version": 1, and a
 // newer one is refused.

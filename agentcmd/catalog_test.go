@@ -13,7 +13,7 @@ import (
 )
 
 func TestItemIDsThatClientsHardCode(t *testing.T) {
-	book := newYard(t).Rulebook()
+	book := newTestWorld(t).Rulebook()
 	for name, want := range map[string]agentcmd.ItemID{"Stone": 1, "dirt": 2, "OAK_PLANKS": 10, "Cobblestone": 15} {
 		id, _ := book.ItemID(name)
 		assert.Equal(t, want, id, name)
@@ -25,7 +25,7 @@ func extend(file string) (*agentcmd.Rulebook, error) {
 	if err != nil {
 		return nil, err
 	}
-	crew, err := agentcmd.New(&yard{}, agentcmd.Config{Catalog: &catalog})
+	crew, err := agentcmd.New(&testWorld{}, agentcmd.Config{Catalog: &catalog})
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func TestRuleFaults(t *testing.T) {
 		"Rules.MaxSpeed is 8": func(cfg *agentcmd.Config) { cfg.Rules.Speed = 9 },
 		"name is used twice":  func(cfg *agentcmd.Config) { cfg.Catalog.Items[1].Name = "STONE" },
 	} {
-		_, err := agentcmd.New(&yard{}, config(change))
+		_, err := agentcmd.New(&testWorld{}, config(change))
 		assert.ErrorIs(t, err, agentcmd.ErrBadConfig)
 		assert.ErrorContains(t, err, want)
 	}
@@ -127,7 +127,7 @@ func TestRuleFaults(t *testing.T) {
 
 func TestTheRulebookSharesNothing(t *testing.T) {
 	cfg := config()
-	crew, err := agentcmd.New(&yard{}, cfg)
+	crew, err := agentcmd.New(&testWorld{}, cfg)
 	require.NoError(t, err)
 	book := crew.Rulebook()
 	cfg.Catalog.Recipes[0].Ingredients[0].Quantity = 9

@@ -15,13 +15,13 @@ const maxTextParam = 1024
 func (b *Rulebook) check(cmd Command) (*CommandType, error) {
 	kind := b.byType[reflect.TypeOf(cmd)]
 	if kind == nil {
-		return nil, refuse(ErrUnknownCommand, "%T is not registered; pass a struct value of a type in Config.Commands", cmd)
+		return nil, wrapError(ErrUnknownCommand, "%T is not registered; pass a struct value of a type in Config.Commands", cmd)
 	}
 	value := reflect.ValueOf(cmd)
 	for i := range kind.Params {
 		p := &kind.Params[i]
 		if err := b.checkParam(p, value.FieldByIndex(p.field)); err != nil {
-			return nil, refuse(ErrBadInput, "%s: %s %v", kind.Name, p.Name, err)
+			return nil, wrapError(ErrBadInput, "%s: %s %v", kind.Name, p.Name, err)
 		}
 	}
 	if v, ok := cmd.(Validator); ok {
@@ -35,7 +35,7 @@ func (b *Rulebook) check(cmd Command) (*CommandType, error) {
 func (b *Rulebook) validate(kind *CommandType, v Validator) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = refuse(ErrPanic, "%s: %s", kind.Name, panicText(cause))
+			err = wrapError(ErrPanic, "%s: %s", kind.Name, panicText(cause))
 		}
 	}()
 	if err := v.Validate(b); err != nil {
@@ -44,7 +44,7 @@ func (b *Rulebook) validate(kind *CommandType, v Validator) (err error) {
 	return nil
 }
 
-// checkParam and the checks below return the words that follow a parameter's name.
+// checkParam and the checks below return an error to be prefixed with the parameter's name.
 func (b *Rulebook) checkParam(p *Param, v reflect.Value) error {
 	if p.Optional && v.IsZero() {
 		return nil

@@ -55,7 +55,7 @@ func (s Status) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 func (s *Status) UnmarshalText(text []byte) error {
 	i := slices.Index(statusNames(), string(text))
 	if i < 0 {
-		return refuse(ErrBadInput, "status is %.40q", text)
+		return wrapError(ErrBadInput, "status is %.40q", text)
 	}
 	*s = Status(i)
 	return nil
@@ -86,8 +86,8 @@ const (
 	Panicked Reason = "Command panicked"
 )
 
-// An Order is a command in an agent's queue.
-type Order struct {
+// A QueuedCommand is a command in an agent's queue.
+type QueuedCommand struct {
 	ID      CommandID
 	Type    string // such as MOVE
 	Command Command
@@ -101,7 +101,7 @@ type Outcome struct {
 	Command CommandID `json:"command"`
 	Type    string    `json:"type"`
 	Status  Status    `json:"status"` // Completed or Failed
-	// Dropped is the item that the last block it broke let fall, if any.
+	// Dropped is the item that fell from the last block that it broke, if any.
 	Dropped ItemID `json:"dropped,omitempty"`
 	// WornOut is the last tool that it used up, if any.
 	WornOut ItemID `json:"wornOut,omitempty"`

@@ -49,20 +49,18 @@ type Crew struct {
 	now         time.Duration
 	lastAgent   AgentID
 	lastCommand CommandID
-	roster      []*agent // in order of id
+	agents      []*agent // in order of id
 	byID        map[AgentID]*agent
 	grid        grid
 	searches    searchQueues
 
-	// Scratch space.
-	failure failure
-	ended   []Outcome
+	failure failure // of the command that is being stepped
 }
 
 // New returns a crew with no agents.
 func New(world World, cfg Config) (*Crew, error) {
 	if world == nil {
-		return nil, refuse(ErrBadConfig, "the world is nil")
+		return nil, wrapError(ErrBadConfig, "the world is nil")
 	}
 	book, err := newRulebook(cfg)
 	if err != nil {
@@ -93,14 +91,14 @@ func (c *Crew) Spawn(name string, at Vec) (AgentID, error) {
 	if err := checkName(name); err != nil {
 		return 0, err
 	}
-	if c.maxAgents > 0 && len(c.roster) >= c.maxAgents {
-		return 0, refuse(ErrTooManyAgents, "the limit is %d", c.maxAgents)
+	if c.maxAgents > 0 && len(c.agents) >= c.maxAgents {
+		return 0, wrapError(ErrTooManyAgents, "the limit is %d", c.maxAgents)
 	}
-	if err := c.checkRoom(at); err != nil {
+	if err := c.checkFree(at); err != nil {
 		return 0, err
 	}
 	c.lastAgent++
-	c.enrol(&agent{position: at, record: &record{id: c.lastAgent, name: name}})
+	c.addAgent(&agent{id: c.lastAgent, name: name, position: at})
 	return c.lastAgent, nil
 }
 
@@ -112,9 +110,9 @@ func (c *Crew) Despawn(id AgentID) ([]Outcome, error) {
 		return nil, err
 	}
 	cancelled := c.cancelAll(a, "the agent was despawned")
-	// A new slice, since the engine may call this while Advance is going through the old one.
-	i := slices.Index(c.roster, a)
-	c.roster = slices.Concat(c.roster[:i], c.roster[i+1:])
+	// Make a new slice, since the engine may call this while Advance ranges over the old one.
+	i := slices.Index(c.agents, a)
+	c.agents = slices.Concat(c.agents[:i], c.agents[i+1:])
 	delete(c.byID, id)
 	c.grid.remove(a)
 	return cancelled, nil
@@ -127,16 +125,16 @@ func (c *Crew) Teleport(id AgentID, to Vec) error {
 	if err != nil {
 		return err
 	}
-	if err := c.checkRoom(to); err != nil {
+	if err := c.checkFree(to); err != nil {
 		return err
 	}
 	c.grid.move(a, to)
 	return nil
 }
 
-func (c *Crew) enrol(a *agent) {
+func (c *Crew) addAgent(a *agent) {
 	a.turn.crew, a.turn.agent = c, a
-	c.roster = append(c.roster, a)
+	c.agents = append(c.agents, a)
 	c.byID[a.id] = a
 	c.grid.add(a)
 }
@@ -145,20 +143,20 @@ func (c *Crew) find(id AgentID) (*agent, error) {
 	if a := c.byID[id]; a != nil {
 		return a, nil
 	}
-	return nil, refuse(ErrUnknownAgent, "no agent has id %d", id)
+	return nil, wrapError(ErrUnknownAgent, "no agent has id %d", id)
 }
 
 func checkName(name string) error {
 	switch {
 	case strings.TrimSpace(name) == "":
-		return refuse(ErrBadInput, "name is empty")
+		return wrapError(ErrBadInput, "name is empty")
 	case utf8.RuneCountInString(name) > maxNameLength:
-		return refuse(ErrBadInput, "name is longer than %d characters", maxNameLength)
+		return wrapError(ErrBadInput, "name is longer than %d characters", maxNameLength)
 	case !utf8.ValidString(name) || strings.ContainsFunc(name, unprintable):
-		return refuse(ErrBadInput, "name %q is not printable text", name)
+		return wrapError(ErrBadInput, "name %q is not printable text", name)
 	}
 	return nil
 }
 
-// unprintable lets through the joiners that emoji and some scripts are written with.
+// unprintable allows the zero-width joiners that emoji and some scripts need.
 func unprintable(r rune) bool { return !unicode.IsGraphic(r) && !unicode.Is(unicode.Join_Control, r) }

@@ -136,7 +136,7 @@ func kindOf(t reflect.Type) ParamKind {
 
 func (b *Rulebook) indexCommands(types []CommandType) error {
 	b.commands, b.byType = make([]CommandType, 0, len(types)), map[reflect.Type]*CommandType{}
-	b.completed = map[string]*ending{}
+	b.completed = map[string]*outcomeText{}
 	for _, kind := range types {
 		err := checkIdentifier(kind.Name)
 		switch {
@@ -150,12 +150,12 @@ func (b *Rulebook) indexCommands(types []CommandType) error {
 			err = fmt.Errorf("%v is already %s", kind.goType, b.byType[kind.goType].Name)
 		}
 		if err != nil {
-			return refuse(ErrBadConfig, "command %.70q: %v", kind.Name, err)
+			return wrapError(ErrBadConfig, "command %.70q: %v", kind.Name, err)
 		}
-		kind.Params, _ = paramsOf(kind.goType) // afresh: the host may have changed its copy
+		kind.Params, _ = paramsOf(kind.goType) // again, since the host may have changed its copy
 		b.commands = append(b.commands, kind)
 		b.byType[kind.goType] = &b.commands[len(b.commands)-1]
-		b.completed[kind.Name] = &ending{commandType: kind.Name, status: Completed}
+		b.completed[kind.Name] = &outcomeText{commandType: kind.Name, status: Completed}
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ var (
 	ErrBadSave = errors.New("agentcmd: bad save")
 )
 
-func refuse(kind error, format string, args ...any) error {
+func wrapError(kind error, format string, args ...any) error {
 	return fmt.Errorf("%w: %s", kind, fmt.Sprintf(format, args...))
 }
 

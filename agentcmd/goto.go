@@ -1,10 +1,10 @@
 package agentcmd
 
-// maxPlans is how many searches one GOTO may make, as its way is blocked again and again.
+// maxPlans is how many searches one GOTO may make, if its path keeps being blocked.
 const maxPlans = 16
 
-// shortHop is the longest straight way that is tried without waiting for a turn to search.
-const shortHop = 4
+// maxUnsearchedPath is the longest straight path that is tried without queueing for a search.
+const maxUnsearchedPath = 4
 
 // Goto finds a path and follows it, and finds another if that one is blocked. It
 // fails with [NoPath] if there is none, and with [SearchLimit] if it gives up
@@ -16,18 +16,18 @@ type Goto struct {
 	To Vec `doc:"where the centre of the agent's feet should end or, with reach, the block to get near"`
 	// Dig lets the agent mine its way. It then takes a direct path, not a detour.
 	Dig bool `param:"dig,optional" doc:"mine through whatever is in the way, by a direct path"`
-	// Reach ends the journey where the cell of To is in reach of MINE and PLACE,
+	// Reach stops where the cell of To is in reach of MINE and PLACE,
 	// and the body is clear of it.
 	Reach bool `param:"reach,optional" doc:"stop as soon as the block at x, y, z can be mined or placed; true if block_coords is given"`
 }
 
-// A route is a GOTO under way. The zero value is none.
+// A route is the progress of a GOTO. The zero value is none.
 type route struct {
 	Goal  savedGoto `json:"goal"`
 	Plans int       `json:"plans,omitempty"`
-	// Class is the smallest size class of search that may yet find the way.
+	// Class is the smallest size class of search that may still find a path.
 	Class int `json:"class,omitempty"`
-	// Found says that the way to the goal is by Next, and then Cells.
+	// Found is set once there is a path: to Next, and then through Cells.
 	Found bool   `json:"found,omitempty"`
 	Next  Vec    `json:"next"`
 	Cells []Cell `json:"cells,omitempty"` // shared by clones, so never written to
@@ -58,7 +58,7 @@ func (g Goto) Step(t *Turn) Status {
 func (r *route) follow(t *Turn) Status {
 	for t.agent.running() && !r.arrived(t) {
 		if !r.Found {
-			if status := r.plan(t); status != Completed {
+			if status := r.findPath(t); status != Completed {
 				return status
 			}
 		}
@@ -67,7 +67,7 @@ func (r *route) follow(t *Turn) Status {
 		case !blocked && t.Position() != r.Next:
 			return InProgress
 		case !blocked:
-			r.turn()
+			r.nextWaypoint()
 		case r.Goal.Dig && t.crew.book.breakable(t.crew.block(obstacle)):
 			if status := t.mine(obstacle); status != Completed {
 				return status
@@ -84,8 +84,8 @@ func (r *route) follow(t *Turn) Status {
 	return Completed
 }
 
-// turn heads for the next point of the way.
-func (r *route) turn() {
+// nextWaypoint sets Next to the following point of the path.
+func (r *route) nextWaypoint() {
 	switch {
 	case len(r.Cells) > 0:
 		r.Next, r.Cells = r.Cells[0].Floor(), r.Cells[1:]
@@ -104,15 +104,15 @@ func (r *route) arrived(t *Turn) bool {
 	return t.reaches(target) && !t.crew.book.body(t.Position()).contains(target)
 }
 
-// plan returns Completed once there is a path to follow.
-func (r *route) plan(t *Turn) Status {
+// findPath returns Completed once there is a path to follow.
+func (r *route) findPath(t *Turn) Status {
 	c := t.crew
 	if r.Plans >= maxPlans {
 		return t.failf(SearchLimit, "the way was blocked %d times", r.Plans)
 	}
 	from, goal := t.Position(), Goto(r.Goal)
-	if from.Distance(goal.To) <= shortHop && c.inSight(from, goal) {
-		return r.take(nil)
+	if from.Distance(goal.To) <= maxUnsearchedPath && c.hasStraightPath(from, goal) {
+		return r.setPath(nil)
 	}
 	for r.Class = max(r.Class, smallestClass(&c.book.rules, from, goal)); ; r.Class++ {
 		limit := classLimit(&c.book.rules, r.Class)
@@ -122,7 +122,7 @@ func (r *route) plan(t *Turn) Status {
 			t.Progress()
 			return InProgress
 		case result.reason == "":
-			return r.take(result.cells)
+			return r.setPath(result.cells)
 		case result.from != from:
 			// The agent was moved during the search, so the failure may not hold here.
 			r.Class, r.Plans = 0, r.Plans+1
@@ -133,9 +133,9 @@ func (r *route) plan(t *Turn) Status {
 	}
 }
 
-// take starts along a path.
-func (r *route) take(cells []Cell) Status {
+// setPath starts along a path.
+func (r *route) setPath(cells []Cell) Status {
 	r.Cells, r.Found, r.Class, r.Plans = cells, true, 0, r.Plans+1
-	r.turn()
+	r.nextWaypoint()
 	return Completed
 }

@@ -12,7 +12,7 @@ import (
 )
 
 func TestGotoFliesStraightWhenItCan(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	outcome, took := y.do(agentcmd.Goto{To: vec(12.5, 16.5, 10)})
 	assert.Equal(t, agentcmd.Completed, outcome.Status)
 	assert.InDelta(t, 5*time.Second, took, float64(agentcmd.Frame))
@@ -20,16 +20,16 @@ func TestGotoFliesStraightWhenItCan(t *testing.T) {
 
 func TestGotoGoesRoundAWall(t *testing.T) {
 	for _, step := range []time.Duration{agentcmd.Frame, time.Hour} {
-		y := newYard(t)
+		y := newTestWorld(t)
 		y.fill(cell(5, -6, 0), cell(5, 6, 20), stone)
 		y.queue(agentcmd.Goto{To: vec(10.2, -0.7, 11.3)})
-		assert.Empty(t, y.settle(step)[0].Failure())
+		assert.Empty(t, y.runUntilIdle(step)[0].Failure())
 		assert.Equal(t, vec(10.2, -0.7, 11.3), y.agent().Position)
 	}
 }
 
 func TestGotoDigs(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	y.fill(cell(1, -9, 0), cell(9, 9, 20), stone)
 	y.fill(cell(3, -1, 9), cell(3, 1, 12), strange)
 	assert.Empty(t, y.failure(agentcmd.Goto{To: vec(7, 0, 10), Dig: true}))
@@ -47,14 +47,14 @@ func TestGotoDigs(t *testing.T) {
 }
 
 func TestGotoEndsInTheCellWhenThePositionIsTight(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	y.blocks[cell(4, 0, 10)] = stone
 	assert.Empty(t, y.failure(agentcmd.Goto{To: vec(5, 0, 10)}))
 	assert.Equal(t, cell(5, 0, 10), y.agent().Position.Cell())
 }
 
 func TestGotoWithinReach(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	y.give(stoneItem, 2)
 	for _, target := range []agentcmd.Cell{cell(0, 0, 11), cell(20, -3, 2)} {
 		assert.Empty(t, y.failure(agentcmd.Goto{To: target.Floor(), Reach: true}))
@@ -65,15 +65,15 @@ func TestGotoWithinReach(t *testing.T) {
 
 func TestGotoFailures(t *testing.T) {
 	goal := cell(20, 0, 10)
-	for want, build := range map[string]func(y *yard){
-		"No path: there is no room for an agent at (20, 0, 10); dig would tunnel there": func(y *yard) { y.blocks[goal.Add(0, 0, 1)] = stone },
-		"No path: the agent is walled off from (20, 0, 10); dig would tunnel there":     func(y *yard) { y.wallIn(cell(0, 0, 10), stone) },
-		"No path: (20, 0, 10) is walled in; dig would tunnel there":                     func(y *yard) { y.wallIn(goal, stone) },
-		"Search limit reached: no path to (20, 0, 10) in 500 cells; try a nearer goal; dig would tunnel there": func(y *yard) {
+	for want, build := range map[string]func(y *testWorld){
+		"No path: there is no room for an agent at (20, 0, 10); dig would tunnel there": func(y *testWorld) { y.blocks[goal.Add(0, 0, 1)] = stone },
+		"No path: the agent is walled off from (20, 0, 10); dig would tunnel there":     func(y *testWorld) { y.wallIn(cell(0, 0, 10), stone) },
+		"No path: (20, 0, 10) is walled in; dig would tunnel there":                     func(y *testWorld) { y.wallIn(goal, stone) },
+		"Search limit reached: no path to (20, 0, 10) in 500 cells; try a nearer goal; dig would tunnel there": func(y *testWorld) {
 			y.fill(cell(10, -30, 0), cell(10, 30, 40), stone)
 		},
 	} {
-		y := newYard(t, func(cfg *agentcmd.Config) { cfg.Rules.SearchLimit = 500 })
+		y := newTestWorld(t, func(cfg *agentcmd.Config) { cfg.Rules.SearchLimit = 500 })
 		build(y)
 		assert.Equal(t, want, y.failure(agentcmd.Goto{To: goal.Floor()}))
 		assert.Equal(t, vec(0.5, 0.5, 10), y.agent().Position)
@@ -82,16 +82,16 @@ func TestGotoFailures(t *testing.T) {
 }
 
 func TestGotoFindsAnotherWayWhenBlocked(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	y.queue(agentcmd.Goto{To: vec(20.5, 0.5, 10)})
 	y.Advance(time.Second)
 	y.fill(cell(9, -2, 8), cell(9, 2, 13), stone)
-	assert.Empty(t, y.settle(agentcmd.Frame)[0].Failure())
+	assert.Empty(t, y.runUntilIdle(agentcmd.Frame)[0].Failure())
 	assert.Equal(t, vec(20.5, 0.5, 10), y.agent().Position)
 }
 
 func TestGotoGivesUpWhenAlwaysBlocked(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	y.queue(agentcmd.Goto{To: vec(200.5, 0.5, 10)})
 	for range 100 {
 		y.Advance(time.Second)
@@ -108,7 +108,7 @@ func TestGotoArrivesIfAndOnlyIfThereIsAWay(t *testing.T) {
 	somewhere := func() agentcmd.Cell { return lo.Add(random.IntN(9), random.IntN(9), random.IntN(7)) }
 	arrivals := 0
 	for range 300 {
-		y := newYard(t, func(cfg *agentcmd.Config) { cfg.Rules.Min, cfg.Rules.Max = lo, hi })
+		y := newTestWorld(t, func(cfg *agentcmd.Config) { cfg.Rules.Min, cfg.Rules.Max = lo, hi })
 		for range 280 {
 			y.blocks[somewhere()] = stone
 		}

@@ -4,8 +4,8 @@ import "math"
 
 const squareShift = 3 // a square is 8 blocks on a side, and of any height
 
-// A grid finds the agents near a point. Their order within a square depends on
-// history that is not saved, so every user must break ties by id.
+// A grid is a spatial hash of the agents. Their order within a square depends on
+// history that is not saved, so every caller must break ties by id.
 type grid map[uint64][]*agent
 
 func squareKey(x, y int) uint64 { return uint64(uint32(x))<<32 | uint64(uint32(y)) }
@@ -13,21 +13,21 @@ func squareOf(v Vec) uint64     { return squareKey(floor(v.X)>>squareShift, floo
 
 func (g grid) add(a *agent) {
 	key := squareOf(a.position)
-	a.seat = len(g[key])
+	a.gridIndex = len(g[key])
 	g[key] = append(g[key], a)
 }
 
 func (g grid) remove(a *agent) {
 	key := squareOf(a.position)
-	seats := g[key]
-	last := len(seats) - 1
+	agents := g[key]
+	last := len(agents) - 1
 	if last == 0 {
 		delete(g, key)
 		return
 	}
-	seats[last].seat = a.seat
-	seats[a.seat], seats[last] = seats[last], nil
-	g[key] = seats[:last]
+	agents[last].gridIndex = a.gridIndex
+	agents[a.gridIndex], agents[last] = agents[last], nil
+	g[key] = agents[:last]
 }
 
 func (g grid) move(a *agent, to Vec) {
@@ -78,7 +78,7 @@ func (c *Crew) Collector(item ItemID, at Vec, radius float64) (id AgentID, ok bo
 	nearest := square(radius)
 	c.grid.near(at, radius, func(a *agent) {
 		d := a.position.squaredDistance(at)
-		if (d < nearest || d == nearest && (!ok || a.id < id)) && a.inventory.fits(portion{kind, 1}) {
+		if (d < nearest || d == nearest && (!ok || a.id < id)) && a.inventory.fits(itemAmount{kind, 1}) {
 			id, ok, nearest = a.id, true, d
 		}
 	})

@@ -33,9 +33,9 @@ const (
 func vec(x, y, z float64) agentcmd.Vec { return agentcmd.Vec{X: x, Y: y, Z: z} }
 func cell(x, y, z int) agentcmd.Cell   { return agentcmd.Cell{X: x, Y: y, Z: z} }
 
-// A yard is an engine of air and the blocks that a test puts there, with one
+// A testWorld is an engine of air and the blocks that a test puts there, with one
 // agent that stands in the cell (0, 0, 10).
-type yard struct {
+type testWorld struct {
 	*agentcmd.Crew
 	t       testing.TB
 	id      agentcmd.AgentID
@@ -45,9 +45,9 @@ type yard struct {
 	onDrop  func() // in place of giving the item
 }
 
-func newYard(t testing.TB, changes ...func(*agentcmd.Config)) *yard {
+func newTestWorld(t testing.TB, changes ...func(*agentcmd.Config)) *testWorld {
 	t.Helper()
-	y := &yard{t: t, blocks: map[agentcmd.Cell]agentcmd.BlockID{}}
+	y := &testWorld{t: t, blocks: map[agentcmd.Cell]agentcmd.BlockID{}}
 	var err error
 	y.Crew, err = agentcmd.New(y, config(changes...))
 	require.NoError(t, err)
@@ -67,19 +67,19 @@ func with[T agentcmd.Command](name string) func(*agentcmd.Config) {
 	return func(cfg *agentcmd.Config) { cfg.Commands = append(cfg.Commands, agentcmd.Define[T](name, "")) }
 }
 
-func (y *yard) Block(at agentcmd.Cell) agentcmd.BlockID {
+func (y *testWorld) Block(at agentcmd.Cell) agentcmd.BlockID {
 	y.reads++
 	return y.blocks[at]
 }
 
-func (y *yard) SetBlock(at agentcmd.Cell, block agentcmd.BlockID) error {
+func (y *testWorld) SetBlock(at agentcmd.Cell, block agentcmd.BlockID) error {
 	if y.refusal == nil {
 		y.blocks[at] = block
 	}
 	return y.refusal
 }
 
-func (y *yard) Drop(_ agentcmd.Cell, item agentcmd.ItemID, miner agentcmd.AgentID) {
+func (y *testWorld) Drop(_ agentcmd.Cell, item agentcmd.ItemID, miner agentcmd.AgentID) {
 	if y.onDrop != nil {
 		y.onDrop()
 		return
@@ -87,7 +87,7 @@ func (y *yard) Drop(_ agentcmd.Cell, item agentcmd.ItemID, miner agentcmd.AgentI
 	require.NoError(y.t, y.Give(miner, item, 1))
 }
 
-func (y *yard) fill(lo, hi agentcmd.Cell, block agentcmd.BlockID) {
+func (y *testWorld) fill(lo, hi agentcmd.Cell, block agentcmd.BlockID) {
 	for x := lo.X; x <= hi.X; x++ {
 		for north := lo.Y; north <= hi.Y; north++ {
 			for z := lo.Z; z <= hi.Z; z++ {
@@ -98,24 +98,24 @@ func (y *yard) fill(lo, hi agentcmd.Cell, block agentcmd.BlockID) {
 }
 
 // wallIn closes a room for one agent that stands in a cell.
-func (y *yard) wallIn(at agentcmd.Cell, block agentcmd.BlockID) {
+func (y *testWorld) wallIn(at agentcmd.Cell, block agentcmd.BlockID) {
 	y.fill(at.Add(-1, -1, -1), at.Add(1, 1, 2), block)
 	y.fill(at, at.Add(0, 0, 1), agentcmd.Air)
 }
 
-func (y *yard) spawn(at agentcmd.Vec) agentcmd.AgentID {
+func (y *testWorld) spawn(at agentcmd.Vec) agentcmd.AgentID {
 	y.t.Helper()
 	id, err := y.Spawn("Bot", at)
 	require.NoError(y.t, err)
 	return id
 }
 
-func (y *yard) give(item agentcmd.ItemID, quantity int) {
+func (y *testWorld) give(item agentcmd.ItemID, quantity int) {
 	y.t.Helper()
 	require.NoError(y.t, y.Give(y.id, item, quantity))
 }
 
-func (y *yard) queue(commands ...agentcmd.Command) {
+func (y *testWorld) queue(commands ...agentcmd.Command) {
 	y.t.Helper()
 	for _, cmd := range commands {
 		_, err := y.Act(y.id, cmd)
@@ -123,14 +123,14 @@ func (y *yard) queue(commands ...agentcmd.Command) {
 	}
 }
 
-func (y *yard) agent() *agentcmd.Agent {
+func (y *testWorld) agent() *agentcmd.Agent {
 	y.t.Helper()
 	agent, err := y.Observe(y.id)
 	require.NoError(y.t, err)
 	return &agent
 }
 
-func (y *yard) settle(step time.Duration) (outcomes []agentcmd.Outcome) {
+func (y *testWorld) runUntilIdle(step time.Duration) (outcomes []agentcmd.Outcome) {
 	y.t.Helper()
 	for steps := 0; !y.Idle(); steps++ {
 		if steps > 100_000 {
@@ -142,29 +142,31 @@ func (y *yard) settle(step time.Duration) (outcomes []agentcmd.Outcome) {
 }
 
 // do runs one command at 60 Hz, and returns its outcome and how long it took.
-func (y *yard) do(cmd agentcmd.Command) (agentcmd.Outcome, time.Duration) {
+func (y *testWorld) do(cmd agentcmd.Command) (agentcmd.Outcome, time.Duration) {
 	y.t.Helper()
 	start := y.Now()
 	y.queue(cmd)
-	outcomes := y.settle(agentcmd.Frame)
+	outcomes := y.runUntilIdle(agentcmd.Frame)
 	require.Len(y.t, outcomes, 1)
 	return outcomes[0], y.Now() - start
 }
 
 // failure runs one command, and returns why it failed, or "".
-func (y *yard) failure(cmd agentcmd.Command) string {
+func (y *testWorld) failure(cmd agentcmd.Command) string {
 	y.t.Helper()
 	outcome, _ := y.do(cmd)
 	require.Equal(y.t, outcome.Failure() == "", outcome.Status == agentcmd.Completed)
 	return outcome.Failure()
 }
 
-func (y *yard) saved() string {
+func (y *testWorld) saved() string {
 	y.t.Helper()
 	var file bytes.Buffer
 	require.NoError(y.t, y.Save(&file))
 	return file.String()
 }
 
-// twin copies the engine, and leaves the crew to the caller.
-func (y *yard) twin() *yard { return &yard{t: y.t, id: y.id, blocks: maps.Clone(y.blocks)} }
+// cloneBlocks copies the engine, and leaves the crew to the caller.
+func (y *testWorld) cloneBlocks() *testWorld {
+	return &testWorld{t: y.t, id: y.id, blocks: maps.Clone(y.blocks)}
+}

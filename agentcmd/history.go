@@ -2,39 +2,39 @@ package agentcmd
 
 import "time"
 
-// A history is a ring of an agent's latest outcomes. A large crew has a million
-// of them, so they are kept small.
+// A history is a ring buffer of an agent's latest outcomes. 10,000 agents keep over a
+// million, so an entry takes 32 bytes, where an Outcome takes 88.
 type history struct {
-	ring   []entry
+	ring   []historyEntry
 	oldest int
 }
 
-type entry struct {
+type historyEntry struct {
 	command          CommandID
 	at               time.Duration
 	dropped, wornOut ItemID
-	*ending
+	*outcomeText
 }
 
-// An ending is the words of an outcome. Completed commands of one type share theirs.
-type ending struct {
+// An outcomeText holds an outcome's strings. All completed commands of one type share one.
+type outcomeText struct {
 	commandType string
 	status      Status
 	failure
 }
 
-func (e entry) outcome(agent AgentID) Outcome {
+func (e historyEntry) outcome(agent AgentID) Outcome {
 	return Outcome{
 		Agent: agent, Command: e.command, Type: e.commandType, Status: e.status,
 		Dropped: e.dropped, WornOut: e.wornOut, Reason: e.reason, Detail: e.detail, At: e.at,
 	}
 }
 
-func entryOf(o Outcome) entry {
-	return entry{o.Command, o.At, o.Dropped, o.WornOut, &ending{o.Type, o.Status, failure{o.Reason, o.Detail}}}
+func newHistoryEntry(o Outcome) historyEntry {
+	return historyEntry{o.Command, o.At, o.Dropped, o.WornOut, &outcomeText{o.Type, o.Status, failure{o.Reason, o.Detail}}}
 }
 
-func (h *history) add(e entry, limit int) {
+func (h *history) add(e historyEntry, limit int) {
 	if len(h.ring) < limit {
 		h.ring = append(h.ring, e)
 		return

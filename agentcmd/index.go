@@ -12,22 +12,22 @@ const (
 	maxHardness = 1_000_000
 )
 
-// The kinds are catalog entries with their references resolved.
+// These are catalog entries with their references resolved.
 type (
-	blockKind struct {
+	blockDef struct {
 		Block
 		drop ItemID
 	}
-	itemKind struct {
+	itemDef struct {
 		Item
 		places BlockID
 	}
-	recipeKind struct {
-		ingredients []portion
-		result      portion
+	recipeDef struct {
+		ingredients []itemAmount
+		result      itemAmount
 	}
-	portion struct {
-		item     *itemKind
+	itemAmount struct {
+		item     *itemDef
 		quantity int
 	}
 )
@@ -84,7 +84,7 @@ func (b *Rulebook) indexCatalog() error {
 		return fmt.Errorf("%s[%d] %.70q: %w", list, i, name, err)
 	}
 	for i, block := range c.Blocks {
-		if err := b.blocks.add(block.ID, block.Name, &blockKind{Block: block}); err != nil {
+		if err := b.blocks.add(block.ID, block.Name, &blockDef{Block: block}); err != nil {
 			return place("blocks", i, block.Name, err)
 		}
 	}
@@ -133,7 +133,7 @@ func (b *Rulebook) indexItem(item *Item) error {
 		}
 		item.Places = b.blockName(places)
 	}
-	return b.items.add(item.ID, item.Name, &itemKind{*item, places})
+	return b.items.add(item.ID, item.Name, &itemDef{*item, places})
 }
 
 func (b *Rulebook) linkBlock(block *Block) error {
@@ -164,13 +164,13 @@ func (b *Rulebook) indexRecipe(recipe *Recipe) error {
 	if err != nil {
 		return fmt.Errorf("result: %w", err)
 	}
-	kind := &recipeKind{result: result}
+	kind := &recipeDef{result: result}
 	for i := range recipe.Ingredients {
 		part, err := b.resolve(&recipe.Ingredients[i])
 		if err != nil {
 			return fmt.Errorf("ingredients[%d]: %w", i, err)
 		}
-		if slices.ContainsFunc(kind.ingredients, func(p portion) bool { return p.item == part.item }) {
+		if slices.ContainsFunc(kind.ingredients, func(p itemAmount) bool { return p.item == part.item }) {
 			return fmt.Errorf("ingredients[%d]: %s is listed twice", i, part.item.Name)
 		}
 		kind.ingredients = append(kind.ingredients, part)
@@ -178,15 +178,15 @@ func (b *Rulebook) indexRecipe(recipe *Recipe) error {
 	return b.recipes.add(recipe.ID, recipe.Name, kind)
 }
 
-func (b *Rulebook) resolve(amount *Amount) (portion, error) {
+func (b *Rulebook) resolve(amount *Amount) (itemAmount, error) {
 	id, ok := b.items.find(amount.Item)
 	if !ok {
-		return portion{}, fmt.Errorf("%.70q is not an item", amount.Item)
+		return itemAmount{}, fmt.Errorf("%.70q is not an item", amount.Item)
 	}
 	if amount.Quantity < 1 || amount.Quantity > maxQuantity {
-		return portion{}, fmt.Errorf("quantity is %d: it must be from 1 to %d", amount.Quantity, maxQuantity)
+		return itemAmount{}, fmt.Errorf("quantity is %d: it must be from 1 to %d", amount.Quantity, maxQuantity)
 	}
 	item := b.items.get(id)
 	amount.Item = item.Name
-	return portion{item, amount.Quantity}, nil
+	return itemAmount{item, amount.Quantity}, nil
 }

@@ -27,7 +27,7 @@ func (inv *Inventory) Count(item ItemID) (count int) {
 // nth returns the slots in the order in which they fill.
 func (inv *Inventory) nth(n int) *Stack { return &inv[(hotbar+n)%len(inv)] }
 
-func (inv *Inventory) fits(p portion) bool {
+func (inv *Inventory) fits(p itemAmount) bool {
 	for n := range inv {
 		if s := inv.nth(n); s.Item == 0 || s.Item == p.item.ID {
 			if p.quantity -= max(0, p.item.Stack-s.Quantity); p.quantity <= 0 {
@@ -39,7 +39,7 @@ func (inv *Inventory) fits(p portion) bool {
 }
 
 // add adds all of p, or nothing.
-func (inv *Inventory) add(p portion) bool {
+func (inv *Inventory) add(p itemAmount) bool {
 	if !inv.fits(p) {
 		return false
 	}
@@ -56,7 +56,7 @@ func (inv *Inventory) add(p portion) bool {
 }
 
 // remove takes from the slots that filled last, since those are the part-full ones.
-func (inv *Inventory) remove(p portion) {
+func (inv *Inventory) remove(p itemAmount) {
 	for n := len(inv) - 1; n >= 0 && p.quantity > 0; n-- {
 		if s := inv.nth(n); s.Item == p.item.ID {
 			taken := min(p.quantity, s.Quantity)
@@ -68,16 +68,10 @@ func (inv *Inventory) remove(p portion) {
 	}
 }
 
-// A grip is the tool chosen for a block.
-type grip struct {
-	block BlockID // Air until a tool is chosen
-	slot  int     // -1 for the bare hand
-	speed float64
-}
-
-// bestTool picks the fastest tool for a block, and of equals the most worn.
-func (inv *Inventory) bestTool(book *Rulebook, block *blockKind) grip {
-	best := grip{block.ID, -1, 1}
+// bestTool picks the fastest tool for a block, and of equals the most worn. The slot
+// is -1 for the bare hand.
+func (inv *Inventory) bestTool(book *Rulebook, block *blockDef) (slot int, speed float64) {
+	slot, speed = -1, 1
 	for i := range inv {
 		if inv[i].Durability == 0 {
 			continue
@@ -86,11 +80,11 @@ func (inv *Inventory) bestTool(book *Rulebook, block *blockKind) grip {
 		if tool.Kind != block.Tool {
 			continue
 		}
-		if tool.Speed > best.speed || tool.Speed == best.speed && best.slot >= 0 && inv[i].Durability < inv[best.slot].Durability {
-			best.slot, best.speed = i, tool.Speed
+		if tool.Speed > speed || tool.Speed == speed && slot >= 0 && inv[i].Durability < inv[slot].Durability {
+			slot, speed = i, tool.Speed
 		}
 	}
-	return best
+	return slot, speed
 }
 
 // wear uses a tool once, and reports whether that was its last use.
@@ -105,8 +99,8 @@ func (inv *Inventory) wear(slot int) bool {
 // Give adds items to an agent's inventory: all of them, or none. Tools are new.
 func (c *Crew) Give(id AgentID, item ItemID, quantity int) error {
 	a, p, err := c.transfer(id, item, quantity)
-	if err == nil && !a.pack().add(p) {
-		return refuse(ErrInventoryFull, "no room for %d %s", quantity, p.item.Name)
+	if err == nil && !a.inventory.add(p) {
+		return wrapError(ErrInventoryFull, "no room for %d %s", quantity, p.item.Name)
 	}
 	return err
 }
@@ -118,23 +112,23 @@ func (c *Crew) Take(id AgentID, item ItemID, quantity int) error {
 		return err
 	}
 	if held := a.inventory.Count(item); held < quantity {
-		return refuse(ErrMissingItems, "%d %s (has %d)", quantity, p.item.Name, held)
+		return wrapError(ErrMissingItems, "%d %s (has %d)", quantity, p.item.Name, held)
 	}
-	a.pack().remove(p)
+	a.inventory.remove(p)
 	return nil
 }
 
-func (c *Crew) transfer(id AgentID, item ItemID, quantity int) (*agent, portion, error) {
+func (c *Crew) transfer(id AgentID, item ItemID, quantity int) (*agent, itemAmount, error) {
 	a, err := c.find(id)
 	if err != nil {
-		return nil, portion{}, err
+		return nil, itemAmount{}, err
 	}
 	kind := c.book.items.get(item)
 	if kind == nil {
-		return nil, portion{}, refuse(ErrBadInput, "item %d is not in the catalog", item)
+		return nil, itemAmount{}, wrapError(ErrBadInput, "item %d is not in the catalog", item)
 	}
 	if quantity < 1 {
-		return nil, portion{}, refuse(ErrBadInput, "quantity is %d: it must be at least 1", quantity)
+		return nil, itemAmount{}, wrapError(ErrBadInput, "quantity is %d: it must be at least 1", quantity)
 	}
-	return a, portion{kind, quantity}, nil
+	return a, itemAmount{kind, quantity}, nil
 }

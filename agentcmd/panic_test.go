@@ -32,10 +32,10 @@ func (f faulty) Step(t *agentcmd.Turn) agentcmd.Status {
 
 func TestAPanicInStepFailsOnlyThatCommand(t *testing.T) {
 	for _, step := range []int{1, 3} {
-		y := newYard(t, with[faulty]("FAULTY"))
+		y := newTestWorld(t, with[faulty]("FAULTY"))
 		y.queue(faulty{InStep: step}, agentcmd.Wait{})
-		y.crowd(1, agentcmd.Wait{Duration: 4 * agentcmd.Frame})
-		outcomes := y.settle(agentcmd.Frame)
+		y.spawnBusy(1, agentcmd.Wait{Duration: 4 * agentcmd.Frame})
+		outcomes := y.runUntilIdle(agentcmd.Frame)
 		assert.Equal(t, []agentcmd.Reason{agentcmd.Panicked, "", ""}, reasons(outcomes))
 		assert.Equal(t, "Command panicked: runtime error: index out of range [0] with length 0", outcomes[0].Failure())
 		assert.Equal(t, 4*agentcmd.Frame, y.Now(), "the other agent must lose no step")
@@ -43,14 +43,14 @@ func TestAPanicInStepFailsOnlyThatCommand(t *testing.T) {
 }
 
 func TestAPanicInTheEngineFailsTheCommand(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	y.blocks[cell(1, 0, 10)] = dirt
 	y.onDrop = func() { panic(strings.Repeat("x", 1000)) }
 	assert.Equal(t, "Command panicked: "+strings.Repeat("x", 200), y.failure(agentcmd.Mine{At: cell(1, 0, 10)}))
 }
 
 func TestAPanicInValidateFailsTheCall(t *testing.T) {
-	y := newYard(t, with[faulty]("FAULTY"))
+	y := newTestWorld(t, with[faulty]("FAULTY"))
 	_, err := y.Act(y.id, faulty{Reach: 5})
 	require.ErrorIs(t, err, agentcmd.ErrPanic)
 	require.ErrorContains(t, err, "FAULTY: bad check")
@@ -62,27 +62,27 @@ func TestAPanicInValidateFailsTheCall(t *testing.T) {
 
 	y.queue(faulty{Reach: 6})
 	longer := config(with[faulty]("FAULTY"), func(cfg *agentcmd.Config) { cfg.Rules.Reach = 6 })
-	_, err = agentcmd.Restore(y.twin(), longer, strings.NewReader(y.saved()))
+	_, err = agentcmd.Restore(y.cloneBlocks(), longer, strings.NewReader(y.saved()))
 	require.ErrorIs(t, err, agentcmd.ErrPanic)
 	assert.ErrorIs(t, err, agentcmd.ErrBadSave)
 }
 
-// fickle's check depends on state outside the command, as a host's may.
-type fickle struct{}
+// impureValidator's check depends on state outside the command, as a host's may.
+type impureValidator struct{}
 
 var fickleCheck func()
 
-func (fickle) Step(*agentcmd.Turn) agentcmd.Status { return agentcmd.Completed }
+func (impureValidator) Step(*agentcmd.Turn) agentcmd.Status { return agentcmd.Completed }
 
-func (fickle) Validate(*agentcmd.Rulebook) error {
+func (impureValidator) Validate(*agentcmd.Rulebook) error {
 	fickleCheck()
 	return nil
 }
 
 func TestNoCommandCanStopASave(t *testing.T) {
-	y := newYard(t, with[fickle]("FICKLE"))
+	y := newTestWorld(t, with[impureValidator]("FICKLE"))
 	fickleCheck = func() {}
-	y.queue(fickle{})
+	y.queue(impureValidator{})
 	fickleCheck = func() { panic("bad check") }
 	assert.Contains(t, y.saved(), `"FICKLE"`)
 }

@@ -28,11 +28,11 @@ func (b *Rulebook) Parse(commandType string, params []byte) (Command, error) {
 		for _, known := range b.commands {
 			names = append(names, known.Name)
 		}
-		return nil, refuse(ErrUnknownCommand, "%.70q is not one of %s", commandType, strings.Join(names, ", "))
+		return nil, wrapError(ErrUnknownCommand, "%.70q is not one of %s", commandType, strings.Join(names, ", "))
 	}
 	cmd, err := b.decode(kind, params)
 	if err != nil {
-		return nil, refuse(ErrBadInput, "%s: %v", kind.Name, err)
+		return nil, wrapError(ErrBadInput, "%s: %v", kind.Name, err)
 	}
 	if _, err := b.check(cmd); err != nil {
 		return nil, err
@@ -50,7 +50,7 @@ func (b *Rulebook) Format(cmd Command) (commandType string, params []byte, err e
 	return kind.Name, params, err
 }
 
-// encode runs none of the host's code, so no command can keep a crew from being saved.
+// encode runs none of the host's code, so a faulty command cannot make a save fail.
 func (kind *CommandType) encode(cmd Command) ([]byte, error) {
 	var members [][]byte
 	for _, p := range kind.Params {
@@ -177,7 +177,7 @@ func (kind *CommandType) usage() string {
 	return strings.Join(names, ", ")
 }
 
-// set stores a JSON value in a field, and returns the words that follow the parameter's name.
+// set stores a JSON value in a field. Its error is to be prefixed with the parameter's name.
 func (b *Rulebook) set(p *Param, field reflect.Value, raw json.RawMessage) error {
 	var word string
 	quoted := json.Unmarshal(raw, &word) == nil

@@ -49,7 +49,7 @@ var wellFormed = []struct {
 }
 
 func TestParse(t *testing.T) {
-	book := newYard(t, with[survey]("survey")).Rulebook()
+	book := newTestWorld(t, with[survey]("survey")).Rulebook()
 	for _, tc := range wellFormed {
 		cmd, err := book.Parse(tc.kind, []byte(tc.params))
 		assert.NoError(t, err, tc.params)
@@ -58,7 +58,7 @@ func TestParse(t *testing.T) {
 }
 
 func TestParseNamesTheFieldAtFault(t *testing.T) {
-	book := newYard(t, with[survey]("SURVEY")).Rulebook()
+	book := newTestWorld(t, with[survey]("SURVEY")).Rulebook()
 	for _, tc := range [][3]string{
 		{"MOVE", ``, "MOVE: x is missing; it takes x, y, z, speed (optional)"},
 		{"MOVE", `{"x":1,"y":2,"z":null}`, "z is missing"},
@@ -100,7 +100,7 @@ func TestParseNamesTheFieldAtFault(t *testing.T) {
 }
 
 func TestActChecksValuesAsParseDoes(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	before := y.saved()
 	for want, cmd := range map[string]agentcmd.Command{
 		"MOVE: y is not a finite":     agentcmd.Move{To: vec(0, math.Inf(1), 0)},
@@ -122,10 +122,10 @@ func TestActChecksValuesAsParseDoes(t *testing.T) {
 	assert.Equal(t, before, y.saved())
 }
 
-// reckless runs built-in commands with parameters that were never checked.
-type reckless struct{ Which int }
+// uncheckedCaller runs built-in commands with parameters that were never checked.
+type uncheckedCaller struct{ Which int }
 
-func (r reckless) Step(t *agentcmd.Turn) agentcmd.Status {
+func (r uncheckedCaller) Step(t *agentcmd.Turn) agentcmd.Status {
 	return []agentcmd.Command{
 		agentcmd.Move{To: vec(math.NaN(), 0, 0)}, agentcmd.Move{Speed: -1}, agentcmd.Goto{To: vec(0, 0, 1e9)},
 		agentcmd.Place{Item: 999}, agentcmd.Place{At: cell(0, 0, -1), Item: dirtItem}, agentcmd.Craft{Recipe: 999},
@@ -133,9 +133,9 @@ func (r reckless) Step(t *agentcmd.Turn) agentcmd.Status {
 }
 
 func TestACommandCannotSmuggleBadParameters(t *testing.T) {
-	y := newYard(t, with[reckless]("RECKLESS"))
+	y := newTestWorld(t, with[uncheckedCaller]("RECKLESS"))
 	for which := range 6 {
-		assert.Contains(t, y.failure(reckless{which}), "Invalid command: agentcmd: bad input")
+		assert.Contains(t, y.failure(uncheckedCaller{which}), "Invalid command: agentcmd: bad input")
 	}
 }
 
@@ -166,14 +166,14 @@ func TestDefineFaults(t *testing.T) {
 		"a name must be a letter":           agentcmd.Define[inert]("TWO WORDS", ""),
 		"agentcmd.Wait is already WAIT":     agentcmd.Define[agentcmd.Wait]("REST", ""),
 	} {
-		_, err := agentcmd.New(&yard{}, agentcmd.Config{Commands: []agentcmd.CommandType{kind}})
+		_, err := agentcmd.New(&testWorld{}, agentcmd.Config{Commands: []agentcmd.CommandType{kind}})
 		assert.ErrorIs(t, err, agentcmd.ErrBadConfig)
 		assert.ErrorContains(t, err, want)
 	}
 }
 
 func TestCommandsDescribeTheirParameters(t *testing.T) {
-	params := newYard(t, with[survey]("SURVEY")).Rulebook().Commands()[6].Params
+	params := newTestWorld(t, with[survey]("SURVEY")).Rulebook().Commands()[6].Params
 	require.Len(t, params, 10)
 	assert.EqualExportedValues(t, agentcmd.Param{Name: "end_y", Description: "the far corner", Kind: agentcmd.CoordinateParam}, params[4])
 	assert.EqualExportedValues(t, agentcmd.Param{Name: "depth", Kind: agentcmd.IntegerParam, Optional: true}, params[7])
@@ -184,7 +184,7 @@ func FuzzParse(f *testing.F) {
 	for _, tc := range wellFormed {
 		f.Add(tc.kind, tc.params)
 	}
-	book := newYard(f, with[survey]("SURVEY")).Rulebook()
+	book := newTestWorld(f, with[survey]("SURVEY")).Rulebook()
 	f.Fuzz(func(t *testing.T, kind, params string) {
 		cmd, err := book.Parse(kind, []byte(params))
 		if err != nil {

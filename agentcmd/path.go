@@ -11,16 +11,17 @@ const (
 	moveCost = 2 // of one cell
 	digCost  = 3 // more, for each block in the way
 
-	beeline = 256 // the furthest goal for which a straight line is tried first
+	maxStraightPath = 256 // the furthest goal for which a straight line is tried first
 )
 
 // A pathfinder is a weighted A* search over the cells that an agent's feet can be
-// in. It can stop after any cell and go on later, and it keeps its memory from one
+// in. It can stop after any cell and go on later, and it reuses its buffers from one
 // search to the next.
 type pathfinder struct {
 	from Vec
 	goal Goto
-	// backward is set once the search from the agent has given up, for one from the goal.
+	// backward is set once the search from the agent has hit its limit, and a second
+	// one runs from the goal.
 	backward bool
 	visits   int // in this direction
 
@@ -28,9 +29,9 @@ type pathfinder struct {
 	seen  cellSet     // the cells of nodes
 	open  []candidate // a binary heap
 
-	// These follow from the fields above and the rules; see aim.
+	// bind derives these from the fields above and the rules.
 	crew          *Crew
-	tall          int // cells in a standing body
+	bodyHeight    int // cells in a standing body
 	start, target Cell
 }
 
@@ -42,7 +43,8 @@ type searchResult struct {
 	detail string
 }
 
-// A cellSet has a bit for each cell, in cubes of 4 cells a side.
+// A cellSet is a sparse bitmap, with one word for each cube of 4 cells a side.
+// Searches take 1.5 to 2.7 times as long with a map of cells.
 type cellSet map[uint64]uint64
 
 func cellBit(c Cell) (cube, bit uint64) {
@@ -66,8 +68,8 @@ type node struct {
 	parent int // -1 at a start
 }
 
-// A candidate ranks a node. Of equal totals the one nearer the goal is better,
-// and then the later, which keeps a path going straight.
+// A candidate is a node in the open set. Ties go to the one nearer the goal, and
+// then to the one added last, which keeps a path straight.
 type candidate struct{ total, estimate, node int32 }
 
 func (a candidate) before(b candidate) bool {
@@ -80,8 +82,8 @@ func (a candidate) before(b candidate) bool {
 	return a.node > b.node
 }
 
-// inSight reports whether a goal can be flown to in a straight line.
-func (c *Crew) inSight(from Vec, goal Goto) bool {
+// hasStraightPath reports whether a goal can be flown to in a straight line.
+func (c *Crew) hasStraightPath(from Vec, goal Goto) bool {
 	if goal.Reach {
 		return false
 	}
@@ -90,26 +92,26 @@ func (c *Crew) inSight(from Vec, goal Goto) bool {
 }
 
 // begin sets up a search, and reports whether the result is known without one.
-// Like resume, it takes its work from budget.
+// Like resume, it subtracts the work done from budget.
 func (p *pathfinder) begin(c *Crew, from Vec, goal Goto, budget *int) (result searchResult, done bool) {
-	if distance := from.Distance(goal.To); !goal.Reach && distance <= beeline {
+	if distance := from.Distance(goal.To); !goal.Reach && distance <= maxStraightPath {
 		*budget -= int(distance)
-		if c.inSight(from, goal) {
+		if c.hasStraightPath(from, goal) {
 			return searchResult{from: from}, true
 		}
 	}
 	p.from, p.goal = from, goal
-	p.aim(c)
-	for range p.ends(budget) {
+	p.bind(c)
+	for range p.goalCells(budget) {
 		p.reset(false)
 		p.add(node{p.start, 0, -1})
 		return searchResult{}, false
 	}
-	return p.failure(NoPath, "there is no room for an agent %s %v", place(goal), p.target), true
+	return p.failure(NoPath, "there is no room for an agent %s %v", preposition(goal), p.target), true
 }
 
-func (p *pathfinder) aim(c *Crew) {
-	p.crew, p.tall = c, c.book.body(Vec{}).hi.Z+1
+func (p *pathfinder) bind(c *Crew) {
+	p.crew, p.bodyHeight = c, c.book.body(Vec{}).hi.Z+1
 	p.start, p.target = p.from.Cell(), p.goal.To.Cell()
 	p.start.Z = min(c.book.body(p.from).lo.Z, c.book.rules.Max.Z)
 }
@@ -127,9 +129,9 @@ func (p *pathfinder) resume(limit int, budget *int) (result searchResult, done b
 		case *budget <= 0:
 			return searchResult{}, false
 		case p.visits >= limit:
-			// The open air has no end, but a closed cave does: try from the other side.
+			// Search from the goal too. If it is enclosed, that proves there is no path.
 			p.reset(true)
-			for cell := range p.ends(budget) {
+			for cell := range p.goalCells(budget) {
 				p.add(node{cell, 0, -1})
 			}
 			continue
@@ -137,7 +139,7 @@ func (p *pathfinder) resume(limit int, budget *int) (result searchResult, done b
 		*budget--
 		p.visits++
 		i := p.pop()
-		if cell := p.nodes[i].cell; p.backward && cell == p.start || !p.backward && p.isEnd(cell) {
+		if cell := p.nodes[i].cell; p.backward && cell == p.start || !p.backward && p.isGoal(cell) {
 			return searchResult{from: p.from, cells: p.trace(i)}, true
 		}
 		p.expand(i)
@@ -145,31 +147,31 @@ func (p *pathfinder) resume(limit int, budget *int) (result searchResult, done b
 }
 
 func (p *pathfinder) failure(reason Reason, format string, args ...any) searchResult {
-	return searchResult{from: p.from, reason: reason, detail: fmt.Sprintf(format, args...) + hint(p.goal)}
+	return searchResult{from: p.from, reason: reason, detail: fmt.Sprintf(format, args...) + digHint(p.goal)}
 }
 
-// isEnd reports whether an agent in a cell has arrived.
-func (p *pathfinder) isEnd(cell Cell) bool {
+// isGoal reports whether an agent in a cell has arrived.
+func (p *pathfinder) isGoal(cell Cell) bool {
 	if !p.goal.Reach {
 		return cell == p.target
 	}
 	return cell.Floor().squaredDistance(p.target.Centre()) <= square(p.crew.book.rules.Reach) &&
-		!(box{cell, cell.Add(0, 0, p.tall-1)}).contains(p.target)
+		!(box{cell, cell.Add(0, 0, p.bodyHeight-1)}).contains(p.target)
 }
 
-// ends yields the cells that have room for an agent that has arrived. Trying four
-// takes about as long as one visit.
-func (p *pathfinder) ends(budget *int) iter.Seq[Cell] {
+// goalCells yields the free cells in which the agent would have arrived. Testing four
+// cells is charged to budget as one visit.
+func (p *pathfinder) goalCells(budget *int) iter.Seq[Cell] {
 	return func(yield func(Cell) bool) {
 		extent, tried := 0, 0
 		if p.goal.Reach {
 			extent = int(math.Ceil(p.crew.book.rules.Reach))
 		}
 		for cell := range around(p.target, extent).cells {
-			if !p.isEnd(cell) || !p.crew.book.bounds.contains(cell) {
+			if !p.isGoal(cell) || !p.crew.book.bounds.contains(cell) {
 				continue
 			}
-			if tried++; p.toll(cell, p.tall) >= 0 && !yield(cell) {
+			if tried++; p.digCostOf(cell, p.bodyHeight) >= 0 && !yield(cell) {
 				break
 			}
 		}
@@ -177,14 +179,14 @@ func (p *pathfinder) ends(budget *int) iter.Seq[Cell] {
 	}
 }
 
-func place(goal Goto) string {
+func preposition(goal Goto) string {
 	if goal.Reach {
 		return "within reach of"
 	}
 	return "at"
 }
 
-func hint(goal Goto) string {
+func digHint(goal Goto) string {
 	if goal.Dig {
 		return ""
 	}
@@ -199,18 +201,18 @@ func (p *pathfinder) expand(i int) {
 		if !p.crew.book.bounds.contains(next) || p.seen.has(next) {
 			continue
 		}
-		if toll := p.tollOfStep(next, d.Z); toll >= 0 {
-			p.add(node{next, here.cost + moveCost + toll, i})
+		if extra := p.digCostOfStep(next, d.Z); extra >= 0 {
+			p.add(node{next, here.cost + moveCost + extra, i})
 		}
 	}
 }
 
 // add records a node that is yet to be visited.
 func (p *pathfinder) add(n node) {
-	// With this weight no step towards the goal looks like a loss, even through rock.
+	// With this weight a step towards the goal never raises the total, even through rock.
 	weight, towards := moveCost+1, p.target
 	if p.goal.Dig {
-		weight = moveCost + digCost*p.tall
+		weight = moveCost + digCost*p.bodyHeight
 	}
 	if p.backward {
 		towards = p.start
@@ -227,28 +229,28 @@ func (p *pathfinder) record(n node) {
 
 func stepsBetween(a, b Cell) int { return abs(a.X-b.X) + abs(a.Y-b.Y) + abs(a.Z-b.Z) }
 
-// tollOfStep looks only at the cells that the body was not in before the step.
-func (p *pathfinder) tollOfStep(to Cell, rise int) int {
+// digCostOfStep looks only at the cells that the body was not in before the step.
+func (p *pathfinder) digCostOfStep(to Cell, rise int) int {
 	switch rise {
 	case 1:
-		return p.toll(to.Add(0, 0, p.tall-1), 1)
+		return p.digCostOf(to.Add(0, 0, p.bodyHeight-1), 1)
 	case -1:
-		return p.toll(to, 1)
+		return p.digCostOf(to, 1)
 	}
-	return p.toll(to, p.tall)
+	return p.digCostOf(to, p.bodyHeight)
 }
 
-// toll returns the cost of clearing some cells from one upwards, or -1 if they cannot be.
-func (p *pathfinder) toll(from Cell, cells int) (toll int) {
+// digCostOf returns the cost of clearing some cells from one upwards, or -1 if they cannot be.
+func (p *pathfinder) digCostOf(from Cell, cells int) (cost int) {
 	for up := range cells {
 		if block := p.crew.block(from.Add(0, 0, up)); p.crew.book.Solid(block) {
 			if !p.goal.Dig || !p.crew.book.breakable(block) {
 				return -1
 			}
-			toll += digCost
+			cost += digCost
 		}
 	}
-	return toll
+	return cost
 }
 
 // trace returns the path through a node, in the order that the agent takes it.
@@ -264,7 +266,7 @@ func (p *pathfinder) trace(end int) (path []Cell) {
 
 func (p *pathfinder) reset(backward bool) {
 	p.backward, p.visits = backward, 0
-	// Clearing a map takes as long as it was ever large.
+	// Replace a large map, since clearing takes time in proportion to its peak size.
 	if p.seen == nil || len(p.seen) > 1024 {
 		p.seen = cellSet{}
 	}

@@ -26,10 +26,10 @@ func (c *Crew) enqueue(id AgentID, cmd Command, chained bool) (CommandID, error)
 		return 0, err
 	}
 	if len(a.queue) >= c.book.rules.QueueSize {
-		return 0, refuse(ErrQueueFull, "%d commands are waiting", len(a.queue))
+		return 0, wrapError(ErrQueueFull, "%d commands are waiting", len(a.queue))
 	}
 	c.lastCommand++
-	a.queue = append(a.queue, Order{ID: c.lastCommand, Type: kind.Name, Command: cmd, Chained: chained})
+	a.queue = append(a.queue, QueuedCommand{ID: c.lastCommand, Type: kind.Name, Command: cmd, Chained: chained})
 	return c.lastCommand, nil
 }
 
@@ -52,7 +52,7 @@ func (c *Crew) cancelAll(a *agent, why string) (outcomes []Outcome) {
 
 // Idle reports whether no agent has anything to do.
 func (c *Crew) Idle() bool {
-	return !slices.ContainsFunc(c.roster, func(a *agent) bool { return a.running() || len(a.queue) > 0 })
+	return !slices.ContainsFunc(c.agents, func(a *agent) bool { return a.running() || len(a.queue) > 0 })
 }
 
 // Advance passes one step of time, such as [Frame]. Each agent, in order of id,
@@ -63,9 +63,9 @@ func (c *Crew) Advance(step time.Duration) []Outcome {
 		return nil
 	}
 	c.now += step
-	c.searches.renew(c.book.rules.searchBudget(step))
-	outcomes := c.ended[:0]
-	for _, a := range c.roster {
+	c.searches.startStep(c.book.rules.searchBudget(step))
+	var outcomes []Outcome
+	for _, a := range c.agents {
 		if !a.running() && !a.start() {
 			continue
 		}
@@ -75,8 +75,7 @@ func (c *Crew) Advance(step time.Duration) []Outcome {
 			outcomes = append(outcomes, c.finish(a, status))
 		}
 	}
-	c.ended = outcomes
-	return append([]Outcome(nil), outcomes...)
+	return outcomes
 }
 
 // start takes the next command from the queue, if there is one.
@@ -84,12 +83,8 @@ func (a *agent) start() bool {
 	if len(a.queue) == 0 {
 		return false
 	}
-	a.current, a.queue[0] = a.queue[0], Order{}
-	if len(a.queue) == 1 {
-		a.queue = a.queue[:0] // keeps its room, for a caller that queues one at a time
-	} else {
-		a.queue = a.queue[1:]
-	}
+	a.current, a.queue[0] = a.queue[0], QueuedCommand{}
+	a.queue = a.queue[1:]
 	a.current.Status = InProgress
 	a.turn = Turn{crew: a.turn.crew, agent: a}
 	return true
@@ -116,11 +111,11 @@ func (a *agent) step(step time.Duration) (status Status) {
 }
 
 func (c *Crew) finish(a *agent, status Status) Outcome {
-	e := entry{a.current.ID, c.now, a.turn.dropped, a.turn.wornOut, c.book.completed[a.current.Type]}
+	e := historyEntry{a.current.ID, c.now, a.turn.dropped, a.turn.wornOut, c.book.completed[a.current.Type]}
 	if status != Completed {
-		e.ending = &ending{a.current.Type, Failed, c.failure}
+		e.outcomeText = &outcomeText{a.current.Type, Failed, c.failure}
 	}
 	a.recent.add(e, c.book.rules.Outcomes)
-	a.current = Order{}
+	a.current = QueuedCommand{}
 	return e.outcome(a.id)
 }

@@ -20,7 +20,7 @@ func reasons(outcomes []agentcmd.Outcome) (list []agentcmd.Reason) {
 }
 
 func TestQueueHoldsAHundredBesideTheRunningCommand(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	wait := agentcmd.Wait{Duration: time.Second}
 	y.queue(wait)
 	y.Advance(agentcmd.Frame)
@@ -33,20 +33,20 @@ func TestQueueHoldsAHundredBesideTheRunningCommand(t *testing.T) {
 	assert.Equal(t, before, y.saved())
 
 	agent := y.agent()
-	assert.Equal(t, &agentcmd.Order{ID: 1, Type: "WAIT", Command: wait, Status: agentcmd.InProgress}, agent.Current)
-	assert.Equal(t, agentcmd.Order{ID: 101, Type: "WAIT", Command: wait, Status: agentcmd.NotStarted}, agent.Queue[99])
+	assert.Equal(t, &agentcmd.QueuedCommand{ID: 1, Type: "WAIT", Command: wait, Status: agentcmd.InProgress}, agent.Current)
+	assert.Equal(t, agentcmd.QueuedCommand{ID: 101, Type: "WAIT", Command: wait, Status: agentcmd.NotStarted}, agent.Queue[99])
 	assert.Equal(t, []agentcmd.Summary{{ID: 1, Name: "Bot", Position: agent.Position, Current: "WAIT", Waiting: 100}}, y.Agents())
 }
 
 func TestOneCommandEndsInAStep(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	y.queue(agentcmd.Wait{}, agentcmd.Wait{})
 	want := agentcmd.Outcome{Agent: 1, Command: 1, Type: "WAIT", Status: agentcmd.Completed, At: time.Hour}
 	assert.Equal(t, []agentcmd.Outcome{want}, y.Advance(time.Hour))
 }
 
 func TestAFailureSkipsOnlyItsChain(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	chain := func() {
 		_, err := y.Chain(y.id, agentcmd.Wait{Duration: time.Second})
 		require.NoError(t, err)
@@ -58,11 +58,11 @@ func TestAFailureSkipsOnlyItsChain(t *testing.T) {
 	y.queue(agentcmd.Wait{})
 	chain()
 	assert.Equal(t, []agentcmd.Reason{"", agentcmd.MissingIngredients, agentcmd.Skipped, agentcmd.Skipped, "", ""},
-		reasons(y.settle(agentcmd.Frame)))
+		reasons(y.runUntilIdle(agentcmd.Frame)))
 }
 
 func TestClearQueue(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	y.queue(agentcmd.Move{To: vec(90, 0, 10)}, agentcmd.Wait{})
 	y.Advance(time.Second)
 	cancelled, err := y.ClearQueue(y.id)
@@ -78,7 +78,7 @@ func TestClearQueue(t *testing.T) {
 }
 
 func TestTheLatestOutcomesAreKept(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	var all []agentcmd.Outcome
 	for range 300 {
 		outcome, _ := y.do(agentcmd.Wait{})
@@ -88,15 +88,15 @@ func TestTheLatestOutcomesAreKept(t *testing.T) {
 }
 
 func TestWaitTakesItsDuration(t *testing.T) {
-	outcome, took := newYard(t).do(agentcmd.Wait{Duration: time.Minute})
+	outcome, took := newTestWorld(t).do(agentcmd.Wait{Duration: time.Minute})
 	assert.Equal(t, agentcmd.Completed, outcome.Status, "waiting is not being stuck")
 	assert.Equal(t, 3600*agentcmd.Frame, took)
 }
 
-// dawdle makes progress for a time, and never ends.
-type dawdle struct{ Busy time.Duration }
+// neverEnds makes progress for a time, and never ends.
+type neverEnds struct{ Busy time.Duration }
 
-func (d dawdle) Step(t *agentcmd.Turn) agentcmd.Status {
+func (d neverEnds) Step(t *agentcmd.Turn) agentcmd.Status {
 	if t.Elapsed() <= d.Busy {
 		t.Progress()
 	}
@@ -104,15 +104,15 @@ func (d dawdle) Step(t *agentcmd.Turn) agentcmd.Status {
 }
 
 func TestAStuckCommandTimesOut(t *testing.T) {
-	y := newYard(t, with[dawdle]("DAWDLE"))
-	y.queue(dawdle{15 * time.Second}, agentcmd.Wait{})
-	outcomes := y.settle(time.Second)
+	y := newTestWorld(t, with[neverEnds]("DAWDLE"))
+	y.queue(neverEnds{15 * time.Second}, agentcmd.Wait{})
+	outcomes := y.runUntilIdle(time.Second)
 	assert.Equal(t, []agentcmd.Reason{agentcmd.TimedOut, ""}, reasons(outcomes))
 	assert.Equal(t, 25*time.Second, outcomes[0].At)
 }
 
 func TestOddSteps(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	y.queue(agentcmd.Wait{}, agentcmd.Move{To: vec(50, 0, 10)})
 	assert.Empty(t, y.Advance(0))
 	assert.Empty(t, y.Advance(-time.Second))
@@ -125,7 +125,7 @@ func TestOddSteps(t *testing.T) {
 }
 
 func TestAgentIDsAreNotReused(t *testing.T) {
-	y := newYard(t, func(cfg *agentcmd.Config) { cfg.MaxAgents = 2 })
+	y := newTestWorld(t, func(cfg *agentcmd.Config) { cfg.MaxAgents = 2 })
 	second := y.spawn(vec(0, 0, 10))
 	_, err := y.Spawn("Third", vec(0, 0, 10))
 	assert.ErrorIs(t, err, agentcmd.ErrTooManyAgents)
@@ -148,7 +148,7 @@ func TestAgentIDsAreNotReused(t *testing.T) {
 }
 
 func TestSpawnRefusals(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	y.fill(cell(10, -30, 0), cell(70, 30, 40), stone)
 	y.fill(cell(43, 0, 5), cell(43, 0, 6), agentcmd.Air)
 	for _, tc := range []struct {
@@ -180,7 +180,7 @@ func TestSpawnRefusals(t *testing.T) {
 }
 
 func TestTheEngineMayDespawnAnAgentInItsStep(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	y.wallIn(cell(0, 0, 10), dirt)
 	other := y.spawn(vec(5, 5, 10))
 	_, err := y.Act(other, agentcmd.Wait{})

@@ -9,7 +9,7 @@ import (
 	"slices"
 )
 
-// maxID is the largest id that JavaScript holds exactly.
+// maxID is the largest id that a JavaScript number holds exactly.
 const maxID = 1 << 53
 
 // Restore reads what [Crew.Save] wrote, into a crew that works on the given world.
@@ -22,13 +22,7 @@ func Restore(world World, cfg Config, from io.Reader) (*Crew, error) {
 	}
 	var file saveFile
 	err = json.NewDecoder(from).Decode(&file)
-	switch {
-	case file.Format == saveFormat && file.Version > saveVersion:
-		err = fmt.Errorf("version %d is newer than this library's %d", file.Version, saveVersion)
-	case err != nil:
-	case file.Format != saveFormat || file.Version < 1:
-		err = fmt.Errorf("it is not in the format %s", saveFormat)
-	default:
+	if err = file.Check(saveFormat, saveVersion, err); err == nil {
 		err = c.load(file)
 	}
 	if err != nil {
@@ -57,14 +51,14 @@ func (c *Crew) load(file saveFile) error {
 		if err != nil {
 			return fmt.Errorf("agent %d: %w", saved.ID, err)
 		}
-		c.enrol(a)
+		c.addAgent(a)
 		previous = saved.ID
 	}
 	return nil
 }
 
 func (c *Crew) loadAgent(saved savedAgent) (*agent, error) {
-	a := &agent{position: saved.Position, record: &record{id: saved.ID, name: saved.Name}}
+	a := &agent{id: saved.ID, name: saved.Name, position: saved.Position}
 	if err := cmp.Or(checkName(a.name), c.loadSlots(a, saved.Slots), c.loadTurn(a, saved.Current)); err != nil {
 		return nil, err
 	}
@@ -72,17 +66,17 @@ func (c *Crew) loadAgent(saved savedAgent) (*agent, error) {
 		return nil, fmt.Errorf("%v is out of bounds", a.position)
 	}
 	for _, o := range saved.Queue {
-		order, err := c.loadOrder(o)
+		queued, err := c.loadCommand(o)
 		if err != nil {
 			return nil, err
 		}
-		a.queue = append(a.queue, order)
+		a.queue = append(a.queue, queued)
 	}
 	for _, o := range saved.Recent {
 		if o.Status < Completed || o.Agent != a.id {
 			return nil, fmt.Errorf("the outcome of command %d is damaged", o.Command)
 		}
-		a.recent.add(entryOf(o), c.book.rules.Outcomes)
+		a.recent.add(newHistoryEntry(o), c.book.rules.Outcomes)
 	}
 	return a, nil
 }
@@ -104,22 +98,22 @@ func (c *Crew) loadSlots(a *agent, slots []savedSlot) error {
 	return nil
 }
 
-func (c *Crew) loadOrder(o savedOrder) (Order, error) {
+func (c *Crew) loadCommand(o savedCommand) (QueuedCommand, error) {
 	if o.ID == 0 || o.ID > c.lastCommand {
-		return Order{}, fmt.Errorf("command %d was never issued", o.ID)
+		return QueuedCommand{}, fmt.Errorf("command %d was never issued", o.ID)
 	}
 	cmd, err := c.book.Parse(o.Type, o.Params)
 	if err != nil {
-		return Order{}, fmt.Errorf("command %d: %w", o.ID, err)
+		return QueuedCommand{}, fmt.Errorf("command %d: %w", o.ID, err)
 	}
-	return Order{ID: o.ID, Type: c.book.command(o.Type).Name, Command: cmd, Chained: o.Chained}, nil
+	return QueuedCommand{ID: o.ID, Type: c.book.command(o.Type).Name, Command: cmd, Chained: o.Chained}, nil
 }
 
 func (c *Crew) loadTurn(a *agent, t *savedTurn) (err error) {
 	if t == nil {
 		return nil
 	}
-	if a.current, err = c.loadOrder(t.savedOrder); err != nil {
+	if a.current, err = c.loadCommand(t.savedCommand); err != nil {
 		return err
 	}
 	outside := func(cell Cell) bool { return !c.book.bounds.contains(cell) }
@@ -131,7 +125,7 @@ func (c *Crew) loadTurn(a *agent, t *savedTurn) (err error) {
 	a.current.Status = InProgress
 	a.turn = Turn{
 		Stage: t.Stage, Notes: t.Notes, elapsed: t.Elapsed, stalled: t.Stalled, waited: t.Waited,
-		dig: t.Dig, route: t.Route, dropped: t.Dropped, wornOut: t.WornOut,
+		mining: t.Dig, route: t.Route, dropped: t.Dropped, wornOut: t.WornOut,
 	}
 	return nil
 }

@@ -13,13 +13,13 @@ type Rulebook struct {
 	bounds  box
 	catalog Catalog
 
-	blocks  table[BlockID, blockKind]
-	items   table[ItemID, itemKind]
-	recipes table[RecipeID, recipeKind]
+	blocks  table[BlockID, blockDef]
+	items   table[ItemID, itemDef]
+	recipes table[RecipeID, recipeDef]
 
 	commands  []CommandType
 	byType    map[reflect.Type]*CommandType
-	completed map[string]*ending // by name of type
+	completed map[string]*outcomeText // by name of type
 }
 
 func newRulebook(cfg Config) (*Rulebook, error) {
@@ -35,7 +35,7 @@ func newRulebook(cfg Config) (*Rulebook, error) {
 	}
 	b.bounds = box{b.rules.Min, b.rules.Max}
 	if err := b.indexCatalog(); err != nil {
-		return nil, refuse(ErrBadConfig, "catalog: %v", err)
+		return nil, wrapError(ErrBadConfig, "catalog: %v", err)
 	}
 	return b, b.indexCommands(append(builtinCommands(), cfg.Commands...))
 }

@@ -6,7 +6,7 @@ import "time"
 // no less than a second.
 const Frame = (time.Second + 59) / 60
 
-// maxCoordinate keeps positions exact to far less than [skin].
+// maxCoordinate keeps positions exact to far less than epsilon.
 const maxCoordinate = 4_000_000
 
 // Rules are the numbers of the game. Lengths are in blocks, and speeds in blocks
@@ -87,7 +87,7 @@ func (r Rules) validate() error {
 		{"MaxSightings", float64(r.MaxSightings), 1, 1e7},
 	} {
 		if !(f.value >= f.lo && f.value <= f.hi) {
-			return refuse(ErrBadConfig, "Rules.%s is %.10g: it must be from %.10g to %.10g", f.name, f.value, f.lo, f.hi)
+			return wrapError(ErrBadConfig, "Rules.%s is %.10g: it must be from %.10g to %.10g", f.name, f.value, f.lo, f.hi)
 		}
 	}
 	return nil

@@ -5,6 +5,8 @@ import (
 	"io"
 	"slices"
 	"time"
+
+	"github.com/agentworlds/agentworlds/internal/fileformat"
 )
 
 const (
@@ -13,23 +15,22 @@ const (
 )
 
 type saveFile struct {
-	Format      string        `json:"format"`
-	Version     int           `json:"version"`
-	Now         time.Duration `json:"now"`
-	LastAgent   AgentID       `json:"lastAgent"`
-	LastCommand CommandID     `json:"lastCommand"`
-	Searches    []savedQueue  `json:"searches,omitempty"`
-	Agents      []savedAgent  `json:"agents,omitempty"`
+	fileformat.Header
+	Now         time.Duration      `json:"now"`
+	LastAgent   AgentID            `json:"lastAgent"`
+	LastCommand CommandID          `json:"lastCommand"`
+	Searches    []savedSearchQueue `json:"searches,omitempty"`
+	Agents      []savedAgent       `json:"agents,omitempty"`
 }
 
 type savedAgent struct {
-	ID       AgentID      `json:"id"`
-	Name     string       `json:"name"`
-	Position Vec          `json:"position"`
-	Slots    []savedSlot  `json:"slots,omitempty"`
-	Current  *savedTurn   `json:"current,omitempty"`
-	Queue    []savedOrder `json:"queue,omitempty"`
-	Recent   []Outcome    `json:"recent,omitempty"`
+	ID       AgentID        `json:"id"`
+	Name     string         `json:"name"`
+	Position Vec            `json:"position"`
+	Slots    []savedSlot    `json:"slots,omitempty"`
+	Current  *savedTurn     `json:"current,omitempty"`
+	Queue    []savedCommand `json:"queue,omitempty"`
+	Recent   []Outcome      `json:"recent,omitempty"`
 }
 
 type savedSlot struct {
@@ -37,7 +38,7 @@ type savedSlot struct {
 	Stack
 }
 
-type savedOrder struct {
+type savedCommand struct {
 	ID      CommandID       `json:"id"`
 	Type    string          `json:"type"`
 	Params  json.RawMessage `json:"params"`
@@ -45,16 +46,16 @@ type savedOrder struct {
 }
 
 type savedTurn struct {
-	savedOrder
-	Elapsed time.Duration `json:"elapsed"`
-	Stalled time.Duration `json:"stalled,omitempty"`
-	Waited  time.Duration `json:"waited,omitempty"`
-	Dig     dig           `json:"dig,omitzero"`
-	Route   route         `json:"route,omitzero"`
-	Dropped ItemID        `json:"dropped,omitempty"`
-	WornOut ItemID        `json:"wornOut,omitempty"`
-	Stage   int           `json:"stage,omitempty"`
-	Notes   []int         `json:"notes,omitempty"`
+	savedCommand
+	Elapsed time.Duration  `json:"elapsed"`
+	Stalled time.Duration  `json:"stalled,omitempty"`
+	Waited  time.Duration  `json:"waited,omitempty"`
+	Dig     miningProgress `json:"dig,omitzero"`
+	Route   route          `json:"route,omitzero"`
+	Dropped ItemID         `json:"dropped,omitempty"`
+	WornOut ItemID         `json:"wornOut,omitempty"`
+	Stage   int            `json:"stage,omitempty"`
+	Notes   []int          `json:"notes,omitempty"`
 }
 
 // Clone returns an independent copy of the crew, which works on the given copy of its world.
@@ -62,13 +63,12 @@ func (c *Crew) Clone(world World) *Crew {
 	clone := &Crew{
 		world: world, book: c.book, maxAgents: c.maxAgents,
 		now: c.now, lastAgent: c.lastAgent, lastCommand: c.lastCommand, searches: c.searches.clone(),
-		byID: make(map[AgentID]*agent, len(c.roster)), grid: make(grid, len(c.grid)),
+		byID: make(map[AgentID]*agent, len(c.agents)), grid: make(grid, len(c.grid)),
 	}
-	for _, original := range c.roster {
+	for _, original := range c.agents {
 		a := *original
-		a.record = new(*a.record)
 		a.queue, a.recent.ring, a.turn.Notes = slices.Clone(a.queue), slices.Clone(a.recent.ring), slices.Clone(a.turn.Notes)
-		clone.enrol(&a)
+		clone.addAgent(&a)
 	}
 	return clone
 }
@@ -77,10 +77,10 @@ func (c *Crew) Clone(world World) *Crew {
 // they have got. Equal crews write equal bytes. It leaves out the world and the [Config].
 func (c *Crew) Save(to io.Writer) error {
 	file := saveFile{
-		Format: saveFormat, Version: saveVersion,
-		Now: c.now, LastAgent: c.lastAgent, LastCommand: c.lastCommand, Searches: c.searches.save(),
+		Header: fileformat.Header{Format: saveFormat, Version: saveVersion},
+		Now:    c.now, LastAgent: c.lastAgent, LastCommand: c.lastCommand, Searches: c.searches.save(),
 	}
-	for _, a := range c.roster {
+	for _, a := range c.agents {
 		saved, err := c.saveAgent(a)
 		if err != nil {
 			return err
@@ -97,8 +97,8 @@ func (c *Crew) saveAgent(a *agent) (savedAgent, error) {
 			saved.Slots = append(saved.Slots, savedSlot{i, stack})
 		}
 	}
-	for _, order := range a.queue {
-		o, err := c.saveOrder(order)
+	for _, queued := range a.queue {
+		o, err := c.saveCommand(queued)
 		if err != nil {
 			return saved, err
 		}
@@ -108,12 +108,12 @@ func (c *Crew) saveAgent(a *agent) (savedAgent, error) {
 		return saved, nil
 	}
 	t := &a.turn
-	order, err := c.saveOrder(a.current)
-	saved.Current = &savedTurn{order, t.elapsed, t.stalled, t.waited, t.dig, t.route, t.dropped, t.wornOut, t.Stage, t.Notes}
+	queued, err := c.saveCommand(a.current)
+	saved.Current = &savedTurn{queued, t.elapsed, t.stalled, t.waited, t.mining, t.route, t.dropped, t.wornOut, t.Stage, t.Notes}
 	return saved, err
 }
 
-func (c *Crew) saveOrder(o Order) (savedOrder, error) {
+func (c *Crew) saveCommand(o QueuedCommand) (savedCommand, error) {
 	params, err := c.book.command(o.Type).encode(o.Command)
-	return savedOrder{o.ID, o.Type, params, o.Chained}, err
+	return savedCommand{o.ID, o.Type, params, o.Chained}, err
 }

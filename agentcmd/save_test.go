@@ -40,8 +40,8 @@ func (q quarry) Step(t *agentcmd.Turn) agentcmd.Status {
 
 const workStep = 300 * time.Millisecond
 
-func busyYard(t testing.TB) *yard {
-	y := newYard(t, with[quarry]("QUARRY"))
+func busyWorld(t testing.TB) *testWorld {
+	y := newTestWorld(t, with[quarry]("QUARRY"))
 	y.fill(cell(2, 0, 10), cell(2, 0, 12), coalOre)
 	y.fill(cell(4, -3, 5), cell(6, 3, 15), stone)
 	y.give(woodenPickaxe, 1)
@@ -51,22 +51,22 @@ func busyYard(t testing.TB) *yard {
 	return y
 }
 
-func (y *yard) restore(file string) (err error) {
+func (y *testWorld) restore(file string) (err error) {
 	y.Crew, err = agentcmd.Restore(y, config(with[quarry]("QUARRY")), strings.NewReader(file))
 	return err
 }
 
 func TestCopiesPlayOnAlikeFromEveryStep(t *testing.T) {
-	whole := busyYard(t)
-	require.Equal(t, []agentcmd.Reason{agentcmd.MissingIngredients, "", "", "", ""}, reasons(whole.settle(workStep)))
+	whole := busyWorld(t)
+	require.Equal(t, []agentcmd.Reason{agentcmd.MissingIngredients, "", "", "", ""}, reasons(whole.runUntilIdle(workStep)))
 
-	y := busyYard(t)
+	y := busyWorld(t)
 	for !y.Idle() {
-		clone, restored := y.twin(), y.twin()
+		clone, restored := y.cloneBlocks(), y.cloneBlocks()
 		clone.Crew = y.Clone(clone)
 		require.NoError(t, restored.restore(y.saved()))
-		for _, other := range []*yard{clone, restored} {
-			other.settle(workStep)
+		for _, other := range []*testWorld{clone, restored} {
+			other.runUntilIdle(workStep)
 			require.Equal(t, whole.saved(), other.saved(), "copied at %v", y.Now())
 			require.Equal(t, whole.blocks, other.blocks)
 		}
@@ -76,8 +76,8 @@ func TestCopiesPlayOnAlikeFromEveryStep(t *testing.T) {
 }
 
 // midQuarry is the game in the fixture.
-func midQuarry(t testing.TB) *yard {
-	y := busyYard(t)
+func midQuarry(t testing.TB) *testWorld {
+	y := busyWorld(t)
 	for range 13 {
 		y.Advance(workStep)
 	}
@@ -92,10 +92,10 @@ func fixture(t testing.TB) string {
 
 func TestVersion1StillOpens(t *testing.T) {
 	y := midQuarry(t)
-	restored := y.twin()
+	restored := y.cloneBlocks()
 	require.NoError(t, restored.restore(fixture(t)))
 	assert.Equal(t, y.agent(), restored.agent())
-	assert.Equal(t, y.settle(workStep), restored.settle(workStep))
+	assert.Equal(t, y.runUntilIdle(workStep), restored.runUntilIdle(workStep))
 }
 
 func TestDamagedSaves(t *testing.T) {
@@ -103,7 +103,7 @@ func TestDamagedSaves(t *testing.T) {
 	for _, tc := range [][3]string{
 		{good, "", "EOF"},
 		{`"version":1`, `"version":3,"agents":7`, "version 3 is newer"},
-		{"agentworlds/agentcmd", "other", "not in the format"},
+		{"agentworlds/agentcmd", "other", "its format is"},
 		{`"now":`, `"now":-`, "out of range"},
 		{`"lastAgent":1`, `"lastAgent":0`, "agent 1 is out of order"},
 		{`"lastCommand":5`, `"lastCommand":4`, "command 5 was never issued"},
@@ -118,7 +118,7 @@ func TestDamagedSaves(t *testing.T) {
 		{`"FAILED"`, `"IN_PROGRESS"`, "outcome of command 1 is damaged"},
 		{`"FAILED"`, `"LOST"`, `status is "LOST"`},
 	} {
-		err := (&yard{}).restore(strings.Replace(good, tc[0], tc[1], 1))
+		err := (&testWorld{}).restore(strings.Replace(good, tc[0], tc[1], 1))
 		assert.ErrorIs(t, err, agentcmd.ErrBadSave, tc[1])
 		assert.ErrorContains(t, err, tc[2])
 	}

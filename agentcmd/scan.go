@@ -6,24 +6,22 @@ import (
 	"slices"
 )
 
-// A scan reads a sphere column by column.
+// A scan finds the blocks in a sphere, column by column.
 type scan struct {
 	crew    *Crew
 	columns ColumnReader
 	centre  Vec
 	origin  Cell
-	wanted  []bool  // by id; nil for all but air
-	sole    BlockID // the one that is wanted, if there is only one
+	wanted  []bool // by id; nil for all but air
 
-	hits     []hit
-	lastCube int // of the radius that they are within
+	hits []hit
 }
 
-// A hit is a block at an offset from the origin.
+// A hit is a wanted block, at an offset from the origin.
 type hit struct {
-	squared float64
-	x, y, z int16
-	block   BlockID
+	squaredDistance float64
+	x, y, z         int16
+	block           BlockID
 }
 
 func (c *Crew) newScan(centre Vec, q Query) (*scan, error) {
@@ -31,7 +29,7 @@ func (c *Crew) newScan(centre Vec, q Query) (*scan, error) {
 		return nil, err
 	}
 	if q.Limit < 0 {
-		return nil, refuse(ErrBadInput, "limit is %d: it must not be negative", q.Limit)
+		return nil, wrapError(ErrBadInput, "limit is %d: it must not be negative", q.Limit)
 	}
 	s := &scan{crew: c, columns: cellByCell{c.world}, centre: centre, origin: centre.Cell()}
 	if columns, ok := c.world.(ColumnReader); ok {
@@ -40,12 +38,9 @@ func (c *Crew) newScan(centre Vec, q Query) (*scan, error) {
 	if len(q.Only) > 0 {
 		s.wanted = make([]bool, len(c.book.blocks.byID))
 	}
-	if len(q.Only) == 1 {
-		s.sole = q.Only[0]
-	}
 	for _, id := range q.Only {
 		if c.book.blocks.get(id) == nil {
-			return nil, refuse(ErrBadInput, "only: the catalog has no block %d", id)
+			return nil, wrapError(ErrBadInput, "only: the catalog has no block %d", id)
 		}
 		s.wanted[id] = true
 	}
@@ -62,35 +57,35 @@ func (w cellByCell) ReadColumn(from Cell, blocks []BlockID) {
 
 // eachColumn visits the run of cells that a sphere cuts from each column, with the
 // squared horizontal distance to it.
-func (s *scan) eachColumn(radius float64, visit func(from Cell, level float64, blocks []BlockID)) {
+func (s *scan) eachColumn(radius float64, visit func(from Cell, horizontal float64, blocks []BlockID)) {
 	at, bounds, limit := s.centre, s.crew.book.bounds, square(radius)
 	buffer := make([]BlockID, 2*int(radius)+4)
 	for x := max(floor(at.X-radius), bounds.lo.X); x <= min(floor(at.X+radius), bounds.hi.X); x++ {
 		for y := max(floor(at.Y-radius), bounds.lo.Y); y <= min(floor(at.Y+radius), bounds.hi.Y); y++ {
-			level := square(at.X-(float64(x)+0.5)) + square(at.Y-(float64(y)+0.5))
-			if level > limit {
+			horizontal := square(at.X-(float64(x)+0.5)) + square(at.Y-(float64(y)+0.5))
+			if horizontal > limit {
 				continue
 			}
-			// The root is rounded, so it only brackets the run; the ends get the exact test.
-			rise := math.Sqrt(limit - level)
+			// The square root is rounded, so test the two end cells exactly.
+			rise := math.Sqrt(limit - horizontal)
 			lo, hi := max(floor(at.Z-rise), bounds.lo.Z), min(floor(at.Z+rise), bounds.hi.Z)
-			if s.squared(level, lo) > limit {
+			if s.squaredDistance(horizontal, lo) > limit {
 				lo++
 			}
-			if s.squared(level, hi) > limit {
+			if s.squaredDistance(horizontal, hi) > limit {
 				hi--
 			}
 			if lo <= hi {
 				from, blocks := Cell{x, y, lo}, buffer[:hi-lo+1]
 				s.columns.ReadColumn(from, blocks)
-				visit(from, level, blocks)
+				visit(from, horizontal, blocks)
 			}
 		}
 	}
 }
 
-func (s *scan) squared(level float64, z int) float64 {
-	return level + square(s.centre.Z-(float64(z)+0.5))
+func (s *scan) squaredDistance(horizontal float64, z int) float64 {
+	return horizontal + square(s.centre.Z-(float64(z)+0.5))
 }
 
 func wants(wanted []bool, id BlockID) bool {
@@ -108,19 +103,13 @@ func (s *scan) collectAtLeast(hits int, full float64) {
 			s.collect(full)
 			return
 		}
-		if cube := radius * radius * radius; 4*cube < hits || s.tooSmall(cube, hits) {
+		if 4*radius*radius*radius < hits {
 			continue
 		}
 		if s.collect(float64(radius)); len(s.hits) >= hits {
 			return
 		}
-		s.lastCube = radius * radius * radius
 	}
-}
-
-// tooSmall guesses from the last sphere that a wider one would not hold enough either.
-func (s *scan) tooSmall(cube, hits int) bool {
-	return int64(len(s.hits)+1)*int64(cube) < int64(hits)*int64(s.lastCube)
 }
 
 func (s *scan) collect(radius float64) {
@@ -128,26 +117,14 @@ func (s *scan) collect(radius float64) {
 	if s.wanted == nil {
 		s.hits = slices.Grow(s.hits, int(4.3*radius*radius*radius))
 	}
-	s.eachColumn(radius, func(from Cell, level float64, blocks []BlockID) {
+	s.eachColumn(radius, func(from Cell, horizontal float64, blocks []BlockID) {
 		x, y := int16(from.X-s.origin.X), int16(from.Y-s.origin.Y)
-		for i := s.next(blocks, 0); i < len(blocks); i = s.next(blocks, i+1) {
-			s.hits = append(s.hits, hit{s.squared(level, from.Z+i), x, y, int16(from.Z + i - s.origin.Z), blocks[i]})
+		for i, block := range blocks {
+			if wants(s.wanted, block) {
+				s.hits = append(s.hits, hit{s.squaredDistance(horizontal, from.Z+i), x, y, int16(from.Z + i - s.origin.Z), block})
+			}
 		}
 	})
-}
-
-// next returns the index of the first wanted block from i on, or the length.
-func (s *scan) next(blocks []BlockID, i int) int {
-	if sole := s.sole; sole != Air {
-		for i < len(blocks) && blocks[i] != sole {
-			i++
-		}
-		return i
-	}
-	for wanted := s.wanted; i < len(blocks) && !wants(wanted, blocks[i]); {
-		i++
-	}
-	return i
 }
 
 func (s *scan) tally(radius float64) (counts []BlockCount) {
@@ -167,34 +144,34 @@ func (s *scan) tally(radius float64) (counts []BlockCount) {
 	return counts
 }
 
-// nearest returns the first hits in order. It deals them into thin shells, so
-// that only a few at a time need comparing.
+// nearest returns the nearest hits, in order. It is a bucket sort by squared
+// distance, with which a full look is over twice as fast as with one comparison sort.
 func (s *scan) nearest(limit int) []Sighting {
 	furthest := 1.0
 	for _, h := range s.hits {
-		furthest = max(furthest, h.squared)
+		furthest = max(furthest, h.squaredDistance)
 	}
 	scale := float64(len(s.hits)) / furthest
 	ends := make([]int32, len(s.hits)+2)
 	for _, h := range s.hits {
-		ends[int(h.squared*scale)+1]++
+		ends[int(h.squaredDistance*scale)+1]++
 	}
 	for i := 1; i < len(ends); i++ {
 		ends[i] += ends[i-1]
 	}
-	dealt := make([]hit, len(s.hits))
+	sorted := make([]hit, len(s.hits))
 	for _, h := range s.hits {
-		shell := int(h.squared * scale)
-		dealt[ends[shell]] = h
-		ends[shell]++
+		bucket := int(h.squaredDistance * scale)
+		sorted[ends[bucket]] = h
+		ends[bucket]++
 	}
 
-	sightings := make([]Sighting, min(limit, len(dealt)))
-	for shell, start := 0, int32(0); int(start) < len(sightings); shell, start = shell+1, ends[shell] {
-		slices.SortStableFunc(dealt[start:ends[shell]], func(a, b hit) int { return cmp.Compare(a.squared, b.squared) })
+	sightings := make([]Sighting, min(limit, len(sorted)))
+	for bucket, start := 0, int32(0); int(start) < len(sightings); bucket, start = bucket+1, ends[bucket] {
+		slices.SortStableFunc(sorted[start:ends[bucket]], func(a, b hit) int { return cmp.Compare(a.squaredDistance, b.squaredDistance) })
 	}
 	for i := range sightings {
-		h := dealt[i]
+		h := sorted[i]
 		sightings[i] = Sighting{s.origin.Add(int(h.x), int(h.y), int(h.z)), h.block}
 	}
 	return sightings

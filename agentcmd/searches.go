@@ -50,12 +50,12 @@ type searchQueues [searchClasses]searchQueue
 type searchQueue struct {
 	budget int     // left in this step
 	first  AgentID // the lowest id that may search in this step
-	next   AgentID // and in the next
+	next   AgentID // the same for the next step
 	paused AgentID // whose search is unfinished, or 0
 	finder pathfinder
 }
 
-func (queues *searchQueues) renew(budget int) {
+func (queues *searchQueues) startStep(budget int) {
 	for i := range queues {
 		q := &queues[i]
 		if q.paused != q.next {
@@ -85,9 +85,9 @@ func (q *searchQueue) search(c *Crew, id AgentID, from Vec, goal Goto, limit int
 			return result, true
 		}
 	case q.finder.goal != goal:
-		return searchResult{}, false // or an agent that keeps changing its goal would keep the turn
+		return searchResult{}, false // otherwise an agent could hold the queue by changing its goal
 	default:
-		q.finder.aim(c)
+		q.finder.bind(c)
 	}
 	if result, done = q.finder.resume(limit, &q.budget); !done {
 		q.paused, q.next = id, id

@@ -5,7 +5,7 @@ import "fmt"
 // maxPathCost is more than any path costs, and keeps a candidate's total within 32 bits.
 const maxPathCost = 1 << 29
 
-type savedQueue struct {
+type savedSearchQueue struct {
 	Class  int          `json:"class"`
 	Next   AgentID      `json:"next"`
 	Search *savedSearch `json:"search,omitempty"` // that of the agent Next
@@ -19,12 +19,12 @@ type savedSearch struct {
 	Nodes    [][6]int  `json:"nodes"` // x, y, z, cost, parent, and 1 if visited
 }
 
-func (queues *searchQueues) save() (saved []savedQueue) {
+func (queues *searchQueues) save() (saved []savedSearchQueue) {
 	for class := range queues {
 		if q := &queues[class]; q.unfinished() {
-			saved = append(saved, savedQueue{class, q.next, q.finder.save()})
+			saved = append(saved, savedSearchQueue{class, q.next, q.finder.save()})
 		} else if q.next != 0 {
-			saved = append(saved, savedQueue{class, q.next, nil})
+			saved = append(saved, savedSearchQueue{class, q.next, nil})
 		}
 	}
 	return saved
@@ -41,7 +41,7 @@ func (p *pathfinder) save() *savedSearch {
 	return &savedSearch{p.from, savedGoto(p.goal), p.backward, nodes}
 }
 
-func (queues *searchQueues) load(c *Crew, saved []savedQueue) error {
+func (queues *searchQueues) load(c *Crew, saved []savedSearchQueue) error {
 	for _, s := range saved {
 		if s.Class < 0 || s.Class >= searchClasses || s.Next == 0 || queues[s.Class].next != 0 {
 			return fmt.Errorf("search class %d is damaged, or listed twice", s.Class)
@@ -85,7 +85,7 @@ func (s *savedSearch) within(bounds box) bool {
 // candidates tie, so they leave it in the same order.
 func (p *pathfinder) load(c *Crew, s *savedSearch) {
 	p.from, p.goal = s.From, Goto(s.Goal)
-	p.aim(c)
+	p.bind(c)
 	p.reset(s.Backward)
 	for _, saved := range s.Nodes {
 		if n := (node{Cell{saved[0], saved[1], saved[2]}, saved[3], saved[4]}); saved[5] == 0 {

@@ -13,8 +13,8 @@ import (
 
 func farAway() agentcmd.Goto { return agentcmd.Goto{To: vec(900_000, 0, 10)} }
 
-// crowd spawns agents that each start a command.
-func (y *yard) crowd(n int, cmd agentcmd.Command) {
+// spawnBusy spawns agents that each start a command.
+func (y *testWorld) spawnBusy(n int, cmd agentcmd.Command) {
 	for range n {
 		_, err := y.Act(y.spawn(vec(0.5, 0.5, 10)), cmd)
 		require.NoError(y.t, err)
@@ -32,9 +32,9 @@ func TestAStepDoesBoundedSearching(t *testing.T) {
 		"behind a wall": {agentcmd.Goto{To: vec(20, 0, 10)}, 4},
 		"within reach":  {agentcmd.Goto{To: vec(20, 0, 10), Reach: true}, 4},
 	} {
-		y := newYard(t, func(cfg *agentcmd.Config) { cfg.Rules.Min.Y, cfg.Rules.Max.Y, cfg.Rules.Max.Z = -40, 40, 80 })
+		y := newTestWorld(t, func(cfg *agentcmd.Config) { cfg.Rules.Min.Y, cfg.Rules.Max.Y, cfg.Rules.Max.Z = -40, 40, 80 })
 		y.fill(cell(10, -40, 0), cell(10, 40, 80), stone)
-		y.crowd(100, tc.goal)
+		y.spawnBusy(100, tc.goal)
 		var ended []agentcmd.Reason
 		for range 30 {
 			y.reads = 0
@@ -51,9 +51,9 @@ func TestFarSearchesDoNotDelayABystander(t *testing.T) {
 		{To: vec(1.5, 0.5, 10)}, {To: vec(-6, 0, 10), Reach: true}, {To: vec(8.5, 0.5, 10)},
 	} {
 		took := func(others int) time.Duration {
-			y := newYard(t)
+			y := newTestWorld(t)
 			y.fill(cell(5, -3, 7), cell(5, 3, 14), stone)
-			y.crowd(others, agentcmd.Goto{To: vec(-900_000, 0, 10)})
+			y.spawnBusy(others, agentcmd.Goto{To: vec(-900_000, 0, 10)})
 			y.id = y.spawn(vec(0.5, 0.5, 10))
 			y.queue(goal)
 			y.Advance(agentcmd.Frame)
@@ -72,15 +72,15 @@ func TestFarSearchesDoNotDelayABystander(t *testing.T) {
 func smallSearches(cfg *agentcmd.Config) { cfg.Rules.SearchLimit, cfg.Rules.SearchBudget = 600, 70 }
 
 func TestSearchesTakeTurns(t *testing.T) {
-	y := newYard(t, smallSearches, func(cfg *agentcmd.Config) { cfg.Rules.StuckTimeout = 2 * agentcmd.Frame })
-	y.crowd(2, farAway())
+	y := newTestWorld(t, smallSearches, func(cfg *agentcmd.Config) { cfg.Rules.StuckTimeout = 2 * agentcmd.Frame })
+	y.spawnBusy(2, farAway())
 	y.queue(farAway())
 	for id := range agentcmd.AgentID(3) {
 		_, err := y.Act(id+1, farAway())
 		require.NoError(t, err)
 	}
 	var order []agentcmd.AgentID
-	for _, outcome := range y.settle(agentcmd.Frame) {
+	for _, outcome := range y.runUntilIdle(agentcmd.Frame) {
 		assert.Equal(t, agentcmd.SearchLimit, outcome.Reason)
 		order = append(order, outcome.Agent)
 	}
@@ -88,17 +88,17 @@ func TestSearchesTakeTurns(t *testing.T) {
 }
 
 func TestAnUnfinishedSearchDoesNotHoldUpTheNext(t *testing.T) {
-	for name, interrupt := range map[string]func(y *yard, step int){
-		"despawned": func(y *yard, _ int) { _, _ = y.Despawn(y.id) },
-		"cleared":   func(y *yard, _ int) { _, _ = y.ClearQueue(y.id) },
-		"always redirected": func(y *yard, step int) {
+	for name, interrupt := range map[string]func(y *testWorld, step int){
+		"despawned": func(y *testWorld, _ int) { _, _ = y.Despawn(y.id) },
+		"cleared":   func(y *testWorld, _ int) { _, _ = y.ClearQueue(y.id) },
+		"always redirected": func(y *testWorld, step int) {
 			_, _ = y.ClearQueue(y.id)
 			y.queue(agentcmd.Goto{To: vec(800_000, float64(step), 10)})
 		},
 	} {
-		y := newYard(t, smallSearches)
+		y := newTestWorld(t, smallSearches)
 		y.queue(farAway())
-		y.crowd(1, farAway())
+		y.spawnBusy(1, farAway())
 		var outcomes []agentcmd.Outcome
 		for step := range 15 {
 			outcomes = append(outcomes, y.Advance(agentcmd.Frame)...)
@@ -109,46 +109,46 @@ func TestAnUnfinishedSearchDoesNotHoldUpTheNext(t *testing.T) {
 }
 
 func TestASearchThatFailedElsewhereIsMadeAgain(t *testing.T) {
-	y := newYard(t, func(cfg *agentcmd.Config) { cfg.Rules.SearchBudget = 5 })
+	y := newTestWorld(t, func(cfg *agentcmd.Config) { cfg.Rules.SearchBudget = 5 })
 	y.fill(cell(-2, -2, 9), cell(2, 2, 13), stone)
 	y.fill(cell(-1, -1, 10), cell(1, 1, 12), agentcmd.Air)
 	y.queue(agentcmd.Goto{To: vec(5, 0, 10)})
 	require.Empty(t, y.Advance(agentcmd.Frame))
 	require.NoError(t, y.Teleport(y.id, vec(9, 0, 10)))
-	assert.Empty(t, y.settle(agentcmd.Frame)[0].Failure())
+	assert.Empty(t, y.runUntilIdle(agentcmd.Frame)[0].Failure())
 }
 
-// searchingYard has searches of several classes, in both directions.
-func searchingYard(t testing.TB) *yard {
-	y := newYard(t, smallSearches, func(cfg *agentcmd.Config) { cfg.Rules.Speed, cfg.Rules.MaxSpeed = 100, 100 })
+// searchingWorld has searches of several classes, in both directions.
+func searchingWorld(t testing.TB) *testWorld {
+	y := newTestWorld(t, smallSearches, func(cfg *agentcmd.Config) { cfg.Rules.Speed, cfg.Rules.MaxSpeed = 100, 100 })
 	y.fill(cell(5, -6, 4), cell(5, 6, 17), stone)
 	y.queue(agentcmd.Goto{To: vec(9, 0, 10)})
-	y.crowd(2, agentcmd.Goto{To: vec(12, 1, 11), Reach: true})
-	y.crowd(2, farAway())
+	y.spawnBusy(2, agentcmd.Goto{To: vec(12, 1, 11), Reach: true})
+	y.spawnBusy(2, farAway())
 	return y
 }
 
 func TestCopiesSearchOnAlike(t *testing.T) {
 	// The wall changes while it is being searched, so a search cannot be redone from its start.
-	advance := func(y *yard) {
+	advance := func(y *testWorld) {
 		y.blocks[cell(5, int(y.Now()/agentcmd.Frame)%7-3, 18)] = stone
 		y.Advance(agentcmd.Frame)
 	}
-	finish := func(y *yard) string {
+	finish := func(y *testWorld) string {
 		for !y.Idle() {
 			advance(y)
 		}
 		return y.saved()
 	}
-	want, saves := finish(searchingYard(t)), ""
-	y := searchingYard(t)
+	want, saves := finish(searchingWorld(t)), ""
+	y := searchingWorld(t)
 	for !y.Idle() {
-		clone, restored, file := y.twin(), y.twin(), y.saved()
+		clone, restored, file := y.cloneBlocks(), y.cloneBlocks(), y.saved()
 		clone.Crew = y.Clone(clone)
 		var err error
 		restored.Crew, err = agentcmd.Restore(restored, agentcmd.Config{Rules: new(y.Rulebook().Rules())}, strings.NewReader(file))
 		require.NoError(t, err)
-		for _, other := range []*yard{clone, restored} {
+		for _, other := range []*testWorld{clone, restored} {
 			require.Equal(t, file, other.saved())
 			require.Equal(t, want, finish(other), "copied at %v", y.Now())
 		}
@@ -160,7 +160,7 @@ func TestCopiesSearchOnAlike(t *testing.T) {
 }
 
 func TestDamagedSearches(t *testing.T) {
-	y := newYard(t, smallSearches)
+	y := newTestWorld(t, smallSearches)
 	y.queue(farAway())
 	y.Advance(agentcmd.Frame)
 	for _, tc := range [][2]string{
@@ -170,6 +170,6 @@ func TestDamagedSearches(t *testing.T) {
 		{`,0,-1,1]`, `,-5,-1,1]`},
 		{`},"class":2`, `},"class":-1`},
 	} {
-		assert.ErrorIs(t, y.twin().restore(strings.Replace(y.saved(), tc[0], tc[1], 1)), agentcmd.ErrBadSave, tc[1])
+		assert.ErrorIs(t, y.cloneBlocks().restore(strings.Replace(y.saved(), tc[0], tc[1], 1)), agentcmd.ErrBadSave, tc[1])
 	}
 }

@@ -20,13 +20,13 @@ type Turn struct {
 	elapsed time.Duration
 	stalled time.Duration // since the last progress
 	waited  time.Duration
-	dig     dig
+	mining  miningProgress
 	route   route
 
 	dropped, wornOut ItemID
 }
 
-// A failure is what the command in hand last passed to [Turn.Fail].
+// A failure is what the running command last passed to [Turn.Fail].
 type failure struct {
 	reason Reason
 	detail string
@@ -62,7 +62,7 @@ func (t *Turn) Left() time.Duration { return t.left }
 // Elapsed returns how long the command will have run by the end of this step.
 func (t *Turn) Elapsed() time.Duration { return t.elapsed }
 
-// Progress says that the command is getting somewhere, which restarts
+// Progress reports that the command is making progress, which restarts
 // [Rules.StuckTimeout]. Moving, mining, placing, crafting and waiting call it.
 func (t *Turn) Progress() { t.stalled = 0 }
 

@@ -33,8 +33,6 @@ type Sight struct {
 	Truncated bool
 	// Counts tallies every match, also beyond the limit, in order of id.
 	Counts []BlockCount
-
-	book *Rulebook
 }
 
 // A Sighting is one block in sight.
@@ -49,7 +47,7 @@ type BlockCount struct {
 	Count int
 }
 
-// NearbyBlocks returns the blocks around an agent. It reads the world afresh each time.
+// NearbyBlocks returns the blocks around an agent. It caches nothing.
 func (c *Crew) NearbyBlocks(id AgentID, q Query) (Sight, error) {
 	a, err := c.find(id)
 	if err != nil {
@@ -59,7 +57,7 @@ func (c *Crew) NearbyBlocks(id AgentID, q Query) (Sight, error) {
 	if err != nil {
 		return Sight{}, err
 	}
-	sight := Sight{book: c.book}
+	var sight Sight
 	if q.Tally {
 		sight.Counts = s.tally(q.Radius)
 	}
@@ -72,7 +70,7 @@ func (c *Crew) NearbyBlocks(id AgentID, q Query) (Sight, error) {
 
 func (b *Rulebook) checkRadius(radius float64) error {
 	if !(radius >= 0 && radius <= b.rules.MaxRadius) {
-		return refuse(ErrBadInput, "radius is %v: it must be from 0 to %v", radius, b.rules.MaxRadius)
+		return wrapError(ErrBadInput, "radius is %v: it must be from 0 to %v", radius, b.rules.MaxRadius)
 	}
 	return nil
 }

@@ -2,7 +2,6 @@ package agentcmd_test
 
 import (
 	"cmp"
-	"encoding/json"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -16,7 +15,7 @@ import (
 
 func TestVisionMatchesTestingEveryBlock(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
-	y := newYard(t)
+	y := newTestWorld(t)
 	kinds := []agentcmd.BlockID{water, water, water, stone, stone, dirt, coalOre}
 	for range 2500 {
 		y.blocks[cell(random.IntN(24)-12, random.IntN(24)-12, random.IntN(16))] = kinds[random.IntN(len(kinds))]
@@ -59,26 +58,16 @@ func TestVisionMatchesTestingEveryBlock(t *testing.T) {
 	}
 }
 
-func TestSightJSON(t *testing.T) {
-	y := newYard(t, func(cfg *agentcmd.Config) { cfg.Rules.MaxSightings = 2 })
-	look := func(q agentcmd.Query) string {
-		sight, err := y.NearbyBlocks(y.id, q)
-		require.NoError(t, err)
-		text, err := json.Marshal(sight)
-		require.NoError(t, err)
-		return string(text)
-	}
-	assert.JSONEq(t, `{"blocks":[],"count":0}`, look(agentcmd.Query{Radius: 5, Tally: true}))
-
-	y.blocks[cell(-1, 0, 9)], y.blocks[cell(2, 0, 9)], y.blocks[cell(3, 0, 9)] = stone, coalOre, stone
-	assert.JSONEq(t, `{"blocks":[
-		{"block_coords":{"x":-1,"y":0,"z":9},"block_id":6,"block_name":"Stone"},
-		{"block_coords":{"x":2,"y":0,"z":9},"block_id":7,"block_name":"Coal_Ore"}
-	],"count":2,"truncated":true,"counts":{"Stone":2,"Coal_Ore":1}}`, look(agentcmd.Query{Radius: 5, Limit: 3, Tally: true}))
+func TestASightIsCutToMaxSightings(t *testing.T) {
+	y := newTestWorld(t, func(cfg *agentcmd.Config) { cfg.Rules.MaxSightings = 1 })
+	y.fill(cell(0, 0, 8), cell(0, 0, 9), stone)
+	sight, err := y.NearbyBlocks(y.id, agentcmd.Query{Radius: 5, Limit: 3})
+	require.NoError(t, err)
+	assert.Equal(t, agentcmd.Sight{Blocks: []agentcmd.Sighting{{At: cell(0, 0, 9), Block: stone}}, Truncated: true}, sight)
 }
 
 func TestVisionRefusals(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	for want, q := range map[string]agentcmd.Query{
 		"radius is 1000: it must be from 0 to 64": {Radius: 1000},
 		"radius is -1":  {Radius: -1},
@@ -95,12 +84,12 @@ func TestVisionRefusals(t *testing.T) {
 }
 
 func TestAgentsSeeEachOtherAsTheyMove(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	far, nearer := y.spawn(vec(-9.5, 0.5, 10)), y.spawn(vec(0.5, 40, 10))
 	y.spawn(vec(0.5, 0.5, 20.1))
 	_, err := y.Act(nearer, agentcmd.Move{To: vec(0.5, 9, 10)})
 	require.NoError(t, err)
-	y.settle(agentcmd.Frame)
+	y.runUntilIdle(agentcmd.Frame)
 	seen, err := y.NearbyEntities(y.id, 10)
 	require.NoError(t, err)
 	assert.Equal(t, []agentcmd.Entity{

@@ -12,8 +12,8 @@ type Mine struct {
 	At Cell `doc:"the block to break"`
 }
 
-// A dig is the work done on one block.
-type dig struct {
+// A miningProgress is the work done on one block.
+type miningProgress struct {
 	At    Cell    `json:"at"`
 	Block BlockID `json:"block"`
 	Work  float64 `json:"work"` // in seconds by hand
@@ -39,38 +39,35 @@ func (t *Turn) mine(at Cell) Status {
 	c, a := t.crew, t.agent
 	id := c.block(at)
 	if id == Air {
-		t.dig = dig{}
+		t.mining = miningProgress{}
 		return Completed
 	}
 	if !c.book.breakable(id) {
 		return t.failf(Unbreakable, "%s at %v", c.book.blockName(id), at)
 	}
 	block := c.book.blocks.get(id)
-	if t.dig.At != at || t.dig.Block != id {
-		t.dig = dig{At: at, Block: id}
+	if t.mining.At != at || t.mining.Block != id {
+		t.mining = miningProgress{At: at, Block: id}
 	}
-	if a.grip.block != id {
-		a.grip = a.inventory.bestTool(c.book, block)
-	}
-	tool := a.grip
-	if work := t.dig.Work + float64(seconds(t.left)*tool.speed); work < block.Hardness-1e-9 {
-		t.dig.Work = work
+	_, speed := a.inventory.bestTool(c.book, block)
+	if work := t.mining.Work + float64(seconds(t.left)*speed); work < block.Hardness-1e-9 {
+		t.mining.Work = work
 		t.spend(t.left)
 		return InProgress
 	}
-	t.spend(duration(max(0, block.Hardness-t.dig.Work) / tool.speed))
-	t.dig = dig{}
+	t.spend(duration(max(0, block.Hardness-t.mining.Work) / speed))
+	t.mining = miningProgress{}
 	return t.breakBlock(at, block)
 }
 
-func (t *Turn) breakBlock(at Cell, block *blockKind) Status {
+func (t *Turn) breakBlock(at Cell, block *blockDef) Status {
 	c, a := t.crew, t.agent
 	if err := c.world.SetBlock(at, Air); err != nil {
 		return t.Fail(Unbreakable, err.Error())
 	}
-	// Chosen afresh, since the engine may have changed the inventory.
-	if slot := a.inventory.bestTool(c.book, block).slot; slot >= 0 {
-		if tool := a.inventory[slot].Item; a.pack().wear(slot) {
+	// Choose the tool again, since SetBlock may have changed the inventory.
+	if slot, _ := a.inventory.bestTool(c.book, block); slot >= 0 {
+		if tool := a.inventory[slot].Item; a.inventory.wear(slot) {
 			t.wornOut = tool
 		}
 	}
@@ -110,12 +107,12 @@ func (p Place) Step(t *Turn) Status {
 	if err := c.world.SetBlock(p.At, item.places); err != nil {
 		return t.Fail(PlacementFailed, err.Error())
 	}
-	t.agent.pack().remove(portion{item, 1})
+	t.agent.inventory.remove(itemAmount{item, 1})
 	t.Progress()
 	return Completed
 }
 
-// Craft makes a recipe once, at once. It is all or nothing, and the result may
+// Craft makes a recipe once, and takes no time. It is all or nothing, and the result may
 // take a slot that the ingredients free.
 type Craft struct {
 	Recipe RecipeID `param:"recipe_id" doc:"the recipe to make"`
@@ -131,13 +128,13 @@ func (c Craft) Step(t *Turn) Status {
 	if reason, detail := trial.craft(recipe); reason != "" {
 		return t.Fail(reason, detail)
 	}
-	*t.agent.pack() = trial
+	t.agent.inventory = trial
 	t.Progress()
 	return Completed
 }
 
 // craft makes a recipe, or says why it cannot. A failure leaves inv partly changed.
-func (inv *Inventory) craft(recipe *recipeKind) (reason Reason, detail string) {
+func (inv *Inventory) craft(recipe *recipeDef) (reason Reason, detail string) {
 	var missing []string
 	for _, part := range recipe.ingredients {
 		if held := inv.Count(part.item.ID); held < part.quantity {

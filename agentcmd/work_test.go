@@ -24,7 +24,7 @@ func TestMiningTimeIsHardnessOverTheBestToolsSpeed(t *testing.T) {
 		"the better":     {[]agentcmd.ItemID{woodenPickaxe, stonePickaxe}, 23, []int{60, 131}},
 		"the wrong kind": {[]agentcmd.ItemID{ironAxe}, 90, []int{251}},
 	} {
-		y := newYard(t)
+		y := newTestWorld(t)
 		y.blocks[near] = stone
 		for _, tool := range tc.tools {
 			y.give(tool, 1)
@@ -40,7 +40,7 @@ func TestMiningTimeIsHardnessOverTheBestToolsSpeed(t *testing.T) {
 }
 
 func TestToolsWearOutOneAtATime(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	y.give(goldenPickaxe, 2)
 	var wornOut []int
 	for mined := 1; mined <= 67; mined++ {
@@ -56,19 +56,19 @@ func TestToolsWearOutOneAtATime(t *testing.T) {
 }
 
 func TestMiningFollowsChangesOfBlockAndTool(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	y.blocks[near] = stone
 	y.queue(agentcmd.Mine{At: near})
 	y.Advance(time.Second)
 	y.blocks[near] = coalOre
 	y.Advance(time.Second)
 	y.give(stonePickaxe, 1)
-	outcome := y.settle(100 * time.Millisecond)[0]
+	outcome := y.runUntilIdle(100 * time.Millisecond)[0]
 	assert.Equal(t, 2500*time.Millisecond, outcome.At, "1 s lost, 1 s by hand, and 2 s of work at speed 4")
 }
 
 func TestMineEdges(t *testing.T) {
-	y := newYard(t, func(cfg *agentcmd.Config) {
+	y := newTestWorld(t, func(cfg *agentcmd.Config) {
 		cfg.Catalog.Blocks = append(cfg.Catalog.Blocks,
 			agentcmd.Block{ID: 1000, Name: "Bedrock", Unbreakable: true}, agentcmd.Block{ID: 1001, Name: "Foam"})
 	})
@@ -93,7 +93,7 @@ func TestMineEdges(t *testing.T) {
 }
 
 func TestPlace(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	y.give(stoneItem, 1)
 	y.give(stick, 1)
 	y.blocks[cell(0, 2, 10)] = water
@@ -121,7 +121,7 @@ func TestPlace(t *testing.T) {
 }
 
 func TestCraftIsAllOrNothing(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	y.give(planks, 1)
 	assert.Equal(t, "Missing ingredients: 1 Oak_Planks (has 1 of 2), 1 Stick (has 0 of 1)", y.failure(agentcmd.Craft{Recipe: 2}))
 	require.NoError(t, y.Take(y.id, planks, 1))
@@ -138,7 +138,7 @@ func TestCraftIsAllOrNothing(t *testing.T) {
 }
 
 func TestInventoryFillsStacksThenTheHotbar(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	y.give(stoneItem, 60)
 	y.give(woodenPickaxe, 8)
 	y.give(stoneItem, 10)
@@ -159,7 +159,7 @@ func TestInventoryFillsStacksThenTheHotbar(t *testing.T) {
 }
 
 func TestCollectorIsTheNearestAgentWithRoom(t *testing.T) {
-	y := newYard(t)
+	y := newTestWorld(t)
 	second, third := y.spawn(vec(-1.5, 0.5, 10)), y.spawn(vec(2.5, 0.5, 10))
 	var order []agentcmd.AgentID
 	for range 4 {

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	batch    = 64 // commands queued at once; a queue holds 100
-	longPoll = 10 // seconds that the game may hold a call for an agent's status
+	batchSize       = 64 // commands queued at once; a queue holds 100
+	longPollSeconds = 10 // seconds that the game may hold a call for an agent's status
 )
 
 // errCommand means that a command ran and failed, so another plan may work.
@@ -39,23 +39,23 @@ func place(c agentcmd.Cell, item agentcmd.ItemID) command {
 	}{c, item}}
 }
 
-// A journey is the parameters of GOTO.
-type journey struct {
+// A gotoParams holds the parameters of GOTO.
+type gotoParams struct {
 	agentcmd.Vec
 	Dig   bool `json:"dig"`
 	Reach bool `json:"reach"`
 }
 
-func into(c agentcmd.Cell) journey    { return journey{Vec: c.Floor()} }
-func towards(c agentcmd.Cell) journey { return journey{Vec: c.Floor(), Reach: true} }
+func gotoCell(c agentcmd.Cell) gotoParams  { return gotoParams{Vec: c.Floor()} }
+func gotoReach(c agentcmd.Cell) gotoParams { return gotoParams{Vec: c.Floor(), Reach: true} }
 
-// travel digs only if it finds no way round, which spares what has been built.
-func (b *bot) travel(ctx context.Context, j journey) error {
+// travel digs only if it finds no open path, so as not to damage buildings.
+func (b *bot) travel(ctx context.Context, j gotoParams) error {
 	err := b.do(ctx, command{"GOTO", j})
 	if !errors.Is(err, errCommand) {
 		return err
 	}
-	if err := b.closeIn(ctx, j.Cell()); err != nil && !errors.Is(err, errCommand) {
+	if err := b.moveToDigStart(ctx, j.Cell()); err != nil && !errors.Is(err, errCommand) {
 		return err
 	}
 	b.digs++
@@ -63,13 +63,13 @@ func (b *bot) travel(ctx context.Context, j journey) error {
 	return b.do(ctx, command{"GOTO", j})
 }
 
-// closeIn goes to where digging to a cell breaks least: beside it or, from the
-// surface, over it, since a shaft meets fewer walls than a slope does.
-func (b *bot) closeIn(ctx context.Context, c agentcmd.Cell) error {
-	err := b.do(ctx, command{"GOTO", towards(c)})
+// moveToDigStart goes to where digging to a cell breaks the fewest blocks: beside it or, on
+// the surface, above it, since a vertical shaft crosses fewer walls than a slope.
+func (b *bot) moveToDigStart(ctx context.Context, c agentcmd.Cell) error {
+	err := b.do(ctx, command{"GOTO", gotoReach(c)})
 	if onSurface := b.position.Z > float64(b.Home.Z)-2*reach; onSurface && errors.Is(err, errCommand) {
 		c.Z = b.Home.Z
-		return b.do(ctx, command{"GOTO", into(c)})
+		return b.do(ctx, command{"GOTO", gotoCell(c)})
 	}
 	return err
 }
@@ -77,7 +77,7 @@ func (b *bot) closeIn(ctx context.Context, c agentcmd.Cell) error {
 // do runs every command, and returns the first failure among them.
 func (b *bot) do(ctx context.Context, commands ...command) error {
 	var failure error
-	for part := range slices.Chunk(commands, batch) {
+	for part := range slices.Chunk(commands, batchSize) {
 		first, err := b.queue(ctx, part)
 		if err != nil {
 			return err
@@ -119,14 +119,14 @@ func (b *bot) queue(ctx context.Context, commands []command) (first agentcmd.Com
 func (b *bot) awaitIdle(ctx context.Context, since agentcmd.CommandID) (toolwire.Status, error) {
 	ask := toolwire.StatusInput{ID: b.id, Since: since}
 	if b.Sleep == nil {
-		ask.WaitSeconds = longPoll
+		ask.WaitSeconds = longPollSeconds
 	}
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+	for delay := firstDelay; ; delay = min(2*delay, maxDelay) {
 		status, err := call[toolwire.Status](ctx, b, toolwire.GetAgentStatus, ask)
 		if err != nil || status.Idle() {
 			return status, err
 		}
-		if err := b.sleep(ctx, pause); err != nil {
+		if err := b.sleep(ctx, delay); err != nil {
 			return status, err
 		}
 	}

@@ -12,12 +12,12 @@ import (
 )
 
 const (
-	maxRounds = 5 // how often the builder mends what it finds wrong
-	courtesy  = 3 // seconds for another agent to get out of the way
+	maxRounds          = 5 // how many times the builder repairs wrong cells
+	blockedWaitSeconds = 3 // seconds for another agent to get out of the way
 
-	// everything is a limit that no look within the sightline reaches. Without
+	// noLimit is more blocks than a look within lookRadius can find. Without
 	// a limit, a call that began with an MCP client would get a short reply.
-	everything = 50_000
+	noLimit = 50_000
 )
 
 // Build spawns an agent that gathers the materials for the tasks, clears their
@@ -28,17 +28,17 @@ const (
 // The tasks may have 1,024 blocks in all, within 512 of [Config.Home].
 func Build(ctx context.Context, game tool.Caller, config Config, tasks ...BuildTask) (Report, error) {
 	config = config.withDefaults("BuilderBot")
-	plan, err := draw(config.Home, tasks)
+	plan, err := newBlueprint(config.Home, tasks)
 	if err != nil {
 		return Report{}, fmt.Errorf("minerbot: %w", err)
 	}
-	return work(ctx, game, config, func(b *bot, report *Report) error {
+	return runJob(ctx, game, config, func(b *bot, report *Report) error {
 		for _, c := range plan.cells() {
 			material, err := b.catalog.material(plan[c])
 			if err != nil {
 				return err
 			}
-			plan[c], b.spared[c] = material.Name, true
+			plan[c], b.excluded[c] = material.Name, true
 		}
 		if err := b.build(ctx, plan); err != nil {
 			return err
@@ -49,9 +49,9 @@ func Build(ctx context.Context, game tool.Caller, config Config, tasks ...BuildT
 }
 
 func (b *bot) build(ctx context.Context, plan blueprint) error {
-	trouble := "it was in place, and then gone"
+	lastFailure := "it was in place, and then gone"
 	for round := 0; ; round++ {
-		wrong, err := b.survey(ctx, plan)
+		wrong, err := b.findWrongCells(ctx, plan)
 		if errors.Is(err, errCommand) {
 			return fmt.Errorf("%w: there is no way to the site: %w", ErrGaveUp, err)
 		}
@@ -59,14 +59,14 @@ func (b *bot) build(ctx context.Context, plan blueprint) error {
 			return err
 		}
 		if round == maxRounds {
-			return fmt.Errorf("%w: %d of %d blocks are missing, such as %v: %s", ErrGaveUp, len(wrong), len(plan), wrong[0], trouble)
+			return fmt.Errorf("%w: %d of %d blocks are missing, such as %v: %s", ErrGaveUp, len(wrong), len(plan), wrong[0], lastFailure)
 		}
-		if err := b.stock(ctx, plan, wrong); err != nil {
+		if err := b.gatherMaterials(ctx, plan, wrong); err != nil {
 			return err
 		}
 		b.Logger.Info("building", "blocks", len(wrong))
-		if err = b.raise(ctx, plan, wrong); errors.Is(err, errCommand) {
-			trouble, err = err.Error(), b.do(ctx, wait(courtesy))
+		if err = b.placeAll(ctx, plan, wrong); errors.Is(err, errCommand) {
+			lastFailure, err = err.Error(), b.do(ctx, wait(blockedWaitSeconds))
 		}
 		if err != nil && !errors.Is(err, errCommand) {
 			return err
@@ -74,9 +74,9 @@ func (b *bot) build(ctx context.Context, plan blueprint) error {
 	}
 }
 
-// stock gathers the materials for cells. Getting one may use up another, as a
+// gatherMaterials gathers the materials for cells. Getting one may use up another, as a
 // pickaxe does planks, so it goes over them twice.
-func (b *bot) stock(ctx context.Context, plan blueprint, cells []agentcmd.Cell) error {
+func (b *bot) gatherMaterials(ctx context.Context, plan blueprint, cells []agentcmd.Cell) error {
 	needs := map[string]int{}
 	for _, c := range cells {
 		needs[plan[c]]++
@@ -89,13 +89,13 @@ func (b *bot) stock(ctx context.Context, plan blueprint, cells []agentcmd.Cell) 
 	return nil
 }
 
-// raise fills the pending cells. It goes on past a failed command, and returns the last.
-func (b *bot) raise(ctx context.Context, plan blueprint, pending []agentcmd.Cell) (failure error) {
+// placeAll fills the pending cells. It goes on past a failed command, and returns the last.
+func (b *bot) placeAll(ctx context.Context, plan blueprint, pending []agentcmd.Cell) (failure error) {
 	for len(pending) > 0 {
-		err := b.travel(ctx, into(plan.standFor(pending)))
+		err := b.travel(ctx, gotoCell(plan.standFor(pending)))
 		near, far := within(b.position, reach, pending)
 		if len(near) == 0 {
-			far = pending[1:] // out of reach; the survey will list it
+			far = pending[1:] // out of reach; the next inspection will list it
 		} else if err == nil {
 			err = b.fill(ctx, plan, near)
 		}
@@ -129,27 +129,27 @@ func (b *bot) fill(ctx context.Context, plan blueprint, cells []agentcmd.Cell) e
 	return b.do(ctx, commands...)
 }
 
-// survey returns the cells that do not hold their block. If it has to dig to
+// findWrongCells returns the cells that do not hold their block. If it has to dig to
 // see them all, it may break what it has passed, so it starts again.
-func (b *bot) survey(ctx context.Context, plan blueprint) (wrong []agentcmd.Cell, err error) {
+func (b *bot) findWrongCells(ctx context.Context, plan blueprint) (wrong []agentcmd.Cell, err error) {
 	for range maxRounds {
 		digs := b.digs
-		if wrong, err = b.tour(ctx, plan); err != nil || len(wrong) > 0 || b.digs == digs {
+		if wrong, err = b.inspect(ctx, plan); err != nil || len(wrong) > 0 || b.digs == digs {
 			return wrong, err
 		}
 	}
 	return nil, fmt.Errorf("%w: there is no way to see the whole structure without digging", ErrGaveUp)
 }
 
-func (b *bot) tour(ctx context.Context, plan blueprint) (wrong []agentcmd.Cell, err error) {
+func (b *bot) inspect(ctx context.Context, plan blueprint) (wrong []agentcmd.Cell, err error) {
 	for unseen := plan.cells(); len(unseen) > 0; {
-		if distance(b.position, unseen[0]) > sightline {
-			if err := b.travel(ctx, towards(unseen[0])); err != nil {
+		if distance(b.position, unseen[0]) > lookRadius {
+			if err := b.travel(ctx, gotoReach(unseen[0])); err != nil {
 				return nil, err
 			}
 		}
 		var near []agentcmd.Cell
-		near, unseen = within(b.position, sightline, unseen)
+		near, unseen = within(b.position, lookRadius, unseen)
 		present, err := b.blocksAt(ctx, near, b.blocksOf(plan, near)...)
 		if err != nil {
 			return nil, err
@@ -181,7 +181,7 @@ func (b *bot) blocksAt(ctx context.Context, cells []agentcmd.Cell, names ...stri
 	for _, c := range cells {
 		radius, present[c] = max(radius, distance(b.position, c)), ""
 	}
-	seen, err := b.look(ctx, radius+0.01, everything, names...)
+	seen, err := b.look(ctx, radius+0.01, noLimit, names...)
 	for _, block := range seen {
 		if _, wanted := present[block.At]; wanted {
 			present[block.At] = block.Name

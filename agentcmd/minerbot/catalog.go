@@ -40,11 +40,11 @@ func (c catalog) material(name string) (agentcmd.Item, error) {
 	return agentcmd.Item{}, fmt.Errorf("%w: material is %.40q: use one of %s", ErrBadTask, name, strings.Join(materials, ", "))
 }
 
-// recipe returns a way to craft an item that needs nothing in chain, which would be circular.
-func (c catalog) recipe(item string, chain []string) (agentcmd.Recipe, bool) {
+// recipe returns a way to craft an item that needs nothing in neededFor, which would be circular.
+func (c catalog) recipe(item string, neededFor []string) (agentcmd.Recipe, bool) {
 	return find(c.Recipes, func(r agentcmd.Recipe) bool {
 		return r.Result.Item == item && !slices.ContainsFunc(r.Ingredients, func(part agentcmd.Amount) bool {
-			return slices.Contains(chain, part.Item)
+			return slices.Contains(neededFor, part.Item)
 		})
 	})
 }
@@ -60,13 +60,13 @@ func (c catalog) sources(item string) (blocks []string, toolKind string) {
 }
 
 // toolToGet names the slowest, and so the cheapest, tool of a kind. It names none
-// if one is held, or if the job in hand is itself for the sake of a tool.
-func (c catalog) toolToGet(kind string, held map[string]int, chain []string) (string, bool) {
+// if one is held, or if the item being gathered is itself needed for a tool.
+func (c catalog) toolToGet(kind string, held map[string]int, neededFor []string) (string, bool) {
 	var slowest agentcmd.Item
 	for _, item := range c.Items {
 		switch {
 		case item.Tool.Kind == "":
-		case slices.Contains(chain, item.Name), item.Tool.Kind == kind && held[item.Name] > 0:
+		case slices.Contains(neededFor, item.Name), item.Tool.Kind == kind && held[item.Name] > 0:
 			return "", false
 		case item.Tool.Kind == kind && (slowest.Name == "" || item.Tool.Speed < slowest.Tool.Speed):
 			slowest = item

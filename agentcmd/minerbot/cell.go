@@ -8,10 +8,10 @@ import (
 
 // The bots assume the standard rules.
 const (
-	reach     = 5.0
-	topCell   = 255
-	topStand  = topCell - 1 // a body is two cells tall
-	sightline = 20.0
+	reach      = 5.0
+	topCell    = 255
+	topStand   = topCell - 1 // a body is two cells tall
+	lookRadius = 20.0
 )
 
 // distance is from feet to a block's centre, as the game measures reach and sight.

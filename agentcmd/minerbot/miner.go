@@ -16,7 +16,7 @@ var ores = []string{"Diamond_Ore", "Gold_Ore", "Iron_Ore", "Coal_Ore"}
 // pickaxe, and looks for the best ore within 20 blocks: diamond, gold, iron or
 // coal. It digs to that ore, collects it, and returns to [Config.Home].
 func Mine(ctx context.Context, game tool.Caller, config Config) (Report, error) {
-	return work(ctx, game, config.withDefaults("MinerBot"), func(b *bot, report *Report) error {
+	return runJob(ctx, game, config.withDefaults("MinerBot"), func(b *bot, report *Report) error {
 		for _, pickaxe := range []string{"Wooden_Pickaxe", "Stone_Pickaxe"} {
 			if err := b.obtain(ctx, pickaxe, 1, nil); err != nil {
 				return err
@@ -30,7 +30,7 @@ func Mine(ctx context.Context, game tool.Caller, config Config) (Report, error) 
 			return err
 		}
 		b.Logger.Info("going home", "with", ore.Drop)
-		if err := b.travel(ctx, into(b.Home)); errors.Is(err, errCommand) {
+		if err := b.travel(ctx, gotoCell(b.Home)); errors.Is(err, errCommand) {
 			return fmt.Errorf("%w: there is no way home: %w", ErrGaveUp, err)
 		} else if err != nil {
 			return err

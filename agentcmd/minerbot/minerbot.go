@@ -3,8 +3,8 @@
 // nothing, and works out from the game's catalog what to gather and craft.
 //
 // They use only the game's tools, through a [tool.Caller], so the same code
-// plays a game in this process or one behind a broker. A call that fails on its
-// way is tried again, and takes effect once, so a job outlives a broker's restart.
+// plays a game in this process or one behind a broker. A call that fails in
+// transit is retried, and takes effect once, so a job survives a broker's restart.
 //
 // They assume the standard [agentcmd.Rules].
 package minerbot
@@ -43,7 +43,7 @@ type Config struct {
 	// Sleep does all the bot's waiting. Nil waits in real time. For simulated
 	// time, pass the Advance method of a game that is not running.
 	Sleep func(ctx context.Context, d time.Duration) error
-	// Logger is told of progress. Nil discards.
+	// Logger receives progress messages. Nil discards.
 	Logger *slog.Logger
 }
 
@@ -62,7 +62,7 @@ type Report struct {
 	AgentID agentcmd.AgentID `json:"agent_id"`
 	// Despawned is false if the agent was kept, or could not be removed.
 	Despawned bool `json:"despawned"`
-	// Inventory is what the agent held at the end of a job well done, by item name.
+	// Inventory is what the agent held at the end of a successful job, by item name.
 	Inventory map[string]int `json:"inventory,omitempty"`
 	// Ore is the name of the item that the miner went for and brought home.
 	Ore string `json:"ore,omitempty"`

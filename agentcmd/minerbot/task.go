@@ -30,8 +30,8 @@ type BuildTask struct {
 // A blueprint is the material of each cell.
 type blueprint map[agentcmd.Cell]string
 
-// draw lays the tasks over each other, in order.
-func draw(home agentcmd.Cell, tasks []BuildTask) (blueprint, error) {
+// newBlueprint merges the tasks. Where they overlap, the last one wins.
+func newBlueprint(home agentcmd.Cell, tasks []BuildTask) (blueprint, error) {
 	if len(tasks) == 0 {
 		return nil, fmt.Errorf("%w: there is nothing to build", ErrBadTask)
 	}
@@ -53,7 +53,7 @@ func draw(home agentcmd.Cell, tasks []BuildTask) (blueprint, error) {
 // Check returns the [ErrBadTask] that [Build] would for this task alone, from a
 // given home. It leaves the material unchecked, since only a game knows those.
 func (t BuildTask) Check(home agentcmd.Cell) error {
-	_, err := draw(home, []BuildTask{t})
+	_, err := newBlueprint(home, []BuildTask{t})
 	return err
 }
 

@@ -42,26 +42,24 @@ func underground(b *testing.B) (*voxel.World, agentcmd.AgentID) {
 	for _, s := range plainVision(w, vec(0, 0, 30), 21, true) {
 		require.NoError(b, w.SetBlock(s.At, stoneBlock)) // fill the caves
 	}
-	id := bury(b, w, cell(0, 0, 30))
+	id := spawnInHole(b, w, cell(0, 0, 30))
 	require.NoError(b, w.Teleport(id, vec(0.53, 0.46, 30))) // off centre, so that distances rarely tie
 	return w, id
 }
 
 func BenchmarkVision(b *testing.B) {
 	w, id := underground(b)
-	b.Run("all with JSON", func(b *testing.B) {
+	b.Run("all", func(b *testing.B) {
 		var sight agentcmd.Sight
 		for range loop(b) {
 			sight, _ = w.NearbyBlocks(id, agentcmd.Query{Radius: 20})
-			sight.AppendJSON(nil)
 		}
 		b.ReportMetric(float64(len(sight.Blocks)), "blocks")
 	})
 	b.Run("baseline", func(b *testing.B) {
 		at := observe(b, w, id).Position
 		for range loop(b) {
-			_, err := json.Marshal(plainVision(w, at, 20, false))
-			require.NoError(b, err)
+			plainVision(w, at, 20, false)
 		}
 	})
 	for _, name := range []string{"Coal_Ore", "Iron_Ore", "Gold_Ore", "Diamond_Ore"} {
@@ -70,27 +68,19 @@ func BenchmarkVision(b *testing.B) {
 			var sight agentcmd.Sight
 			for range loop(b) {
 				sight, _ = w.NearbyBlocks(id, agentcmd.Query{Radius: 20, Only: []agentcmd.BlockID{ore}, Limit: 10})
-				sight.AppendJSON(nil)
 			}
 			b.ReportMetric(float64(len(sight.Blocks)), "blocks")
 		})
 	}
 	b.Run("radius 64 with counts", func(b *testing.B) {
 		for range loop(b) {
-			sight, _ := w.NearbyBlocks(id, agentcmd.Query{Radius: 64, Tally: true})
-			sight.AppendJSON(nil)
+			_, _ = w.NearbyBlocks(id, agentcmd.Query{Radius: 64, Tally: true})
 		}
 	})
 }
 
-type plainSighting struct {
-	At   agentcmd.Cell    `json:"block_coords"`
-	ID   agentcmd.BlockID `json:"block_id"`
-	Name string           `json:"block_name"`
-}
-
 // plainVision lists the air, or all else. It tests every cell of a cube, and does not sort.
-func plainVision(w *voxel.World, at agentcmd.Vec, radius int, air bool) (seen []plainSighting) {
+func plainVision(w *voxel.World, at agentcmd.Vec, radius int, air bool) (seen []agentcmd.Sighting) {
 	for x := -radius - 1; x <= radius+1; x++ {
 		for y := -radius - 1; y <= radius+1; y++ {
 			for z := -radius - 1; z <= radius+1; z++ {
@@ -98,8 +88,8 @@ func plainVision(w *voxel.World, at agentcmd.Vec, radius int, air bool) (seen []
 				if c.Centre().Distance(at) > float64(radius) {
 					continue
 				}
-				if block, _ := w.Rulebook().Block(w.Block(c)); (block.ID == agentcmd.Air) == air {
-					seen = append(seen, plainSighting{c, block.ID, block.Name})
+				if block := w.Block(c); (block == agentcmd.Air) == air {
+					seen = append(seen, agentcmd.Sighting{At: c, Block: block})
 				}
 			}
 		}
@@ -107,8 +97,8 @@ func plainVision(w *voxel.World, at agentcmd.Vec, radius int, air bool) (seen []
 	return seen
 }
 
-// chores returns commands that leave an agent and the ground as they found them.
-func chores(kind string, home agentcmd.Cell) []agentcmd.Command {
+// repeatableCommands returns commands that leave an agent and the ground as they found them.
+func repeatableCommands(kind string, home agentcmd.Cell) []agentcmd.Command {
 	below := home.Add(0, 0, -2)
 	flying := []agentcmd.Command{agentcmd.Move{To: home.Add(5, 3, 2).Floor()}, agentcmd.Move{To: home.Floor()}}
 	mining := []agentcmd.Command{agentcmd.Mine{At: below}, agentcmd.Place{At: below, Item: dirtItem}}
@@ -137,7 +127,7 @@ func BenchmarkStep(b *testing.B) {
 				home := cell(i%100*4, i/100*4, 64)
 				id := spawn(b, w, home.Floor())
 				require.NoError(b, w.Give(id, dirtItem, 64))
-				plans[id] = chores(kind, home)
+				plans[id] = repeatableCommands(kind, home)
 				act(b, w, id, agentcmd.Wait{Duration: time.Duration(i*7919%600) * agentcmd.Frame})
 			}
 			step := func(length time.Duration) {
@@ -172,7 +162,7 @@ func BenchmarkTravel(b *testing.B) {
 		id := spawn(b, w, vec(0, 0, 70))
 		for x := 20.0; x <= 100_000; x += 20 {
 			act(b, w, id, agentcmd.Goto{To: vec(x, 0, 95)})
-			require.Empty(b, settle(b, w, agentcmd.Frame).Outcomes[0].Failure())
+			require.Empty(b, runUntilIdle(b, w, agentcmd.Frame).Outcomes[0].Failure())
 			_, err := w.NearbyBlocks(id, agentcmd.Query{Radius: 20, Limit: 10, Only: []agentcmd.BlockID{stoneBlock}})
 			require.NoError(b, err)
 			if x == 50_000 {

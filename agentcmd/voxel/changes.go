@@ -124,14 +124,14 @@ func (w *World) SetBlock(at agentcmd.Cell, block agentcmd.BlockID) error {
 	switch {
 	case !known:
 		return badInput("the catalog has no block %d", block)
-	case !w.ground.contains(at):
+	case !w.terrain.contains(at):
 		return badInput("%v is out of bounds", at)
 	case !kind.Passable:
 		if id, occupied := w.crew.Occupant(at); occupied {
 			return fmt.Errorf("%w: agent %d is in %v", agentcmd.ErrBlocked, id, at)
 		}
 	}
-	was, err := w.ground.set(at, block)
+	was, err := w.terrain.set(at, block)
 	if err != nil {
 		return err
 	}
@@ -154,7 +154,7 @@ func (w *World) dropItem(from agentcmd.Cell, item agentcmd.ItemID, miner agentcm
 	switch {
 	case !known:
 		return badInput("the catalog has no item %d", item)
-	case !w.ground.contains(from):
+	case !w.terrain.contains(from):
 		return badInput("%v is out of bounds", from)
 	}
 	w.addDrop(from, item, miner)

@@ -12,8 +12,8 @@ import (
 const (
 	// dropRadius is how far a resting drop's centre is above the ground.
 	dropRadius = 0.125
-	// napTime is how often a drop that is not flying looks around.
-	napTime = 250 * time.Millisecond
+	// checkInterval is how often a drop that is not flying checks for ground and for agents.
+	checkInterval = 250 * time.Millisecond
 )
 
 // DropRules are the numbers of loose items. Start from [DefaultDropRules]: here
@@ -57,13 +57,13 @@ func (r DropRules) validate() error {
 
 // A drop is one loose item.
 type drop struct {
-	ID       uint64           `json:"id"`
-	Item     agentcmd.ItemID  `json:"item"`
-	Position agentcmd.Vec     `json:"position"`
-	Age      time.Duration    `json:"age"`
-	Target   agentcmd.AgentID `json:"target,omitempty"`  // that it flies to
-	Falling  float64          `json:"falling,omitempty"` // blocks a second
-	Nap      time.Duration    `json:"nap,omitempty"`     // until it next looks around
+	ID        uint64           `json:"id"`
+	Item      agentcmd.ItemID  `json:"item"`
+	Position  agentcmd.Vec     `json:"position"`
+	Age       time.Duration    `json:"age"`
+	Target    agentcmd.AgentID `json:"target,omitempty"`  // the agent that it flies to
+	Falling   float64          `json:"falling,omitempty"` // its speed, in blocks a second
+	NextCheck time.Duration    `json:"nap,omitempty"`     // time until its next check
 }
 
 type drops struct {
@@ -125,12 +125,12 @@ func (w *World) moveDrop(d *drop, step time.Duration) bool {
 	step = max(0, min(step, rules.Lifetime-d.Age))
 	d.Age += step
 	if d.Target == 0 {
-		d.Nap = max(0, d.Nap-step)
-		if d.Nap == 0 || d.Falling > 0 {
+		d.NextCheck = max(0, d.NextCheck-step)
+		if d.NextCheck == 0 || d.Falling > 0 {
 			w.fall(d, seconds(step))
 		}
-		if d.Nap == 0 {
-			d.Nap = napTime
+		if d.NextCheck == 0 {
+			d.NextCheck = checkInterval
 			d.Target, _ = w.crew.Collector(d.Item, d.Position, rules.Magnet)
 		}
 	}
@@ -158,13 +158,13 @@ func (w *World) fly(d *drop, seconds float64) bool {
 			return true
 		}
 	}
-	d.Target, d.Falling, d.Nap = 0, 0, 0
+	d.Target, d.Falling, d.NextCheck = 0, 0, 0
 	return false
 }
 
 // fall lowers a drop to the first solid block, or lifts a buried one by a cell.
 func (w *World) fall(d *drop, seconds float64) {
-	solid := func(at agentcmd.Cell) bool { return at.Z < w.ground.lo.Z || w.Rulebook().Solid(w.Block(at)) }
+	solid := func(at agentcmd.Cell) bool { return at.Z < w.terrain.lo.Z || w.Rulebook().Solid(w.Block(at)) }
 	cell := d.Position.Cell()
 	if solid(cell) {
 		d.Position.Z, d.Falling = float64(cell.Z+1)+dropRadius, 0
@@ -184,10 +184,10 @@ func (w *World) fall(d *drop, seconds float64) {
 func seconds(d time.Duration) float64 { return float64(d) / 1e9 }
 
 // valid reports whether a restored drop is one that the world could have made.
-func (d *drop) valid(g *ground) bool {
+func (d *drop) valid(g *chunkStore) bool {
 	const margin = 16 // a drop flies to the middle of a body, which may be above the world
 	p := d.Position
 	inside := func(f float64, lo, hi int) bool { return f >= float64(lo-margin) && f <= float64(hi+margin) }
 	return inside(p.X, g.lo.X, g.hi.X) && inside(p.Y, g.lo.Y, g.hi.Y) && inside(p.Z, g.lo.Z, g.hi.Z) &&
-		d.Age >= 0 && d.Nap >= 0 && d.Falling >= 0 && d.Falling < math.MaxFloat32
+		d.Age >= 0 && d.NextCheck >= 0 && d.Falling >= 0 && d.Falling < math.MaxFloat32
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/agentworlds/agentworlds/agentcmd/voxel"
 )
 
-func loose(w *voxel.World) []agentcmd.Entity { return w.Entities(vec(0, 0, 64), 1000) }
+func allDrops(w *voxel.World) []agentcmd.Entity { return w.Entities(vec(0, 0, 64), 1000) }
 
 func TestADropCatchesAFleeingMinerThroughRock(t *testing.T) {
 	w := flat(t)
@@ -25,14 +25,14 @@ func TestADropCatchesAFleeingMinerThroughRock(t *testing.T) {
 		{At: at, Kind: voxel.BlockChanged, Cell: rock, Was: "Stone", Block: "Air"},
 		{At: at, Kind: voxel.Dropped, Cell: rock, Item: "Stone", Agent: id},
 		{At: at, Kind: voxel.Ended, Agent: id, Command: 1, Type: "MINE", Outcome: &outcome},
-	}, pass(w, 1500*time.Millisecond))
+	}, advanceFrames(w, 1500*time.Millisecond))
 
 	seen, err := w.NearbyEntities(id, 5)
 	require.NoError(t, err)
 	require.Len(t, seen, 2)
 	assert.Equal(t, agentcmd.Entity{Kind: agentcmd.ItemEntity, ID: 1, Name: "Stone", Position: rock.Centre(), Item: stoneItem}, seen[1])
 
-	events := pass(w, 1900*time.Millisecond)
+	events := advanceFrames(w, 1900*time.Millisecond)
 	require.Len(t, events, 1)
 	assert.Equal(t, voxel.Collected, events[0].Kind)
 	assert.Equal(t, 1, observe(t, w, id).Inventory.Count(stoneItem))
@@ -43,13 +43,13 @@ func TestADropWaitsForRoom(t *testing.T) {
 	id := spawn(t, w, vec(0.5, 0.5, 64))
 	require.NoError(t, w.Give(id, logItem, 36*64))
 	act(t, w, id, agentcmd.Mine{At: cell(3, 0, 63)})
-	pass(w, 5*time.Second)
-	require.Len(t, loose(w), 1)
-	assert.Equal(t, vec(0.5, 0.5, 64.125), loose(w)[0].Position)
+	advanceFrames(w, 5*time.Second)
+	require.Len(t, allDrops(w), 1)
+	assert.Equal(t, vec(0.5, 0.5, 64.125), allDrops(w)[0].Position)
 	assert.True(t, w.Idle())
 
 	require.NoError(t, w.Take(id, logItem, 64))
-	pass(w, time.Second)
+	advanceFrames(w, time.Second)
 	assert.Equal(t, 1, observe(t, w, id).Inventory.Count(dirtItem))
 }
 
@@ -61,9 +61,9 @@ func TestADropFallsAndExpires(t *testing.T) {
 		for w.Now() < 300*time.Second-step {
 			w.Advance(step)
 		}
-		assert.Equal(t, vec(0.5, 0.5, 101.125), loose(w)[0].Position)
+		assert.Equal(t, vec(0.5, 0.5, 101.125), allDrops(w)[0].Position)
 		assert.Equal(t, []voxel.Event{{At: 300 * time.Second, Kind: voxel.Expired, Cell: cell(0, 0, 101), Item: "Oak_Log"}}, w.Advance(step).Events)
-		assert.Empty(t, loose(w))
+		assert.Empty(t, allDrops(w))
 	}
 }
 
@@ -72,8 +72,8 @@ func TestADropFollowsTheGround(t *testing.T) {
 	w.Drop(cell(0, 0, 64), logItem, 0)
 	height := func(change agentcmd.Cell, block agentcmd.BlockID) float64 {
 		require.NoError(t, w.SetBlock(change, block))
-		pass(w, time.Second)
-		return loose(w)[0].Position.Z
+		advanceFrames(w, time.Second)
+		return allDrops(w)[0].Position.Z
 	}
 	assert.Equal(t, 63.125, height(cell(0, 0, 63), agentcmd.Air))
 	assert.Equal(t, 64.125, height(cell(0, 0, 63), stoneBlock))
@@ -84,12 +84,12 @@ func TestTheMagnetHasARange(t *testing.T) {
 	id := spawn(t, w, vec(0.5, 0.5, 64))
 	w.Drop(cell(2, 0, 64), logItem, 0)
 	w.Drop(cell(4, 0, 64), stoneItem, 0)
-	pass(w, 2*time.Second)
+	advanceFrames(w, 2*time.Second)
 	assert.Equal(t, 1, observe(t, w, id).Inventory.Count(logItem))
-	assert.Len(t, loose(w), 1)
+	assert.Len(t, allDrops(w), 1)
 
 	act(t, w, id, agentcmd.Move{To: vec(20, 0.5, 64)})
-	settle(t, w, agentcmd.Frame)
+	runUntilIdle(t, w, agentcmd.Frame)
 	assert.Equal(t, 1, observe(t, w, id).Inventory.Count(stoneItem), "collected in passing")
 }
 
@@ -99,8 +99,8 @@ func TestADropOutlivesItsMiner(t *testing.T) {
 	w.Drop(cell(3, 0, 66), logItem, id)
 	_, err := w.Despawn(id)
 	require.NoError(t, err)
-	pass(w, 2*time.Second)
-	assert.Equal(t, vec(3.5, 0.5, 64.125), loose(w)[0].Position)
+	advanceFrames(w, 2*time.Second)
+	assert.Equal(t, vec(3.5, 0.5, 64.125), allDrops(w)[0].Position)
 }
 
 func TestTheOldestDropMakesWay(t *testing.T) {

@@ -71,7 +71,7 @@ func (e Event) String() string {
 		return fmt.Sprintf("agent %d queued %s #%d", e.Agent, e.Type, e.Command)
 	case Ended:
 		if e.Outcome != nil && e.Outcome.Status == agentcmd.Failed {
-			return fmt.Sprintf("agent %d failed %s #%d: %s", e.Agent, e.Type, e.Command, word(e.Outcome.Failure()))
+			return fmt.Sprintf("agent %d failed %s #%d: %s", e.Agent, e.Type, e.Command, quoteIfNeeded(e.Outcome.Failure()))
 		}
 		return fmt.Sprintf("agent %d completed %s #%d", e.Agent, e.Type, e.Command)
 	case Given:

@@ -179,7 +179,7 @@ func countItems(t *testing.T, w *voxel.World) map[string]int {
 			items[item.Name] += stack.Quantity
 		}
 	}
-	for _, drop := range loose(w) {
+	for _, drop := range allDrops(w) {
 		items[drop.Name]++
 	}
 	var column [64]agentcmd.BlockID
@@ -241,7 +241,7 @@ func TestPlayConservesItemsAndEndsEachCommandOnce(t *testing.T) {
 				require.Equal(t, withoutTools(w, want), countItems(t, w), "seed %d, input %d", seed, i)
 			}
 		}
-		assert.Len(t, settle(t, w, time.Second).Outcomes, len(pending), "every command has an outcome")
+		assert.Len(t, runUntilIdle(t, w, time.Second).Outcomes, len(pending), "every command has an outcome")
 	}
 	for _, ending := range []string{
 		"MOVE ", "MINE ", "PLACE ", "CRAFT ", "WAIT ", "GOTO ", "expiry", "GOTO No path", "MOVE Cancelled", "MINE Skipped",
@@ -255,7 +255,7 @@ func TestLegalActions(t *testing.T) {
 	w := newGame(t, 5, 0)
 	for round := range uint64(3) {
 		play(t, w, round, 150)
-		settle(t, w, time.Second)
+		runUntilIdle(t, w, time.Second)
 		id := agentcmd.AgentID(round + 1)
 		legal, err := w.LegalActions(id)
 		require.NoError(t, err)

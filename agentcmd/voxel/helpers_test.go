@@ -43,8 +43,8 @@ func spawn(tb testing.TB, w *voxel.World, at agentcmd.Vec) agentcmd.AgentID {
 	return id
 }
 
-// bury spawns an agent in a hole just big enough for it.
-func bury(tb testing.TB, w *voxel.World, at agentcmd.Cell) agentcmd.AgentID {
+// spawnInHole spawns an agent in a hole just big enough for it.
+func spawnInHole(tb testing.TB, w *voxel.World, at agentcmd.Cell) agentcmd.AgentID {
 	tb.Helper()
 	require.NoError(tb, w.SetBlock(at, agentcmd.Air))
 	require.NoError(tb, w.SetBlock(at.Add(0, 0, 1), agentcmd.Air))
@@ -66,8 +66,8 @@ func observe(tb testing.TB, w *voxel.World, id agentcmd.AgentID) *agentcmd.Agent
 	return &agent
 }
 
-// settle advances until the world is idle, and returns all that happened.
-func settle(tb testing.TB, w *voxel.World, step time.Duration) (all voxel.Report) {
+// runUntilIdle advances until the world is idle, and returns all that happened.
+func runUntilIdle(tb testing.TB, w *voxel.World, step time.Duration) (all voxel.Report) {
 	tb.Helper()
 	for steps := 0; !w.Idle(); steps++ {
 		if steps > 1_000_000 {
@@ -79,7 +79,7 @@ func settle(tb testing.TB, w *voxel.World, step time.Duration) (all voxel.Report
 	return all
 }
 
-func pass(w *voxel.World, d time.Duration) (events []voxel.Event) {
+func advanceFrames(w *voxel.World, d time.Duration) (events []voxel.Event) {
 	for end := w.Now() + d; w.Now() < end; {
 		events = append(events, w.Advance(agentcmd.Frame).Events...)
 	}

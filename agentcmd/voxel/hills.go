@@ -21,36 +21,36 @@ const (
 // hills generates one chunk of [Hills].
 type hills struct {
 	corner agentcmd.Cell
-	blocks *cube
+	blocks *chunkBlocks
 
-	relief      [3]patch
-	tunnels     [2][2]patch // two fields, at the chunk's floor and ceiling
-	forest      patch
-	ores, trees field
+	relief      [3]noiseSquare
+	tunnels     [2][2]noiseSquare // two fields, at the chunk's floor and ceiling
+	forest      noiseSquare
+	ores, trees noiseField
 }
 
-func newHills(g generator, corner agentcmd.Cell, blocks *cube) *hills {
-	h := &hills{corner: corner, blocks: blocks, ores: g.field(0), trees: g.field(1)}
-	h.forest = g.field(2).patch(corner.X, corner.Y, 0, 6)
+func newHills(g generator, corner agentcmd.Cell, blocks *chunkBlocks) *hills {
+	h := &hills{corner: corner, blocks: blocks, ores: g.noiseField(0), trees: g.noiseField(1)}
+	h.forest = g.noiseField(2).noiseSquare(corner.X, corner.Y, 0, 6)
 	for i, bits := range [...]int{7, 5, 4} {
-		h.relief[i] = g.field(3+uint64(i)).patch(corner.X, corner.Y, 0, bits)
+		h.relief[i] = g.noiseField(3+uint64(i)).noiseSquare(corner.X, corner.Y, 0, bits)
 	}
 	for i := range h.tunnels {
 		for up := range h.tunnels[i] {
-			h.tunnels[i][up] = g.field(6+uint64(i)).patch(corner.X, corner.Y, corner.Z>>sideBits+up, 4+i)
+			h.tunnels[i][up] = g.noiseField(6+uint64(i)).noiseSquare(corner.X, corner.Y, corner.Z>>chunkBits+up, 4+i)
 		}
 	}
 	return h
 }
 
 func (h *hills) fill() bool {
-	for x := h.corner.X; x < h.corner.X+side; x++ {
-		for y := h.corner.Y; y < h.corner.Y+side; y++ {
+	for x := h.corner.X; x < h.corner.X+chunkSide; x++ {
+		for y := h.corner.Y; y < h.corner.Y+chunkSide; y++ {
 			h.fillColumn(x, y)
 		}
 	}
-	for x := h.corner.X; x < h.corner.X+side; x += plot {
-		for y := h.corner.Y; y < h.corner.Y+side; y += plot {
+	for x := h.corner.X; x < h.corner.X+chunkSide; x += plot {
+		for y := h.corner.Y; y < h.corner.Y+chunkSide; y += plot {
 			h.plant(x, y)
 		}
 	}
@@ -58,7 +58,7 @@ func (h *hills) fill() bool {
 		h.put(spawn.Add(2, 2, -13), coalOre)
 		h.put(spawn.Add(3, 2, -15), ironOre)
 	}
-	return *h.blocks != cube{}
+	return *h.blocks != chunkBlocks{}
 }
 
 func spawnPoints() [2]agentcmd.Cell { return [2]agentcmd.Cell{{Z: 70}, {X: 100, Y: 100, Z: 70}} }
@@ -92,10 +92,10 @@ func (h *hills) fillColumn(x, y int) {
 	// A tunnel runs where two smooth fields are both near zero.
 	a0, a1, b0, b1 := h.tunnels[0][0].at(x, y), h.tunnels[0][1].at(x, y), h.tunnels[1][0].at(x, y), h.tunnels[1][1].at(x, y)
 	tunnel := func(up int) bool {
-		a, b := lerp(a0, a1, up*unit/side), lerp(b0, b1, up*unit/side)
+		a, b := lerp(a0, a1, up*unit/chunkSide), lerp(b0, b1, up*unit/chunkSide)
 		return a*a+b*b < caveWidth*caveWidth
 	}
-	column := h.blocks[indexOf(agentcmd.Cell{X: x, Y: y}):][:side]
+	column := h.blocks[indexOf(agentcmd.Cell{X: x, Y: y}):][:chunkSide]
 	for up := range column {
 		switch z := h.corner.Z + up; {
 		case z > top:
@@ -129,17 +129,17 @@ func rock(hash uint64) agentcmd.BlockID {
 	return diamondOre
 }
 
-// plant may grow a tree on the plot with a corner.
+// plant may grow a tree on the plot whose lowest corner is (x, y).
 func (h *hills) plant(x, y int) {
 	roll := h.trees.hash(x, y, 0)
 	x, y = x+2+int(roll&3), y+2+int(roll>>2&3)
-	tall, luck := 4+int(roll>>4&0xff)%3, int(roll>>16&(2*unit-1))-unit
+	height, forestRoll := 4+int(roll>>4&0xff)%3, int(roll>>16&(2*unit-1))-unit
 	base, distance := agentcmd.Cell{X: x, Y: y, Z: h.surface(x, y)}, fromSpawn(x, y)
-	if base.Z <= seaLevel+1 || distance < clearing || distance > grove && luck > h.forest.at(x, y)-unit/4 {
+	if base.Z <= seaLevel+1 || distance < clearing || distance > grove && forestRoll > h.forest.at(x, y)-unit/4 {
 		return
 	}
-	for up := tall - 1; up <= tall+1; up++ {
-		spread := min(2, tall+2-up)
+	for up := height - 1; up <= height+1; up++ {
+		spread := min(2, height+2-up)
 		for dx := -spread; dx <= spread; dx++ {
 			for dy := -spread; dy <= spread; dy++ {
 				if dx*dx+dy*dy < 2*spread*spread {
@@ -148,7 +148,7 @@ func (h *hills) plant(x, y int) {
 			}
 		}
 	}
-	for up := 1; up <= tall; up++ {
+	for up := 1; up <= height; up++ {
 		h.put(base.Add(0, 0, up), oakLog)
 	}
 }

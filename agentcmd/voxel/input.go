@@ -68,27 +68,27 @@ func (in Input) String() string {
 	case InputTeleport:
 		return fmt.Sprintf("teleport agent %d to %v", in.Agent, in.Position)
 	case InputAct:
-		return fmt.Sprintf("agent %d queues %s %s", in.Agent, word(in.Type), oneLine(in.Params))
+		return fmt.Sprintf("agent %d queues %s %s", in.Agent, quoteIfNeeded(in.Type), oneLine(in.Params))
 	case InputChain:
-		return fmt.Sprintf("agent %d chains %s %s", in.Agent, word(in.Type), oneLine(in.Params))
+		return fmt.Sprintf("agent %d chains %s %s", in.Agent, quoteIfNeeded(in.Type), oneLine(in.Params))
 	case InputClearQueue:
 		return fmt.Sprintf("clear the queue of agent %d", in.Agent)
 	case InputGive:
-		return fmt.Sprintf("give %d %s to agent %d", in.Quantity, word(in.Item), in.Agent)
+		return fmt.Sprintf("give %d %s to agent %d", in.Quantity, quoteIfNeeded(in.Item), in.Agent)
 	case InputTake:
-		return fmt.Sprintf("take %d %s from agent %d", in.Quantity, word(in.Item), in.Agent)
+		return fmt.Sprintf("take %d %s from agent %d", in.Quantity, quoteIfNeeded(in.Item), in.Agent)
 	case InputSetBlock:
-		return fmt.Sprintf("set %v to %s", in.Cell, word(in.Block))
+		return fmt.Sprintf("set %v to %s", in.Cell, quoteIfNeeded(in.Block))
 	case InputDrop:
-		return fmt.Sprintf("drop %s at %v", word(in.Item), in.Cell)
+		return fmt.Sprintf("drop %s at %v", quoteIfNeeded(in.Item), in.Cell)
 	case InputReseed:
 		return fmt.Sprintf("reseed with %d", in.Seed)
 	}
 	return fmt.Sprintf("unknown input %q", in.Kind)
 }
 
-// word quotes text only if it has characters that need escaping.
-func word(text string) string {
+// quoteIfNeeded quotes text only if it has characters that need escaping.
+func quoteIfNeeded(text string) string {
 	if quoted := fmt.Sprintf("%q", text); quoted != `"`+text+`"` {
 		return quoted
 	}

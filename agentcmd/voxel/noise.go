@@ -3,10 +3,10 @@ package voxel
 // Noise is all in integers, so it is the same on every CPU. Saves depend on every
 // bit of it: a change needs a new [Terrain].
 
-// A field is one independent stream of noise.
-type field uint64
+// A noiseField is one independent stream of noise.
+type noiseField uint64
 
-func (g generator) field(n uint64) field { return field(mix(mix(g.seed) + n)) }
+func (g generator) noiseField(n uint64) noiseField { return noiseField(mix(mix(g.seed) + n)) }
 
 // mix is the finaliser of SplitMix64.
 func mix(h uint64) uint64 {
@@ -15,7 +15,7 @@ func mix(h uint64) uint64 {
 	return h ^ h>>31
 }
 
-func (f field) hash(x, y, z int) uint64 {
+func (f noiseField) hash(x, y, z int) uint64 {
 	return mix(uint64(f) + uint64(x)*0x9e3779b97f4a7c15 + uint64(y)*0xc2b2ae3d27d4eb4f + uint64(z)*0x165667b19e3779f9)
 }
 
@@ -25,7 +25,7 @@ const (
 	unit     = 1 << unitBits
 )
 
-func (f field) value(x, y, z int) int { return int(f.hash(x, y, z)>>(63-unitBits)) - unit }
+func (f noiseField) value(x, y, z int) int { return int(f.hash(x, y, z)>>(63-unitBits)) - unit }
 
 func lerp(a, b, part int) int { return a + (b-a)*part>>unitBits }
 
@@ -35,18 +35,18 @@ func ease(n, bits int) int {
 	return t * t >> unitBits * (3*unit - 2*t) >> unitBits
 }
 
-// A patch is one square of a field's lattice, 1<<bits on a side.
-type patch struct {
+// A noiseSquare is one square of a field's lattice, 1<<bits on a side.
+type noiseSquare struct {
 	bits    int
 	corners [4]int
 }
 
-func (f field) patch(x, y, layer, bits int) patch {
+func (f noiseField) noiseSquare(x, y, layer, bits int) noiseSquare {
 	x, y = x>>bits, y>>bits
-	return patch{bits, [4]int{f.value(x, y, layer), f.value(x+1, y, layer), f.value(x, y+1, layer), f.value(x+1, y+1, layer)}}
+	return noiseSquare{bits, [4]int{f.value(x, y, layer), f.value(x+1, y, layer), f.value(x, y+1, layer), f.value(x+1, y+1, layer)}}
 }
 
-func (p *patch) at(x, y int) int {
+func (p *noiseSquare) at(x, y int) int {
 	across := ease(x, p.bits)
 	return lerp(lerp(p.corners[0], p.corners[1], across), lerp(p.corners[2], p.corners[3], across), ease(y, p.bits))
 }

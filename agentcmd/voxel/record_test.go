@@ -63,9 +63,9 @@ func TestEveryMethodThatChangesTheWorldIsRecorded(t *testing.T) {
 func TestNegativeZeroReplays(t *testing.T) {
 	w, zero := flat(t), math.Copysign(0, -1)
 	file := record(t, w, func() {
-		bury(t, w, cell(0, 0, 0))
+		spawnInHole(t, w, cell(0, 0, 0))
 		for _, at := range []agentcmd.Cell{cell(-1, 0, 0), cell(0, -1, 0), cell(-1, -1, 0)} {
-			bury(t, w, at)
+			spawnInHole(t, w, at)
 		}
 		spawn(t, w, vec(zero, 0, 0))
 		spawn(t, w, vec(zero, 0, 70))
@@ -73,10 +73,10 @@ func TestNegativeZeroReplays(t *testing.T) {
 	requireReplaysTo(t, w, file, voxel.Config{})
 }
 
-// conjure changes the world from inside a step.
-type conjure struct{}
+// giveStone changes the world from inside a step.
+type giveStone struct{}
 
-func (conjure) Step(t *agentcmd.Turn) agentcmd.Status {
+func (giveStone) Step(t *agentcmd.Turn) agentcmd.Status {
 	w := t.World().(*voxel.World)
 	w.Advance(time.Hour) // which does nothing
 	if _, err := w.Apply(voxel.Input{Kind: voxel.InputGive, Agent: t.Agent(), Item: "Stone", Quantity: 1}); err != nil {
@@ -86,10 +86,10 @@ func (conjure) Step(t *agentcmd.Turn) agentcmd.Status {
 }
 
 func TestAHostCommandIsNamedAndItsCallsAreNotRecorded(t *testing.T) {
-	host := voxel.Config{Agents: agentcmd.Config{Commands: []agentcmd.CommandType{agentcmd.Define[conjure]("conjure", "")}}}
+	host := voxel.Config{Agents: agentcmd.Config{Commands: []agentcmd.CommandType{agentcmd.Define[giveStone]("conjure", "")}}}
 	w := newWorld(t, host)
 	file := record(t, w, func() {
-		act(t, w, spawn(t, w, vec(0, 0, 70)), conjure{})
+		act(t, w, spawn(t, w, vec(0, 0, 70)), giveStone{})
 		given := voxel.Event{At: time.Second, Kind: voxel.Given, Agent: 1, Item: "Stone", Quantity: 1}
 		assert.Contains(t, w.Advance(time.Second).Events, given)
 	})
@@ -103,7 +103,7 @@ func TestAHostCommandIsNamedAndItsCallsAreNotRecorded(t *testing.T) {
 
 func TestAnIdleHourIsOneLine(t *testing.T) {
 	w := flat(t)
-	file := record(t, w, func() { pass(w, time.Hour) })
+	file := record(t, w, func() { advanceFrames(w, time.Hour) })
 	assert.Equal(t, 1, strings.Count(file, `{"input"`))
 
 	replay := openReplay(t, file, voxel.Config{})
@@ -120,7 +120,7 @@ func TestAReplayUsesTheRecordedRules(t *testing.T) {
 	file := record(t, w, func() {
 		act(t, w, spawn(t, w, vec(0, 0, 64)),
 			agentcmd.Mine{At: cell(0, 0, 63)}, agentcmd.Mine{At: cell(1, 0, 63)}, agentcmd.Move{To: vec(0, 0, 99)})
-		pass(w, 3*time.Second)
+		advanceFrames(w, 3*time.Second)
 	})
 	requireReplaysTo(t, w, file, voxel.Config{MaxEdits: 5})
 

@@ -94,7 +94,7 @@ func (r *Replay) Hashes() (checked, unchecked int) { return r.reader.Hashes() }
 // as by [World.Reseed], and the Terrain cannot be changed.
 func (r *Replay) Fork(changed Config) (*World, error) {
 	w := r.World()
-	if terrain := w.ground.generator.terrain; changed.Terrain != "" && changed.Terrain != terrain {
+	if terrain := w.terrain.generator.name; changed.Terrain != "" && changed.Terrain != terrain {
 		return nil, fmt.Errorf("%w: a fork cannot change the terrain from %s", agentcmd.ErrBadConfig, terrain)
 	}
 	cfg := w.config

@@ -13,7 +13,7 @@ import (
 // agent. So every agent sees what it saw before, and hills and caves may not line
 // up where old and new chunks meet.
 func (w *World) Reseed(seed uint64) {
-	g, rules := &w.ground, w.Rulebook().Rules()
+	g, rules := &w.terrain, w.Rulebook().Rules()
 	kept := map[chunkKey]uint64{}
 	keep := func(key chunkKey) {
 		if old := g.seedOf(key); old != seed {
@@ -40,7 +40,7 @@ func (w *World) CloneWithSeed(seed uint64) *World {
 	return clone
 }
 
-func (g *ground) seedOf(key chunkKey) uint64 {
+func (g *chunkStore) seedOf(key chunkKey) uint64 {
 	if seed, ok := g.oldSeeds[key]; ok {
 		return seed
 	}
@@ -49,13 +49,13 @@ func (g *ground) seedOf(key chunkKey) uint64 {
 
 // chunksNear visits the chunks that a sphere touches. It leaves out the sky, which
 // is the same on every seed.
-func (g *ground) chunksNear(centre agentcmd.Vec, radius float64, visit func(chunkKey)) {
-	clamp := func(f float64, corner int) float64 { return min(max(f, float64(corner)), float64(corner+side)) }
+func (g *chunkStore) chunksNear(centre agentcmd.Vec, radius float64, visit func(chunkKey)) {
+	clamp := func(f float64, corner int) float64 { return min(max(f, float64(corner)), float64(corner+chunkSide)) }
 	extent := int(radius) + 1
 	lo, hi := centre.Cell().Add(-extent, -extent, -extent), centre.Cell().Add(extent, extent, extent)
-	for x := lo.X &^ (side - 1); x <= hi.X; x += side {
-		for y := lo.Y &^ (side - 1); y <= hi.Y; y += side {
-			for z := max(lo.Z, 0) &^ (side - 1); z <= hi.Z && z < skyLevel; z += side {
+	for x := lo.X &^ (chunkSide - 1); x <= hi.X; x += chunkSide {
+		for y := lo.Y &^ (chunkSide - 1); y <= hi.Y; y += chunkSide {
+			for z := max(lo.Z, 0) &^ (chunkSide - 1); z <= hi.Z && z < skyLevel; z += chunkSide {
 				nearest := agentcmd.Vec{X: clamp(centre.X, x), Y: clamp(centre.Y, y), Z: clamp(centre.Z, z)}
 				if nearest.Distance(centre) <= radius {
 					visit(keyOf(agentcmd.Cell{X: x, Y: y, Z: z}))
@@ -71,7 +71,7 @@ type savedSeed struct {
 	Corners [][3]int `json:"corners"`
 }
 
-func (g *ground) saveOldSeeds() (saved []savedSeed) {
+func (g *chunkStore) saveOldSeeds() (saved []savedSeed) {
 	corners := map[uint64][][3]int{}
 	for _, key := range slices.Sorted(maps.Keys(g.oldSeeds)) {
 		seed, corner := g.oldSeeds[key], key.corner()
@@ -83,7 +83,7 @@ func (g *ground) saveOldSeeds() (saved []savedSeed) {
 	return saved
 }
 
-func (g *ground) loadOldSeeds(saved []savedSeed) error {
+func (g *chunkStore) loadOldSeeds(saved []savedSeed) error {
 	g.oldSeeds = map[chunkKey]uint64{}
 	for _, s := range saved {
 		for _, xyz := range s.Corners {

@@ -1,7 +1,6 @@
 package voxel
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -11,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/agentworlds/agentworlds/agentcmd"
+	"github.com/agentworlds/agentworlds/internal/fileformat"
 	"github.com/agentworlds/agentworlds/internal/recording"
 )
 
@@ -20,8 +20,7 @@ const (
 )
 
 type saveFile struct {
-	Format   string          `json:"format"`
-	Version  int             `json:"version"`
+	fileformat.Header
 	Terrain  Terrain         `json:"terrain"`
 	Seed     uint64          `json:"seed,string"`
 	Crew     json.RawMessage `json:"crew"`
@@ -40,7 +39,7 @@ type savedChunk struct {
 // used on another goroutine. It records nothing. For search use [World.CloneWithSeed].
 func (w *World) Clone() *World {
 	clone := new(*w)
-	clone.ground, clone.drops.list, clone.events = w.ground.clone(), slices.Clone(w.drops.list), slices.Clone(w.events)
+	clone.terrain, clone.drops.list, clone.events = w.terrain.clone(), slices.Clone(w.drops.list), slices.Clone(w.events)
 	clone.recorders, clone.stepping = recording.Writers[*World, Input]{}, false
 	clone.crew = w.crew.Clone(clone)
 	return clone
@@ -55,12 +54,13 @@ func (w *World) Save(to io.Writer) error {
 		return err
 	}
 	file := saveFile{
-		Format: saveFormat, Version: saveVersion, Terrain: w.ground.generator.terrain, Seed: w.Seed(),
-		Crew: crew.Bytes(), LastDrop: w.drops.lastID, Drops: w.drops.list, OldSeeds: w.ground.saveOldSeeds(),
+		Header:  fileformat.Header{Format: saveFormat, Version: saveVersion},
+		Terrain: w.terrain.generator.name, Seed: w.Seed(),
+		Crew: crew.Bytes(), LastDrop: w.drops.lastID, Drops: w.drops.list, OldSeeds: w.terrain.saveOldSeeds(),
 	}
-	for _, key := range slices.Sorted(maps.Keys(w.ground.edits)) {
+	for _, key := range slices.Sorted(maps.Keys(w.terrain.edits)) {
 		saved := savedChunk{Corner: key.corner()}
-		for _, e := range w.ground.edits[key] {
+		for _, e := range w.terrain.edits[key] {
 			saved.Edits = append(saved.Edits, [2]uint16{e.index, uint16(e.block)})
 		}
 		file.Chunks = append(file.Chunks, saved)
@@ -84,28 +84,22 @@ func Restore(cfg Config, from io.Reader) (*World, error) {
 	if err := w.configure(crew, cfg); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(w.loadDrops(file), w.loadEdits(file.Chunks), w.ground.loadOldSeeds(file.OldSeeds)); err != nil {
+	if err := errors.Join(w.loadDrops(file), w.loadEdits(file.Chunks), w.terrain.loadOldSeeds(file.OldSeeds)); err != nil {
 		return nil, fmt.Errorf("%w: %w", agentcmd.ErrBadSave, err)
 	}
 	return w, nil
 }
 
 func readSave(from io.Reader) (file saveFile, err error) {
-	const byteOrderMark = "\uFEFF"
-	text := bufio.NewReader(from)
-	if start, _ := text.Peek(len(byteOrderMark)); string(start) == byteOrderMark {
-		_, _ = text.Discard(len(byteOrderMark)) // they are in the buffer
+	text, err := io.ReadAll(from)
+	if err != nil {
+		return file, err
 	}
-	err = json.NewDecoder(text).Decode(&file)
-	switch {
-	case file.Format == saveFormat && file.Version > saveVersion:
-		err = fmt.Errorf("version %d is newer than this library's %d", file.Version, saveVersion)
-	case errors.Is(err, io.EOF):
-		err = errors.New("it is empty")
-	case err != nil:
-	case file.Format != saveFormat || file.Version < 1:
-		err = fmt.Errorf("it is not in the format %s", saveFormat)
-	case file.Terrain != Hills && file.Terrain != Flat:
+	err = json.NewDecoder(bytes.NewReader(fileformat.TrimBOM(text))).Decode(&file)
+	if errors.Is(err, io.EOF) {
+		return file, errors.New("it is empty")
+	}
+	if err = file.Check(saveFormat, saveVersion, err); err == nil && file.Terrain != Hills && file.Terrain != Flat {
 		err = fmt.Errorf("this library has no terrain %.40q", file.Terrain)
 	}
 	return file, err
@@ -117,7 +111,7 @@ func (w *World) loadDrops(file saveFile) error {
 		if _, known := w.Rulebook().Item(d.Item); !known {
 			return fmt.Errorf("drop %d: the catalog has no item %d", d.ID, d.Item)
 		}
-		if d.ID <= previous || d.ID > file.LastDrop || !d.valid(&w.ground) {
+		if d.ID <= previous || d.ID > file.LastDrop || !d.valid(&w.terrain) {
 			return fmt.Errorf("drop %d is damaged, or out of order", d.ID)
 		}
 		previous = d.ID
@@ -127,7 +121,7 @@ func (w *World) loadDrops(file saveFile) error {
 }
 
 func (w *World) loadEdits(chunks []savedChunk) error {
-	g := &w.ground
+	g := &w.terrain
 	for _, saved := range chunks {
 		key := keyOf(saved.Corner)
 		if key.corner() != saved.Corner || saved.Corner.Z >= Height || g.edits[key] != nil || len(saved.Edits) == 0 {
@@ -136,7 +130,7 @@ func (w *World) loadEdits(chunks []savedChunk) error {
 		edits := make([]edit, len(saved.Edits))
 		for i, pair := range saved.Edits {
 			edits[i] = edit{index: pair[0], block: agentcmd.BlockID(pair[1])}
-			if pair[0] >= volume || i > 0 && pair[0] <= edits[i-1].index {
+			if pair[0] >= chunkVolume || i > 0 && pair[0] <= edits[i-1].index {
 				return fmt.Errorf("chunk %v: index %d is out of range or order", saved.Corner, pair[0])
 			}
 			if _, known := w.Rulebook().Block(edits[i].block); !known {

@@ -62,7 +62,7 @@ func TestVersion1StillOpens(t *testing.T) {
 		assert.Equal(t, agentcmd.Air, w.Block(cell(-1, -1, 63)))
 		assert.Equal(t, 1, w.Stats().Drops)
 
-		outcomes := settle(t, w, agentcmd.Frame).Outcomes
+		outcomes := runUntilIdle(t, w, agentcmd.Frame).Outcomes
 		require.Len(t, outcomes, 2)
 		assert.Empty(t, outcomes[0].Failure()+outcomes[1].Failure())
 		agent := observe(t, w, 1)
@@ -77,7 +77,7 @@ func TestDamagedSaves(t *testing.T) {
 		{good, "", "it is empty"},
 		{good, good[:len(good)/2], "unexpected EOF"},
 		{`"version":1`, `"version":3,"drops":7`, "version 3 is newer"},
-		{"agentworlds/voxel", "agentworlds/zappy", "not in the format"},
+		{"agentworlds/voxel", "agentworlds/zappy", "its format is"},
 		{"hills/1", "hills/2", `no terrain "hills/2"`},
 		{`"lastAgent":1`, `"lastAgent":0`, "agent 1 is out of order"},
 		{`"plans":1`, `"plans":-1`, "progress of command 1 is damaged"},

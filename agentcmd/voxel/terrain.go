@@ -40,42 +40,42 @@ const (
 )
 
 type generator struct {
-	terrain Terrain
-	seed    uint64
+	name Terrain
+	seed uint64
 }
 
 func (g generator) validate(book *agentcmd.Rulebook) error {
 	needs := []agentcmd.BlockID{dirt, stone, grass}
-	switch g.terrain {
+	switch g.name {
 	case Flat:
 	case Hills:
 		needs = append(needs, water, sand, coalOre, ironOre, goldOre, diamondOre, obsidian, oakLog, oakLeaves)
 	default:
-		return fmt.Errorf("the terrain %.40q is not %s or %s", g.terrain, Hills, Flat)
+		return fmt.Errorf("the terrain %.40q is not %s or %s", g.name, Hills, Flat)
 	}
 	for _, id := range needs {
 		if _, ok := book.Block(id); !ok {
-			return fmt.Errorf("the terrain %s needs block %d, which is not in the catalog", g.terrain, id)
+			return fmt.Errorf("the terrain %s needs block %d, which is not in the catalog", g.name, id)
 		}
 	}
 	return nil
 }
 
-// fill generates the chunk with a lowest cell, and reports whether it is more than air.
-func (g generator) fill(corner agentcmd.Cell, blocks *cube) bool {
-	*blocks = cube{}
-	if g.terrain == Flat {
+// fill generates the chunk whose lowest cell is corner, and reports whether it has any blocks.
+func (g generator) fill(corner agentcmd.Cell, blocks *chunkBlocks) bool {
+	*blocks = chunkBlocks{}
+	if g.name == Flat {
 		return fillFlat(corner.Z, blocks)
 	}
 	return corner.Z < skyLevel && newHills(g, corner, blocks).fill()
 }
 
-func fillFlat(bottom int, blocks *cube) bool {
+func fillFlat(bottom int, blocks *chunkBlocks) bool {
 	if bottom > plainLevel {
 		return false
 	}
 	for i := range blocks {
-		switch z := bottom + i%side; {
+		switch z := bottom + i%chunkSide; {
 		case z == plainLevel:
 			blocks[i] = grass
 		case z >= plainLevel-soilDepth:

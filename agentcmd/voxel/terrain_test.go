@@ -91,7 +91,7 @@ func TestEveryRecipeCanBeReached(t *testing.T) {
 	catalog := book.Catalog()
 	do := func(cmd agentcmd.Command) {
 		act(t, w, id, cmd)
-		require.Empty(t, settle(t, w, time.Second).Outcomes[0].Failure())
+		require.Empty(t, runUntilIdle(t, w, time.Second).Outcomes[0].Failure())
 	}
 	held := func(name string) int {
 		item, _ := book.ItemID(name)
@@ -142,7 +142,7 @@ func TestTravelKeepsFewChunksAndAllEdits(t *testing.T) {
 	require.NoError(t, w.SetBlock(cell(0, 0, 200), stoneBlock))
 	id := spawn(t, w, vec(0, 0, 100))
 	act(t, w, id, agentcmd.Move{To: vec(-100_000, 0, 100)})
-	assert.Empty(t, settle(t, w, time.Second).Outcomes[0].Failure())
+	assert.Empty(t, runUntilIdle(t, w, time.Second).Outcomes[0].Failure())
 	assert.Equal(t, voxel.Stats{Chunks: 64, Edits: 1}, w.Stats())
 	assert.Equal(t, stoneBlock, w.Block(cell(0, 0, 200)))
 	assert.Equal(t, agentcmd.Air, w.Block(cell(0, 0, 216)))
@@ -167,7 +167,7 @@ func TestGotoCrossesHills(t *testing.T) {
 		w := newWorld(t, voxel.Config{Seed: seed})
 		act(t, w, spawn(t, w, vec(0, 0, 64)),
 			agentcmd.Goto{To: vec(100.5, 100.5, 64)}, agentcmd.Goto{To: vec(-300, 200, 20), Dig: true}, agentcmd.Goto{To: vec(0, 0, 70), Dig: true})
-		for _, outcome := range settle(t, w, time.Second).Outcomes {
+		for _, outcome := range runUntilIdle(t, w, time.Second).Outcomes {
 			assert.Empty(t, outcome.Failure(), "seed %d", seed)
 		}
 	}
@@ -196,7 +196,7 @@ func TestSetBlockRefusals(t *testing.T) {
 	assert.ErrorIs(t, w.SetBlock(cell(6, 0, 64), stoneBlock), voxel.ErrTooManyEdits)
 
 	act(t, w, id, agentcmd.Mine{At: cell(0, 0, 63)})
-	assert.Equal(t, "Block cannot be broken: voxel: too many changed blocks: the limit is 1", settle(t, w, time.Second).Outcomes[0].Failure())
+	assert.Equal(t, "Block cannot be broken: voxel: too many changed blocks: the limit is 1", runUntilIdle(t, w, time.Second).Outcomes[0].Failure())
 	assert.Equal(t, voxel.Stats{Chunks: w.Stats().Chunks, Edits: 1}, w.Stats())
 }
 

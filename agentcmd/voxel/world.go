@@ -44,7 +44,7 @@ type Config struct {
 	Drops *DropRules
 	// MaxChunks limits the chunks in memory, each 16 blocks on a side and at most
 	// 8 KiB. It changes speed, and never what happens. Zero means 4,096, and 4 more
-	// for each agent in the largest crew so far.
+	// for each agent, counted at their peak.
 	MaxChunks int
 	// MaxEdits limits the blocks that differ from the generated terrain. Beyond
 	// it, MINE and PLACE fail. Zero means 10,000,000.
@@ -57,10 +57,10 @@ type Config struct {
 // A World is terrain, drops, and a crew of agents. It is not safe for concurrent
 // use, even to read: reading a block may load its chunk.
 type World struct {
-	crew   *agentcmd.Crew
-	ground ground
-	drops  drops
-	events []Event // not yet reported
+	crew    *agentcmd.Crew
+	terrain chunkStore
+	drops   drops
+	events  []Event // not yet reported
 	// stepEvents is how many events the last step made, to size the next one's slice.
 	stepEvents int
 
@@ -68,7 +68,7 @@ type World struct {
 	recorders recording.Writers[*World, Input]
 	stepping  bool // set during a step, when any input comes from a command
 
-	population int
+	agentCount int
 }
 
 // New returns a world with no agents.
@@ -103,17 +103,17 @@ func (w *World) configure(crew *agentcmd.Crew, cfg Config) error {
 		Agents: crew.Config(), Drops: &dropRules, MaxChunks: cfg.MaxChunks,
 		MaxEdits: cmp.Or(cfg.MaxEdits, defaultMaxEdits), MaxDrops: cmp.Or(cfg.MaxDrops, defaultMaxDrops),
 	}
-	w.ground = newGround(generator, rules.Min, rules.Max, limit(cmp.Or(cfg.MaxChunks, baseChunks)), limit(w.config.MaxEdits))
+	w.terrain = newChunkStore(generator, rules.Min, rules.Max, limit(cmp.Or(cfg.MaxChunks, baseChunks)), limit(w.config.MaxEdits))
 	w.drops = drops{rules: dropRules, limit: limit(w.config.MaxDrops), middle: rules.Height / 2}
 	w.countAgents(len(crew.Agents()))
 	return nil
 }
 
-// countAgents lets the cache grow with the crew. Otherwise agents far apart would
+// countAgents grows the chunk cache with the number of agents. Otherwise agents far apart would
 // evict each other's chunks, and generate them again at every step.
 func (w *World) countAgents(change int) {
-	if w.population += change; w.config.MaxChunks == 0 {
-		w.ground.maxChunks = max(w.ground.maxChunks, baseChunks+chunksPerAgent*w.population)
+	if w.agentCount += change; w.config.MaxChunks == 0 {
+		w.terrain.maxChunks = max(w.terrain.maxChunks, baseChunks+chunksPerAgent*w.agentCount)
 	}
 }
 
@@ -156,7 +156,7 @@ func (w *World) LegalActions(id agentcmd.AgentID) ([]agentcmd.Command, error) {
 }
 
 // Seed returns the seed of the terrain: that of [Config], or of the latest [World.Reseed].
-func (w *World) Seed() uint64 { return w.ground.generator.seed }
+func (w *World) Seed() uint64 { return w.terrain.generator.seed }
 
 // Stats counts what a world holds, against the limits in its [Config].
 type Stats struct {
@@ -165,14 +165,14 @@ type Stats struct {
 
 // Stats returns the world's counts.
 func (w *World) Stats() Stats {
-	return Stats{Chunks: len(w.ground.ring), Edits: w.ground.editCount, Drops: len(w.drops.list)}
+	return Stats{Chunks: len(w.terrain.ring), Edits: w.terrain.editCount, Drops: len(w.drops.list)}
 }
 
 // Block returns what is in a cell. Out of bounds that is air.
-func (w *World) Block(at agentcmd.Cell) agentcmd.BlockID { return w.ground.block(at) }
+func (w *World) Block(at agentcmd.Cell) agentcmd.BlockID { return w.terrain.block(at) }
 
 // ReadColumn fills blocks with the cells from one upwards. It is the fast way to
 // read terrain in bulk, as for drawing.
 func (w *World) ReadColumn(from agentcmd.Cell, blocks []agentcmd.BlockID) {
-	w.ground.readColumn(from, blocks)
+	w.terrain.readColumn(from, blocks)
 }

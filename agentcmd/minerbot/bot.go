@@ -10,13 +10,14 @@ import (
 
 	"github.com/agentworlds/agentworlds/agentcmd"
 	"github.com/agentworlds/agentworlds/agentcmd/internal/toolwire"
+	"github.com/agentworlds/agentworlds/internal/retry"
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
 const (
-	firstPause   = 100 * time.Millisecond // ten calls a second, which is what a broker allows
-	longestPause = time.Second
-	farewell     = 3 * time.Second // for despawning, once the job's context has ended
+	firstDelay     = 100 * time.Millisecond // ten calls a second, which is what a broker allows
+	maxDelay       = time.Second
+	despawnTimeout = 3 * time.Second // for despawning, once the job's context has ended
 )
 
 // A bot is one agent on one job.
@@ -28,16 +29,16 @@ type bot struct {
 	id       agentcmd.AgentID
 	position agentcmd.Vec // as of the last command that ended
 	calls    int
-	digs     int // journeys that were allowed to break blocks
+	digs     int // GOTOs that were allowed to break blocks
 
-	spared     map[agentcmd.Cell]bool // never quarried: part of the blueprint, or found to be out of reach
-	barehanded bool                   // a tool could not be had, and is not looked for again
+	excluded map[agentcmd.Cell]bool // cells not to mine: in the blueprint, or unreachable
+	noTool   bool                   // getting a tool failed, so it is not tried again
 }
 
-// work spawns an agent, runs job, and reports. Unless the agent is to be kept,
+// runJob spawns an agent, runs job, and reports. Unless the agent is to be kept,
 // it is despawned however the job ends.
-func work(ctx context.Context, game tool.Caller, config Config, job func(*bot, *Report) error) (Report, error) {
-	b := &bot{Config: config, game: game, spared: map[agentcmd.Cell]bool{}}
+func runJob(ctx context.Context, game tool.Caller, config Config, job func(*bot, *Report) error) (Report, error) {
+	b := &bot{Config: config, game: game, excluded: map[agentcmd.Cell]bool{}}
 	if err := b.spawn(ctx); err != nil {
 		return Report{Calls: b.calls}, fmt.Errorf("minerbot: %w", err)
 	}
@@ -73,12 +74,12 @@ func (b *bot) spawn(ctx context.Context) (err error) {
 
 // despawn reports whether the agent is known to be gone.
 func (b *bot) despawn(ctx context.Context) bool {
-	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	detached, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	defer cancel()
-	defer context.AfterFunc(ctx, func() { time.AfterFunc(farewell, cancel) })()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(despawnTimeout, cancel) })()
 
-	_, err := call[struct{}](lasting, b, toolwire.DespawnAgent, toolwire.AgentInput{ID: b.id})
-	// "Not found" follows a try that worked, and whose answer was lost.
+	_, err := call[struct{}](detached, b, toolwire.DespawnAgent, toolwire.AgentInput{ID: b.id})
+	// "Not found" means that an earlier attempt worked, and its reply was lost.
 	if err != nil && !strings.Contains(err.Error(), toolwire.NotFound) {
 		b.Logger.Warn("left in the world", "error", err)
 		return false
@@ -86,11 +87,11 @@ func (b *bot) despawn(ctx context.Context) bool {
 	return true
 }
 
-// call tries a tool until the game answers or patience runs out. Trying again
-// is safe, since the inputs that change anything carry a request id.
+// call retries a tool until the game answers or Config.Patience runs out. That is
+// safe, since each input that changes anything has an idempotency key.
 func call[Out any](ctx context.Context, b *bot, name string, input any) (Out, error) {
 	var waited time.Duration
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
+	for delay := firstDelay; ; delay = min(2*delay, maxDelay) {
 		b.calls++
 		began := time.Now()
 		out, err := tool.Call[Out](ctx, b.game, name, input)
@@ -104,10 +105,10 @@ func call[Out any](ctx context.Context, b *bot, name string, input any) (Out, er
 		case waited == 0:
 			b.Logger.Warn("call failed; trying again", "tool", name, "error", err)
 		}
-		if err := b.sleep(ctx, pause); err != nil {
+		if err := b.sleep(ctx, delay); err != nil {
 			return out, err
 		}
-		waited += max(pause, time.Since(began)) // a simulated pause takes no real time
+		waited += max(delay, time.Since(began)) // a simulated pause takes no real time
 	}
 }
 
@@ -122,10 +123,5 @@ func (b *bot) sleep(ctx context.Context, d time.Duration) error {
 	if b.Sleep != nil {
 		return b.Sleep(ctx, d)
 	}
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return retry.Sleep(ctx, d)
 }

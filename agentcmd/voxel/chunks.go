@@ -9,16 +9,16 @@ import (
 )
 
 const (
-	sideBits = 4
-	side     = 1 << sideBits
-	volume   = side * side * side
+	chunkBits   = 4
+	chunkSide   = 1 << chunkBits
+	chunkVolume = chunkSide * chunkSide * chunkSide
 )
 
-// A cube holds a chunk's blocks. Each column is contiguous.
-type cube [volume]agentcmd.BlockID
+// A chunkBlocks holds a chunk's blocks. Each column is contiguous.
+type chunkBlocks [chunkVolume]agentcmd.BlockID
 
 func indexOf(at agentcmd.Cell) int {
-	return at.X&(side-1)<<(2*sideBits) | at.Y&(side-1)<<sideBits | at.Z&(side-1)
+	return at.X&(chunkSide-1)<<(2*chunkBits) | at.Y&(chunkSide-1)<<chunkBits | at.Z&(chunkSide-1)
 }
 
 // A chunkKey packs a chunk's x and y in 24 bits each, and its z in 16.
@@ -26,32 +26,32 @@ type chunkKey uint64
 
 func keyOf(at agentcmd.Cell) chunkKey {
 	const mask = 1<<24 - 1
-	return chunkKey(at.X>>sideBits&mask)<<40 | chunkKey(at.Y>>sideBits&mask)<<16 | chunkKey(at.Z>>sideBits)
+	return chunkKey(at.X>>chunkBits&mask)<<40 | chunkKey(at.Y>>chunkBits&mask)<<16 | chunkKey(at.Z>>chunkBits)
 }
 
 // corner returns the chunk's lowest cell.
 func (k chunkKey) corner() agentcmd.Cell {
-	return agentcmd.Cell{X: int(int64(k)>>40) * side, Y: int(int64(k)<<24>>40) * side, Z: int(uint16(k)) * side}
+	return agentcmd.Cell{X: int(int64(k)>>40) * chunkSide, Y: int(int64(k)<<24>>40) * chunkSide, Z: int(uint16(k)) * chunkSide}
 }
 
 // A chunk is generated terrain with its edits applied.
 type chunk struct {
 	key    chunkKey
-	blocks *cube
+	blocks *chunkBlocks
 	shared bool // with a clone or other empty chunks, so copied before a write
-	used   bool // since the hand last passed
+	used   bool // since the clock hand last passed it
 }
 
 // An edit is a block that differs from the generated one.
 type edit struct {
 	index     uint16
 	block     agentcmd.BlockID
-	generated agentcmd.BlockID // noted whenever the chunk is loaded
+	generated agentcmd.BlockID // set when the chunk is loaded
 }
 
-// ground is the terrain. Its state is the generator and the edits; the chunks are
-// a cache, emptied by the clock algorithm.
-type ground struct {
+// A chunkStore holds the terrain. Its state is the seeds and the edits. The chunks
+// are a cache, with CLOCK (second-chance) eviction.
+type chunkStore struct {
 	generator generator
 	lo, hi    agentcmd.Cell
 	// oldSeeds has the chunks that a reseed left as they were. Clones share it, so
@@ -64,37 +64,37 @@ type ground struct {
 
 	chunks    map[chunkKey]*chunk
 	ring      []*chunk
-	hand      int
+	clockHand int
 	maxChunks int
-	recent    [1024]*chunk // by position, which spares most look-ups in the map
-	air       *cube
-	spare     *cube
+	recent    [1024]*chunk // a direct-mapped cache in front of the map
+	air       *chunkBlocks // shared by all empty chunks
+	spare     *chunkBlocks // an evicted buffer, for reuse
 }
 
-func newGround(g generator, lo, hi agentcmd.Cell, maxChunks, maxEdits int) ground {
-	return ground{
+func newChunkStore(g generator, lo, hi agentcmd.Cell, maxChunks, maxEdits int) chunkStore {
+	return chunkStore{
 		generator: g, lo: lo, hi: hi, maxChunks: maxChunks, maxEdits: maxEdits,
-		edits: map[chunkKey][]edit{}, chunks: map[chunkKey]*chunk{}, air: new(cube),
+		edits: map[chunkKey][]edit{}, chunks: map[chunkKey]*chunk{}, air: new(chunkBlocks),
 	}
 }
 
-func (g *ground) contains(at agentcmd.Cell) bool {
+func (g *chunkStore) contains(at agentcmd.Cell) bool {
 	return g.lo.X <= at.X && at.X <= g.hi.X && g.lo.Y <= at.Y && at.Y <= g.hi.Y && g.lo.Z <= at.Z && at.Z <= g.hi.Z
 }
 
-func (g *ground) block(at agentcmd.Cell) agentcmd.BlockID {
+func (g *chunkStore) block(at agentcmd.Cell) agentcmd.BlockID {
 	if !g.contains(at) {
 		return agentcmd.Air
 	}
 	return g.chunk(keyOf(at)).blocks[indexOf(at)]
 }
 
-func (g *ground) readColumn(at agentcmd.Cell, blocks []agentcmd.BlockID) {
+func (g *chunkStore) readColumn(at agentcmd.Cell, blocks []agentcmd.BlockID) {
 	for len(blocks) > 0 {
 		n := 1
 		if g.contains(at) {
 			i := indexOf(at)
-			n = copy(blocks, g.chunk(keyOf(at)).blocks[i:i+min(side-at.Z&(side-1), g.hi.Z+1-at.Z)])
+			n = copy(blocks, g.chunk(keyOf(at)).blocks[i:i+min(chunkSide-at.Z&(chunkSide-1), g.hi.Z+1-at.Z)])
 		} else {
 			blocks[0] = agentcmd.Air
 		}
@@ -103,7 +103,7 @@ func (g *ground) readColumn(at agentcmd.Cell, blocks []agentcmd.BlockID) {
 }
 
 // set changes a cell that is in bounds, and returns what it held.
-func (g *ground) set(at agentcmd.Cell, block agentcmd.BlockID) (was agentcmd.BlockID, err error) {
+func (g *chunkStore) set(at agentcmd.Cell, block agentcmd.BlockID) (was agentcmd.BlockID, err error) {
 	c, index := g.chunk(keyOf(at)), uint16(indexOf(at))
 	if was = c.blocks[index]; was == block {
 		return was, nil
@@ -132,7 +132,7 @@ func (g *ground) set(at agentcmd.Cell, block agentcmd.BlockID) (was agentcmd.Blo
 	return was, nil
 }
 
-func (g *ground) chunk(key chunkKey) *chunk {
+func (g *chunkStore) chunk(key chunkKey) *chunk {
 	recent := &g.recent[key>>40&15<<6|key>>16&15<<2|key&3]
 	if *recent == nil || (*recent).key != key {
 		if *recent = g.chunks[key]; *recent == nil {
@@ -143,13 +143,13 @@ func (g *ground) chunk(key chunkKey) *chunk {
 	return *recent
 }
 
-func (g *ground) load(key chunkKey) *chunk {
-	c := g.vacate()
+func (g *chunkStore) load(key chunkKey) *chunk {
+	c := g.allocate()
 	if g.spare == nil {
-		g.spare = new(cube)
+		g.spare = new(chunkBlocks)
 	}
 	edits := g.edits[key]
-	if filled := (generator{g.generator.terrain, g.seedOf(key)}).fill(key.corner(), g.spare); !filled && len(edits) == 0 {
+	if filled := (generator{g.generator.name, g.seedOf(key)}).fill(key.corner(), g.spare); !filled && len(edits) == 0 {
 		*c = chunk{key: key, blocks: g.air, shared: true}
 	} else {
 		*c, g.spare = chunk{key: key, blocks: g.spare}, nil
@@ -161,15 +161,15 @@ func (g *ground) load(key chunkKey) *chunk {
 	return c
 }
 
-// vacate returns a free place in the ring, forgetting a chunk if it is full.
-func (g *ground) vacate() *chunk {
+// allocate returns a free entry in the ring, evicting a chunk if it is full.
+func (g *chunkStore) allocate() *chunk {
 	if len(g.ring) < g.maxChunks {
 		g.ring = append(g.ring, &chunk{})
 		return g.ring[len(g.ring)-1]
 	}
 	for {
-		c := g.ring[g.hand]
-		g.hand = (g.hand + 1) % len(g.ring)
+		c := g.ring[g.clockHand]
+		g.clockHand = (g.clockHand + 1) % len(g.ring)
 		if c.used {
 			c.used = false
 			continue
@@ -183,8 +183,8 @@ func (g *ground) vacate() *chunk {
 }
 
 // clone shares the loaded chunks until either side writes to one.
-func (g *ground) clone() ground {
-	clone := ground{
+func (g *chunkStore) clone() chunkStore {
+	clone := chunkStore{
 		generator: g.generator, oldSeeds: g.oldSeeds, lo: g.lo, hi: g.hi, maxChunks: g.maxChunks, maxEdits: g.maxEdits,
 		edits: make(map[chunkKey][]edit, len(g.edits)), editCount: g.editCount,
 		chunks: make(map[chunkKey]*chunk, len(g.ring)), ring: make([]*chunk, len(g.ring)), air: g.air,
@@ -201,7 +201,7 @@ func (g *ground) clone() ground {
 	return clone
 }
 
-func (g *ground) clearCache() {
-	g.chunks, g.ring, g.hand = map[chunkKey]*chunk{}, nil, 0
+func (g *chunkStore) clearCache() {
+	g.chunks, g.ring, g.clockHand = map[chunkKey]*chunk{}, nil, 0
 	clear(g.recent[:])
 }

@@ -12,40 +12,40 @@ import (
 )
 
 const (
-	glance  = 256           // blocks to choose among, as a rule
-	stare   = 4 * maxBlocks // enough to see past the largest structure
-	fringe  = 3             // at the edge of sight, the end of a wall looks like a tree
-	widest  = 64            // the limit of sight
-	outpost = 96            // blocks from home to each place that a search goes on from
+	firstLookLimit  = 256           // blocks in the first look
+	secondLookLimit = 4 * maxBlocks // blocks in the second: more than the largest structure has
+	edgeMargin      = 3             // blocks ignored at the edge of sight, where a wall's end looks like a tree
+	maxRadius       = 64            // the limit of sight
+	searchDistance  = 96            // blocks from home to each place from which a search continues
 )
 
-var searchRadii = []float64{sightline, 40, widest}
+var searchRadii = []float64{lookRadius, 40, maxRadius}
 
 // search calls try with ever wider radii until it finds something. If nothing is
 // in sight from where the agent is, it tries from eight places around home.
 func (b *bot) search(ctx context.Context, what string, try func(radius float64) (found bool, err error)) error {
-	bearings := [...][2]int{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}
+	directions := [...][2]int{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}
 	for i := 0; ; i++ {
 		for _, radius := range searchRadii {
 			if found, err := try(radius); found || err != nil {
 				return err
 			}
 		}
-		if i == len(bearings) {
+		if i == len(directions) {
 			return fmt.Errorf("%w: there is no %s in sight around %v", ErrGaveUp, what, b.Home)
 		}
-		next := b.Home.Add(outpost*bearings[i][0], outpost*bearings[i][1], 0)
+		next := b.Home.Add(searchDistance*directions[i][0], searchDistance*directions[i][1], 0)
 		b.Logger.Info("searching", "for", what, "from", next)
-		if err := b.travel(ctx, towards(next)); err != nil && !errors.Is(err, errCommand) {
+		if err := b.travel(ctx, gotoReach(next)); err != nil && !errors.Is(err, errCommand) {
 			return err
 		}
 	}
 }
 
-// prospect finds at least one block to mine of the named kinds, nearest first.
-func (b *bot) prospect(ctx context.Context, names []string) (cells []agentcmd.Cell, err error) {
+// findMinable finds at least one block to mine of the named kinds, nearest first.
+func (b *bot) findMinable(ctx context.Context, names []string) (cells []agentcmd.Cell, err error) {
 	err = b.search(ctx, strings.Join(names, " or "), func(radius float64) (bool, error) {
-		cells, err = b.quarriable(ctx, min(radius+fringe, widest), names)
+		cells, err = b.naturalBlocks(ctx, min(radius+edgeMargin, maxRadius), names)
 		if len(cells) > 0 && slices.Equal(names, []string{"Oak_Log"}) {
 			cells, err = b.trunks(ctx, radius, cells)
 		}
@@ -61,9 +61,9 @@ func (b *bot) trunks(ctx context.Context, radius float64, logs []agentcmd.Cell) 
 	if _, known := b.catalog.block(leaf); !known {
 		return logs, nil
 	}
-	leaves, err := b.look(ctx, min(radius+tallestTree, widest), stare, leaf)
+	leaves, err := b.look(ctx, min(radius+tallestTree, maxRadius), secondLookLimit, leaf)
 	if err == nil && len(leaves) == 0 {
-		leaves, err = b.look(ctx, widest, 1, leaf)
+		leaves, err = b.look(ctx, maxRadius, 1, leaf)
 	}
 	if err != nil || len(leaves) == 0 {
 		return logs, err
@@ -77,30 +77,30 @@ func (b *bot) trunks(ctx context.Context, radius float64, logs []agentcmd.Cell) 
 	return slices.DeleteFunc(logs, func(c agentcmd.Cell) bool { return !underLeaves[c] }), nil
 }
 
-// quarriable keeps the bots from mining one another's work. It takes bedded
-// rock, or else what is no part of a wall or floor, as trees and ore are not.
-func (b *bot) quarriable(ctx context.Context, radius float64, names []string) (cells []agentcmd.Cell, err error) {
-	for _, limit := range []int{glance, stare} {
+// naturalBlocks leaves out what bots may have built. It returns solid rock, or else
+// blocks that are in no wall or floor, such as trees and ore.
+func (b *bot) naturalBlocks(ctx context.Context, radius float64, names []string) (cells []agentcmd.Cell, err error) {
+	for _, limit := range []int{firstLookLimit, secondLookLimit} {
 		seen, err := b.look(ctx, radius, limit, names...)
 		if err != nil {
 			return nil, err
 		}
 		cells = nil
 		for _, block := range seen {
-			if !b.spared[block.At] {
+			if !b.excluded[block.At] {
 				cells = append(cells, block.At)
 			}
 		}
-		if rock, _ := covered(cells, cube); len(rock) >= glance/4 {
+		if rock, _ := splitByShape(cells, cube); len(rock) >= firstLookLimit/4 {
 			return rock, nil
 		}
 		if len(seen) < limit {
 			break
 		}
 	}
-	rock, _ := covered(cells, cube)
-	_, loose := covered(cells, sheets...)
-	loose, _ = within(b.position, radius-fringe, loose)
+	rock, _ := splitByShape(cells, cube)
+	_, loose := splitByShape(cells, slabs...)
+	loose, _ = within(b.position, radius-edgeMargin, loose)
 	if len(loose) == 0 {
 		return rock, nil
 	}
@@ -111,11 +111,11 @@ func (b *bot) quarriable(ctx context.Context, radius float64, names []string) (c
 type shape [3]int
 
 var (
-	cube   = shape{2, 2, 2} // fits in no wall, floor or pillar, nor where they meet
-	sheets = []shape{{3, 1, 2}, {1, 3, 2}, {3, 3, 1}}
+	cube  = shape{2, 2, 2} // fits in no wall, floor or pillar, nor where they meet
+	slabs = []shape{{3, 1, 2}, {1, 3, 2}, {3, 3, 1}}
 )
 
-// at yields the cells of the box whose least corner is given.
+// at yields the cells of the box whose lowest corner is given.
 func (s shape) at(corner agentcmd.Cell) iter.Seq[agentcmd.Cell] {
 	return func(yield func(agentcmd.Cell) bool) {
 		for i := range s[0] * s[1] * s[2] {
@@ -126,8 +126,8 @@ func (s shape) at(corner agentcmd.Cell) iter.Seq[agentcmd.Cell] {
 	}
 }
 
-// covered splits cells into those that lie in a box made only of cells, and the rest.
-func covered(cells []agentcmd.Cell, shapes ...shape) (inside, outside []agentcmd.Cell) {
+// splitByShape splits cells into those that lie in a box made only of cells, and the rest.
+func splitByShape(cells []agentcmd.Cell, shapes ...shape) (inside, outside []agentcmd.Cell) {
 	inBox := make(map[agentcmd.Cell]bool, len(cells))
 	for _, c := range cells {
 		inBox[c] = false
