@@ -1,6 +1,6 @@
 package zappy
 
-import "slices"
+import "cmp"
 
 // Act adds a command to the end of a player's queue. If the player is idle the
 // command starts now. Its effect and its reply come when its time is up, so
@@ -9,25 +9,34 @@ import "slices"
 // Past [Dialect.QueueLimit] the error is [ErrQueueFull]. A Classic server drops
 // such a command, and a Square server offers it again after the next reply.
 func (w *World) Act(id PlayerID, c Command) (Report, error) {
+	return w.Apply(Input{Kind: InputAct, Player: id, Command: c})
+}
+
+func (w *World) act(id PlayerID, c Command) error {
 	p := w.find(id)
-	switch {
-	case w.winner != nil:
-		return Report{}, ErrGameOver
-	case p == nil:
-		return Report{}, ErrUnknownPlayer
-	case p.commands.size >= w.dialect.QueueLimit():
-		return Report{}, ErrQueueFull
+	if err := cmp.Or(w.checkCanAct(p), c.Validate()); err != nil {
+		return err
 	}
-	if err := c.Validate(); err != nil {
-		return Report{}, err
-	}
-	w.out.reset()
 	p.commands.push(c)
 	w.proceed(p)
 	if p.ritual != nil {
 		w.dropStaleTimers()
 	}
-	return w.out.Report, nil
+	return nil
+}
+
+func (w *World) checkCanAct(p *player) error {
+	switch {
+	case w.winner != nil:
+		return ErrGameOver
+	case p == nil:
+		return ErrUnknownPlayer
+	case p.control != attached:
+		return ErrDetached
+	case p.commands.size >= w.dialect.QueueLimit():
+		return ErrQueueFull
+	}
+	return nil
 }
 
 // proceed starts p's commands until one takes time.
@@ -55,42 +64,40 @@ func (w *World) perform(p *player) {
 	case Forward:
 		w.step(p, p.heading)
 		w.emitPlayer(Moved, p)
-		w.answer(p, OK)
+		w.answer(p, Reply{Kind: OK})
 	case Right:
 		w.turn(p, p.heading.Right())
 	case Left:
 		w.turn(p, p.heading.Left())
 	case Look:
-		w.answer(p, Seen).Tiles = w.look(p)
+		w.answer(p, Reply{Kind: Seen, Tiles: w.look(p)})
 	case Inventory:
-		w.answer(p, Carried).Stock = p.stock
+		w.answer(p, Reply{Kind: Carried, Stock: p.stock})
 	case Broadcast:
 		w.broadcast(p, c.Text)
 	case ConnectNbr:
-		w.answer(p, Slots).N = len(p.team.eggs)
+		w.answer(p, Reply{Kind: Slots, N: p.team.freeSlots()})
 	case Fork:
-		w.answer(p, w.fork(p))
+		w.answer(p, Reply{Kind: w.fork(p)})
 	case Eject:
-		w.answer(p, w.eject(p))
+		w.answer(p, Reply{Kind: w.eject(p)})
 	case Take:
-		w.answer(p, w.transfer(p, Took, c.Resource, 1))
+		w.answer(p, Reply{Kind: w.transfer(p, Took, c.Resource, 1)})
 	case Set:
-		w.answer(p, w.transfer(p, Dropped, c.Resource, -1))
+		w.answer(p, Reply{Kind: w.transfer(p, Dropped, c.Resource, -1)})
 	default:
-		w.answer(p, KO)
+		w.answer(p, Reply{Kind: KO})
 	}
 }
 
 func (w *World) turn(p *player, to Heading) {
 	p.heading = to
 	w.emitPlayer(Turned, p)
-	w.answer(p, OK)
+	w.answer(p, Reply{Kind: OK})
 }
 
 func (w *World) look(p *player) []Tile {
-	n, start := w.dialect.Tiles(p.level), len(w.out.tiles)
-	w.out.tiles = slices.Grow(w.out.tiles, n)[:start+n]
-	seen := w.out.tiles[start : start+n : start+n]
+	seen := make([]Tile, w.dialect.Tiles(p.level))
 	cells, columns, rows := w.cells, w.columns[p.at.X:], w.rows[p.at.Y:]
 	for i, place := range w.sights[p.heading-North][:len(seen)] {
 		at := columns[place.X] + rows[place.Y]
@@ -106,12 +113,11 @@ func (w *World) look(p *player) []Tile {
 func (w *World) broadcast(p *player, text string) {
 	for _, listener := range w.roster {
 		if listener != p {
-			r := w.tell(listener, Message)
-			r.From, r.Text = w.torus.Sound(listener.at, listener.heading, p.at), text
+			w.tell(listener, Reply{Kind: Message, From: w.torus.Sound(listener.at, listener.heading, p.at), Text: text})
 		}
 	}
 	w.emitPlayer(Spoke, p).Text = text
-	w.answer(p, OK)
+	w.answer(p, Reply{Kind: OK})
 }
 
 func (w *World) fork(p *player) ReplyKind {
@@ -128,7 +134,7 @@ func (w *World) eject(p *player) ReplyKind {
 		w.step(v, p.heading)
 		w.emitPlayer(Pushed, v)
 		if w.dialect == Classic {
-			w.tell(v, Ejected).From = pushedFrom(p.heading, v.heading)
+			w.tell(v, Reply{Kind: Ejected, From: pushedFrom(p.heading, v.heading)})
 		}
 	}
 	if destroyed := w.destroyEggs(p.at); !destroyed && len(victims) == 0 {

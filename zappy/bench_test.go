@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -69,19 +68,6 @@ func (m *treadmill) collect(replies []Reply) {
 		if replies[i].Done {
 			m.idle = append(m.idle, replies[i].To)
 		}
-	}
-}
-
-func TestCommandsDoNotAllocate(t *testing.T) {
-	var all []Verb
-	for v := range numVerbs {
-		all = append(all, v)
-	}
-	for players, mix := range map[int][]Verb{20: all, 500: mixes["ordinary"]} {
-		m := newTreadmill(t, Square, players, 1, mix)
-		m.run(t, 100_000)
-		// A buffer may still grow to a new height now and then.
-		assert.Less(t, testing.AllocsPerRun(1, func() { m.run(t, 50_000) }), 10.0, "%d players", players)
 	}
 }
 

@@ -100,7 +100,11 @@ func (w *World) AllBusy() bool { return w.busy > 0 && w.busy == len(w.roster) }
 //
 // The orders are drawn afresh on each tick, so no team or early joiner is favoured.
 func (w *World) Advance(to Tick) Report {
-	w.out.reset()
+	report, _ := w.Apply(Input{Kind: InputAdvance, At: max(to, w.now)}) // never refused
+	return report
+}
+
+func (w *World) advance(to Tick) {
 	for w.now < to {
 		due, ok := w.NextDue()
 		if !ok || due > to {
@@ -113,7 +117,6 @@ func (w *World) Advance(to Tick) Report {
 	if w.winner == nil {
 		w.now = max(w.now, min(to, endOfTime))
 	}
-	return w.out.Report
 }
 
 func (w *World) tick() {
@@ -129,6 +132,7 @@ func (w *World) tick() {
 	}
 	for _, p := range w.freed {
 		w.proceed(p)
+		w.finishHandover(p)
 	}
 	if every := w.rules.RespawnInterval; every > 0 && w.now%every == 0 {
 		w.respawn()
@@ -161,6 +165,8 @@ func (w *World) finishCommands() {
 	}
 	finished := w.freed[start:]
 	shuffle(w, finished)
+	w.report.Replies = slices.Grow(w.report.Replies, len(finished))
+	w.report.Events = slices.Grow(w.report.Events, len(finished))
 	for group := range slices.Chunk(finished, warmPlayers) {
 		if len(w.cells) > cachedTiles {
 			w.warm(group)
@@ -189,6 +195,6 @@ func (w *World) eat(p *player) {
 		w.scheduleMeal(p)
 		return
 	}
-	w.tell(p, Dead)
+	w.tell(p, Reply{Kind: Dead})
 	w.remove(p, Starved)
 }

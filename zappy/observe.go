@@ -16,6 +16,8 @@ type Player struct {
 	// Outstanding counts its commands not yet answered, the running one included.
 	Outstanding int
 	InRitual    bool
+	// Detached is set if it has no client: see [World.Detach].
+	Detached bool
 }
 
 // An Egg is a free slot of a team.
@@ -42,7 +44,8 @@ type Ritual struct {
 	Players []PlayerID // those still alive
 }
 
-// Observe returns a living player. It is more than the player itself can know.
+// Observe returns a living player as a spectator sees it, which is more than the
+// player can know. [World.Perceive] gives its own view.
 func (w *World) Observe(id PlayerID) (Player, error) {
 	p := w.find(id)
 	if p == nil {
@@ -54,7 +57,7 @@ func (w *World) Observe(id PlayerID) (Player, error) {
 func (p *player) view() Player {
 	return Player{
 		ID: p.id, Team: p.team.name, At: p.at, Heading: p.heading, Level: p.level, Carried: p.stock,
-		Outstanding: p.commands.size, InRitual: p.ritual != nil,
+		Outstanding: p.commands.size, InRitual: p.ritual != nil, Detached: p.control == detached,
 	}
 }
 

@@ -2,12 +2,13 @@ package zappy
 
 import "slices"
 
-// A Report is what one call to a [World] brought about, each list in order.
-// The world reuses its memory: it is valid only until the next Join, Leave,
-// Act or Advance. Use [Reply.Clone] and [Event.Clone] to keep a part of it.
+// A Report is what one input brought about, each list in order. It is the
+// caller's to keep.
 type Report struct {
 	Replies []Reply
 	Events  []Event
+	// Welcome is set by a join.
+	Welcome Welcome
 }
 
 // A ReplyKind is the kind of a [Reply].
@@ -46,7 +47,7 @@ type Reply struct {
 	Stock Stock
 }
 
-// Clone returns a copy that shares no memory with the world.
+// Clone returns a copy that shares no memory with r.
 func (r Reply) Clone() Reply {
 	r.Tiles = slices.Clone(r.Tiles)
 	return r
@@ -78,11 +79,15 @@ const (
 	Starved                            // the player, who is gone with all that it carried
 	Departed                           // the same, for [World.Leave]
 	Won                                // Team
+	Detached                           // the player, which now has no client
+	TakenOver                          // the player, which a client has joined as
+	Ready                              // the player, which now takes its new client's commands
 )
 
 var eventNames = [...]string{
 	"", "Joined", "Moved", "Turned", "Took", "Dropped", "Ate", "Spoke", "ForkStarted", "EggLaid", "Pushed",
 	"EggDestroyed", "Shoved", "RitualStarted", "Rose", "RitualEnded", "Respawned", "Starved", "Departed", "Won",
+	"Detached", "TakenOver", "Ready",
 }
 
 // String returns the constant's name.
@@ -107,49 +112,31 @@ type Event struct {
 	Players  []PlayerID
 }
 
-// Clone returns a copy that shares no memory with the world.
+// Clone returns a copy that shares no memory with e.
 func (e Event) Clone() Event {
 	e.Players = slices.Clone(e.Players)
 	return e
 }
 
-// output is the memory behind a Report.
-type output struct {
-	Report
-	tiles []Tile
-	ids   []PlayerID
+// tell sends a reply to p's client, if it has one.
+func (w *World) tell(p *player, r Reply) {
+	if p.control == attached || p.control == handingOver && r.Kind == Dead {
+		r.To = p.id
+		w.report.Replies = append(w.report.Replies, r)
+	}
 }
 
-func (o *output) reset() {
-	o.Replies, o.Events, o.tiles, o.ids = o.Replies[:0], o.Events[:0], o.tiles[:0], o.ids[:0]
-}
-
-// extend adds a zero element, for the caller to fill in place.
-func extend[T any](list *[]T) *T {
-	var zero T
-	*list = append(*list, zero)
-	return &(*list)[len(*list)-1]
-}
-
-// tell adds a reply that ends no command.
-func (w *World) tell(p *player, kind ReplyKind) *Reply {
-	r := extend(&w.out.Replies)
-	r.To, r.Kind = p.id, kind
-	return r
-}
-
-// answer ends p's oldest command.
-func (w *World) answer(p *player, kind ReplyKind) *Reply {
+// answer ends p's oldest command with a reply.
+func (w *World) answer(p *player, r Reply) {
 	p.commands.pop()
-	r := w.tell(p, kind)
 	r.Done = true
-	return r
+	w.tell(p, r)
 }
 
+// emit adds an event, and returns it for the caller to fill in.
 func (w *World) emit(kind EventKind, at Point) *Event {
-	e := extend(&w.out.Events)
-	e.Kind, e.Tick, e.At = kind, w.now, at
-	return e
+	w.report.Events = append(w.report.Events, Event{Kind: kind, Tick: w.now, At: at})
+	return &w.report.Events[len(w.report.Events)-1]
 }
 
 func (w *World) emitPlayer(kind EventKind, p *player) *Event {

@@ -33,11 +33,7 @@ func Restore(cfg Config, from io.Reader) (*World, error) {
 func restore(cfg Config, from io.Reader) (*World, error) {
 	var f saveFile
 	err := json.NewDecoder(from).Decode(&f)
-	if f.Format == saveFormat && (f.Version < 1 || f.Version > saveVersion) {
-		// A newer version is the better reason for a field that does not fit.
-		err = fmt.Errorf("it has version %d, and this library reads up to version %d", f.Version, saveVersion)
-	}
-	if err = cmp.Or(err, f.checkMap()); err != nil {
+	if err = cmp.Or(f.Check(saveFormat, saveVersion, err), f.checkMap()); err != nil {
 		return nil, err
 	}
 	cfg.Width, cfg.Height, cfg.Dialect, cfg.Rules = f.Width, f.Height, f.Dialect, cmp.Or(cfg.Rules, f.Rules)
@@ -55,9 +51,6 @@ func restore(cfg Config, from io.Reader) (*World, error) {
 }
 
 func (f *saveFile) checkMap() error {
-	if f.Format != saveFormat {
-		return fmt.Errorf("its format is %.40q, not %q", f.Format, saveFormat)
-	}
 	return cmp.Or(
 		within("width", f.Width, 1, MaxSide),
 		within("height", f.Height, 1, MaxSide),
@@ -123,8 +116,11 @@ func (s *settings) check(snap *snapshot) error {
 		}
 	}
 	for _, p := range snap.Players {
-		if free[p.ID] != nil && p.Ticket == 0 && len(p.Commands) > 0 && snap.Winner == "" {
+		switch idle := free[p.ID] != nil && p.Ticket == 0 && snap.Winner == ""; {
+		case idle && len(p.Commands) > 0:
 			return fmt.Errorf("player %d: it has commands and runs none", p.ID)
+		case idle && p.Control == handingOver:
+			return fmt.Errorf("player %d: it is idle, but still being handed over", p.ID)
 		}
 	}
 	return nil
@@ -133,7 +129,7 @@ func (s *settings) check(snap *snapshot) error {
 func (s *settings) checkEggs(snap *snapshot) error {
 	seen := map[EggID]bool{}
 	for _, t := range snap.Teams {
-		if err := within("joins", t.Joins, 0, maxSaved); err != nil {
+		if err := cmp.Or(within("joins", t.Joins, 0, maxSaved), within("takeovers", t.Takeovers, 0, maxSaved)); err != nil {
 			return fmt.Errorf("team %.40q: %w", t.Name, err)
 		}
 		for _, egg := range t.Eggs {
@@ -159,6 +155,7 @@ func (s *settings) checkPlayer(snap *snapshot, p *savedPlayer) error {
 	}
 	return cmp.Or(
 		must(s.torus.Contains(p.At), "it is off the map"),
+		must(p.Control == attached || p.Control == detached || p.Control == handingOver, "its control is unknown"),
 		within("heading", p.Heading, North, West),
 		within("level", p.Level, 1, s.rules.TopLevel()),
 		p.Stock.within("stock", maxSaved),

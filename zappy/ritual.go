@@ -19,14 +19,14 @@ func (w *World) startRitual(caster *player) {
 		}
 	}
 	if !w.satisfied(r) {
-		w.answer(caster, KO)
+		w.answer(caster, Reply{Kind: KO})
 		w.spareRituals = append(w.spareRituals, r)
 		return
 	}
 	w.freeze(r)
 	for _, p := range r.members {
 		if p == caster || w.dialect == Classic {
-			w.tell(p, Underway)
+			w.tell(p, Reply{Kind: Underway})
 		}
 	}
 	w.emitRitual(RitualStarted, r)
@@ -93,19 +93,18 @@ func (w *World) thaw(p *player, rises bool) {
 		kind, level = CurrentLevel, p.level
 	}
 	if cast {
-		w.answer(p, kind).N = level
+		w.answer(p, Reply{Kind: kind, N: level})
 	} else if rises || w.dialect == Classic {
-		w.tell(p, kind).N = level
+		w.tell(p, Reply{Kind: kind, N: level})
 	}
 }
 
 func (w *World) emitRitual(kind EventKind, r *ritual) *Event {
-	start := len(w.out.ids)
-	for _, p := range r.members {
-		w.out.ids = append(w.out.ids, p.id)
-	}
 	e := w.emit(kind, r.at)
-	e.Level, e.Players = r.level, w.out.ids[start:len(w.out.ids):len(w.out.ids)]
+	e.Level = r.level
+	for _, p := range r.members {
+		e.Players = append(e.Players, p.id)
+	}
 	return e
 }
 

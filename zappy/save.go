@@ -5,13 +5,14 @@ import (
 	"encoding/json"
 	"io"
 	"maps"
-	"reflect"
 	"slices"
+
+	"github.com/agentworlds/agentworlds/internal/fileformat"
 )
 
 const (
 	saveFormat = "agentworlds/zappy"
-	// Version 2 adds the rules. A game under the default rules needs only version 1.
+	// Version 2 adds the rules and detached players.
 	saveVersion = 2
 )
 
@@ -29,21 +30,21 @@ type snapshot struct {
 }
 
 type saveFile struct {
-	Format  string  `json:"format"`
-	Version int     `json:"version"`
+	fileformat.Header
 	Dialect Dialect `json:"dialect"`
 	Width   int     `json:"width"`
 	Height  int     `json:"height"`
-	Rules   *Rules  `json:"rules,omitempty"` // nil for the defaults
+	Rules   *Rules  `json:"rules,omitempty"` // nil in version 1
 	Dice    []byte  `json:"dice"`
 	snapshot
 	Ground []Stock `json:"ground"`
 }
 
 type savedTeam struct {
-	Name  string     `json:"name"`
-	Joins int        `json:"joins"`
-	Eggs  []savedEgg `json:"eggs"`
+	Name      string     `json:"name"`
+	Joins     int        `json:"joins"`
+	Takeovers int        `json:"takeovers,omitempty"`
+	Eggs      []savedEgg `json:"eggs"`
 }
 
 type savedEgg struct {
@@ -62,6 +63,7 @@ type savedPlayer struct {
 	NextMeal Tick           `json:"nextMeal,omitempty"`
 	Due      Tick           `json:"due,omitempty"`
 	Ticket   uint64         `json:"ticket,omitempty"`
+	Control  control        `json:"control,omitempty"`
 	Commands []savedCommand `json:"commands,omitempty"`
 }
 
@@ -81,7 +83,8 @@ type savedRitual struct {
 	Members []PlayerID `json:"members"`
 }
 
-// Clone returns an independent copy, which plays on exactly as w would.
+// Clone returns an independent copy, which plays on exactly as w would. For
+// search, use [World.CloneWithSeed].
 func (w *World) Clone() *World {
 	c := blankWorld(w.settings)
 	c.dice, c.onGround = w.dice, w.onGround
@@ -97,19 +100,16 @@ func (w *World) Clone() *World {
 }
 
 // Save writes the whole state as JSON, for [Restore]. Equal worlds write equal
-// bytes. It holds the rules unless they are the defaults. It also holds the dice,
-// so keep it from players.
+// bytes. It holds the rules and the dice, so keep it from players.
 func (w *World) Save(to io.Writer) error {
 	dice, err := w.dice.MarshalBinary()
 	if err != nil {
 		return err
 	}
 	file := saveFile{
-		Format: saveFormat, Version: 1, Dialect: w.dialect, Width: w.torus.Width, Height: w.torus.Height,
+		Header: fileformat.Header{Format: saveFormat, Version: saveVersion},
+		Rules:  &w.rules, Dialect: w.dialect, Width: w.torus.Width, Height: w.torus.Height,
 		Dice: dice, snapshot: w.snapshot(), Ground: make([]Stock, len(w.cells)),
-	}
-	if !reflect.DeepEqual(w.rules, DefaultRules()) {
-		file.Version, file.Rules = saveVersion, &w.rules
 	}
 	for i := range w.cells {
 		file.Ground[i] = w.tile(i).Stock
@@ -121,7 +121,7 @@ func (w *World) snapshot() snapshot {
 	s := snapshot{Now: w.now, LastPlayer: w.lastPlayer, LastEgg: w.lastEgg, LastTicket: w.lastTicket}
 	s.Winner, _ = w.Winner()
 	for _, t := range w.teams {
-		saved := savedTeam{Name: t.name, Joins: t.joins}
+		saved := savedTeam{Name: t.name, Joins: t.joins, Takeovers: t.takeovers}
 		for _, egg := range t.eggs {
 			saved.Eggs = append(saved.Eggs, savedEgg{egg.ID, egg.At, egg.Parent})
 		}
@@ -139,7 +139,7 @@ func (w *World) snapshot() snapshot {
 func (p *player) save() savedPlayer {
 	saved := savedPlayer{
 		ID: p.id, Team: p.team.name, At: p.at, Heading: p.heading, Level: p.level, Stock: p.stock,
-		NextMeal: p.nextMeal, Due: p.due, Ticket: p.ticket,
+		NextMeal: p.nextMeal, Due: p.due, Ticket: p.ticket, Control: p.control,
 	}
 	for i := range p.commands.size {
 		c := p.commands.at(i)
@@ -152,7 +152,7 @@ func (p *player) save() savedPlayer {
 func (w *World) load(s snapshot) {
 	w.now, w.lastPlayer, w.lastEgg, w.lastTicket = s.Now, s.LastPlayer, s.LastEgg, s.LastTicket
 	for _, saved := range s.Teams {
-		t := &team{name: saved.Name, joins: saved.Joins}
+		t := &team{name: saved.Name, joins: saved.Joins, takeovers: saved.Takeovers}
 		for _, egg := range saved.Eggs {
 			w.placeEgg(t, Egg{ID: egg.ID, Team: t.name, At: egg.At, Parent: egg.Parent})
 		}
@@ -162,9 +162,12 @@ func (w *World) load(s snapshot) {
 	for _, saved := range s.Players {
 		p := &player{
 			id: saved.ID, team: w.team(saved.Team), at: saved.At, heading: saved.Heading, level: saved.Level,
-			stock: saved.Stock, nextMeal: saved.NextMeal, due: saved.Due, ticket: saved.Ticket,
+			stock: saved.Stock, nextMeal: saved.NextMeal, due: saved.Due, ticket: saved.Ticket, control: saved.Control,
 		}
 		w.admit(p)
+		if p.control == detached {
+			p.detach()
+		}
 		for _, c := range saved.Commands {
 			p.commands.push(c.command())
 		}

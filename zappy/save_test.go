@@ -74,7 +74,7 @@ func TestASaveKeepsItsRules(t *testing.T) {
 
 func TestDamagedSaves(t *testing.T) {
 	for _, c := range []struct{ old, damaged, want string }{
-		{`"version":1,"dialect":"classic"`, `"version":3,"dialect":7`, "it has version 3"},
+		{`"version":1,"dialect":"classic"`, `"version":3,"dialect":7`, "version 3 is newer"},
 		{`"version":1,`, `"version":2,"rules":{},`, "Incantation"},
 		{`agentworlds/zappy`, `agentworlds/hollows`, "its format is"},
 		{`"classic"`, `"cone"`, "square or classic"},

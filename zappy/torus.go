@@ -1,7 +1,5 @@
 package zappy
 
-import "strconv"
-
 // A Point is a tile's place. (0, 0) is the top left corner, and Y grows southwards.
 type Point struct{ X, Y int }
 
@@ -23,12 +21,9 @@ func (h Heading) Right() Heading { return h%4 + 1 }
 func (h Heading) Left() Heading { return (h+2)%4 + 1 }
 
 // String returns the heading's name in lower case.
-func (h Heading) String() string {
-	if h < North || h > West {
-		return "Heading(" + strconv.Itoa(int(h)) + ")"
-	}
-	return [...]string{"north", "east", "south", "west"}[h-North]
-}
+func (h Heading) String() string { return nameOf(headingNames[:], h) }
+
+var headingNames = [...]string{"", "north", "east", "south", "west"}
 
 // ahead returns the change in X and Y of one step.
 func (h Heading) ahead() (dx, dy int) {

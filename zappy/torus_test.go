@@ -98,7 +98,7 @@ func TestVisionGrows(t *testing.T) {
 
 func TestNames(t *testing.T) {
 	for want, got := range map[string]interface{ String() string }{
-		"west": West, "Heading(0)": Heading(0), "thystame": Thystame, "Resource(7)": NumResources,
+		"west": West, "zappy.Heading(0)": Heading(0), "thystame": Thystame, "Resource(7)": NumResources,
 		"Connect_nbr": ConnectNbr, "Incantation": Incantation, "zappy.Verb(13)": numVerbs,
 		"Dead": Dead, "zappy.ReplyKind(0)": ReplyKind(0), "Won": Won, "classic": Classic, "Dialect(2)": Dialect(2),
 	} {

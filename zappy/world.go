@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/agentworlds/agentworlds/internal/recording"
 )
 
 // A PlayerID names a player. Ids count from 1 and are never reused.
@@ -37,8 +39,10 @@ type World struct {
 	meals    lane
 	busy     int // players with a command running or in a ritual
 
+	report    Report // of the input being applied
+	recorders recording.Writers[*World, Input]
+
 	// Memory that is kept between calls only to be used again.
-	out          output
 	freed, crowd []*player
 	ending       []*ritual
 	spareRituals []*ritual
@@ -52,6 +56,8 @@ type team struct {
 	name      string
 	eggs      []*egg
 	joins     int
+	takeovers int
+	detached  []*player // by id
 	living    int
 	champions int // living players of the top level
 }
@@ -71,6 +77,7 @@ type player struct {
 	level   int
 	heading Heading
 	gone    bool
+	control control
 
 	stock Stock
 	team  *team
@@ -86,7 +93,7 @@ func New(cfg Config) (*World, error) {
 		return nil, err
 	}
 	w := blankWorld(newSettings(cfg))
-	w.dice.Seed(cfg.Seed, 0x7a61707079) // any constant will do for the second half
+	w.seed(cfg.Seed)
 	for r, target := range w.targets {
 		for range target {
 			w.scatter(Resource(r))
@@ -113,6 +120,10 @@ func blankWorld(s *settings) *World {
 	}
 }
 
+func (w *World) seed(seed uint64) {
+	w.dice.Seed(seed, 0x7a61707079) // any constant will do for the second half
+}
+
 // roll returns a random number from 0 to n-1.
 func (w *World) roll(n int) int {
 	high, _ := bits.Mul64(w.dice.Uint64(), uint64(n))
@@ -130,24 +141,49 @@ func shuffle[T any](w *World, list []T) {
 type Welcome struct {
 	// Player is for the host: the protocol does not carry it.
 	Player PlayerID
-	// Number is the team's count of joins in Square, and its eggs left in Classic.
+	// Number is the team's free slots left in Classic. In Square it is the
+	// team's count of joins, or of takeovers if the player was detached.
 	Number int
 	Map    Torus
 }
 
-// Join hatches one of the team's eggs, chosen at random, into a player of
-// level 1 with a random heading.
-func (w *World) Join(teamName string) (Welcome, Report, error) {
+// Join adds a client to a team. It hatches one of the team's eggs, chosen at
+// random, into a player of level 1 with a random heading.
+//
+// If the team has detached players, the client takes over the oldest instead.
+// That player first finishes its commands and ritual: until the [Ready] event it
+// is told nothing but its death, and Act fails with [ErrDetached]. Then, if it
+// is above level 1, it is told its [CurrentLevel].
+func (w *World) Join(team string) (Welcome, Report, error) {
+	report, err := w.Apply(Input{Kind: InputJoin, Team: team})
+	return report.Welcome, report, err
+}
+
+func (w *World) join(teamName string) error {
 	t := w.team(teamName)
+	welcome := Welcome{Map: w.torus}
 	switch {
 	case w.winner != nil:
-		return Welcome{}, Report{}, ErrGameOver
+		return ErrGameOver
 	case t == nil:
-		return Welcome{}, Report{}, fmt.Errorf("%w: %.40q", ErrUnknownTeam, teamName)
-	case len(t.eggs) == 0:
-		return Welcome{}, Report{}, ErrTeamFull
+		return fmt.Errorf("%w: %.40q", ErrUnknownTeam, teamName)
+	case len(t.detached) > 0:
+		welcome.Player = w.takeOver(t).id
+		welcome.Number = t.takeovers
+	case len(t.eggs) > 0:
+		welcome.Player = w.hatch(t).id
+		welcome.Number = t.joins
+	default:
+		return ErrTeamFull
 	}
-	w.out.reset()
+	if w.dialect == Classic {
+		welcome.Number = t.freeSlots()
+	}
+	w.report.Welcome = welcome
+	return nil
+}
+
+func (w *World) hatch(t *team) *player {
 	hatched := w.takeEgg(t)
 	w.lastPlayer++
 	t.joins++
@@ -156,12 +192,7 @@ func (w *World) Join(teamName string) (Welcome, Report, error) {
 	w.admit(p)
 	w.scheduleMeal(p)
 	w.emitPlayer(Joined, p).Egg = hatched.ID
-
-	welcome := Welcome{Player: p.id, Number: t.joins, Map: w.torus}
-	if w.dialect == Classic {
-		welcome.Number = len(t.eggs)
-	}
-	return welcome, w.out.Report, nil
+	return p
 }
 
 func (w *World) team(name string) *team {
@@ -177,14 +208,17 @@ func (w *World) team(name string) *team {
 // its commands are lost, and its team does not get the slot back. A ritual
 // that it was in goes on without it.
 func (w *World) Leave(id PlayerID) (Report, error) {
+	return w.Apply(Input{Kind: InputLeave, Player: id})
+}
+
+func (w *World) leave(id PlayerID) error {
 	p := w.find(id)
 	if p == nil {
-		return Report{}, ErrUnknownPlayer
+		return ErrUnknownPlayer
 	}
-	w.out.reset()
 	w.remove(p, Departed)
 	w.dropStaleTimers()
-	return w.out.Report, nil
+	return nil
 }
 
 func (w *World) admit(p *player) {
@@ -203,6 +237,9 @@ func (w *World) remove(p *player, why EventKind) {
 	if r := p.ritual; r != nil {
 		r.members = slices.DeleteFunc(r.members, func(m *player) bool { return m == p })
 		w.busy--
+	}
+	if i, found := slices.BinarySearchFunc(p.team.detached, p, byID); found {
+		p.team.detached = slices.Delete(p.team.detached, i, i+1)
 	}
 	p.team.living--
 	if p.level == w.rules.TopLevel() {
