@@ -1,6 +1,6 @@
 package combat
 
-import "strings"
+import "github.com/agentworlds/agentworlds/combat/internal/engine"
 
 // Ability is something that a fighter can do with its action: a skill, or the
 // use of a consumable. Its effects may be combined freely.
@@ -59,36 +59,11 @@ type Modifier struct {
 }
 
 // Stat is a stat that a [Modifier] can change. The zero value is invalid.
-type Stat uint8
+type Stat = engine.Stat
 
 // The stats that a [Modifier] can change.
 const (
-	ATK Stat = iota + 1
-	DEF
-	SPD
+	ATK = engine.ATK
+	DEF = engine.DEF
+	SPD = engine.SPD
 )
-
-var statNames = names[Stat]{"stat", []string{"", "atk", "def", "spd"}}
-
-// String returns the stat as it is written in JSON.
-func (s Stat) String() string { return statNames.format(s) }
-
-// noStat is the text of the zero Stat, which an ability with no modifier has.
-const noStat = "none"
-
-// MarshalText implements [encoding.TextMarshaler].
-func (s Stat) MarshalText() ([]byte, error) {
-	if s == 0 {
-		return []byte(noStat), nil
-	}
-	return statNames.marshal(s)
-}
-
-// UnmarshalText accepts any letter case.
-func (s *Stat) UnmarshalText(text []byte) error {
-	if strings.EqualFold(string(text), noStat) {
-		*s = 0
-		return nil
-	}
-	return statNames.unmarshal(s, text)
-}

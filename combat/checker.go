@@ -1,6 +1,7 @@
 package combat
 
 import (
+	"encoding"
 	"fmt"
 	"maps"
 	"math"
@@ -10,8 +11,8 @@ import (
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
 
-// checker converts values to the engine's types, and notes each one that is
-// wrong under its JSON path. What it returns for a wrong value is harmless.
+// checker converts values to the engine's types, and records each invalid one
+// under its JSON path. For an invalid value it returns one that is in range.
 type checker struct {
 	path     string
 	problems *[]string
@@ -36,8 +37,9 @@ func (c checker) fail(field, format string, args ...any) {
 	*c.problems = append(*c.problems, c.path+field+": "+fmt.Sprintf(format, args...))
 }
 
-// ok notes err, if there is one, and reports whether there was none.
-func (c checker) ok(field string, err error) bool {
+// enum reports whether v is a valid value of its enumeration.
+func (c checker) enum(field string, v encoding.TextMarshaler) bool {
+	_, err := v.MarshalText()
 	if err != nil {
 		c.fail(field, "%v", err)
 	}

@@ -7,9 +7,9 @@ import (
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
 
-func (e *Engine) ability(c checker, kind engine.Kind, a Ability) *engine.Ability {
+func (e *Engine) ability(c checker, actionType ActionType, a Ability) *engine.Ability {
 	out := &engine.Ability{
-		Kind: kind, ID: a.ID, Name: cmp.Or(a.Name, a.ID), Description: a.Description,
+		Type: actionType, ID: a.ID, Name: cmp.Or(a.Name, a.ID), Description: a.Description,
 		Stamina:        int32(c.stat("stamina", a.Stamina)),
 		Cooldown:       c.rounds("cooldown", a.Cooldown, 0),
 		Multiplier:     c.multiplier("multiplier", a.Multiplier),
@@ -24,11 +24,8 @@ func (e *Engine) ability(c checker, kind engine.Kind, a Ability) *engine.Ability
 		RestoreStamina: int32(c.stat("restoreStamina", a.RestoreStamina)),
 		CurePoison:     a.CurePoison,
 	}
-	if kind == engine.KindItem {
-		out.ItemCode = a.ID
+	if actionType == UseConsumable {
 		c.whole("stamina", a.Stamina, 0, 0)
-	} else {
-		out.AbilityID = a.ID
 	}
 	if a.Multiplier == 0 && (out.Element != "" || out.ElementBoost > 0 || out.Pierce > 0) {
 		c.fail("multiplier", "missing, and element, elementBoost and pierce do nothing without it")
@@ -38,9 +35,11 @@ func (e *Engine) ability(c checker, kind engine.Kind, a Ability) *engine.Ability
 		out.PoisonRounds = c.rounds("poison.rounds", a.Poison.Rounds, 1)
 	}
 	if m := a.Modifier; m != (Modifier{}) {
-		c.ok("modifier.stat", statNames.check(m.Stat))
+		if m.Stat < ATK || m.Stat > SPD {
+			c.fail("modifier.stat", "missing or unknown stat: use one of atk, def, spd")
+		}
 		out.Modifier = engine.Modifier{
-			Stat:       engine.Stat(m.Stat),
+			Stat:       m.Stat,
 			Multiplier: c.multiplier("modifier.multiplier", m.Multiplier),
 			Rounds:     c.rounds("modifier.rounds", m.Rounds, 1),
 			OnOpponent: m.OnOpponent,
@@ -109,7 +108,7 @@ func weights(c checker, w StanceWeights) engine.Weights {
 // enemySlot returns the slot of an action, giving the archetype the ability if
 // it is a new one.
 func (e *Engine) enemySlot(c checker, a *engine.Archetype, action Action) engine.Slot {
-	if slot := commonSlot(action.Type); slot != engine.Idle {
+	if slot := engine.CommonSlot(action.Type); slot != engine.Idle {
 		return slot
 	}
 	if action.Type != UseAbility {

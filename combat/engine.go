@@ -36,11 +36,11 @@ func New(r Rules) (*Engine, error) {
 	e.loadChart(c, r.Elements, r.Chart)
 	for i, a := range r.Abilities {
 		at := c.entry("abilities", i, a.ID)
-		e.abilities.add(at, a.ID, e.ability(at, engine.KindAbility, a))
+		e.abilities.add(at, a.ID, e.ability(at, UseAbility, a))
 	}
 	for i, a := range r.Consumables {
 		at := c.entry("consumables", i, a.ID)
-		e.consumables.add(at, a.ID, e.ability(at, engine.KindItem, a))
+		e.consumables.add(at, a.ID, e.ability(at, UseConsumable, a))
 	}
 	for i, a := range r.Archetypes {
 		at := c.entry("archetypes", i, a.ID)
@@ -66,10 +66,10 @@ func (e *Engine) loadNumbers(c checker, r *Rules) {
 		Counter:        c.multiplier("dodge.counter", r.Dodge.Counter),
 		Flee:           speedChance(c.in("flee"), r.Flee.Base, r.Flee.PerSPD, r.Flee.Min, r.Flee.Max),
 		StaminaRegen:   c.stat("stamina.regen", r.Stamina.Regen),
-		Attack:         engine.Ability{Kind: engine.KindAttack, Multiplier: engine.Whole},
-		Escape:         engine.Ability{Kind: engine.KindFlee},
+		Attack:         engine.Ability{Type: BasicAttack, Multiplier: engine.Whole},
+		Escape:         engine.Ability{Type: Flee},
 		Guard: engine.Ability{
-			Kind: engine.KindGuard, ID: "guard", Name: "Guard",
+			Type: Guard, ID: "guard", Name: "Guard",
 			Modifier:       engine.Modifier{Stat: engine.DEF, Multiplier: c.multiplier("guard.def", r.Guard.DEF), Rounds: 1},
 			RestoreStamina: int32(c.stat("guard.stamina", r.Guard.Stamina)),
 		},
@@ -107,7 +107,7 @@ func (e *Engine) loadInteractions(c checker, interactions []Interaction) {
 	for i, x := range interactions {
 		at := c.entry("interactions", i, x.ID)
 		ids.add(at, x.ID, &x)
-		if !at.ok("player", stanceNames.check(x.Player)) || !at.ok("enemy", stanceNames.check(x.Enemy)) {
+		if !at.enum("player", x.Player) || !at.enum("enemy", x.Enemy) {
 			continue
 		}
 		if earlier := table[x.Player][x.Enemy].ID; earlier != "" {

@@ -52,38 +52,29 @@ func (e *Engine) start(c checker, player, enemy Fighter) *Fight {
 // must still make a legal move, of which only the stance counts.
 func (f *Fight) Step(m Move) (r Round, err error) {
 	in := f.inner()
-	if in.Outcome != engine.Ongoing {
+	if in.Outcome != Ongoing {
 		return r, ErrFightOver
 	}
-	slot := engine.AttackSlot // the commonest action, which needs no look-up
-	if m.Action.Type != BasicAttack {
-		slot = slotOf(&in.Match.Fighters[engine.Player], &m.Action)
-	}
-	if !in.Match.Legal(&in.State, slot) || !m.Stance.valid() {
-		return r, f.refuse(&m)
+	slot := in.Match.Fighters[engine.Player].Slot(m.Action.Type, m.Action.Ability, m.Action.Item)
+	if !in.Match.Legal(&in.State, slot) || !engine.ValidStance(m.Stance) {
+		return r, f.illegalMoveError(m)
 	}
 	r.Number = in.Round
 	var log engine.Log
-	in.Play(engine.Choice{Stance: engine.Stance(m.Stance), Slot: slot}, &log)
-	// Three calls rather than one, so that each is small enough to be inlined.
-	r.Player.record(&in.Match.Fighters[engine.Player], &log.Turns[engine.Player], log.Healed.Player)
-	r.Enemy.record(&in.Match.Fighters[engine.Enemy], &log.Turns[engine.Enemy], log.Healed.Enemy)
-	r.summarise(in, &log)
+	in.Play(engine.Choice{Stance: m.Stance, Slot: slot}, &log)
+	r.record(in, &log)
 	return r, nil
 }
 
-// Clone returns an independent copy, which has the same luck ahead of it. For a
-// search that must not see the future, follow it with [Fight.Reseed].
-func (f *Fight) Clone() *Fight {
-	clone := *f
-	return &clone
-}
+// Clone returns an independent copy, random generator included. For a search
+// that must not see the future, follow it with [Fight.Reseed].
+func (f *Fight) Clone() *Fight { return new(*f) }
 
-// Reseed replaces the luck ahead of the fight.
+// Reseed resets the random generator.
 func (f *Fight) Reseed(seed uint64) { f.inner().Dice = engine.NewDice(seed) }
 
 // Outcome returns how the fight stands.
-func (f *Fight) Outcome() Outcome { return Outcome(f.inner().Outcome) }
+func (f *Fight) Outcome() Outcome { return f.inner().Outcome }
 
 // Round returns the number of the round that awaits a move, from 1. Once the
 // fight is over, it is the round in which it ended.
@@ -92,7 +83,7 @@ func (f *Fight) Round() int { return f.inner().Round }
 // Revealed returns the stance that the enemy will take this round, if the
 // player has learnt it with an ability such as Feint.
 func (f *Fight) Revealed() (Stance, bool) {
-	stance := Stance(f.inner().State.Revealed)
+	stance := f.inner().State.Revealed
 	return stance, stance != 0
 }
 
@@ -101,7 +92,7 @@ func (f *Fight) Revealed() (Stance, bool) {
 // to a fight that is over.
 func (f *Fight) SetEnemyHP(hp int) {
 	in := f.inner()
-	if in.Outcome != engine.Ongoing {
+	if in.Outcome != Ongoing {
 		return
 	}
 	in.HP.Enemy = min(max(hp, 0), in.Match.Fighters[engine.Enemy].MaxHP)
@@ -119,23 +110,12 @@ func (f *Fight) SetEnemyMaxHP(hp int) {
 }
 
 // Outcome is how a fight stands, from the player's side.
-type Outcome uint8
+type Outcome = engine.Outcome
 
 // The outcomes.
 const (
-	Ongoing Outcome = iota
-	Victory         // the enemy fell, and the player did not
-	Defeat          // the player fell, even if the enemy did too
-	Fled            // either side escaped
+	Ongoing = engine.Ongoing
+	Victory = engine.Victory // the enemy fell, and the player did not
+	Defeat  = engine.Defeat  // the player fell, even if the enemy did too
+	Fled    = engine.Fled    // either side escaped
 )
-
-var outcomeNames = names[Outcome]{"outcome", []string{"ongoing", "victory", "defeat", "fled"}}
-
-// String returns the outcome as it is written in JSON.
-func (o Outcome) String() string { return outcomeNames.format(o) }
-
-// MarshalText implements [encoding.TextMarshaler].
-func (o Outcome) MarshalText() ([]byte, error) { return outcomeNames.marshal(o) }
-
-// UnmarshalText accepts any letter case.
-func (o *Outcome) UnmarshalText(text []byte) error { return outcomeNames.unmarshal(o, text) }

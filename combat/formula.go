@@ -6,7 +6,7 @@ import (
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
 
-// points holds a stat within its limits, for the formulas that return no error.
+// points clamps a stat to its limits, for the formulas that return no error.
 func points(stat int) engine.Fixed { return engine.Points(min(max(stat, 0), MaxStat)) }
 
 // MaxStamina returns a player's stamina at a level.
@@ -21,7 +21,7 @@ func (e *Engine) ElementMultiplier(attacker, defender Element) float64 {
 
 // Interaction returns the interaction of a pair of stances, if they have one.
 func (e *Engine) Interaction(player, enemy Stance) (Interaction, bool) {
-	if !player.valid() || !enemy.valid() {
+	if !engine.ValidStance(player) || !engine.ValidStance(enemy) {
 		return Interaction{}, false
 	}
 	x := e.rules.Interactions[player][enemy]
@@ -33,19 +33,19 @@ func (e *Engine) Interaction(player, enemy Stance) (Interaction, bool) {
 
 // CritChance returns the chance that a hit is critical. It is 0 in an invalid stance.
 func (e *Engine) CritChance(stance Stance, luck int) float64 {
-	if !stance.valid() {
+	if !engine.ValidStance(stance) {
 		return 0
 	}
-	return e.rules.CritOdds(points(luck).Floor(), engine.Stance(stance)).Float()
+	return e.rules.CritOdds(points(luck).Floor(), stance).Float()
 }
 
 // DodgeChance returns a defender's chance to dodge, before any bonus or stance
 // interaction; [Engine.Preview] includes those. It is 0 in an invalid stance.
 func (e *Engine) DodgeChance(stance Stance, ownSPD, otherSPD int) float64 {
-	if !stance.valid() {
+	if !engine.ValidStance(stance) {
 		return 0
 	}
-	return e.rules.DodgeOdds(engine.Stance(stance), points(ownSPD), points(otherSPD), engine.Whole, 0).Float()
+	return e.rules.DodgeOdds(stance, points(ownSPD), points(otherSPD), engine.Whole, 0).Float()
 }
 
 // FleeChance returns the chance that an attempt to flee succeeds.
@@ -53,7 +53,7 @@ func (e *Engine) FleeChance(ownSPD, otherSPD int) float64 {
 	return e.rules.FleeOdds(points(ownSPD), points(otherSPD)).Float()
 }
 
-// Strike is one blow, for [Engine.Preview]. HP may be left out.
+// Strike describes one attack, for [Engine.Preview]. HP may be left out.
 type Strike struct {
 	Player, Enemy             Fighter
 	PlayerStance, EnemyStance Stance
@@ -82,8 +82,8 @@ func (e *Engine) Preview(s Strike) (Preview, error) {
 	if err := c.err(ErrInvalidFighter); err != nil {
 		return Preview{}, err
 	}
-	c.ok("playerStance", stanceNames.check(s.PlayerStance))
-	c.ok("enemyStance", stanceNames.check(s.EnemyStance))
+	c.enum("playerStance", s.PlayerStance)
+	c.enum("enemyStance", s.EnemyStance)
 	ability := &e.rules.Attack
 	if s.Ability != "" {
 		ability = e.abilities.find(c, "ability", s.Ability)
@@ -100,7 +100,7 @@ func (e *Engine) Preview(s Strike) (Preview, error) {
 		side = engine.Enemy
 	}
 	stats[side].Abilities = []*engine.Ability{ability}
-	plan := [2]engine.Choice{{Stance: engine.Stance(s.PlayerStance)}, {Stance: engine.Stance(s.EnemyStance)}}
+	plan := [2]engine.Choice{{Stance: s.PlayerStance}, {Stance: s.EnemyStance}}
 	return preview(engine.NewMatch(&e.rules, stats[0], stats[1]), &engine.State{Plan: plan}, side), nil
 }
 

@@ -10,7 +10,7 @@ import (
 // Legal reports whether the player can take an action now, in any stance.
 func (f *Fight) Legal(a Action) bool {
 	in := f.inner()
-	return in.Outcome == engine.Ongoing && in.Match.Legal(&in.State, slotOf(&in.Match.Fighters[engine.Player], &a))
+	return in.Outcome == Ongoing && in.Match.Legal(&in.State, slotOf(&in.Match.Fighters[engine.Player], a))
 }
 
 // LegalMoves returns every move that [Fight.Step] would accept now.
@@ -26,7 +26,7 @@ func (f *Fight) LegalMoves() []Move {
 
 func (f *Fight) legalActions() []Action {
 	in := f.inner()
-	if in.Outcome != engine.Ongoing {
+	if in.Outcome != Ongoing {
 		return nil
 	}
 	var legal []Action
@@ -39,25 +39,25 @@ func (f *Fight) legalActions() []Action {
 	return legal
 }
 
-// refuse explains why a move is illegal.
-func (f *Fight) refuse(m *Move) error {
-	if err := stanceNames.check(m.Stance); err != nil {
+// illegalMoveError explains why a move is illegal.
+func (f *Fight) illegalMoveError(m Move) error {
+	if _, err := m.Stance.MarshalText(); err != nil {
 		return fmt.Errorf("%w: %w", ErrIllegalMove, err)
 	}
-	if err := actionNames.check(m.Action.Type); err != nil {
+	if _, err := m.Action.Type.MarshalText(); err != nil {
 		return fmt.Errorf("%w: %w", ErrIllegalMove, err)
 	}
 	var legal []string
 	for _, a := range f.legalActions() {
 		legal = append(legal, strings.TrimSpace(a.Type.String()+" "+a.Ability+a.Item))
 	}
-	return fmt.Errorf("%w: %s; you can use %s", ErrIllegalMove, f.obstacle(m.Action), strings.Join(legal, ", "))
+	return fmt.Errorf("%w: %s; you can use %s", ErrIllegalMove, f.whyIllegal(m.Action), strings.Join(legal, ", "))
 }
 
-func (f *Fight) obstacle(a Action) string {
+func (f *Fight) whyIllegal(a Action) string {
 	in := f.inner()
 	player := &in.Match.Fighters[engine.Player]
-	slot := slotOf(player, &a)
+	slot := slotOf(player, a)
 	action := &player.Actions[slot]
 	switch wait := in.State.Sides[engine.Player].Cooldowns.Left(slot); {
 	case wait > 0:
@@ -71,46 +71,9 @@ func (f *Fight) obstacle(a Action) string {
 }
 
 // slotOf returns the slot of an action, or Idle if the fighter lacks it.
-func slotOf(f *engine.Fighter, a *Action) engine.Slot {
-	switch a.Type {
-	case UseAbility:
-		return slotByID(f.Abilities, engine.FirstAbility, a.Ability)
-	case UseConsumable:
-		return slotByID(f.Items, f.FirstItem, a.Item)
-	default:
-		return commonSlot(a.Type)
-	}
-}
+func slotOf(f *engine.Fighter, a Action) engine.Slot { return f.Slot(a.Type, a.Ability, a.Item) }
 
-// commonSlot returns the slot of an action that every fighter has, or Idle.
-func commonSlot(t ActionType) engine.Slot {
-	switch t {
-	case BasicAttack:
-		return engine.AttackSlot
-	case Guard:
-		return engine.GuardSlot
-	case Flee:
-		return engine.FleeSlot
-	default:
-		return engine.Idle
-	}
-}
-
-func slotByID(abilities []*engine.Ability, first engine.Slot, id string) engine.Slot {
-	// Nearly every ID is exact, and comparing that way is much faster.
-	for i, a := range abilities {
-		if a.ID == id {
-			return first + engine.Slot(i)
-		}
-	}
-	for i, a := range abilities {
-		if strings.EqualFold(a.ID, id) {
-			return first + engine.Slot(i)
-		}
-	}
-	return engine.Idle
-}
-
-func actionOf(a *engine.Ability) Action {
-	return Action{ActionType(a.Kind), a.AbilityID, a.ItemCode}
+func actionOf(a *engine.Ability) (action Action) {
+	action.Type, action.Ability, action.Item = a.Identity()
+	return action
 }

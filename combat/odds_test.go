@@ -91,7 +91,7 @@ func enumerate(f *combat.Fight, tactic combat.Tactic) (result odds) {
 		hp engine.Pair
 	}
 	g, match := graph{f, tactic, map[engine.State]*node{}}, inner(f).Match
-	ends := [...]*float64{engine.Victory: &result.Win, engine.Defeat: &result.Loss, engine.Escape: &result.Fled}
+	ends := [...]*float64{engine.Victory: &result.Win, engine.Defeat: &result.Loss, engine.Fled: &result.Fled}
 	live := map[position]float64{{g.node(inner(f).State), inner(f).HP}: 1}
 	for left := 1.0; left > 1e-12; {
 		result.Rounds += left
@@ -151,7 +151,7 @@ func (g *graph) choose(s engine.State) engine.Choice {
 	f := g.fight.Clone()
 	inner(f).State = s
 	move := g.tactic.Move(f)
-	choice := engine.Choice{Stance: engine.Stance(move.Stance), Slot: engine.AttackSlot}
+	choice := engine.Choice{Stance: move.Stance, Slot: engine.AttackSlot}
 	for i, a := range f.Player().Abilities() {
 		if a.ID == move.Action.Ability {
 			choice.Slot = engine.FirstAbility + engine.Slot(i)
@@ -207,11 +207,8 @@ func (c *everyChance) Stance(w *engine.Weights) engine.Stance {
 	return engine.Stance(c.pick(chances...))
 }
 
-func (c *everyChance) Hit(damage engine.Spread, crit engine.Odds) (int, bool) {
-	return c.between(damage.Low, damage.High), c.Happens(crit)
-}
-
-func (c *everyChance) between(low, high engine.Fixed) int {
+func (c *everyChance) Damage(damage engine.Spread) int {
+	low, high := damage.Low, damage.High
 	if low == high {
 		return low.Floor()
 	}

@@ -22,10 +22,10 @@ type Tactic struct {
 // reports the mistake.
 func (t Tactic) Move(f *Fight) (m Move) {
 	in := f.inner()
-	player := &in.Match.Fighters[engine.Player]
 	m.Stance, m.Action.Type = cmp.Or(t.Stance, Balanced), BasicAttack
+	player := &in.Match.Fighters[engine.Player]
 	for _, id := range t.Priority {
-		slot := slotByID(player.Abilities, engine.FirstAbility, id)
+		slot := player.Slot(UseAbility, id, "")
 		if slot == engine.Idle {
 			m.Action.Type, m.Action.Ability = UseAbility, id
 			break

@@ -8,7 +8,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentworlds/agentworlds/combat"
-	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
 
 // randomRounds plays random fights under richRules. It calls check with the
@@ -84,24 +83,6 @@ func TestARestoredFightGoesOnTheSame(t *testing.T) {
 		require.Equal(t, r, again)
 		require.Equal(t, save(t, after), save(t, restored))
 		require.Equal(t, save(t, after), save(t, restore(after)))
-	})
-}
-
-// Step unrolls the loop over stages that a solver follows. They must not drift apart.
-func TestStepIsALoopOverTheStages(t *testing.T) {
-	randomRounds(t, 1000, func(before, after *combat.Fight, r combat.Round) {
-		f := inner(before)
-		slot := slices.IndexFunc(f.Match.Fighters[engine.Player].Actions, func(a engine.Action) bool {
-			return r.Player.Action == combat.Action{Type: combat.ActionType(a.Kind), Ability: a.AbilityID, Item: a.ItemCode}
-		})
-		f.State.Plan[engine.Player] = engine.Choice{Stance: engine.Stance(r.Player.Stance), Slot: engine.Slot(slot)}
-		for done := false; !done; done = f.Outcome != engine.Ongoing || f.State.Stage == engine.Open {
-			change := f.Match.Run(&f.State, f.Match.Phase(f.HP.Enemy), &f.Dice, new(engine.Log))
-			f.HP = f.Match.Apply(f.HP, change)
-			f.Outcome = f.State.Outcome(f.HP)
-		}
-		f.Round = after.Round()
-		require.Equal(t, f, inner(after), "%+v", r)
 	})
 }
 

@@ -24,9 +24,9 @@ type Resolution struct {
 	Narrative string   `json:"narrative"`
 }
 
-// Resolution tells the round in words, to the player.
+// Resolution describes the round in words, addressed to the player.
 func (r Round) Resolution(enemyName string) Resolution {
-	s := story{events: []string{}}
+	s := narration{events: []string{}}
 	s.tell(r, cmp.Or(enemyName, "The enemy"))
 	res := Resolution{
 		Round:        r.Number,
@@ -42,7 +42,7 @@ func (r Round) Resolution(enemyName string) Resolution {
 	return res
 }
 
-// actor is one side, with the grammar to speak of it.
+// actor is one side's turn, with the words that sentences about it need.
 type actor struct {
 	Turn
 	name, suffix, is string // "You", "", "are"; or "Rat", "s", "is"
@@ -53,17 +53,18 @@ type actor struct {
 // does returns the actor as the subject of a regular verb.
 func (a *actor) does(verb string) string { return a.name + " " + verb + a.suffix }
 
-type story struct{ events, sentences []string }
+// narration collects the event tags and sentences of a round.
+type narration struct{ events, sentences []string }
 
 // add appends a sentence about an actor, and its event unless tag is empty.
-func (s *story) add(a *actor, tag, format string, args ...any) {
+func (s *narration) add(a *actor, tag, format string, args ...any) {
 	if tag != "" {
 		s.events = append(s.events, a.tagPrefix+tag)
 	}
 	s.sentences = append(s.sentences, fmt.Sprintf(format, args...))
 }
 
-func (s *story) tell(r Round, enemyName string) {
+func (s *narration) tell(r Round, enemyName string) {
 	player := &actor{Turn: r.Player, name: "You", is: "are", fell: r.Outcome == Defeat}
 	enemy := &actor{Turn: r.Enemy, name: enemyName, suffix: "s", is: "is", tagPrefix: "enemy_", fell: r.Outcome == Victory}
 	if r.Interaction() != "" && r.Player.Events.Has(Acted) {
@@ -99,7 +100,7 @@ func (s *story) tell(r Round, enemyName string) {
 
 func (t *Turn) struck() bool { return t.Events&(Hit|Dodged|Blocked) != 0 }
 
-func (s *story) support(a, target *actor) {
+func (s *narration) support(a, target *actor) {
 	switch {
 	case a.Events.Has(Escaped):
 		s.add(a, "fled", "%s.", a.does("escape"))
@@ -113,7 +114,7 @@ func (s *story) support(a, target *actor) {
 	}
 }
 
-func (s *story) use(a *actor) {
+func (s *narration) use(a *actor) {
 	if a.Action.Type == BasicAttack {
 		s.add(a, "", "%s.", a.does("attack"))
 		return
@@ -127,7 +128,7 @@ func (s *story) use(a *actor) {
 	}
 }
 
-func (s *story) strike(a, target *actor) {
+func (s *narration) strike(a, target *actor) {
 	if a.Action.Type != BasicAttack || !a.Events.Has(Hit) {
 		s.use(a)
 	}
@@ -147,7 +148,7 @@ func (s *story) strike(a, target *actor) {
 	}
 }
 
-func (s *story) afflictions(a, target *actor) {
+func (s *narration) afflictions(a, target *actor) {
 	if a.Events.Has(Stunned) {
 		s.add(target, "stunned", "%s %s stunned.", target.name, target.is)
 	}

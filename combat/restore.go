@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
+	"github.com/agentworlds/agentworlds/internal/fileformat"
 )
 
 // Restore returns the fight that [Fight.MarshalJSON] saved. Under the same
@@ -21,7 +22,7 @@ func (e *Engine) Restore(data []byte) (*Fight, error) {
 		return nil, fmt.Errorf("%w: %w", ErrInvalidSave, err)
 	}
 	c := newChecker()
-	// A fallen fighter could not start, so HP is checked apart.
+	// Start refuses a fighter with 0 HP, so the saved HP is checked afterwards.
 	player, enemy := saved.Player.Fighter, saved.Enemy.Fighter
 	player.HP, enemy.HP = 1, 1
 	f := e.start(c, player, enemy)
@@ -42,8 +43,8 @@ func decodeSave(data []byte) (*savedFight, error) {
 	if err := json.Unmarshal(data, &header); err != nil {
 		return nil, err
 	}
-	if header.Version != saveVersion {
-		return nil, fmt.Errorf("version %d: this library reads version %d", header.Version, saveVersion)
+	if err := fileformat.CheckVersion(header.Version, saveVersion); err != nil {
+		return nil, err
 	}
 	saved := new(savedFight)
 	decoder := json.NewDecoder(bytes.NewReader(data))
@@ -57,16 +58,16 @@ func (s *savedFight) restore(c checker, f *engine.Fight) {
 	f.HP.Player = c.whole("player.hp", s.Player.Fighter.HP, 0, player.MaxHP)
 	f.HP.Enemy = c.whole("enemy.hp", s.Enemy.Fighter.HP, 0, enemy.MaxHP)
 	f.State.Stamina = int32(c.whole("stamina", s.Stamina, 0, int(player.MaxStamina)))
-	f.State.Revealed = engine.Stance(s.Revealed)
+	f.State.Revealed = s.Revealed
 	f.Dice = engine.Dice(s.Dice)
 	s.Player.restore(c.in("player"), &f.State.Sides[engine.Player], player, enemy)
 	s.Enemy.restore(c.in("enemy"), &f.State.Sides[engine.Enemy], enemy, player)
 
 	f.Outcome = f.State.Outcome(f.HP)
-	if s.Outcome == Fled && f.Outcome == engine.Ongoing {
-		f.State.Stage, f.Outcome = engine.Escaped, engine.Escape
+	if s.Outcome == Fled && f.Outcome == Ongoing {
+		f.State.Stage, f.Outcome = engine.AfterEscape, Fled
 	}
-	if Outcome(f.Outcome) != s.Outcome {
+	if f.Outcome != s.Outcome {
 		c.fail("outcome", "%v does not fit HP of %d and %d", s.Outcome, f.HP.Player, f.HP.Enemy)
 	}
 }
@@ -103,7 +104,7 @@ func (t savedTimer) restore(c checker, f *engine.Fighter) (engine.Slot, uint8) {
 }
 
 func restoreSlot(c checker, field string, f *engine.Fighter, a Action) engine.Slot {
-	slot := slotOf(f, &a)
+	slot := slotOf(f, a)
 	// Idle has no cooldown or effect, so whatever an enemy's lost ability left running ends.
 	if slot == engine.Idle && (f.Archetype == nil || a.Type != UseAbility) {
 		c.fail(field, "the fighter has no %v %.40q", a.Type, a.Ability+a.Item)

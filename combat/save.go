@@ -43,7 +43,7 @@ func (f *Fight) MarshalJSON() ([]byte, error) {
 	return json.Marshal(savedFight{
 		Version: saveVersion, Round: in.Round, Outcome: f.Outcome(),
 		Player: f.Player().save(), Enemy: f.Enemy().save(),
-		Stamina: int(in.State.Stamina), Revealed: Stance(in.State.Revealed), Dice: uint64(in.Dice),
+		Stamina: int(in.State.Stamina), Revealed: in.State.Revealed, Dice: uint64(in.Dice),
 	})
 }
 

@@ -2,7 +2,7 @@ package combat
 
 import "github.com/agentworlds/agentworlds/combat/internal/engine"
 
-// View is a look at one side of a fight. It is good until the fight next
+// View shows one side of a fight. It is valid until the fight next
 // changes; the lists that it returns are the caller's own, and never nil.
 type View struct {
 	HP, MaxHP           int
@@ -83,7 +83,7 @@ func (v View) cooldown(slot engine.Slot) int {
 // Charges returns how many uses of a consumable the fighter has left.
 func (v View) Charges(item string) int {
 	f := v.fighter()
-	slot := slotByID(f.Items, f.FirstItem, item)
+	slot := f.Slot(UseConsumable, "", item)
 	if slot == engine.Idle {
 		return 0
 	}
@@ -123,7 +123,7 @@ func (v View) modifiers(effectType string) []Effect {
 		for slot := range actions {
 			a, left := actions[slot].Ability, v.fight.State.Sides[caster].Modifiers.Left(engine.Slot(slot))
 			if m := a.Modifier; left > 0 && m.OnOpponent == (caster != v.side) && modifierType(m) == effectType {
-				effects = append(effects, Effect{a.ID, a.Name, effectType, Stat(m.Stat), m.Multiplier.Float(), int(left)})
+				effects = append(effects, Effect{a.ID, a.Name, effectType, m.Stat, m.Multiplier.Float(), int(left)})
 			}
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
@@ -55,12 +54,13 @@ func (m Matchup) prepare() (*bout, error) {
 	}
 	b := &bout{start: *inner(fight), policy: m.Policy}
 	if m.Policy == nil {
-		err = b.adopt(m.Tactic, m.Player.Abilities)
+		err = b.setTactic(m.Tactic, m.Player.Abilities)
 	}
 	return b, err
 }
 
-func (b *bout) adopt(t combat.Tactic, abilities []string) error {
+// setTactic checks a tactic and looks up the slots of its abilities.
+func (b *bout) setTactic(t combat.Tactic, abilities []string) error {
 	t.Stance = cmp.Or(t.Stance, combat.Balanced)
 	if _, err := t.Stance.MarshalText(); err != nil {
 		return fmt.Errorf("%w: policy.stance: %w", ErrInvalid, err)
@@ -74,24 +74,15 @@ func (b *bout) adopt(t combat.Tactic, abilities []string) error {
 			b.priority = append(b.priority, slot)
 		}
 	}
-	b.stance, b.policy = engine.Stance(t.Stance), t.Move
+	b.stance, b.policy = t.Stance, t.Move
 	return nil
 }
 
 func inner(f *combat.Fight) *engine.Fight { return (*engine.Sealed)(f).Open() }
 
-// slot returns the slot of the player's action, or Idle if it has none such.
+// slot returns the slot of the player's action, or Idle if it lacks it.
 func (b *bout) slot(a combat.Action) engine.Slot {
-	for slot, own := range b.start.Match.Fighters[engine.Player].Actions {
-		switch {
-		case own.Kind != engine.Kind(a.Type):
-		case a.Type == combat.UseAbility && !strings.EqualFold(own.ID, a.Ability):
-		case a.Type == combat.UseConsumable && !strings.EqualFold(own.ID, a.Item):
-		default:
-			return engine.Slot(slot)
-		}
-	}
-	return engine.Idle
+	return b.start.Match.Fighters[engine.Player].Slot(a.Type, a.Ability, a.Item)
 }
 
 func (b *bout) isTactic() bool { return b.stance != 0 }
@@ -108,8 +99,8 @@ func (b *bout) choose(f *combat.Fight) (engine.Choice, error) {
 		return engine.Choice{Stance: b.stance, Slot: engine.AttackSlot}, nil
 	}
 	move := b.policy(f)
-	choice := engine.Choice{Stance: engine.Stance(move.Stance), Slot: b.slot(move.Action)}
-	if choice.Stance < 1 || choice.Stance > engine.Stances || !in.Match.Legal(&in.State, choice.Slot) {
+	choice := engine.Choice{Stance: move.Stance, Slot: b.slot(move.Action)}
+	if !engine.ValidStance(choice.Stance) || !in.Match.Legal(&in.State, choice.Slot) {
 		_, err := f.Clone().Step(move)
 		return choice, policyError(f, err)
 	}

@@ -34,7 +34,7 @@ func Solve(ctx context.Context, m Matchup, cfg Config) (Odds, error) {
 		return Odds{}, cfg.explain(err)
 	}
 	odds := Odds{
-		Win: min(1, r.Outcomes[engine.Victory]), Loss: min(1, r.Outcomes[engine.Defeat]), Fled: min(1, r.Outcomes[engine.Escape]),
+		Win: min(1, r.Outcomes[engine.Victory]), Loss: min(1, r.Outcomes[engine.Defeat]), Fled: min(1, r.Outcomes[engine.Fled]),
 		Rounds: Distribution(r.Rounds).Mean(), Unresolved: r.Outcomes[engine.Ongoing],
 		Lengths: r.Rounds, HP: r.HP,
 	}
@@ -53,8 +53,8 @@ func Measure(ctx context.Context, m Matchup, cfg Config) (Odds, error) {
 	return odds, err
 }
 
-// player puts the solver's questions to the policy. Now and then it asks twice,
-// with other luck ahead, to catch a policy that is not pure.
+// player adapts the policy for the solver. Now and then it calls the policy
+// twice, with the fight reseeded, to catch one that is not pure.
 func (b *bout) player() exact.Player {
 	const firstChecks, checkEvery = 64, 61
 	fight, asked := new(combat.Fight), uint64(0)
@@ -100,9 +100,10 @@ func Best(ctx context.Context, m Matchup, cfg Config) (BestPlay, error) {
 	actions := b.start.Match.Fighters[engine.Player].Actions
 	return BestPlay{strategy.Win, func(f *combat.Fight) combat.Move {
 		if choice, known := strategy.Choose(inner(f)); known {
-			a := actions[choice.Slot]
-			if action := (combat.Action{Type: combat.ActionType(a.Kind), Ability: a.AbilityID}); f.Legal(action) {
-				return combat.Move{Stance: combat.Stance(choice.Stance), Action: action}
+			var action combat.Action
+			action.Type, action.Ability, action.Item = actions[choice.Slot].Identity()
+			if f.Legal(action) {
+				return combat.Move{Stance: choice.Stance, Action: action}
 			}
 		}
 		return combat.Tactic{Stance: combat.Balanced}.Move(f)

@@ -8,7 +8,7 @@ import (
 // tally counts fights. It holds only integers, so that the order in which
 // tallies are merged cannot matter.
 type tally struct {
-	outcomes   [engine.Escape + 1]int
+	outcomes   [engine.Fled + 1]int
 	rounds, hp histogram
 
 	quickestLoss, closestWin, easiestWin, shortest, longest record
@@ -39,7 +39,7 @@ func (t *tally) merge(other *tally) {
 }
 
 func (t *tally) odds(player combat.Fighter) Odds {
-	wins, losses, escapes := t.outcomes[engine.Victory], t.outcomes[engine.Defeat], t.outcomes[engine.Escape]
+	wins, losses, escapes := t.outcomes[engine.Victory], t.outcomes[engine.Defeat], t.outcomes[engine.Fled]
 	fights := wins + losses + escapes
 	n := float64(fights)
 	t.hp.add(max(player.HP, player.MaxHP), 0) // as long as the exact distribution

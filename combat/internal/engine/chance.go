@@ -10,25 +10,25 @@ func oddsOf(p Fixed) Odds { return Odds{uint64(p), uint64(One)} }
 // Float returns the probability as a plain number.
 func (o Odds) Float() float64 { return float64(o.In) / float64(o.Of) }
 
-// Spread is an even distribution over [Low, High), or just Low if they are equal.
+// Spread is a uniform distribution over [Low, High), or just Low if they are equal.
 type Spread struct{ Low, High Fixed }
 
 // Weights are the relative odds of the stances. Index 0 holds their sum.
 type Weights [Stances + 1]uint32
 
-// Chance decides everything in a round that is left to luck.
+// Chance decides every random event of a round. [Dice] draws one outcome, and a
+// solver's implementation visits them all.
 type Chance interface {
-	// Happens reports whether an event with these odds comes about.
+	// Happens reports whether an event with these odds happens.
 	Happens(Odds) bool
 	// Stance picks a stance by weight.
 	Stance(*Weights) Stance
-	// Hit rolls a hit's damage, rounded down, and independently whether it is
-	// critical. The two are one question, as every call costs time.
-	Hit(damage Spread, crit Odds) (int, bool)
+	// Damage rolls an amount of damage, rounded down.
+	Damage(Spread) int
 }
 
 // Dice is the Chance that plays a fight. It is the state of a SplitMix64
-// generator, which unlike those of math/rand/v2 is small enough to be inlined.
+// generator, whose output is part of the format of a saved fight.
 type Dice uint64
 
 // NewDice scrambles a seed, so that related seeds give unrelated fights.
@@ -45,26 +45,25 @@ func (d *Dice) next() uint64 {
 	return z ^ z>>31
 }
 
-// Happens implements Chance.
-func (d *Dice) Happens(o Odds) bool {
-	roll, _ := bits.Mul64(d.next(), o.Of)
-	return roll < o.In
+// below returns a number from 0 up to but not including n, or 0 if n is 0. It
+// always makes exactly one draw, which saved fights rely on.
+func (d *Dice) below(n uint64) uint64 {
+	roll, _ := bits.Mul64(d.next(), n)
+	return roll
 }
+
+// Happens implements Chance.
+func (d *Dice) Happens(o Odds) bool { return d.below(o.Of) < o.In }
 
 // Stance implements Chance.
 func (d *Dice) Stance(w *Weights) Stance {
-	roll, _ := bits.Mul64(d.next(), uint64(w[0]))
-	// Count the running totals that the roll reaches by their sign bits, as a
-	// branch on a random number is often mispredicted.
-	a := uint64(w[1])
-	b := a + uint64(w[2])
-	c := b + uint64(w[3])
-	return Stance(Stances - (roll-a)>>63 - (roll-b)>>63 - (roll-c)>>63)
+	roll, stance := uint32(d.below(uint64(w[0]))), Stance(1)
+	for roll >= w[stance] {
+		roll -= w[stance]
+		stance++
+	}
+	return stance
 }
 
-// Hit implements Chance.
-func (d *Dice) Hit(damage Spread, crit Odds) (int, bool) {
-	critical := d.Happens(crit)
-	roll, _ := bits.Mul64(d.next(), uint64(damage.High-damage.Low))
-	return (damage.Low + Fixed(roll)).Floor(), critical
-}
+// Damage implements Chance.
+func (d *Dice) Damage(s Spread) int { return (s.Low + Fixed(d.below(uint64(s.High-s.Low)))).Floor() }

@@ -1,16 +1,17 @@
 package engine
 
-// take removes a side's action from the plan, to carry it out.
+// take removes a side's action from the plan, to carry it out, and starts the
+// record of its turn afresh.
 func (s *State) take(side Side, log *Log) Slot {
 	slot := s.Plan[side].Slot
 	s.Plan[side].Slot = Idle
-	log.Turns[side].Events = Acted
+	log.Turns[side] = Turn{Choice: log.Turns[side].Choice, Events: Acted}
 	return slot
 }
 
 // invoke pays for an action, and applies what it does to its user, apart from healing.
 func (m *Match) invoke(s *State, side Side, slot Slot, log *Log) {
-	f, own := &m.Fighters[side&1], &s.Sides[side&1]
+	f, own := &m.Fighters[side], &s.Sides[side]
 	a := f.Actions[slot].Ability
 	if side == Player {
 		s.Stamina = min(s.Stamina-a.Stamina+a.RestoreStamina, f.MaxStamina)
@@ -60,7 +61,7 @@ func (s *State) loseAction(side Side, log *Log) {
 	log.Turns[side].Events |= LostAction
 }
 
-// sufferStun takes the action of a side that begins the round stunned.
+// sufferStun cancels the action of a side that begins the round stunned.
 func (s *State) sufferStun(side Side, log *Log) {
 	if s.Sides[side].Stunned {
 		s.Sides[side].Stunned = false

@@ -10,17 +10,6 @@ func (p Pair) less(harm Pair) Pair {
 // Change is what a stage does to HP: first Heal, then Harm.
 type Change struct{ Heal, Harm Pair }
 
-// Outcome is how a fight stands, numbered as in package combat.
-type Outcome uint8
-
-// The outcomes.
-const (
-	Ongoing Outcome = iota
-	Victory
-	Defeat
-	Escape
-)
-
 // Phase returns the index of the enemy's phase at some HP.
 func (m *Match) Phase(enemyHP int) int {
 	phase := 0
@@ -37,7 +26,7 @@ func (m *Match) Apply(hp Pair, c Change) Pair {
 	return m.heal(hp, c.Heal).less(c.Harm)
 }
 
-// heal passes over a fighter that a simultaneous strike has already felled.
+// heal does not revive a fighter that a simultaneous strike has taken to 0 HP.
 func (m *Match) heal(hp, by Pair) Pair {
 	if hp.Player > 0 {
 		hp.Player = min(hp.Player+by.Player, m.Fighters[Player].MaxHP)
@@ -49,10 +38,11 @@ func (m *Match) heal(hp, by Pair) Pair {
 }
 
 // Outcome returns how the fight stands once a stage's change has been applied.
+// Between two simultaneous strikes it is Ongoing, whatever the HP.
 func (s *State) Outcome(hp Pair) Outcome {
 	switch {
-	case s.Stage == Escaped:
-		return Escape
+	case s.Stage == AfterEscape:
+		return Fled
 	case hp.Player > 0 && hp.Enemy > 0, s.Stage == EnemyStrike && s.Order == Simultaneous:
 		return Ongoing
 	case hp.Player == 0:
@@ -72,45 +62,30 @@ type Fight struct {
 }
 
 // Play plays one round of an ongoing fight, from the player's legal choice.
-// It is a loop over Match.Run, Match.Apply and State.Outcome, unrolled for speed.
 func (f *Fight) Play(choice Choice, log *Log) {
-	m, s, c := f.Match, &f.State, Chance(&f.Dice)
+	m, s := f.Match, &f.State
 	s.Plan[Player], log.Turns[Player].Choice = choice, choice
-	if heal := m.open(s, m.Phase(f.HP.Enemy), c, log).Heal; heal != (Pair{}) {
-		f.heal(heal, log)
-	}
-	for s.Stage == PlayerStrike || s.Stage == EnemyStrike {
-		var change Change
-		if s.Stage == PlayerStrike {
-			change = m.strike(s, Player, c, log)
-		} else {
-			change = m.strike(s, Enemy, c, log)
+	for {
+		phase := 0
+		if s.Stage.ReadsPhase() {
+			phase = m.Phase(f.HP.Enemy)
 		}
+		change := m.Run(s, phase, &f.Dice, log)
 		if change.Heal != (Pair{}) {
-			f.heal(change.Heal, log)
+			healed := m.heal(f.HP, change.Heal)
+			log.Healed.Player += healed.Player - f.HP.Player
+			log.Healed.Enemy += healed.Enemy - f.HP.Enemy
+			f.HP = healed
 		}
 		f.HP = f.HP.less(change.Harm)
 		if f.Outcome = s.Outcome(f.HP); f.Outcome != Ongoing {
 			return
 		}
+		if s.Stage == Open {
+			f.Round++
+			return
+		}
 	}
-	if s.Stage == Close {
-		f.HP = f.HP.less(m.close(s, log).Harm)
-	}
-	if f.Outcome = s.Outcome(f.HP); f.Outcome != Ongoing {
-		return
-	}
-	if s.Stage == Reveal {
-		m.reveal(s, m.Phase(f.HP.Enemy), c)
-	}
-	f.Round++
-}
-
-func (f *Fight) heal(by Pair, log *Log) {
-	before := f.HP
-	f.HP = f.Match.heal(before, by)
-	log.Healed.Player += f.HP.Player - before.Player
-	log.Healed.Enemy += f.HP.Enemy - before.Enemy
 }
 
 // Sealed is a Fight with no exported field. Package combat defines its own

@@ -1,29 +1,11 @@
 package engine
 
-// Events is a set of things that came of one side's action, with the same bits
-// as in package combat.
-type Events uint16
-
-// The events.
-const (
-	Acted Events = 1 << iota
-	LostAction
-	Hit
-	Critical
-	Dodged
-	Blocked
-	Riposted
-	Stunned
-	Poisoned
-	Cured
-	Fled
-)
-
-// Log is the record of a round. Stages write to it and never read it.
+// Log is the record of a round. It has no effect on play, so a caller that
+// ignores it may reuse one.
 type Log struct {
 	Turns  [2]Turn
-	Order  Order
-	Healed Pair // HP in fact regained; kept by Fight.Play, since it depends on HP
+	Order  TurnOrder
+	Healed Pair // HP regained, which Fight.Play fills in because it depends on HP
 }
 
 // Turn is the record of one side's round.

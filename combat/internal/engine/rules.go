@@ -1,33 +1,5 @@
 package engine
 
-// Stance is 1 to Stances, numbered as in package combat, or 0 for none.
-type Stance uint8
-
-// Stances is the number of stances.
-const Stances = 4
-
-// Kind is a type of action, numbered as in package combat.
-type Kind uint8
-
-// The kinds of action.
-const (
-	KindAttack Kind = iota + 1
-	KindAbility
-	KindGuard
-	KindFlee
-	KindItem
-)
-
-// Stat is a stat that a modifier can change, numbered as in package combat.
-type Stat uint8
-
-// The stats that a modifier can change.
-const (
-	ATK Stat = iota + 1
-	DEF
-	SPD
-)
-
 // Rules are combat.Rules, validated and turned into integers. Tables by stance
 // leave index 0 unused.
 type Rules struct {
@@ -46,6 +18,7 @@ type Rules struct {
 
 	StaminaRegen int
 
+	// The actions that every fighter has.
 	Attack, Guard, Escape Ability
 }
 
@@ -68,9 +41,8 @@ type SpeedChance struct {
 
 // Ability is anything that a fighter can do with its action.
 type Ability struct {
-	Kind                  Kind
+	Type                  ActionType
 	ID, Name, Description string
-	AbilityID, ItemCode   string // ID again, in the one that suits Kind
 	Stamina               int32
 	Cooldown              uint8
 

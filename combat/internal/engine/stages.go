@@ -15,11 +15,13 @@ func (m *Match) Run(s *State, phase int, c Chance, log *Log) Change {
 		return m.close(s, log)
 	case Reveal:
 		m.reveal(s, phase, c)
-	case Escaped:
+	case AfterEscape:
 	}
 	return Change{}
 }
 
+// open makes the enemy's choice, applies stuns and support actions, and sets the
+// order of the strikes.
 func (m *Match) open(s *State, phase int, c Chance, log *Log) Change {
 	choice := m.enemyChoice(s, phase, c)
 	s.Plan[Enemy], log.Turns[Enemy].Choice = choice, choice
@@ -30,15 +32,12 @@ func (m *Match) open(s *State, phase int, c Chance, log *Log) Change {
 	if m.supports(s, Player) {
 		change.Heal.Player = m.support(s, Player, c, log)
 	}
-	if m.supports(s, Enemy) && s.Stage != Escaped {
+	if m.supports(s, Enemy) && s.Stage != AfterEscape {
 		change.Heal.Enemy = m.support(s, Enemy, c, log)
 	}
 
-	log.Order = m.order
-	if s.anyRunning(&m.speedModifiers) {
-		log.Order = order(m.speed(s, Player), m.speed(s, Enemy))
-	}
-	if s.Stage != Escaped {
+	log.Order = order(m.speed(s, Player), m.speed(s, Enemy))
+	if s.Stage != AfterEscape {
 		s.Order = log.Order
 		s.advance()
 	}
@@ -47,7 +46,8 @@ func (m *Match) open(s *State, phase int, c Chance, log *Log) Change {
 
 // supports reports whether a side has yet to take an action that strikes nobody.
 func (m *Match) supports(s *State, side Side) bool {
-	return m.Fighters[side].supports>>(s.Plan[side].Slot&63)&1 != 0
+	slot := s.Plan[side].Slot
+	return slot != Idle && m.Fighters[side].Actions[slot].Multiplier == 0
 }
 
 func (m *Match) enemyChoice(s *State, phase int, c Chance) Choice {
@@ -67,21 +67,17 @@ func (m *Match) enemyChoice(s *State, phase int, c Chance) Choice {
 
 // support carries out an action that strikes nobody, and returns the HP it heals.
 func (m *Match) support(s *State, side Side, c Chance, log *Log) int {
-	side &= 1 // spares the bounds checks
 	slot := s.take(side, log)
 	m.invoke(s, side, slot, log)
-	a := &m.Fighters[side].Actions[slot]
-	if a.afflicts {
-		m.afflict(s, side, slot, log)
-	}
+	m.afflict(s, side, slot, log)
 	if slot == FleeSlot && c.Happens(m.Rules.FleeOdds(m.speed(s, side), m.speed(s, side.Other()))) {
-		log.Turns[side].Events |= Fled
-		s.Stage = Escaped
+		log.Turns[side].Events |= Escaped
+		s.Stage = AfterEscape
 	}
-	return a.heals
+	return m.Fighters[side].Actions[slot].heals
 }
 
-func order(player, enemy Fixed) Order {
+func order(player, enemy Fixed) TurnOrder {
 	switch {
 	case player > enemy:
 		return PlayerFirst
@@ -105,13 +101,11 @@ func (s *State) advance() {
 	}
 }
 
+// close applies poison, counts the timers down and regenerates stamina.
 func (m *Match) close(s *State, log *Log) Change {
 	player, enemy := &s.Sides[Player], &s.Sides[Enemy]
-	var harm Pair
-	if player.Poison|enemy.Poison != Idle {
-		harm = Pair{player.sufferPoison(&m.Fighters[Enemy]), enemy.sufferPoison(&m.Fighters[Player])}
-		log.Turns[Player].Poison, log.Turns[Enemy].Poison = harm.Player, harm.Enemy
-	}
+	harm := Pair{player.sufferPoison(&m.Fighters[Enemy]), enemy.sufferPoison(&m.Fighters[Player])}
+	log.Turns[Player].Poison, log.Turns[Enemy].Poison = harm.Player, harm.Enemy
 	player.Cooldowns.tick()
 	player.Modifiers.tick()
 	enemy.Cooldowns.tick()

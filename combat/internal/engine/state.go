@@ -11,23 +11,13 @@ const (
 	Open Stage = iota // the enemy chooses; then the actions that strike nobody
 	PlayerStrike
 	EnemyStrike
-	Close   // poison, countdowns and stamina
-	Reveal  // the enemy's next stance is drawn and shown
-	Escaped // not run: one side has fled
+	Close       // poison, countdowns and stamina
+	Reveal      // the enemy's next stance is drawn and shown
+	AfterEscape // not run: one side has fled
 )
 
 // ReadsPhase reports whether the stage depends on the enemy's phase.
 func (s Stage) ReadsPhase() bool { return s == Open || s == Reveal }
-
-// Order says who strikes first, numbered as in package combat.
-type Order uint8
-
-// The orders of striking.
-const (
-	PlayerFirst Order = iota + 1
-	EnemyFirst
-	Simultaneous
-)
 
 // Choice is a side's move.
 type Choice struct {
@@ -36,7 +26,8 @@ type Choice struct {
 }
 
 // State is all that changes in a fight, apart from HP, the round's number and
-// the dice. Whatever no longer matters is zeroed, so that it makes a good key.
+// the dice. Fields are zeroed once they no longer matter, so that equivalent
+// states are equal as map keys.
 type State struct {
 	Sides   [2]Condition
 	Charges [MaxItems]uint16 // the player's, from its FirstItem
@@ -44,8 +35,8 @@ type State struct {
 
 	Stage     Stage
 	Plan      [2]Choice // what each side has yet to do this round
-	Order     Order
-	Revealing bool   // the player has earned a look at the enemy's next stance
+	Order     TurnOrder
+	Revealing bool   // the enemy's next stance will be shown at the end of this round
 	Revealed  Stance // that stance, once drawn
 }
 
@@ -62,7 +53,7 @@ type Condition struct {
 
 // Timers count down a number of rounds for each slot.
 type Timers struct {
-	running uint64 // a bit for each slot above 0, so that idle ones cost nothing
+	running uint64 // a bit for each slot whose timer is above 0
 	left    [maxSlots]uint8
 }
 
@@ -72,16 +63,16 @@ func (t *Timers) Left(slot Slot) uint8 { return t.left[slot] }
 // Set starts or renews a slot's timer, with at least one round.
 func (t *Timers) Set(slot Slot, rounds uint8) {
 	t.left[slot] = rounds
-	t.running |= 1 << (slot & 63)
+	t.running |= 1 << slot
 }
 
+// tick takes one round off each running timer.
 func (t *Timers) tick() {
 	for rest := t.running; rest != 0; rest &= rest - 1 {
 		slot := bits.TrailingZeros64(rest)
-		left := t.left[slot] - 1
-		t.left[slot] = left
-		// Only 0 wraps round to set the top bit. A branch here is often mispredicted.
-		t.running ^= (uint64(left) - 1) >> 63 << (slot & 63)
+		if t.left[slot]--; t.left[slot] == 0 {
+			t.running &^= 1 << slot
+		}
 	}
 }
 
@@ -93,26 +84,20 @@ func (m *Match) Legal(s *State, slot Slot) bool {
 		(slot < f.FirstItem || s.Charges[slot-f.FirstItem] > 0)
 }
 
-// modifierSet picks out the modifiers of one fighter's stat: a bit for each
-// slot of the player, and of the enemy, that casts one.
-type modifierSet [2]uint64
-
-func (s *State) anyRunning(set *modifierSet) bool {
-	return s.Sides[Player].Modifiers.running&set[Player]|s.Sides[Enemy].Modifiers.running&set[Enemy] != 0
-}
-
-// modified multiplies x by each modifier in a set that is running.
-func (m *Match) modified(s *State, set *modifierSet, x Fixed) Fixed {
-	for rest := s.Sides[Player].Modifiers.running & set[Player]; rest != 0; rest &= rest - 1 {
-		x = x.Times(m.Fighters[Player].Actions[bits.TrailingZeros64(rest)].Modifier.Multiplier)
-	}
-	for rest := s.Sides[Enemy].Modifiers.running & set[Enemy]; rest != 0; rest &= rest - 1 {
-		x = x.Times(m.Fighters[Enemy].Actions[bits.TrailingZeros64(rest)].Modifier.Multiplier)
+// modified multiplies x by each running modifier of one side's stat, whoever
+// cast it. The order is fixed, because each product is rounded.
+func (m *Match) modified(s *State, side Side, stat Stat, x Fixed) Fixed {
+	for caster := range Side(2) {
+		for rest := s.Sides[caster].Modifiers.running; rest != 0; rest &= rest - 1 {
+			mod := &m.Fighters[caster].Actions[bits.TrailingZeros64(rest)].Modifier
+			if mod.Stat == stat && mod.OnOpponent == (caster != side) {
+				x = x.Times(mod.Multiplier)
+			}
+		}
 	}
 	return x
 }
 
 func (m *Match) speed(s *State, side Side) Fixed {
-	f := &m.Fighters[side]
-	return m.modified(s, &f.modifiers[SPD], f.spd)
+	return m.modified(s, side, SPD, Points(m.Fighters[side].SPD))
 }

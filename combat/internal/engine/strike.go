@@ -1,86 +1,62 @@
 package engine
 
-// strike carries out a side's strike.
+// strike carries out a side's strike. Saved fights rely on the order of its
+// random draws: dodge, block, crit, damage.
 func (m *Match) strike(s *State, side Side, c Chance, log *Log) Change {
-	side &= 1 // spares the bounds checks
-	attacker, defender, turn := &m.Fighters[side], &m.Fighters[side.Other()], &log.Turns[side]
-	own, facing := s.Plan[side].Stance, s.Plan[side.Other()].Stance
+	attacker, turn := &m.Fighters[side], &log.Turns[side]
 	slot := s.take(side, log)
 	a := &attacker.Actions[slot]
-	if slot != AttackSlot {
+	if slot != AttackSlot { // a basic attack costs nothing and has no effects
 		m.invoke(s, side, slot, log)
 	}
-	if defender.canAvoid[facing] {
-		if recoil, avoided := m.avoid(s, side.Other(), c, turn); avoided {
-			s.advance()
-			return exchange(side, a.heals, 0, recoil)
+	if !m.avoid(s, side.Other(), c, turn) {
+		critical := c.Happens(m.Rules.CritOdds(attacker.Luck, s.Plan[side].Stance))
+		turn.Events |= Hit
+		turn.Damage = max(c.Damage(m.Rules.Spread(m.BaseDamage(s, side, a))), m.Rules.MinDamage)
+		if critical {
+			turn.Events |= Critical
+			turn.Damage = m.Rules.Critical(turn.Damage)
 		}
-	}
-
-	spread := a.spreads[(own-1)%Stances][(facing-1)%Stances]
-	if s.anyRunning(&attacker.modifiers[ATK]) || s.anyRunning(&defender.modifiers[DEF]) {
-		spread = m.Rules.Spread(m.BaseDamage(s, side, a))
-	}
-	damage, critical := c.Hit(spread, attacker.crit[own])
-	damage = max(damage, m.Rules.MinDamage)
-	events, greater := Acted|Hit, m.Rules.Critical(damage)
-	if critical { // both values are ready, so this compiles to no branch
-		events, damage = Acted|Hit|Critical, greater
-	}
-	turn.Events, turn.Damage = events, damage
-	if a.afflicts {
 		m.afflict(s, side, slot, log)
-	}
-	recoil := 0
-	if s.Sides[side.Other()].Riposte != Idle {
-		recoil = m.riposte(s, side.Other(), turn)
+		m.riposte(s, side.Other(), turn)
 	}
 	s.advance()
-	return exchange(side, a.heals, damage, recoil)
+	if side == Player {
+		return Change{Heal: Pair{Player: a.heals}, Harm: Pair{turn.Recoil, turn.Damage}}
+	}
+	return Change{Heal: Pair{Enemy: a.heals}, Harm: Pair{turn.Damage, turn.Recoil}}
 }
 
-// avoid lets a side try to dodge a strike, and then to block it.
-func (m *Match) avoid(s *State, side Side, c Chance, attacker *Turn) (recoil int, avoided bool) {
+// avoid lets a side try to dodge a strike, and then to block it, and reports
+// whether it did either. A stance that can do neither makes no random draw.
+func (m *Match) avoid(s *State, side Side, c Chance, attacker *Turn) bool {
 	stance := s.Plan[side].Stance
 	if m.Rules.Stances[stance].Dodge > 0 && c.Happens(m.DodgeOdds(s, side)) {
 		attacker.Events |= Dodged
 		attacker.Recoil = m.Retaliation(s, side, m.Rules.Counter)
-		return attacker.Recoil, true
+		return true
 	}
-	if block := m.Fighters[side].block[stance]; block.In > 0 && c.Happens(block) {
+	if block := m.Rules.BlockOdds(stance, m.Fighters[side].BlockBonus); block.In > 0 && c.Happens(block) {
 		attacker.Events |= Blocked
-		return 0, true
+		return true
 	}
-	return 0, false
+	return false
 }
 
-// riposte spends a side's armed riposte, and returns its damage.
-func (m *Match) riposte(s *State, side Side, attacker *Turn) int {
-	attacker.Events |= Riposted
-	attacker.Recoil = m.Retaliation(s, side, m.Fighters[side].Actions[s.Sides[side].Riposte].Riposte)
-	s.Sides[side].Riposte = Idle
-	return attacker.Recoil
-}
-
-// exchange is the change of a side that heals, deals damage and takes recoil.
-func exchange(side Side, heal, damage, recoil int) Change {
-	if side == Player {
-		return Change{Heal: Pair{Player: heal}, Harm: Pair{recoil, damage}}
+// riposte spends a side's riposte on the attacker, if it has one ready.
+func (m *Match) riposte(s *State, side Side, attacker *Turn) {
+	if slot := s.Sides[side].Riposte; slot != Idle {
+		attacker.Events |= Riposted
+		attacker.Recoil = m.Retaliation(s, side, m.Fighters[side].Actions[slot].Riposte)
+		s.Sides[side].Riposte = Idle
 	}
-	return Change{Heal: Pair{Enemy: heal}, Harm: Pair{damage, recoil}}
 }
 
 // BaseDamage returns the damage of a side's strike before variance and crits,
 // in the stances of s.Plan. It is 0 if defence outweighs attack.
 func (m *Match) BaseDamage(s *State, side Side, a *Action) Fixed {
-	side &= 1
-	attack, defence := a.attack[s.Plan[side].Stance], a.defence[s.Plan[side.Other()].Stance]
-	if set := &m.Fighters[side].modifiers[ATK]; s.anyRunning(set) {
-		attack = m.modified(s, set, attack)
-	}
-	if set := &m.Fighters[side.Other()].modifiers[DEF]; s.anyRunning(set) {
-		defence = m.modified(s, set, defence)
-	}
+	attack := m.modified(s, side, ATK, a.attack[s.Plan[side].Stance])
+	defence := m.modified(s, side.Other(), DEF, a.defence[s.Plan[side.Other()].Stance])
 	base := max(0, attack-defence)
 	if side == Player {
 		return base.Times(m.interaction(s).Damage)
@@ -100,8 +76,7 @@ func (m *Match) DodgeOdds(s *State, side Side) Odds {
 
 // Retaliation returns the damage of a side's counter or riposte.
 func (m *Match) Retaliation(s *State, side Side, multiplier Ratio) int {
-	f := &m.Fighters[side]
-	return m.Rules.Retaliation(m.modified(s, &f.modifiers[ATK], f.atk), multiplier)
+	return m.Rules.Retaliation(m.modified(s, side, ATK, m.Fighters[side].atk), multiplier)
 }
 
 func (m *Match) interaction(s *State) *Interaction {

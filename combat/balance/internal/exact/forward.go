@@ -17,9 +17,9 @@ type Player struct {
 
 // Result is the probability of each way for a fight to end.
 type Result struct {
-	Outcomes [engine.Escape + 1]float64 // that of Ongoing is what was left unresolved
-	Rounds   []float64                  // by the number of the last round
-	HP       []float64                  // by the player's HP at the end
+	Outcomes [engine.Fled + 1]float64 // that of Ongoing is what was left unresolved
+	Rounds   []float64                // by the number of the last round
+	HP       []float64                // by the player's HP at the end
 }
 
 // settled is the probability of a longer fight at which Forward stops.

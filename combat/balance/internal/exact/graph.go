@@ -95,7 +95,7 @@ func (n *node) rank() int {
 		return closing
 	case s.Stage == engine.Reveal:
 		return revealing
-	case s.Stage == engine.Escaped:
+	case s.Stage == engine.AfterEscape:
 		return escaped
 	case s.Plan[engine.Player].Slot != engine.Idle && s.Plan[engine.Enemy].Slot != engine.Idle:
 		return firstStrike

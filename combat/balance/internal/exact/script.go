@@ -52,11 +52,10 @@ func (s *script) Stance(w *engine.Weights) engine.Stance {
 	return stance
 }
 
-func (s *script) Hit(damage engine.Spread, crit engine.Odds) (int, bool) {
-	critical := s.Happens(crit)
+func (s *script) Damage(damage engine.Spread) int {
 	least, most := damage.Low.Floor(), min(max(damage.High-1, 0).Floor(), s.lethal)
 	if least >= most {
-		return least, critical
+		return least
 	}
 	rolled := least + s.pick(most-least+1)
 	from, to := max(damage.Low, engine.Points(rolled)), engine.Points(rolled+1)
@@ -64,5 +63,5 @@ func (s *script) Hit(damage engine.Spread, crit engine.Odds) (int, bool) {
 		to = damage.High
 	}
 	s.p *= float64(to-from) / float64(damage.High-damage.Low)
-	return rolled, critical
+	return rolled
 }

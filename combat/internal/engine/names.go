@@ -1,11 +1,12 @@
-package combat
+package engine
 
 import (
 	"fmt"
 	"strings"
 )
 
-// names are the words for an enumeration. An empty word marks an invalid value.
+// names holds the text of each value of an enumeration. An empty word marks an
+// invalid value.
 type names[T ~uint8] struct {
 	what  string
 	words []string
@@ -24,16 +25,9 @@ func (n names[T]) format(v T) string {
 	return n.words[v]
 }
 
-func (n names[T]) check(v T) error {
-	if !n.valid(v) {
-		return fmt.Errorf("missing or unknown %s: use one of %s", n.what, n.choices())
-	}
-	return nil
-}
-
 func (n names[T]) marshal(v T) ([]byte, error) {
-	if err := n.check(v); err != nil {
-		return nil, err
+	if !n.valid(v) {
+		return nil, fmt.Errorf("missing or unknown %s: use one of %s", n.what, n.choices())
 	}
 	return []byte(n.words[v]), nil
 }
