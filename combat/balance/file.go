@@ -1,6 +1,7 @@
 package balance
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -10,8 +11,11 @@ import (
 	"github.com/agentworlds/agentworlds/internal/jsonfile"
 )
 
+// matchupVersion is the newest version of a matchup file. Version 2 added "replaceRules".
+const matchupVersion = 2
+
 var matchupFormat = jsonfile.Format{
-	Version: 1,
+	Version: matchupVersion,
 	Keys: map[string]string{
 		"rules.abilities":    "id",
 		"rules.consumables":  "id",
@@ -19,19 +23,42 @@ var matchupFormat = jsonfile.Format{
 		"rules.interactions": "id",
 		"rules.chart":        "attacker,defender",
 	},
+	EmptyClears: []string{"rules.chart"},
 }
+
+// fileHeader is embedded in Matchup to add two constant members to its JSON. A
+// MarshalJSON method would not do: a struct that embeds a Matchup would inherit
+// it, and lose its other fields.
+type fileHeader struct {
+	Version      versionMember `json:"version"`
+	ReplaceRules trueMember    `json:"replaceRules"`
+}
+
+type (
+	versionMember struct{}
+	trueMember    struct{}
+)
+
+func (versionMember) MarshalJSON() ([]byte, error) { return json.Marshal(matchupVersion) }
+func (*versionMember) UnmarshalJSON([]byte) error  { return nil }
+func (trueMember) MarshalJSON() ([]byte, error)    { return json.Marshal(true) }
+func (*trueMember) UnmarshalJSON([]byte) error     { return nil }
 
 // matchupFile is a matchup with the results that its author may keep beside it.
 type matchupFile struct {
 	Matchup
-	Odds *Odds   `json:"odds"`
-	Best float64 `json:"best"`
+	ReplaceRules bool    `json:"replaceRules"` // hides fileHeader's
+	Odds         *Odds   `json:"odds"`
+	Best         float64 `json:"best"`
 }
 
 // ReadMatchup reads and checks a matchup file, which is a [Matchup] in JSON. Its
 // "rules" list only what differs from the defaults, and an enemy's luck is 5
 // unless given. Results kept in it as "odds" or "best" are ignored. An error says
 // where the fault is. The result's Rules are never nil.
+//
+// With "replaceRules": true, the file's "rules" are complete and take nothing from
+// the defaults. json.Marshal writes that, so a matchup reads back as it was.
 func ReadMatchup(r io.Reader) (Matchup, error) {
 	m := Matchup{Enemy: combat.Fighter{Luck: 5}}
 	if err := m.Amend(r); err != nil {
@@ -46,25 +73,34 @@ func ReadMatchup(r io.Reader) (Matchup, error) {
 // list replaces the old one. After an error m is as it was, and otherwise it has
 // Rules of its own, which no copy of it shares.
 func (m *Matchup) Amend(r io.Reader) error {
-	file := matchupFile{Matchup: *m}
-	file.Rules = new(combat.Rules)
-	rules, err := json.Marshal(m.rules())
-	if err == nil {
-		err = json.Unmarshal(rules, file.Rules)
-	}
-	if err == nil {
-		err = matchupFormat.Decode(r, &file)
-	}
+	file, err := m.decode(r)
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrInvalid, err)
 	}
-	file.Rules = file.rules()
-	dropRowsOfRemovedElements(m.rules(), file.Rules)
 	if _, err := file.prepare(); err != nil {
 		return err
 	}
 	*m = file.Matchup
 	return nil
+}
+
+// decode returns a copy of m with a file applied to it.
+func (m *Matchup) decode(r io.Reader) (matchupFile, error) {
+	file := matchupFile{Matchup: *m}
+	file.Rules = new(m.rules().Clone())
+	var text bytes.Buffer
+	if err := matchupFormat.Decode(io.TeeReader(r, &text), &file); err != nil {
+		return file, err
+	}
+	if file.ReplaceRules { // decode it again, with no rules to merge into
+		file.Rules = nil
+		err := matchupFormat.Decode(&text, &file)
+		file.Rules = file.rules()
+		return file, err
+	}
+	file.Rules = file.rules()
+	dropRowsOfRemovedElements(m.rules(), file.Rules)
+	return file, nil
 }
 
 // dropRowsOfRemovedElements lets a file remove an element that the old chart names.

@@ -3,6 +3,7 @@ package balance_test
 import (
 	"encoding/json"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -36,6 +37,49 @@ func TestAWrittenMatchupKeepsEffectsThatWereTurnedOff(t *testing.T) {
 	saved, err := json.Marshal(m)
 	require.NoError(t, err)
 	assert.Equal(t, m, read(t, string(saved)))
+}
+
+func TestAWrittenMatchupReadsBackTheSame(t *testing.T) {
+	for name, edit := range map[string]func(*combat.Rules){
+		"an interaction deleted": func(r *combat.Rules) { r.Interactions = r.Interactions[1:] },
+		"no interactions":        func(r *combat.Rules) { r.Interactions = []combat.Interaction{} },
+		"a chart row deleted":    func(r *combat.Rules) { r.Chart = r.Chart[1:] },
+		"no chart":               func(r *combat.Rules) { r.Chart = nil },
+		"an ability deleted":     func(r *combat.Rules) { r.Abilities = slices.Delete(r.Abilities, 1, 2) },
+		"archetypes deleted":     func(r *combat.Rules) { r.Archetypes = r.Archetypes[:1] },
+		"a name cleared":         func(r *combat.Rules) { r.Abilities[0].Name, r.Interactions[0].Name = "", "" },
+		"abilities reordered":    func(r *combat.Rules) { slices.Reverse(r.Abilities) },
+	} {
+		m := brute()
+		m.Rules = new(combat.DefaultRules())
+		edit(m.Rules)
+		saved, err := json.Marshal(m)
+		require.NoError(t, err)
+		assert.Equal(t, m, read(t, string(saved)), name)
+
+		var plain balance.Matchup
+		require.NoError(t, json.Unmarshal(saved, &plain))
+		assert.Equal(t, m, plain, name)
+	}
+}
+
+func TestAMatchupCanBeWrittenBesideItsResults(t *testing.T) {
+	want := brute()
+	saved, err := json.Marshal(struct {
+		balance.Matchup
+		Best float64 `json:"best"`
+	}{want, 0.5})
+	require.NoError(t, err)
+	assert.Regexp(t, `^{"version":2,"replaceRules":true,.*"best":0.5}$`, string(saved))
+	want.Rules = new(combat.DefaultRules())
+	assert.Equal(t, want, read(t, string(saved)))
+}
+
+func TestEmptyListsKeepTheirMeaningOfVersion1(t *testing.T) {
+	m := brute()
+	require.NoError(t, m.Amend(strings.NewReader(`{"version": 1, "rules": {"chart": [], "interactions": []}}`)))
+	assert.Empty(t, m.Rules.Chart)
+	assert.Equal(t, combat.DefaultRules().Interactions, m.Rules.Interactions)
 }
 
 func TestAmendChangesOneRowOfTheChart(t *testing.T) {
@@ -95,7 +139,7 @@ func TestReadMatchupSaysWhereTheFaultIs(t *testing.T) {
 		{`"shield_bash"`, `"shield_bush"`, "player.abilities"},
 		{`"priority": ["power_strike"]`, `"priority": ["heal"]`, "policy.priority[0]"},
 		{`"chance": 0.5`, `"chance": 50`, "archetypes[wolf].phases[0].tries[0].chance"},
-		{`"version": 1`, `"version": 2`, "cannot read version 2"},
+		{`"version": 1`, `"version": 3`, "cannot read version 3"},
 	} {
 		_, err := balance.ReadMatchup(strings.NewReader(strings.Replace(fixture(t), c.old, c.with, 1)))
 		assert.ErrorContains(t, err, c.want)

@@ -11,6 +11,8 @@ import (
 
 // Matchup is a player, an enemy, and the way that the player fights.
 type Matchup struct {
+	fileHeader
+
 	Name   string         `json:"name,omitempty"` // for reports; optional
 	Player combat.Fighter `json:"player"`
 	Enemy  combat.Fighter `json:"enemy"`

@@ -27,13 +27,13 @@ func (d *decoder) decode(n *node, path string, v reflect.Value) error {
 		}
 		return d.decode(n, path, v.Elem())
 	case kind == reflect.Struct && n.isObject():
-		// Even if it has an UnmarshalJSON, which is left its other forms.
+		// A struct's UnmarshalJSON is used only for values that are not objects.
 		return d.decodeStruct(n, path, v)
 	case decodesItself(v):
 		return d.decodeLeaf(n, path, v)
 	case kind == reflect.Map && n.isObject():
 		return d.decodeMap(n, path, v)
-	case kind == reflect.Slice && n.isList() && d.keys[path] != "":
+	case kind == reflect.Slice && n.isList() && d.format.Keys[path] != "":
 		return d.mergeList(n, path, v)
 	case kind == reflect.Slice && n.isList():
 		return d.replaceList(n, path, v)
@@ -128,9 +128,12 @@ func (d *decoder) replaceList(n *node, path string, v reflect.Value) error {
 
 // mergeList decodes each entry onto the one with the same key, or a new one.
 func (d *decoder) mergeList(n *node, path string, v reflect.Value) error {
+	if len(n.children) == 0 && (v.Len() == 0 || slices.Contains(d.format.EmptyClears, path)) {
+		return d.replaceList(n, path, v)
+	}
 	fields := fieldsOf(v.Type().Elem())
 	var keyFields fieldList
-	for name := range strings.SplitSeq(d.keys[path], ",") {
+	for name := range strings.SplitSeq(d.format.Keys[path], ",") {
 		keyFields = append(keyFields, fields[fields.find(name)])
 	}
 	places := make(map[string]int, v.Len())
@@ -219,7 +222,8 @@ type field struct {
 
 type fieldList []field
 
-// fieldsOf lists a struct's JSON fields, with those of the structs it embeds by value.
+// fieldsOf lists a struct's JSON fields, with those of the structs it embeds by
+// value. Of two with one name, it keeps the one that is embedded less deeply.
 func fieldsOf(t reflect.Type) fieldList {
 	var fields fieldList
 	for f := range t.Fields() {
@@ -233,7 +237,9 @@ func fieldsOf(t reflect.Type) fieldList {
 			fields = append(fields, field{cmp.Or(name, f.Name), f.Index})
 		}
 	}
-	return fields
+	return slices.DeleteFunc(slices.Clone(fields), func(f field) bool {
+		return slices.ContainsFunc(fields, func(g field) bool { return g.name == f.name && len(g.index) < len(f.index) })
+	})
 }
 
 func (l fieldList) find(name string) int {

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/agentworlds/agentworlds/internal/fileformat"
 )
 
 // The limits on a file.
@@ -51,6 +53,10 @@ type Format struct {
 	// onto the existing one with that key, or else appended. A key of several
 	// fields is written with commas between their names.
 	Keys map[string]string
+
+	// EmptyClears lists the paths in Keys at which an empty list removes every
+	// entry. At the others it changes nothing.
+	EmptyClears []string
 }
 
 // Decode reads one JSON value onto what v points to. What the file leaves out
@@ -64,7 +70,7 @@ func (f Format) Decode(r io.Reader, v any) error {
 	if len(data) > MaxBytes {
 		return ErrTooLarge
 	}
-	d := decoder{keys: f.Keys, data: bytes.TrimPrefix(data, []byte("\ufeff"))}
+	d := decoder{format: f, data: fileformat.TrimBOM(data)}
 	root, err := d.parse()
 	if err != nil {
 		return err
@@ -78,8 +84,8 @@ func (f Format) Decode(r io.Reader, v any) error {
 }
 
 type decoder struct {
-	keys map[string]string
-	data []byte
+	format Format
+	data   []byte
 }
 
 // takeVersion checks the version and removes it from root.
