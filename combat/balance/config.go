@@ -26,7 +26,7 @@ const (
 	stepsPerState    = 100
 )
 
-// Config says how hard to work. The zero value is ready to use.
+// Config sets the sample and the limits on work. The zero value is ready to use.
 type Config struct {
 	// Fights is the size of a sample. The default is 100,000.
 	Fights int
@@ -62,7 +62,7 @@ func (c Config) budget() exact.Budget {
 	return exact.Budget{States: states, Steps: states * stepsPerState}
 }
 
-// explain puts a solver's error in the caller's terms.
+// explain turns a solver's budget error into ErrTooLarge.
 func (c Config) explain(err error) error {
 	if errors.Is(err, exact.ErrBudget) {
 		return fmt.Errorf("%w: it is over the budget of %d states; sample it with Simulate, or raise MaxStates",

@@ -14,7 +14,7 @@ import (
 // Pair is one matchup under two sets of rules or content.
 type Pair struct{ Before, After Matchup }
 
-// Change is what became of the odds of a [Pair]. Both are exact, or both come
+// Change holds the odds of a [Pair] before and after. Both are exact, or both come
 // from samples with the same seeds.
 type Change struct {
 	Name          string // that of After, or else of Before
@@ -88,7 +88,7 @@ func (p Pair) solve(ctx context.Context, cfg Config) (Change, error) {
 }
 
 func (p Pair) simulate(ctx context.Context, cfg Config) (Change, error) {
-	var bouts [2]*bout
+	var bouts [2]*preparedMatchup
 	err := p.each(func(side int, m Matchup) (err error) {
 		bouts[side], err = m.prepare()
 		return err
@@ -101,7 +101,7 @@ func (p Pair) simulate(ctx context.Context, cfg Config) (Change, error) {
 		own, runners := new(pairedTally), [2]*runner{bouts[0].runner(ctx, cfg), bouts[1].runner(ctx, cfg)}
 		return worker{
 			play: func(seed uint64) error {
-				var ends [2]ending
+				var ends [2]fightResult
 				err := p.each(func(side int, _ Matchup) (err error) {
 					ends[side], err = runners[side].run(seed)
 					return err
@@ -124,10 +124,10 @@ type pairedTally struct {
 	gaps          [metrics]histogram // the size of each fight's difference
 }
 
-func (t *pairedTally) add(before, after ending, seed uint64) {
+func (t *pairedTally) add(before, after fightResult, seed uint64) {
 	t.before.add(before, seed)
 	t.after.add(after, seed)
-	was, is := before.figures(), after.figures()
+	was, is := before.metricValues(), after.metricValues()
 	for m := range metrics {
 		t.gaps[m].add(max(is[m]-was[m], was[m]-is[m]), 1)
 	}
@@ -150,8 +150,8 @@ func (t *pairedTally) change(p Pair) Change {
 	return c
 }
 
-// figures returns each metric of a sample of this fight alone.
-func (e ending) figures() (f [metrics]int) {
+// metricValues returns this one fight's value of each metric.
+func (e fightResult) metricValues() (f [metrics]int) {
 	f[Length], f[HPLeft] = e.rounds, e.hp
 	switch e.outcome {
 	case engine.Victory:

@@ -4,9 +4,9 @@
 //
 //   - [Solve] for its exact odds, down to a one-in-a-billion death;
 //   - [Simulate] for sampled odds, however large the fight, and [Replay] for
-//     the story of any fight in the sample;
+//     the rounds of any fight in the sample;
 //   - [Measure] for the first where it is affordable, and otherwise the second;
-//   - [Best] for the most that any player could make of it;
+//   - [Best] for the highest win rate that any policy reaches;
 //   - [Tune] for the number that gives the odds you want;
 //   - [Diff] for what a change of rules or content did.
 //

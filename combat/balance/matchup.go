@@ -36,8 +36,8 @@ func (m Matchup) rules() *combat.Rules {
 	return m.Rules
 }
 
-// bout is a checked matchup, ready to be fought any number of times.
-type bout struct {
+// preparedMatchup is a validated matchup, ready to be fought any number of times.
+type preparedMatchup struct {
 	start  engine.Fight
 	policy combat.Policy
 	// If the policy is a Tactic, these are its stance and its priority.
@@ -45,7 +45,7 @@ type bout struct {
 	priority []engine.Slot
 }
 
-func (m Matchup) prepare() (*bout, error) {
+func (m Matchup) prepare() (*preparedMatchup, error) {
 	rules, err := combat.New(*m.rules())
 	if err != nil {
 		return nil, err
@@ -54,7 +54,7 @@ func (m Matchup) prepare() (*bout, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &bout{start: *inner(fight), policy: m.Policy}
+	b := &preparedMatchup{start: *inner(fight), policy: m.Policy}
 	if m.Policy == nil {
 		err = b.setTactic(m.Tactic, m.Player.Abilities)
 	}
@@ -62,7 +62,7 @@ func (m Matchup) prepare() (*bout, error) {
 }
 
 // setTactic checks a tactic and looks up the slots of its abilities.
-func (b *bout) setTactic(t combat.Tactic, abilities []string) error {
+func (b *preparedMatchup) setTactic(t combat.Tactic, abilities []string) error {
 	t.Stance = cmp.Or(t.Stance, combat.Balanced)
 	if _, err := t.Stance.MarshalText(); err != nil {
 		return fmt.Errorf("%w: policy.stance: %w", ErrInvalid, err)
@@ -83,14 +83,14 @@ func (b *bout) setTactic(t combat.Tactic, abilities []string) error {
 func inner(f *combat.Fight) *engine.Fight { return (*engine.Sealed)(f).Open() }
 
 // slot returns the slot of the player's action, or Idle if it lacks it.
-func (b *bout) slot(a combat.Action) engine.Slot {
+func (b *preparedMatchup) slot(a combat.Action) engine.Slot {
 	return b.start.Match.Fighters[engine.Player].Slot(a.Type, a.Ability, a.Item)
 }
 
-func (b *bout) isTactic() bool { return b.stance != 0 }
+func (b *preparedMatchup) isTactic() bool { return b.stance != 0 }
 
 // choose returns the player's choice, or the reason that it is illegal.
-func (b *bout) choose(f *combat.Fight) (engine.Choice, error) {
+func (b *preparedMatchup) choose(f *combat.Fight) (engine.Choice, error) {
 	in := inner(f)
 	if b.isTactic() { // as Tactic.Move, with its names already looked up
 		for _, slot := range b.priority {

@@ -35,7 +35,7 @@ func (m Metric) check() error {
 }
 
 // Format writes a value of the metric for people, such as "54.77%" or "9.48
-// rounds". It never rounds a mere chance to 0% or 100%, down to 1 in 10^12.
+// rounds". It never rounds a probability between 0 and 1 to 0% or 100%, down to 1 in 10^12.
 func (m Metric) Format(value float64) string {
 	switch {
 	case m == Length:
@@ -89,7 +89,7 @@ func (o Odds) Estimate(m Metric) Estimate {
 	}
 }
 
-// chance uses Wilson's interval, which stays honest about an event never seen.
+// chance uses Wilson's interval, which has a width even if the event never happened.
 func (o Odds) chance(p float64) Estimate {
 	if o.Exact() {
 		return Estimate{p, p, min(1, p+o.Unresolved)}

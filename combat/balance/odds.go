@@ -29,7 +29,7 @@ type Odds struct {
 func (o Odds) Exact() bool { return o.Fights == 0 }
 
 // Notable holds the seeds of a sample's extreme fights. Each is nil if the
-// sample had none such.
+// sample had no such fight.
 type Notable struct {
 	QuickestLoss *uint64 `json:"quickestLoss,omitempty,string"`
 	ClosestWin   *uint64 `json:"closestWin,omitempty,string"` // with the least HP left

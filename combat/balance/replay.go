@@ -46,7 +46,7 @@ func Replay(m Matchup, seed uint64) (Log, error) {
 	return log, err
 }
 
-// String tells the fight, one line to a round.
+// String describes the fight, one line to a round.
 func (l Log) String() string {
 	var b strings.Builder
 	for _, e := range l {

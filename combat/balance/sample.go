@@ -19,7 +19,7 @@ type worker struct {
 
 const batchSize = 1024
 
-// sample shares cfg.Fights seeds among workers. Its error is that of the
+// sample divides cfg.Fights seeds among workers. Its error is that of the
 // earliest fight to fail, whatever the number of workers.
 func sample(ctx context.Context, cfg Config, newWorker func() worker) error {
 	if cfg.Fights < 0 || cfg.Workers < 0 {

@@ -35,44 +35,44 @@ func Simulate(ctx context.Context, m Matchup, cfg Config) (Odds, error) {
 	return total.odds(m.Player), nil
 }
 
-// runner plays one bout again and again, on one goroutine.
+// runner plays one matchup repeatedly, on one goroutine.
 type runner struct {
-	*bout
+	*preparedMatchup
 	ctx       context.Context
 	maxRounds int
 	fight     combat.Fight
 	log       engine.Log
 }
 
-// ending is how one fight turned out.
-type ending struct {
+// fightResult is how one fight turned out.
+type fightResult struct {
 	outcome    engine.Outcome
 	rounds, hp int
 }
 
-func (b *bout) runner(ctx context.Context, cfg Config) *runner {
-	return &runner{bout: b, ctx: ctx, maxRounds: cfg.maxRounds()}
+func (b *preparedMatchup) runner(ctx context.Context, cfg Config) *runner {
+	return &runner{preparedMatchup: b, ctx: ctx, maxRounds: cfg.maxRounds()}
 }
 
-func (r *runner) run(seed uint64) (ending, error) {
+func (r *runner) run(seed uint64) (fightResult, error) {
 	const roundsPerCheck = 1 << 10
 	f := inner(&r.fight)
 	*f = r.start
 	r.fight.Reseed(seed)
 	for f.Outcome == engine.Ongoing {
 		if f.Round > r.maxRounds {
-			return ending{}, endless(seed, r.maxRounds)
+			return fightResult{}, endless(seed, r.maxRounds)
 		}
 		if f.Round%roundsPerCheck == 0 && r.ctx.Err() != nil {
-			return ending{}, r.ctx.Err()
+			return fightResult{}, r.ctx.Err()
 		}
 		choice, err := r.choose(&r.fight)
 		if err != nil {
-			return ending{}, err
+			return fightResult{}, err
 		}
 		f.Play(choice, &r.log)
 	}
-	return ending{f.Outcome, f.Round, f.HP.Player}, nil
+	return fightResult{f.Outcome, f.Round, f.HP.Player}, nil
 }
 
 func endless(seed uint64, rounds int) error {

@@ -55,10 +55,10 @@ func Measure(ctx context.Context, m Matchup, cfg Config) (Odds, error) {
 
 // player adapts the policy for the solver. Now and then it calls the policy
 // twice, with the fight reseeded, to catch one that is not pure.
-func (b *bout) player() exact.Player {
+func (b *preparedMatchup) player() exact.Player {
 	const firstChecks, checkEvery = 64, 61
 	fight, asked := new(combat.Fight), uint64(0)
-	return exact.Player{Blind: b.isTactic(), Choose: func(at *engine.Fight) (engine.Choice, error) {
+	return exact.Player{IgnoresHP: b.isTactic(), Choose: func(at *engine.Fight) (engine.Choice, error) {
 		*inner(fight) = *at
 		choice, err := b.choose(fight)
 		if asked++; err != nil || asked > firstChecks && asked%checkEvery != 0 {
@@ -73,7 +73,7 @@ func (b *bout) player() exact.Player {
 	}}
 }
 
-// BestPlay is the most that a player can make of a matchup.
+// BestPlay is the optimal policy for a matchup, with its win rate.
 type BestPlay struct {
 	// Win is the highest probability of victory that any policy reaches.
 	Win float64

@@ -11,18 +11,18 @@ type tally struct {
 	outcomes   [engine.Fled + 1]int
 	rounds, hp histogram
 
-	quickestLoss, closestWin, easiestWin, shortest, longest record
+	quickestLoss, closestWin, easiestWin, shortest, longest extreme
 }
 
-func (t *tally) add(e ending, seed uint64) {
+func (t *tally) add(e fightResult, seed uint64) {
 	t.outcomes[e.outcome]++
 	t.rounds.add(e.rounds, 1)
 	t.hp.add(e.hp, 1)
-	t.shortest.offer(record{true, e.rounds, seed})
-	t.longest.offer(record{true, -e.rounds, seed})
-	t.quickestLoss.offer(record{e.outcome == engine.Defeat, e.rounds, seed})
-	t.closestWin.offer(record{e.outcome == engine.Victory, e.hp, seed})
-	t.easiestWin.offer(record{e.outcome == engine.Victory, -e.hp, seed})
+	t.shortest.keepLower(extreme{true, e.rounds, seed})
+	t.longest.keepLower(extreme{true, -e.rounds, seed})
+	t.quickestLoss.keepLower(extreme{e.outcome == engine.Defeat, e.rounds, seed})
+	t.closestWin.keepLower(extreme{e.outcome == engine.Victory, e.hp, seed})
+	t.easiestWin.keepLower(extreme{e.outcome == engine.Victory, -e.hp, seed})
 }
 
 func (t *tally) merge(other *tally) {
@@ -31,11 +31,11 @@ func (t *tally) merge(other *tally) {
 	}
 	t.rounds.merge(other.rounds)
 	t.hp.merge(other.hp)
-	t.shortest.offer(other.shortest)
-	t.longest.offer(other.longest)
-	t.quickestLoss.offer(other.quickestLoss)
-	t.closestWin.offer(other.closestWin)
-	t.easiestWin.offer(other.easiestWin)
+	t.shortest.keepLower(other.shortest)
+	t.longest.keepLower(other.longest)
+	t.quickestLoss.keepLower(other.quickestLoss)
+	t.closestWin.keepLower(other.closestWin)
+	t.easiestWin.keepLower(other.easiestWin)
 }
 
 func (t *tally) odds(player combat.Fighter) Odds {
@@ -48,8 +48,8 @@ func (t *tally) odds(player combat.Fighter) Odds {
 		Win: float64(wins) / n, Loss: float64(losses) / n, Fled: float64(escapes) / n,
 		Rounds: lengths.Mean(), Lengths: lengths, HP: t.hp.shares(n), Fights: fights,
 		Notable: Notable{
-			QuickestLoss: t.quickestLoss.holder(), ClosestWin: t.closestWin.holder(), EasiestWin: t.easiestWin.holder(),
-			Shortest: t.shortest.holder(), Longest: t.longest.holder(),
+			QuickestLoss: t.quickestLoss.seedOrNil(), ClosestWin: t.closestWin.seedOrNil(), EasiestWin: t.easiestWin.seedOrNil(),
+			Shortest: t.shortest.seedOrNil(), Longest: t.longest.seedOrNil(),
 		},
 	}
 }
@@ -77,20 +77,20 @@ func (h histogram) shares(total float64) Distribution {
 	return d
 }
 
-// record is the fight with the lowest score so far, and of those the lowest seed.
-type record struct {
+// extreme is the fight with the lowest score so far, and of those the lowest seed.
+type extreme struct {
 	set   bool
 	score int
 	seed  uint64
 }
 
-func (r *record) offer(other record) {
+func (r *extreme) keepLower(other extreme) {
 	if (!r.set || other.score < r.score || other.score == r.score && other.seed < r.seed) && other.set {
 		*r = other
 	}
 }
 
-func (r record) holder() *uint64 {
+func (r extreme) seedOrNil() *uint64 {
 	if !r.set {
 		return nil
 	}

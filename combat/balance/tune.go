@@ -53,7 +53,7 @@ func Tune(ctx context.Context, t Tuning, cfg Config) (Tuned, error) {
 		next := tried.untried(steps, parts)
 		switch {
 		case len(next) > 0:
-		case parts < mostParts && !tried.reach():
+		case parts < mostParts && !tried.bracket():
 			parts *= 2
 			continue
 		default:
@@ -72,7 +72,7 @@ func Tune(ctx context.Context, t Tuning, cfg Config) (Tuned, error) {
 		}
 	}
 	best := tried[tried.nearest()]
-	if !tried.reach() {
+	if !tried.bracket() {
 		return best.Tuned, fmt.Errorf("%w: the nearest %v is %s at %v, and the target is %s (tried %d of the %d values from %v to %v)",
 			ErrUnreachable, t.Metric, t.reached(best), best.Value, t.Metric.Format(t.Target),
 			len(tried), steps+1, tried[0].Value, tried[len(tried)-1].Value)
@@ -148,8 +148,8 @@ func (ts trials) untried(steps, parts int) (next []int) {
 	return slices.Compact(next)
 }
 
-// reach reports whether the trials meet the target or lie on both sides of it.
-func (ts trials) reach() bool {
+// bracket reports whether the trials meet the target or lie on both sides of it.
+func (ts trials) bracket() bool {
 	return slices.ContainsFunc(ts, func(t trial) bool { return t.side() == 0 || t.side() != ts[0].side() })
 }
 

@@ -81,7 +81,7 @@ func (c Checker) within(t testing.TB, m balance.Matchup, want band) bool {
 		return true
 	}
 	t.Errorf("%s: the %v is %s; want %v\n%s%s", title(m), want.metric, figure(odds, want.metric), want,
-		want.doubt(odds), c.evidence(t.Context(), m, odds, want.telling(odds)))
+		want.uncertaintyNote(odds), c.sampleFight(t.Context(), m, odds, want.kindToShow(odds)))
 	return false
 }
 
@@ -89,7 +89,7 @@ func title(m balance.Matchup) string {
 	return cmp.Or(m.Name, fmt.Sprintf("against a %d HP %s", m.Enemy.HP, cmp.Or(m.Enemy.Archetype, "enemy")))
 }
 
-// figure gives a metric, and how far it can be trusted.
+// figure formats a metric, and says whether it is exact or sampled.
 func figure(odds balance.Odds, metric balance.Metric) string {
 	e := odds.Estimate(metric)
 	if odds.Exact() {

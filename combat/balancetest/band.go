@@ -14,13 +14,13 @@ type band struct {
 	low, high float64
 }
 
-// slack is the error that an exact figure is allowed, so that a certain victory
+// tolerance is the error that an exact figure is allowed, so that a certain victory
 // is within a band from 1 to 1.
-const slack = 1e-12
+const tolerance = 1e-12
 
 func (b band) String() string {
 	switch {
-	case b.metric == balance.DeathRisk && b.high < slack: // finer than Format goes
+	case b.metric == balance.DeathRisk && b.high < tolerance:
 		return fmt.Sprint("below ", b.high)
 	case b.metric == balance.DeathRisk:
 		return "below " + b.metric.Format(b.high)
@@ -46,14 +46,14 @@ func (b band) holds(odds balance.Odds) bool {
 	case b.metric == balance.DeathRisk:
 		return e.High < b.high
 	case odds.Exact():
-		return e.Low >= b.low*(1-slack) && e.High <= b.high+slack*max(1, b.high)
+		return e.Low >= b.low*(1-tolerance) && e.High <= b.high+tolerance*max(1, b.high)
 	}
 	return e.Low >= b.low && e.High <= b.high
 }
 
-// doubt explains, in a line, a failure that says more about the measurement than
-// about the fight. It is empty if the figure is clearly outside the band.
-func (b band) doubt(odds balance.Odds) string {
+// uncertaintyNote explains, in a line, a failure that may be due to the precision
+// of the measurement. It is empty if the figure is clearly outside the band.
+func (b band) uncertaintyNote(odds balance.Odds) string {
 	const advice = "raise Fights or MaxStates in a Checker's Config.\n"
 	e := odds.Estimate(b.metric)
 	outside, shown := e.Low >= b.high || e.High < b.low, b.metric.Format(e.Value)
@@ -74,8 +74,8 @@ func (b band) doubt(odds balance.Odds) string {
 	return "The sample is too small to tell: " + advice
 }
 
-// telling returns the kind of fight that best shows why the odds miss the band.
-func (b band) telling(odds balance.Odds) kind {
+// kindToShow returns the kind of fight that best shows why the odds miss the band.
+func (b band) kindToShow(odds balance.Odds) fightKind {
 	over := odds.Estimate(b.metric).Value > (b.low+b.high)/2
 	switch {
 	case b.metric == balance.Length && over:

@@ -37,7 +37,7 @@ func (c Checker) NoDominantStance(t testing.TB, matchups ...balance.Matchup) boo
 		if !slices.ContainsFunc(results, func(r byStance) bool { return r.beats(s) }) {
 			t.Errorf("the %v stance is dominant; want a matchup in which another clearly has a higher win rate\n%s%s, in that stance. %s",
 				stance, winRates(matchups, results), title(matchups[0]),
-				c.evidence(t.Context(), inStance(matchups[0], stance), results[0][s], easiestWin))
+				c.sampleFight(t.Context(), inStance(matchups[0], stance), results[0][s], easiestWin))
 			return false
 		}
 	}
@@ -52,11 +52,12 @@ func inStance(m balance.Matchup, stance combat.Stance) balance.Matchup {
 	return m
 }
 
-// beats reports whether some stance wins more often than stances[s], beyond doubt.
+// beats reports whether some stance wins more often than stances[s], by more than the
+// error of the measurements.
 func (r byStance) beats(s int) bool {
 	own := r[s].Estimate(balance.WinRate)
 	return slices.ContainsFunc(r[:], func(other balance.Odds) bool {
-		return other.Estimate(balance.WinRate).Low > own.High+slack
+		return other.Estimate(balance.WinRate).Low > own.High+tolerance
 	})
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/agentworlds/agentworlds/hollows/career"
 )
 
-func careers(ctx context.Context, c *call) error {
+func careers(ctx context.Context, c *invocation) error {
 	cfg := career.Config{Progress: progress(c.stderr, "lives", time.Now)}
 	c.jsonFlag()
 	c.count("lives", "the `number` of lives (default 1000)", 1, func(n int) { cfg.Lives = n })
@@ -25,9 +25,9 @@ func careers(ctx context.Context, c *call) error {
 	case err != nil:
 		return err
 	case !(risk >= 0 && risk <= 1):
-		return c.misuse("-risk runs from 0 to 1, not %v", risk)
+		return c.usageError("-risk runs from 0 to 1, not %v", risk)
 	case min(cfg.ActionTime, cfg.RoundTime, cfg.MaxAge) < time.Millisecond:
-		return c.misuse("a time must be at least 1ms")
+		return c.usageError("a time must be at least 1ms")
 	}
 	cfg.Content = &content
 	lives, err := career.Simulate(ctx, cfg)
@@ -92,7 +92,7 @@ func (m milestone) row() []string {
 	return row
 }
 
-func (c *call) printCareers(s careerSummary) {
+func (c *invocation) printCareers(s careerSummary) {
 	fmt.Fprintf(c.stdout, "Of %d lives, %s were complete, %s died and %s were cut short. %s slew the world boss.\n\n",
 		s.Lives, report.Percent(s.Complete.Share), report.Percent(s.Died), report.Percent(s.CutShort), report.Percent(s.SlewBoss))
 
@@ -110,7 +110,7 @@ func (c *call) printCareers(s careerSummary) {
 	c.printMeans("Gold in the average life", s.Gold, func(gold float64) string { return fmt.Sprintf("%+8.0f", gold) })
 }
 
-func (c *call) printMeans(heading string, means []career.Mean, format func(float64) string) {
+func (c *invocation) printMeans(heading string, means []career.Mean, format func(float64) string) {
 	if len(means) == 0 {
 		return
 	}

@@ -18,11 +18,11 @@ import (
 	"github.com/agentworlds/agentworlds/internal/atomicfile"
 )
 
-// contentStates is a budget on which the solver soon gives up, as it must for most mobs.
+// contentStates is a small solver budget, since most mobs are too large to solve and must be sampled.
 const contentStates = 500_000
 
 // content returns the default world as a file amends it, or as it is if path is empty.
-func (c *call) content(path string) (hollows.Content, error) {
+func (c *invocation) content(path string) (hollows.Content, error) {
 	content := hollows.DefaultContent()
 	if path == "" {
 		return content, nil
@@ -38,16 +38,16 @@ func (c *call) content(path string) (hollows.Content, error) {
 }
 
 // parseContent is parse for a command whose one argument, a content file, is optional.
-func (c *call) parseContent() (content hollows.Content, path string, err error) {
+func (c *invocation) parseContent() (content hollows.Content, path string, err error) {
 	if err := c.parse(); err != nil {
 		return content, "", err
 	}
 	return c.contentArgument()
 }
 
-func (c *call) contentArgument() (content hollows.Content, path string, err error) {
+func (c *invocation) contentArgument() (content hollows.Content, path string, err error) {
 	if len(c.args) > 1 {
-		return content, "", c.misuse("want at most one content file, not %d", len(c.args))
+		return content, "", c.usageError("want at most one content file, not %d", len(c.args))
 	}
 	path = cmp.Or(c.args...)
 	content, err = c.content(path)
@@ -55,7 +55,7 @@ func (c *call) contentArgument() (content hollows.Content, path string, err erro
 }
 
 // mobMatchup returns the fight that -mob and -level name.
-func (c *call) mobMatchup() (balance.Matchup, error) {
+func (c *invocation) mobMatchup() (balance.Matchup, error) {
 	content, _, err := c.contentArgument()
 	if err != nil {
 		return balance.Matchup{}, err
@@ -76,7 +76,7 @@ func (c *call) mobMatchup() (balance.Matchup, error) {
 	return bestiary.Matchup(mob, loadout)
 }
 
-func writeReport(ctx context.Context, c *call) error {
+func writeReport(ctx context.Context, c *invocation) error {
 	cfg := report.Config{Title: "The Hollows", Lives: 100, Sample: balance.Config{Fights: 1000}}
 	out := c.String("o", "balance-report.html", "the `file` to write, or - for standard output")
 	c.count("lives", "the `number` of lives for each kind of bot (default 100)", 1, func(n int) { cfg.Lives = n })
@@ -107,12 +107,12 @@ func writeReport(ctx context.Context, c *call) error {
 }
 
 // diffContent compares each mob's intended fight in two worlds.
-func (c *call) diffContent(ctx context.Context) error {
+func (c *invocation) diffContent(ctx context.Context) error {
 	if len(c.args) == 1 {
 		c.args = []string{"", c.args[0]}
 	}
 	if len(c.args) != 2 {
-		return c.misuse("want one or two content files, not %d", len(c.args))
+		return c.usageError("want one or two content files, not %d", len(c.args))
 	}
 	var mobs [2][]string
 	var worlds [2]*career.Bestiary
@@ -149,7 +149,7 @@ func (c *call) diffContent(ctx context.Context) error {
 	return c.printDiff(ctx, pairs)
 }
 
-func (c *call) noteUnpaired(heading string, mobs, others []string) {
+func (c *invocation) noteUnpaired(heading string, mobs, others []string) {
 	only := slices.DeleteFunc(slices.Clone(mobs), func(id string) bool { return slices.Contains(others, id) })
 	if len(only) > 0 {
 		fmt.Fprintf(c.stderr, "%s: %s\n", heading, strings.Join(only, ", "))

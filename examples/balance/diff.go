@@ -8,7 +8,7 @@ import (
 	"github.com/agentworlds/agentworlds/combat/balance"
 )
 
-func diff(ctx context.Context, c *call) error {
+func diff(ctx context.Context, c *invocation) error {
 	c.designFlags()
 	before := c.String("before", "", "a `patch` to apply to each matchup for the old odds (default none)")
 	after := c.String("after", "", "a `patch` to apply for the new odds: a matchup file with only what changes,\n"+
@@ -20,12 +20,12 @@ func diff(ctx context.Context, c *call) error {
 	}
 	patched := *before != "" || *after != ""
 	if *content && patched {
-		return c.misuse("-content takes no patch")
+		return c.usageError("-content takes no patch")
 	} else if *content {
 		return c.diffContent(ctx)
 	}
 	if len(c.args) == 0 || !patched && len(c.args) != 2 {
-		return c.misuse("want two matchup files, or a patch and at least one")
+		return c.usageError("want two matchup files, or a patch and at least one")
 	}
 	matchups := make([]balance.Matchup, len(c.args))
 	for i, path := range c.args {
@@ -53,7 +53,7 @@ func diff(ctx context.Context, c *call) error {
 }
 
 // patch returns the matchups as a file amends them, or as they are if path is empty.
-func (c *call) patch(matchups []balance.Matchup, path string) ([]balance.Matchup, error) {
+func (c *invocation) patch(matchups []balance.Matchup, path string) ([]balance.Matchup, error) {
 	if path == "" {
 		return matchups, nil
 	}
@@ -73,7 +73,7 @@ func (c *call) patch(matchups []balance.Matchup, path string) ([]balance.Matchup
 }
 
 // worth is a diff of one matchup against itself with more of each stat.
-func worth(ctx context.Context, c *call) error {
+func worth(ctx context.Context, c *invocation) error {
 	c.designFlags()
 	points := 1
 	c.count("points", "the `number` of points to add to each stat (default 1)", 1, func(n int) { points = n })
@@ -100,7 +100,7 @@ func worth(ctx context.Context, c *call) error {
 }
 
 // printDiff measures the pairs, and prints them with the largest change first.
-func (c *call) printDiff(ctx context.Context, pairs []balance.Pair) error {
+func (c *invocation) printDiff(ctx context.Context, pairs []balance.Pair) error {
 	changes, err := balance.Diff(ctx, pairs, c.metric, c.config)
 	if err != nil {
 		return err

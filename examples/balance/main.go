@@ -19,10 +19,10 @@ import (
 	"github.com/agentworlds/agentworlds/examples/internal/program"
 )
 
-// A command's run defines its flags on the call, and then parses them.
+// A command's run defines its flags on the invocation, and then parses them.
 type command struct {
 	name, arguments, summary string
-	run                      func(context.Context, *call) error
+	run                      func(context.Context, *invocation) error
 }
 
 var commands = []command{
@@ -71,18 +71,18 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case errors.Is(err, flag.ErrHelp):
 		return nil
 	case errors.Is(err, balance.ErrTooLarge):
-		return fmt.Errorf("%w (here, `balance sim` and -max-states)", plain{err})
+		return fmt.Errorf("%w (here, `balance sim` and -max-states)", unprefixedError{err})
 	case err != nil:
-		return plain{err}
+		return unprefixedError{err}
 	}
 	return nil
 }
 
-// plain is an error without the library's prefix, which is also the program's.
-type plain struct{ error }
+// unprefixedError is an error without the library's prefix, which is also the program's.
+type unprefixedError struct{ error }
 
-func (p plain) Error() string { return strings.Replace(p.error.Error(), "balance: ", "", 1) }
-func (p plain) Unwrap() error { return p.error }
+func (p unprefixedError) Error() string { return strings.Replace(p.error.Error(), "balance: ", "", 1) }
+func (p unprefixedError) Unwrap() error { return p.error }
 
 func usage(w io.Writer) {
 	fmt.Fprint(w, "Usage: balance COMMAND [flags] ARGUMENTS\n\n")

@@ -10,7 +10,7 @@ import (
 	"github.com/agentworlds/agentworlds/combat/balance"
 )
 
-func sim(ctx context.Context, c *call) error {
+func sim(ctx context.Context, c *invocation) error {
 	c.jsonFlag()
 	c.sampleFlags()
 	c.roundsFlag()
@@ -46,7 +46,7 @@ func sim(ctx context.Context, c *call) error {
 	return nil
 }
 
-func solve(ctx context.Context, c *call) error {
+func solve(ctx context.Context, c *invocation) error {
 	c.jsonFlag()
 	c.budgetFlag()
 	c.roundsFlag()
@@ -66,7 +66,7 @@ func solve(ctx context.Context, c *call) error {
 	return nil
 }
 
-func best(ctx context.Context, c *call) error {
+func best(ctx context.Context, c *invocation) error {
 	c.jsonFlag()
 	c.budgetFlag()
 	m, err := c.parseMatchup()
@@ -91,7 +91,7 @@ func best(ctx context.Context, c *call) error {
 	if own, err := balance.Measure(ctx, m, c.config); err == nil {
 		rows = append(rows, []string{"its own policy", cell(own, balance.WinRate)})
 	} else {
-		rows = append(rows, []string{"its own policy", "unknown", plain{err}.Error()})
+		rows = append(rows, []string{"its own policy", "unknown", unprefixedError{err}.Error()})
 	}
 	fmt.Fprintf(c.stdout, "%s: win rate\n\n", printable(m.Name))
 	printTable(c.stdout, rows)
@@ -115,7 +115,7 @@ func describe(m combat.Move) string {
 	return fmt.Sprintf("%v, with %s", m.Stance, cmp.Or(m.Action.Ability, m.Action.Type.String()))
 }
 
-func replay(ctx context.Context, c *call) error {
+func replay(ctx context.Context, c *invocation) error {
 	seed := c.Uint64("fight", 0, "the `seed` of the fight, as sim prints it")
 	playBest := c.Bool("best", false, "use best play instead of the matchup's policy")
 	c.budgetFlag()

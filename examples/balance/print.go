@@ -31,7 +31,7 @@ func values(odds balance.Odds) map[string]float64 {
 	return byMetric(func(m balance.Metric) float64 { return odds.Estimate(m).Value })
 }
 
-func (c *call) printJSON(v any) error { return json.NewEncoder(c.stdout).Encode(v) }
+func (c *invocation) printJSON(v any) error { return json.NewEncoder(c.stdout).Encode(v) }
 
 func printTable(w io.Writer, rows [][]string) {
 	table := tabwriter.NewWriter(w, 0, 0, 3, ' ', 0)
@@ -44,7 +44,7 @@ func printTable(w io.Writer, rows [][]string) {
 	table.Flush()
 }
 
-// printable keeps a name from a file from breaking a table or steering a terminal.
+// printable makes a name that was read from a file safe to print in a table or on a terminal.
 func printable(name string) string {
 	if strings.ContainsFunc(name, unicode.IsControl) {
 		return strconv.Quote(name)
@@ -70,7 +70,7 @@ func printOdds(w io.Writer, odds balance.Odds) {
 	printTable(w, rows)
 }
 
-// basis says where odds came from.
+// basis says whether odds are exact or sampled.
 func basis(odds balance.Odds) string {
 	if odds.Exact() {
 		return fmt.Sprintf("exact, with %.1g unresolved", odds.Unresolved)

@@ -21,7 +21,7 @@ type point struct {
 	cells   []string           // by metric
 }
 
-func sweep(ctx context.Context, c *call) error {
+func sweep(ctx context.Context, c *invocation) error {
 	c.designFlags()
 	var varied []string
 	c.Func("vary", varyUsage+"; give one or two", func(text string) error {
@@ -33,7 +33,7 @@ func sweep(ctx context.Context, c *call) error {
 		return err
 	}
 	if len(varied) < 1 || len(varied) > 2 {
-		return c.misuse("want one or two -vary flags, not %d", len(varied))
+		return c.usageError("want one or two -vary flags, not %d", len(varied))
 	}
 	parameters, paths := make([]parameter, len(varied)), make([]string, len(varied))
 	for i, text := range varied {

@@ -13,7 +13,7 @@ import (
 	"github.com/agentworlds/agentworlds/combat/balance"
 )
 
-func tune(ctx context.Context, c *call) error {
+func tune(ctx context.Context, c *invocation) error {
 	c.designFlags()
 	vary := c.String("vary", "", varyUsage)
 	target := math.NaN()
@@ -26,7 +26,7 @@ func tune(ctx context.Context, c *call) error {
 		return err
 	}
 	if *vary == "" || math.IsNaN(target) {
-		return c.misuse("-vary and -target are both needed")
+		return c.usageError("-vary and -target are both needed")
 	}
 	p, err := parseParameter(&m, *vary)
 	if err != nil {

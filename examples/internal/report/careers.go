@@ -12,7 +12,7 @@ import (
 	"github.com/agentworlds/agentworlds/hollows/career"
 )
 
-func (s *study) studyCareers(ctx context.Context) error {
+func (s *pageData) measureCareers(ctx context.Context) error {
 	var names []string
 	var survival, pace []plotter.XYs
 	for i := range s.Cohorts {
@@ -54,7 +54,7 @@ func (s *study) studyCareers(ctx context.Context) error {
 }
 
 // tabulate lines up a list of means across the cohorts, the largest total first.
-func (s *study) tabulate(means func(career.Lives) []career.Mean, scale float64) (names []string, series []plotter.Values) {
+func (s *pageData) tabulate(means func(career.Lives) []career.Mean, scale float64) (names []string, series []plotter.Values) {
 	totals := map[string]float64{}
 	for _, c := range s.Cohorts {
 		for _, mean := range means(c.Lives) {

@@ -16,29 +16,29 @@ import (
 // endless is the round at which the report gives up on a fight.
 const endless = 1000
 
-// A toll is what a fight takes from the player, on average.
-type toll struct {
+// A fightCost is the mean HP lost in a fight, its death risk and its length.
+type fightCost struct {
 	hp     float64 // percent of max HP, with 100 for a death
 	death  float64
 	rounds float64
 }
 
-// toll counts a fight that may never end as all of the player's HP.
-func (s *study) toll(ctx context.Context, m balance.Matchup) (toll, error) {
+// fightCost counts a fight that may never end as all of the player's HP.
+func (s *pageData) fightCost(ctx context.Context, m balance.Matchup) (fightCost, error) {
 	cfg := s.Sample
 	cfg.MaxRounds = endless
 	odds, err := balance.Simulate(ctx, m, cfg)
 	if errors.Is(err, balance.ErrEndless) {
-		return toll{hp: 100, rounds: endless}, nil
+		return fightCost{hp: 100, rounds: endless}, nil
 	}
-	return toll{math.Abs(100 - 100*odds.HP.Mean()/float64(m.Player.HP)), odds.Loss, odds.Rounds}, err
+	return fightCost{math.Abs(100 - 100*odds.HP.Mean()/float64(m.Player.HP)), odds.Loss, odds.Rounds}, err
 }
 
-// meanToll averages over fights, each played with a change.
-func (s *study) meanToll(ctx context.Context, fights []balance.Matchup, change func(*balance.Matchup)) (mean toll, err error) {
+// meanCost averages over fights, each played with a change.
+func (s *pageData) meanCost(ctx context.Context, fights []balance.Matchup, change func(*balance.Matchup)) (mean fightCost, err error) {
 	for _, m := range fights {
 		change(&m)
-		t, err := s.toll(ctx, m)
+		t, err := s.fightCost(ctx, m)
 		if err != nil {
 			return mean, err
 		}
@@ -48,7 +48,7 @@ func (s *study) meanToll(ctx context.Context, fights []balance.Matchup, change f
 	return mean, nil
 }
 
-func (s *study) studyChoices(ctx context.Context) error {
+func (s *pageData) measureChoices(ctx context.Context) error {
 	var fights []balance.Matchup
 	for _, mob := range s.Content.Mobs {
 		if mob.Zone == "" {
@@ -69,7 +69,7 @@ func (s *study) studyChoices(ctx context.Context) error {
 	return s.compareAbilities(ctx, fights)
 }
 
-func (s *study) compareStances(ctx context.Context, fights []balance.Matchup) error {
+func (s *pageData) compareStances(ctx context.Context, fights []balance.Matchup) error {
 	var archetypes, stances []string
 	groups := map[string][]balance.Matchup{}
 	for _, m := range fights {
@@ -82,7 +82,7 @@ func (s *study) compareStances(ctx context.Context, fights []balance.Matchup) er
 	for stance := combat.Aggressive; stance <= combat.Evasive; stance++ {
 		var cost, length plotter.Values
 		for _, archetype := range archetypes {
-			t, err := s.meanToll(ctx, groups[archetype], func(m *balance.Matchup) { m.Tactic.Stance = stance })
+			t, err := s.meanCost(ctx, groups[archetype], func(m *balance.Matchup) { m.Tactic.Stance = stance })
 			if err != nil {
 				return err
 			}
@@ -97,8 +97,8 @@ func (s *study) compareStances(ctx context.Context, fights []balance.Matchup) er
 }
 
 // compareAbilities gives the player one ability at a time, to use whenever it is ready.
-func (s *study) compareAbilities(ctx context.Context, fights []balance.Matchup) error {
-	plain, err := s.meanToll(ctx, fights, func(m *balance.Matchup) { m.Tactic.Priority = nil })
+func (s *pageData) compareAbilities(ctx context.Context, fights []balance.Matchup) error {
+	plain, err := s.meanCost(ctx, fights, func(m *balance.Matchup) { m.Tactic.Priority = nil })
 	if err != nil {
 		return err
 	}
@@ -113,7 +113,7 @@ func (s *study) compareAbilities(ctx context.Context, fights []balance.Matchup) 
 			continue
 		}
 		only := []string{ability.ID}
-		t, err := s.meanToll(ctx, fights, func(m *balance.Matchup) { m.Player.Abilities, m.Tactic.Priority = only, only })
+		t, err := s.meanCost(ctx, fights, func(m *balance.Matchup) { m.Player.Abilities, m.Tactic.Priority = only, only })
 		if err != nil {
 			return err
 		}

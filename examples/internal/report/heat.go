@@ -16,19 +16,19 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
-// A heatGrid holds the toll of each mob at each level. It is a plotter.GridXYZ.
+// A heatGrid holds the cost of fighting each mob at each level. It is a plotter.GridXYZ.
 type heatGrid struct {
 	mobs   []hollows.Mob // from the bottom row up
 	levels []int
-	tolls  [][]toll // by mob, then level
+	costs  [][]fightCost // by mob, then level
 }
 
 func (g *heatGrid) Dims() (columns, rows int) { return len(g.levels), len(g.mobs) }
 func (g *heatGrid) X(column int) float64      { return float64(column) }
 func (g *heatGrid) Y(row int) float64         { return float64(row) }
-func (g *heatGrid) Z(column, row int) float64 { return min(g.tolls[row][column].hp, 100) }
+func (g *heatGrid) Z(column, row int) float64 { return min(g.costs[row][column].hp, 100) }
 
-func (s *study) studyZones(ctx context.Context) error {
+func (s *pageData) measureZones(ctx context.Context) error {
 	for _, zone := range s.Content.Zones {
 		g := &heatGrid{mobs: reversed(s.mobsMetIn(zone))}
 		if len(g.mobs) == 0 {
@@ -48,7 +48,7 @@ func (s *study) studyZones(ctx context.Context) error {
 }
 
 // mobsMetIn returns a zone's own mobs, the bosses of the gates that lead on from it, and its world boss.
-func (s *study) mobsMetIn(zone hollows.Zone) (mobs []hollows.Mob) {
+func (s *pageData) mobsMetIn(zone hollows.Zone) (mobs []hollows.Mob) {
 	for _, mob := range s.Content.Mobs {
 		if mob.Zone == zone.ID {
 			mobs = append(mobs, mob)
@@ -78,8 +78,8 @@ func levelsAround(mobs []hollows.Mob, top int) (levels []int) {
 	return levels
 }
 
-func (s *study) fill(ctx context.Context, g *heatGrid) error {
-	g.tolls = make([][]toll, len(g.mobs))
+func (s *pageData) fill(ctx context.Context, g *heatGrid) error {
+	g.costs = make([][]fightCost, len(g.mobs))
 	for _, level := range g.levels {
 		loadout := s.bestiary.Loadout(level)
 		for row, mob := range g.mobs {
@@ -87,11 +87,11 @@ func (s *study) fill(ctx context.Context, g *heatGrid) error {
 			if err != nil {
 				return err
 			}
-			t, err := s.toll(ctx, m)
+			t, err := s.fightCost(ctx, m)
 			if err != nil {
 				return err
 			}
-			g.tolls[row] = append(g.tolls[row], t)
+			g.costs[row] = append(g.costs[row], t)
 		}
 	}
 	return nil
@@ -132,12 +132,12 @@ func (f *figure) drawHeat(g *heatGrid) error {
 	return f.draw(p, wideWidth, vg.Length(34+17*len(rows)))
 }
 
-// labels writes each cell's toll in it, with a dagger where death is a real risk.
+// labels writes each cell's cost in it, with a dagger where death is a real risk.
 func (g *heatGrid) labels() (*plotter.Labels, error) {
 	const risky, dark = 0.01, 56
 	var cells plotter.XYLabels
-	tolls := slices.Concat(g.tolls...)
-	for i, t := range tolls {
+	costs := slices.Concat(g.costs...)
+	for i, t := range costs {
 		label := fmt.Sprintf("%.0f", t.hp)
 		if t.rounds == endless {
 			label = "∞"
@@ -151,7 +151,7 @@ func (g *heatGrid) labels() (*plotter.Labels, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, t := range tolls {
+	for i, t := range costs {
 		style := &labels.TextStyle[i]
 		restyle(style)
 		style.Font.Size, style.XAlign, style.YAlign = 8, text.XCenter, text.YCenter

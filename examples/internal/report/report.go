@@ -30,15 +30,15 @@ type Config struct {
 	Progress func(stage string)
 }
 
-// A cohort is the lives of one temperament.
+// A cohort is the simulated lives of bots with one risk setting.
 type cohort struct {
 	Name string
 	Risk float64
 	career.Lives
 }
 
-// A study is everything on the page.
-type study struct {
+// pageData is everything on the page.
+type pageData struct {
 	Config
 	bestiary *career.Bestiary
 
@@ -51,14 +51,14 @@ type study struct {
 
 // Write measures the content and writes the page. The same config gives the same page.
 func Write(ctx context.Context, w io.Writer, cfg Config) (err error) {
-	s := &study{Config: cfg, Cohorts: []cohort{{Name: "careful"}, {Name: "bold", Risk: 0.4}, {Name: "reckless", Risk: 1}}}
+	s := &pageData{Config: cfg, Cohorts: []cohort{{Name: "careful"}, {Name: "bold", Risk: 0.4}, {Name: "reckless", Risk: 1}}}
 	if s.bestiary, err = career.NewBestiary(cfg.Content); err != nil {
 		return err
 	}
 	for _, stage := range []struct {
 		name string
 		run  func(context.Context) error
-	}{{"lives", s.studyCareers}, {"stances and abilities", s.studyChoices}, {"heat maps", s.studyZones}} {
+	}{{"lives", s.measureCareers}, {"stances and abilities", s.measureChoices}, {"heat maps", s.measureZones}} {
 		cfg.Progress(stage.name)
 		if err := stage.run(ctx); err != nil {
 			return err
@@ -67,14 +67,14 @@ func Write(ctx context.Context, w io.Writer, cfg Config) (err error) {
 	return page.Execute(w, s)
 }
 
-func (s *study) simulate(ctx context.Context, c *cohort) (err error) {
+func (s *pageData) simulate(ctx context.Context, c *cohort) (err error) {
 	c.Lives, err = career.Simulate(ctx, career.Config{
 		Content: &s.Content, Bot: hollowsbot.Config{Risk: c.Risk}, Lives: s.Lives, Seed: s.Sample.Seed, Workers: s.Sample.Workers,
 	})
 	return err
 }
 
-func (s *study) mob(id string) hollows.Mob {
+func (s *pageData) mob(id string) hollows.Mob {
 	return s.Content.Mobs[slices.IndexFunc(s.Content.Mobs, func(m hollows.Mob) bool { return m.ID == id })]
 }
 

@@ -38,21 +38,21 @@ func withoutItems(s engine.State) engine.State {
 
 // Best finds the strategy with the highest chance of victory.
 //
-// Values rise from 0, so a fight that never ends counts as no win. Cells are
+// It is value iteration from 0, so a fight that never ends counts as no win. Cells are
 // visited from the lowest HP up, and so most are final at once. Only healing
 // leads to a later cell, and only then is a row, or the whole grid, repeated.
 func Best(ctx context.Context, start engine.Fight, budget Budget) (*Strategy, error) {
-	p, err := compile(newGraph(&meter{budget, ctx}, start.Match), withoutItems(start.State))
+	p, err := compile(newGraph(&budgetTracker{budget, ctx}, start.Match), withoutItems(start.State))
 	if err != nil {
 		return nil, err
 	}
 	b := backward{
 		program: p,
-		values:  make([]float64, int(p.cells())*p.kept+p.passing),
+		values:  make([]float64, int(p.cells())*p.stored+p.transient),
 		bases:   make([]int, len(p.changes)+1),
 	}
 	b.picks = make([]uint8, int(p.cells())*len(p.options))
-	b.bases[passingBase] = int(p.cells()) * p.kept
+	b.bases[transientBase] = int(p.cells()) * p.stored
 	for again := true; again; {
 		gain, err := b.sweep()
 		if err != nil {
@@ -60,23 +60,24 @@ func Best(ctx context.Context, start engine.Fight, budget Budget) (*Strategy, er
 		}
 		again = p.heals.Enemy > 0 && gain > converged
 	}
-	b.Win = min(1, b.values[p.cell(start.HP)*p.kept+int(p.places[0].slot)])
+	b.Win = min(1, b.values[p.cell(start.HP)*p.stored+int(p.places[0].slot)])
 	return b.Strategy, nil
 }
 
 const (
 	// converged is the gain in value at which iteration stops.
 	converged = 1e-14
-	// decisive is the lead that a choice needs to replace another. Without it,
-	// rounding could favour stalling for ever over an equally sure win.
-	decisive = 1e-14
+	// minImprovement is the relative gain that a choice needs to replace another.
+	// Without it, rounding could favour stalling for ever over an equally sure win.
+	minImprovement = 1e-14
 )
 
+// backward is the working state of Best.
 type backward struct {
 	*program
-	values []float64 // by cell, then kept node; and last, the passing nodes
+	values []float64 // by cell, then stored node; and last, the transient nodes
 	bases  []int     // where the values after each change begin, from this cell
-	sums   []float64 // the settled part of each step of a cycle
+	sums   []float64 // for each step of a cycle, the sum over its outer edges, which is constant
 }
 
 // sweep improves every cell, and returns the greatest gain.
@@ -100,7 +101,7 @@ func (b *backward) sweep() (gain float64, err error) {
 // improve works out every node at one pair of HP, and returns the greatest gain.
 func (b *backward) improve(hp engine.Pair) (gain float64, err error) {
 	for i, change := range b.changes {
-		b.bases[i+1] = b.cell(b.match.Apply(hp, change)) * b.kept
+		b.bases[i+1] = b.cell(b.match.Apply(hp, change)) * b.stored
 	}
 	schedule := &b.schedules[b.match.Phase(hp.Enemy)]
 	if hp.Player == 0 || hp.Enemy == 0 {
@@ -123,7 +124,7 @@ func (b *backward) improve(hp engine.Pair) (gain float64, err error) {
 	return gain, b.spend(0, schedule.edges*stepsPerEdge)
 }
 
-// finish values a cell in which a fighter has fallen.
+// finish sets the values of a cell in which a fighter has 0 HP.
 func (b *backward) finish(hp engine.Pair, s *schedule) {
 	for i, n := range b.nodes {
 		if n.state.Outcome(hp) == engine.Victory {
@@ -132,7 +133,7 @@ func (b *backward) finish(hp engine.Pair, s *schedule) {
 			*b.value(b.places[i]) = 0
 		}
 	}
-	for _, step := range s.lastBlows {
+	for _, step := range s.pendingStrikes {
 		*b.value(step.place) = b.expect(step.outer) + b.expect(step.inner)
 	}
 }
@@ -147,7 +148,7 @@ func (b *backward) expect(edges []edge) (total float64) {
 	return total
 }
 
-// evaluate takes steps that depend only on earlier ones.
+// evaluate runs steps that depend only on earlier ones, and returns the greatest gain.
 func (b *backward) evaluate(steps []step, picks []uint8) (gain float64) {
 	for i := range steps {
 		if s := &steps[i]; s.decision >= 0 {
@@ -159,7 +160,7 @@ func (b *backward) evaluate(steps []step, picks []uint8) (gain float64) {
 	return gain
 }
 
-// iterate repeats steps that depend on each other until their values settle.
+// iterate repeats steps that depend on each other until their values converge.
 func (b *backward) iterate(g *group, picks []uint8) (gain float64, err error) {
 	b.sums = b.sums[:0]
 	for i := range g.steps {
@@ -179,11 +180,11 @@ func (b *backward) iterate(g *group, picks []uint8) (gain float64, err error) {
 	return gain, err
 }
 
-// pick makes a decision, and returns what its value gained.
+// pick chooses the option of highest value, and returns the gain in value.
 func (b *backward) pick(s *step, picks []uint8) float64 {
 	held := *b.value(s.outer[picks[s.decision]].place)
 	for i, option := range s.outer {
-		if v := *b.value(option.place); v > held*(1+decisive) {
+		if v := *b.value(option.place); v > held*(1+minImprovement) {
 			held, picks[s.decision] = v, uint8(i)
 		}
 	}

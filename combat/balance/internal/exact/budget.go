@@ -14,10 +14,10 @@ type Budget struct {
 	Steps  int64 // a step is one multiplication and addition in a dense table
 }
 
-// What other things cost, in states or steps of about the same size.
+// Estimates of other costs, in the units of a Budget.
 const (
-	statesPerNode = 160
-	statesPerTap  = 3
+	statesPerNode    = 160
+	statesPerOutcome = 3
 
 	stepsPerRun    = 400 // of a stage by the engine
 	stepsPerNode   = 5000
@@ -27,14 +27,14 @@ const (
 	stepsPerEdge   = 3   // followed to a scattered place
 )
 
-// meter is what is left of a Budget.
-type meter struct {
+// budgetTracker holds what is left of a Budget.
+type budgetTracker struct {
 	Budget
 	ctx context.Context
 }
 
-// spend is called before the work, so that a refusal is quick.
-func (m *meter) spend(states, steps int64) error {
+// spend charges the budget. Callers do so before the work, to fail early.
+func (m *budgetTracker) spend(states, steps int64) error {
 	m.States -= states
 	m.Steps -= steps
 	if m.States < 0 || m.Steps < 0 {

@@ -6,8 +6,8 @@ import (
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
 
-// convolver spreads a table over the amounts of harm in a branch. Nearly all
-// the time of a big fight goes here.
+// convolver convolves a table with the distribution of harm in a branch, which
+// takes nearly all the time of a large fight. Its fields are reused buffers.
 type convolver struct {
 	terms  []term
 	padded []float64
@@ -22,7 +22,7 @@ type term struct {
 // termsPerPass is how many terms accumulate takes in one pass over its target.
 const termsPerPass = 4
 
-// add adds to dst what becomes of src through a branch.
+// add adds to dst a weighted, shifted copy of src for each outcome of a branch.
 func (c *convolver) add(dst, src *table, b *branch) {
 	if b.victim == engine.Player {
 		c.harmPlayer(dst, src, b)
@@ -32,28 +32,28 @@ func (c *convolver) add(dst, src *table, b *branch) {
 }
 
 func (c *convolver) harmPlayer(dst, src *table, b *branch) {
-	reach := src.after(b)
-	for player := reach.low.Player; player <= reach.high.Player; player++ {
+	bounds := src.after(b)
+	for player := bounds.low.Player; player <= bounds.high.Player; player++ {
 		c.terms = c.terms[:0]
-		for _, t := range b.taps {
+		for _, t := range b.outcomes {
 			if from := player + t.harm; from >= src.low.Player && from <= src.high.Player {
 				c.terms = append(c.terms, term{t.p * src.scale, src.row(from)})
 			}
 		}
-		accumulate(dst.span(player, reach.low.Enemy, src.columns()), c.terms)
+		accumulate(dst.span(player, bounds.low.Enemy, src.columns()), c.terms)
 	}
 }
 
 func (c *convolver) harmEnemy(dst, src *table, b *branch) {
 	// With zeros on both sides of a row, shifted copies of it have equal lengths.
-	pad, width := b.taps[len(b.taps)-1].harm-b.taps[0].harm, src.columns()
+	pad, width := b.outcomes[len(b.outcomes)-1].harm-b.outcomes[0].harm, src.columns()
 	c.padded = append(c.padded[:0], make([]float64, width+2*pad)...)
 	for player := src.low.Player; player <= src.high.Player; player++ {
 		copy(c.padded[pad:], src.row(player))
-		for taps := range slices.Chunk(b.taps, termsPerPass) {
-			least, most := taps[0].harm, taps[len(taps)-1].harm
+		for outcomes := range slices.Chunk(b.outcomes, termsPerPass) {
+			least, most := outcomes[0].harm, outcomes[len(outcomes)-1].harm
 			c.terms = c.terms[:0]
-			for _, t := range taps {
+			for _, t := range outcomes {
 				c.terms = append(c.terms, term{t.p * src.scale, c.padded[pad+t.harm-most:]})
 			}
 			accumulate(dst.span(player-b.recoil, src.low.Enemy-most, width+most-least), c.terms)

@@ -1,8 +1,33 @@
-// Package exact works out the odds of a fight by enumerating the engine's own
-// stages.
+// Package exact computes the odds of a fight without sampling.
 //
-// A stage never reads HP, so its outcomes are listed once for each state, in a
-// graph, and then applied to whole tables of HP. [Forward] pushes probability
-// through that graph a round at a time. [Best] pulls the chance of victory back
-// through it, from the lowest HP up.
+// # The graph
+//
+// A fight is a Markov chain over (state, player HP, enemy HP), where the state is
+// an engine.State: cooldowns, stamina, the stage of the round and so on. No stage
+// reads HP, so the chain factors. Each state is a node of a graph, and its
+// transitions are listed once, by running the engine's own stage along every path
+// of its random events (see pathEnumerator). That list then serves every pair of
+// HP values, called a cell. The enemy's phase does depend on its HP, so a node
+// has one list for each phase. This package holds no copy of a rule.
+//
+// # The odds under a policy
+//
+// [Forward] keeps a table for each node: the probability of being in that state
+// at each cell. It plays a round by visiting the nodes in the order of the stages.
+// Damage shifts a table, so a strike is a convolution of the table with the
+// distribution of damage. Probability that reaches 0 HP, or an escape, leaves the
+// tables and is added to the result. It stops when almost none remains.
+//
+// # Best play
+//
+// With the player's choices left open the chain is a Markov decision process,
+// which [Best] solves by value iteration. A value is the probability of victory
+// from a node at a cell. Best explores the whole graph, merges equivalent nodes,
+// and visits the cells from the lowest HP up. Damage leads only to cells already
+// solved, so one sweep is enough unless somebody can heal. Within a cell, rounds
+// that change no HP form cycles. These are found as strongly connected
+// components, and only they are iterated until they converge.
+//
+// Both solvers charge their memory and work to a [Budget] in advance, so that a
+// fight that is too large fails quickly.
 package exact

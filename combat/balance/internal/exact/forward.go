@@ -11,8 +11,8 @@ import (
 type Player struct {
 	// Choose returns a legal choice for an ongoing fight.
 	Choose func(*engine.Fight) (engine.Choice, error)
-	// Blind promises that Choose reads no HP, so that it is asked once for a table.
-	Blind bool
+	// IgnoresHP promises that Choose reads no HP, so one call serves a whole table.
+	IgnoresHP bool
 }
 
 // Result is the probability of each way for a fight to end.
@@ -22,16 +22,16 @@ type Result struct {
 	HP       []float64                // by the player's HP at the end
 }
 
-// settled is the probability of a longer fight at which Forward stops.
-const settled = 1e-15
+// Forward stops once the fights still going on have this total probability.
+const stopProbability = 1e-15
 
-// Forward follows every course of a fight for up to maxRounds.
+// Forward computes the odds of a fight under a policy, for up to maxRounds.
 func Forward(ctx context.Context, start engine.Fight, player Player, maxRounds int, budget Budget) (Result, error) {
-	f := forward{graph: newGraph(&meter{budget, ctx}, start.Match), player: player, fight: start, inflows: map[*node][]flow{}}
+	f := forward{graph: newGraph(&budgetTracker{budget, ctx}, start.Match), player: player, fight: start, inflows: map[*node][]flow{}}
 	f.Rounds, f.HP = []float64{0}, make([]float64, f.maxHP().Player+1)
 	live := []position{{f.node(&start.State), newTable(box{start.HP, start.HP}, []float64{1})}}
 	left := 1.0
-	for left > settled && len(f.Rounds) <= maxRounds {
+	for left > stopProbability && len(f.Rounds) <= maxRounds {
 		var err error
 		if live, err = f.round(live); err != nil {
 			return Result{}, err
@@ -45,6 +45,7 @@ func Forward(ctx context.Context, start engine.Fight, player Player, maxRounds i
 	return f.Result, nil
 }
 
+// forward is the working state of Forward.
 type forward struct {
 	*graph
 	Result
@@ -63,13 +64,15 @@ type position struct {
 	table
 }
 
-// flow is probability on its way along a branch, healed but not yet harmed.
+// flow is a table that is queued on a branch, with its healing applied and its
+// harm still to come.
 type flow struct {
 	from table
 	via  *branch
 }
 
-// round plays one round from every position, and returns where fights go on.
+// round plays one round from every position, and returns the positions that
+// begin the next.
 func (f *forward) round(live []position) (next []position, err error) {
 	f.fight.Round = len(f.Rounds)
 	f.Rounds = append(f.Rounds, 0)
@@ -84,7 +87,7 @@ func (f *forward) round(live []position) (next []position, err error) {
 			if err != nil {
 				return nil, err
 			}
-			if f.settle(&p); p.empty() {
+			if f.recordEndings(&p); p.empty() {
 				continue
 			}
 			if rank == choosing {
@@ -108,10 +111,10 @@ func (f *forward) allocate(b box) (table, error) {
 	return newTable(b, make([]float64, b.area())), nil
 }
 
-// decide splits a position by the player's choice, and sends each part on.
+// decide splits a position by the player's choice, and scatters each part.
 func (f *forward) decide(p position) error {
 	f.fight.State, f.fight.HP = p.state, p.high
-	if f.player.Blind {
+	if f.player.IgnoresHP {
 		choice, err := f.player.Choose(&f.fight)
 		if err != nil {
 			return err
@@ -175,6 +178,7 @@ func (f *forward) scatter(p position) error {
 	return nil
 }
 
+// send applies a branch's healing to a table, and queues it for the next node.
 func (f *forward) send(t table, b *branch) (err error) {
 	if b.heal != (engine.Pair{}) {
 		if t, err = f.healed(t, engine.Change{Heal: b.heal}); err != nil {
@@ -186,7 +190,7 @@ func (f *forward) send(t table, b *branch) (err error) {
 		f.waiting[rank] = append(f.waiting[rank], b.to)
 	}
 	f.inflows[b.to] = append(f.inflows[b.to], flow{t, b})
-	return f.spend(0, stepsPerTable+(t.area()+int64(t.rows())*stepsPerCell)*int64(len(b.taps)))
+	return f.spend(0, stepsPerTable+(t.area()+int64(t.rows())*stepsPerCell)*int64(len(b.outcomes)))
 }
 
 func (f *forward) healed(t table, heal engine.Change) (table, error) {
@@ -205,15 +209,15 @@ func (f *forward) gather(n *node) (position, error) {
 	flows := f.inflows[n]
 	delete(f.inflows, n)
 	first := flows[0]
-	reach := first.from.after(first.via)
-	if len(flows) == 1 && reach == first.from.box { // no harm, so the cells can be shared
-		first.from.scale *= first.via.taps[0].p
+	bounds := first.from.after(first.via)
+	if len(flows) == 1 && bounds == first.from.box { // no harm, so the cells can be shared
+		first.from.scale *= first.via.outcomes[0].p
 		return position{n, first.from}, nil
 	}
 	for _, in := range flows[1:] {
-		reach = reach.union(in.from.after(in.via))
+		bounds = bounds.union(in.from.after(in.via))
 	}
-	t, err := f.allocate(reach)
+	t, err := f.allocate(bounds)
 	if err != nil {
 		return position{}, err
 	}
@@ -223,8 +227,9 @@ func (f *forward) gather(n *node) (position, error) {
 	return position{n, t}, nil
 }
 
-// settle records the fights that end at a position, and shrinks it to the rest.
-func (f *forward) settle(p *position) {
+// recordEndings records the fights that end at a position, and shrinks its box
+// to those that go on.
+func (f *forward) recordEndings(p *position) {
 	if p.state.Outcome(engine.Pair{}) != engine.Ongoing { // else a simultaneous strike is still to come
 		fallen := min(max(1-p.low.Enemy, 0), p.columns())
 		for player := p.low.Player; player <= p.high.Player; player++ {

@@ -7,9 +7,9 @@ import (
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
 
-// graph holds the states of a match, as they are met.
+// graph holds the states of a match. It grows as a solver reaches them.
 type graph struct {
-	*meter
+	*budgetTracker
 	match *engine.Match
 	index map[engine.State]*node
 	nodes []*node
@@ -22,30 +22,31 @@ type node struct {
 	branches [][]branch // by the enemy's phase; nil until asked for
 }
 
-// branch is the outcomes of a stage that differ only in the harm to one side.
+// branch groups the outcomes of a stage that differ only in the harm to one
+// side, the victim.
 type branch struct {
-	to     *node
-	heal   engine.Pair
-	victim engine.Side
-	recoil int   // the harm to the other side
-	taps   []tap // by rising harm
+	to       *node
+	heal     engine.Pair
+	victim   engine.Side
+	recoil   int             // the harm to the other side
+	outcomes []damageOutcome // by rising harm
 }
 
-// tap is the chance of some amount of harm.
-type tap struct {
+// damageOutcome is an amount of harm, with its probability.
+type damageOutcome struct {
 	harm int
 	p    float64
 }
 
-func (b *branch) harm(t tap) engine.Pair {
+func (b *branch) harm(t damageOutcome) engine.Pair {
 	if b.victim == engine.Player {
 		return engine.Pair{Player: t.harm, Enemy: b.recoil}
 	}
 	return engine.Pair{Player: b.recoil, Enemy: t.harm}
 }
 
-func newGraph(m *meter, match *engine.Match) *graph {
-	return &graph{meter: m, match: match, index: map[engine.State]*node{}}
+func newGraph(m *budgetTracker, match *engine.Match) *graph {
+	return &graph{budgetTracker: m, match: match, index: map[engine.State]*node{}}
 }
 
 func (g *graph) maxHP() engine.Pair {
@@ -54,7 +55,8 @@ func (g *graph) maxHP() engine.Pair {
 
 func (g *graph) phases() int { return len(g.match.Fighters[engine.Enemy].Archetype.Phases) }
 
-// node returns the one node of a state. The next spend checks its cost.
+// node returns the node of a state, adding it if it is new. It charges the
+// budget, which the next call of spend checks.
 func (g *graph) node(s *engine.State) *node {
 	n := g.index[*s]
 	if n == nil {
@@ -73,15 +75,16 @@ func (g *graph) choose(n *node, c engine.Choice) *node {
 	return g.node(&s)
 }
 
-// The ranks of nodes. Within a round, a branch always leads to a higher rank.
+// The ranks of nodes. Within a round a branch always leads to a higher rank, so
+// they are a topological order of the round.
 const (
-	chosen = iota
+	chosen = iota // the player has chosen, and the enemy has not
 	firstStrike
 	lastStrike
 	closing
 	revealing
 	escaped
-	choosing
+	choosing // the next round awaits the player's choice
 	ranks
 )
 
@@ -120,22 +123,23 @@ func (g *graph) branches(n *node, phase int) (_ []branch, err error) {
 	return n.branches[phase], err
 }
 
+// enumerate runs a node's stage along every path, and groups the results.
 func (g *graph) enumerate(n *node, phase int) ([]branch, error) {
 	var (
 		found []branch
 		log   engine.Log
 		s     engine.State
 		most  = g.maxHP()
-		luck  = script{p: 1, lethal: max(most.Player, most.Enemy)}
+		paths = pathEnumerator{p: 1, lethal: max(most.Player, most.Enemy)}
 		to    = n
 	)
-	for more := true; more; more = luck.next() {
-		if err := g.spend(statesPerTap, stepsPerRun); err != nil {
+	for more := true; more; more = paths.next() {
+		if err := g.spend(statesPerOutcome, stepsPerRun); err != nil {
 			return nil, err
 		}
 		s = n.state
-		change := g.match.Run(&s, phase, &luck, &log)
-		if luck.p == 0 {
+		change := g.match.Run(&s, phase, &paths, &log)
+		if paths.p == 0 {
 			continue
 		}
 		if s != to.state {
@@ -150,19 +154,19 @@ func (g *graph) enumerate(n *node, phase int) ([]branch, error) {
 		if i < 0 {
 			i, found = len(found), append(found, branch{to: to, heal: change.Heal, victim: victim, recoil: recoil})
 		}
-		found[i].taps = append(found[i].taps, tap{harm, luck.p})
+		found[i].outcomes = append(found[i].outcomes, damageOutcome{harm, paths.p})
 	}
 	for i := range found {
-		found[i].taps = mergeTaps(found[i].taps)
+		found[i].outcomes = mergeOutcomes(found[i].outcomes)
 	}
 	return found, nil
 }
 
-// mergeTaps sorts taps, and adds up those of equal harm.
-func mergeTaps(taps []tap) []tap {
-	slices.SortStableFunc(taps, func(a, b tap) int { return cmp.Compare(a.harm, b.harm) })
-	merged := taps[:1]
-	for _, t := range taps[1:] {
+// mergeOutcomes sorts outcomes, and adds up those of equal harm.
+func mergeOutcomes(outcomes []damageOutcome) []damageOutcome {
+	slices.SortStableFunc(outcomes, func(a, b damageOutcome) int { return cmp.Compare(a.harm, b.harm) })
+	merged := outcomes[:1]
+	for _, t := range outcomes[1:] {
 		if last := &merged[len(merged)-1]; last.harm == t.harm {
 			last.p += t.p
 		} else {

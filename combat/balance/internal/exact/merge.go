@@ -8,39 +8,39 @@ import (
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
 
-// merge leaves one node for each set that must have the same value at any HP.
-// There are many, as a cooldown of 1 is as good as none once the moves are chosen.
-// The graph can be explored no further afterwards.
+// merge replaces each set of equivalent nodes, those with the same branches, by
+// one representative. There are many: once the moves are chosen, a cooldown of 1
+// has the same future as none. No node can be added afterwards.
 func (g *graph) merge() {
-	standIn := slices.Clone(g.nodes) // by id
+	representative := slices.Clone(g.nodes) // by id
 	alike := map[string]*node{}
 	var key []byte
 	for _, n := range slices.SortedStableFunc(slices.Values(g.nodes), lateFirst) {
-		n.redirect(standIn)
+		n.redirect(representative)
 		if n.rank() == choosing {
 			continue
 		}
 		if next := n.successor(); next != nil {
-			standIn[n.id] = next
+			representative[n.id] = next
 			continue
 		}
 		if key = n.appendKey(key[:0]); alike[string(key)] == nil {
 			alike[string(key)] = n
 		}
-		standIn[n.id] = alike[string(key)]
+		representative[n.id] = alike[string(key)]
 	}
-	g.nodes = slices.DeleteFunc(g.nodes, func(n *node) bool { return standIn[n.id] != n })
+	g.nodes = slices.DeleteFunc(g.nodes, func(n *node) bool { return representative[n.id] != n })
 	for id, n := range g.nodes {
 		n.id = id
 	}
 	g.index = nil
 }
 
-// redirect points a node's branches at their stand-ins.
-func (n *node) redirect(standIn []*node) {
+// redirect points a node's branches at the representatives of their targets.
+func (n *node) redirect(representative []*node) {
 	for _, branches := range n.branches {
 		for i := range branches {
-			branches[i].to = standIn[branches[i].to.id]
+			branches[i].to = representative[branches[i].to.id]
 		}
 	}
 }
@@ -50,7 +50,7 @@ func (n *node) successor() *node {
 	if n.rank() != closing || len(n.in(0)) != 1 {
 		return nil
 	}
-	if b := &n.in(0)[0]; len(b.taps) == 1 && b.change(b.taps[0]) == (engine.Change{}) {
+	if b := &n.in(0)[0]; len(b.outcomes) == 1 && b.change(b.outcomes[0]) == (engine.Change{}) {
 		return b.to
 	}
 	return nil
@@ -67,8 +67,8 @@ func (n *node) appendKey(key []byte) []byte {
 	for _, branches := range n.branches {
 		write(len(branches))
 		for _, b := range branches {
-			write(b.to.id, b.heal.Player, b.heal.Enemy, int(b.victim), b.recoil, len(b.taps))
-			for _, t := range b.taps {
+			write(b.to.id, b.heal.Player, b.heal.Enemy, int(b.victim), b.recoil, len(b.outcomes))
+			for _, t := range b.outcomes {
 				write(t.harm)
 				key = binary.LittleEndian.AppendUint64(key, math.Float64bits(t.p))
 			}

@@ -6,7 +6,8 @@ import (
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
 
-// program is a whole graph, under every choice, laid out for Best.
+// program is the whole graph, under every choice, compiled into flat lists of
+// steps that Best evaluates at each cell.
 type program struct {
 	*graph
 	*Strategy
@@ -14,23 +15,24 @@ type program struct {
 	heals     engine.Pair     // the most that a stage heals
 	schedules []schedule      // by the enemy's phase
 
-	// A node's value is kept for every cell if another cell or a later sweep
-	// reads it. The other nodes are passing, and have one value at a time.
-	places        []place // by node
-	kept, passing int
+	// A node's value is stored for every cell if another cell or a later sweep
+	// reads it. The other nodes are transient: each cell overwrites their values.
+	places            []place // by node
+	stored, transient int
 }
 
 // place says where a value is: at a slot, counted from a base.
 type place struct {
-	base int32 // passingBase, or 1 + an index into changes
+	base int32 // transientBase, or 1 + an index into changes
 	slot int32
 }
 
 const (
-	passingBase = 0
-	stillBase   = 1 // a kept value of the same cell
+	transientBase = 0
+	sameCellBase  = 1 // a stored value of the same cell
 )
 
+// edge leads, with probability p, to the value at a place.
 type edge struct {
 	p float64
 	place
@@ -56,10 +58,10 @@ func compile(g *graph, start engine.State) (*program, error) {
 	}
 	g.merge()
 	p.place()
-	if err := g.spend(p.cells()*int64(p.kept+len(p.options)/8), 0); err != nil {
+	if err := g.spend(p.cells()*int64(p.stored+len(p.options)/8), 0); err != nil {
 		return nil, err
 	}
-	bases := map[engine.Change]int32{{}: stillBase}
+	bases := map[engine.Change]int32{{}: sameCellBase}
 	for phase := range g.phases() {
 		p.schedules = append(p.schedules, p.schedule(phase, bases))
 	}
@@ -69,14 +71,15 @@ func compile(g *graph, start engine.State) (*program, error) {
 	return p, nil
 }
 
-// explore gives up as soon as the edges that it has met are too many for one sweep.
+// explore adds every reachable node to the graph. It fails as soon as the edges
+// found are more than the budget allows for one sweep.
 func (p *program) explore() error {
 	const bestMerge = 8 // the most that merging can be hoped to divide them by
 	var edges int64
 	for i := 0; i < len(p.nodes); i++ {
 		n := p.nodes[i]
 		if n.rank() == choosing {
-			p.offerChoices(n)
+			p.addChoices(n)
 		} else if n.rank() != escaped {
 			for phase := range p.phases() {
 				if _, err := p.branches(n, phase); err != nil {
@@ -85,7 +88,7 @@ func (p *program) explore() error {
 			}
 		}
 		for _, b := range n.in(0) {
-			edges += int64(len(b.taps))
+			edges += int64(len(b.outcomes))
 		}
 		if !p.affords(edges / bestMerge) {
 			return ErrBudget
@@ -97,9 +100,9 @@ func (p *program) explore() error {
 // affords reports whether the budget covers following some edges from every cell.
 func (p *program) affords(edges int64) bool { return edges*stepsPerEdge <= p.Steps/p.cells() }
 
-// offerChoices gives a node a certain branch for each legal choice. Strikes come
+// addChoices gives a node a branch for each legal choice. Strikes come
 // first, since the first of equally good choices is kept.
-func (p *program) offerChoices(n *node) {
+func (p *program) addChoices(n *node) {
 	var slots []engine.Slot
 	for slot := engine.FirstAbility; slot < p.match.Fighters[engine.Player].FirstItem; slot++ {
 		slots = append(slots, slot)
@@ -115,7 +118,7 @@ func (p *program) offerChoices(n *node) {
 		for stance := engine.Stance(1); stance <= engine.Stances && p.match.Legal(&n.state, slot); stance++ {
 			choice := engine.Choice{Stance: stance, Slot: slot}
 			options = append(options, choice)
-			branches = append(branches, branch{to: p.choose(n, choice), taps: []tap{{0, 1}}})
+			branches = append(branches, branch{to: p.choose(n, choice), outcomes: []damageOutcome{{0, 1}}})
 		}
 	}
 	n.branches = [][]branch{branches}
@@ -130,24 +133,27 @@ func (n *node) in(phase int) []branch {
 	return n.branches[min(phase, len(n.branches)-1)]
 }
 
-func (b *branch) change(t tap) engine.Change { return engine.Change{Heal: b.heal, Harm: b.harm(t)} }
+func (b *branch) change(t damageOutcome) engine.Change {
+	return engine.Change{Heal: b.heal, Harm: b.harm(t)}
+}
 
+// place decides which nodes are stored, and assigns each node its slot.
 func (p *program) place() {
 	keep := make([]bool, len(p.nodes))
 	for _, n := range p.nodes {
 		keep[n.id] = keep[n.id] || n.rank() == choosing
 		for _, b := range slices.Concat(n.branches...) {
-			keep[b.to.id] = keep[b.to.id] || b.change(b.taps[len(b.taps)-1]) != engine.Change{}
+			keep[b.to.id] = keep[b.to.id] || b.change(b.outcomes[len(b.outcomes)-1]) != engine.Change{}
 			p.heals = engine.Pair{Player: max(p.heals.Player, b.heal.Player), Enemy: max(p.heals.Enemy, b.heal.Enemy)}
 		}
 	}
-	for _, kept := range keep {
-		if kept {
-			p.places = append(p.places, place{stillBase, int32(p.kept)})
-			p.kept++
+	for _, stored := range keep {
+		if stored {
+			p.places = append(p.places, place{sameCellBase, int32(p.stored)})
+			p.stored++
 		} else {
-			p.places = append(p.places, place{passingBase, int32(p.passing)})
-			p.passing++
+			p.places = append(p.places, place{transientBase, int32(p.transient)})
+			p.transient++
 		}
 	}
 }

@@ -8,9 +8,9 @@ import (
 
 // schedule is the order in which to work out the nodes of a cell.
 type schedule struct {
-	groups    []group
-	lastBlows []step // the steps that go on although a fighter has fallen
-	edges     int64
+	groups         []group
+	pendingStrikes []step // the simultaneous strikes that happen even at 0 HP
+	edges          int64
 }
 
 // group is a run of steps. In a cyclic one, rounds can pass and change no HP.
@@ -20,6 +20,8 @@ type group struct {
 	edges  int64 // followed in one pass over a cycle
 }
 
+// schedule orders the nodes so that each comes after those whose values it reads
+// in the same cell. Bases numbers the changes to HP, across all phases.
 func (p *program) schedule(phase int, bases map[engine.Change]int32) (s schedule) {
 	cycles := findCycles(p.nodes, phase)
 	for _, members := range cycles.components {
@@ -35,7 +37,7 @@ func (p *program) schedule(phase int, bases map[engine.Change]int32) (s schedule
 			g.edges += int64(len(st.inner) + 1)
 			s.edges += int64(len(st.outer))
 			if n.state.Outcome(engine.Pair{}) == engine.Ongoing {
-				s.lastBlows = append(s.lastBlows, st)
+				s.pendingStrikes = append(s.pendingStrikes, st)
 			}
 		}
 	}
@@ -48,7 +50,7 @@ func (p *program) step(n *node, cycles *cycles, bases map[engine.Change]int32) s
 		s.decision = p.decisions[n.state]
 	}
 	for _, b := range n.in(cycles.phase) {
-		for _, t := range b.taps {
+		for _, t := range b.outcomes {
 			e, change := edge{t.p, p.places[b.to.id]}, b.change(t)
 			if change != (engine.Change{}) {
 				if bases[change] == 0 {
@@ -95,7 +97,7 @@ func (c *cycles) visit(n *node) int {
 	least := depth
 	for _, b := range n.in(c.phase) {
 		switch to := b.to.id; {
-		case b.change(b.taps[0]) != engine.Change{}:
+		case b.change(b.outcomes[0]) != engine.Change{}:
 		case c.depth[to] == 0:
 			least = min(least, c.visit(b.to))
 		case c.component[to] == 0:

@@ -19,7 +19,7 @@ func (b box) union(c box) box {
 
 // after returns the box that the harm of a branch moves b into.
 func (b box) after(br *branch) box {
-	least, most := br.harm(br.taps[0]), br.harm(br.taps[len(br.taps)-1])
+	least, most := br.harm(br.outcomes[0]), br.harm(br.outcomes[len(br.outcomes)-1])
 	return box{
 		engine.Pair{Player: b.low.Player - most.Player, Enemy: b.low.Enemy - most.Enemy},
 		engine.Pair{Player: b.high.Player - least.Player, Enemy: b.high.Enemy - least.Enemy},
@@ -82,7 +82,7 @@ func (t *table) mass() (mass float64) {
 // trim shrinks the box past its negligible edges, and returns their probability.
 func (t *table) trim() (lost float64) {
 	const negligible = 1e-19
-	shave := func(edge *int, inwards int, mass func(int) float64) {
+	trimEdge := func(edge *int, inwards int, mass func(int) float64) {
 		for !t.empty() {
 			p := mass(*edge)
 			if p >= negligible {
@@ -92,10 +92,10 @@ func (t *table) trim() (lost float64) {
 			*edge += inwards
 		}
 	}
-	shave(&t.low.Player, 1, t.rowMass)
-	shave(&t.high.Player, -1, t.rowMass)
-	shave(&t.low.Enemy, 1, t.columnMass)
-	shave(&t.high.Enemy, -1, t.columnMass)
+	trimEdge(&t.low.Player, 1, t.rowMass)
+	trimEdge(&t.high.Player, -1, t.rowMass)
+	trimEdge(&t.low.Enemy, 1, t.columnMass)
+	trimEdge(&t.high.Enemy, -1, t.columnMass)
 	return lost
 }
 

@@ -18,8 +18,8 @@ import (
 	"github.com/agentworlds/agentworlds/examples/internal/program"
 )
 
-// call is one use of a command.
-type call struct {
+// invocation holds the flags, arguments and streams of one run of a command.
+type invocation struct {
 	*flag.FlagSet
 	args           []string // after parse, those that are not flags
 	stdin          io.Reader
@@ -32,8 +32,8 @@ type call struct {
 	level  int
 }
 
-func newCall(cmd command, args []string, stdin io.Reader, stdout, stderr io.Writer) *call {
-	c := &call{FlagSet: flag.NewFlagSet(cmd.name, flag.ContinueOnError), args: args, stdin: stdin, stdout: stdout, stderr: stderr}
+func newCall(cmd command, args []string, stdin io.Reader, stdout, stderr io.Writer) *invocation {
+	c := &invocation{FlagSet: flag.NewFlagSet(cmd.name, flag.ContinueOnError), args: args, stdin: stdin, stdout: stdout, stderr: stderr}
 	c.SetOutput(stderr)
 	c.Usage = func() {
 		fmt.Fprintf(stderr, "Usage: balance %s [flags] %s\n\n%s.\n\nFlags:\n", cmd.name, cmd.arguments, cmd.summary)
@@ -42,27 +42,27 @@ func newCall(cmd command, args []string, stdin io.Reader, stdout, stderr io.Writ
 	return c
 }
 
-func (c *call) jsonFlag() { c.BoolVar(&c.json, "json", false, "print one JSON object") }
+func (c *invocation) jsonFlag() { c.BoolVar(&c.json, "json", false, "print one JSON object") }
 
-func (c *call) sampleFlags() {
+func (c *invocation) sampleFlags() {
 	c.count("n", "the `number` of fights in a sample (default 100000)", 1, func(n int) { c.config.Fights = n })
 	c.Uint64Var(&c.config.Seed, "seed", 0, "selects the sample")
 	c.count("workers", "the `number` of cores that sample (default all)", 0, func(n int) { c.config.Workers = n })
 	c.config.Progress = progress(c.stderr, "fights", time.Now)
 }
 
-func (c *call) budgetFlag() {
+func (c *invocation) budgetFlag() {
 	c.count("max-states", "the exact solvers' budget, as a `number` of states; 0 lifts it (default 50000000)", 0,
 		func(n int) { c.config.MaxStates = program.ZeroIsOff(n) })
 }
 
-func (c *call) roundsFlag() {
+func (c *invocation) roundsFlag() {
 	c.count("max-rounds", "the `number` of rounds at which a fight counts as endless; 0 lifts it (default 10000)", 0,
 		func(n int) { c.config.MaxRounds = program.ZeroIsOff(n) })
 }
 
 // designFlags are those of a command that solves what it can and samples the rest.
-func (c *call) designFlags() {
+func (c *invocation) designFlags() {
 	c.jsonFlag()
 	c.sampleFlags()
 	c.budgetFlag()
@@ -78,7 +78,7 @@ func (c *call) designFlags() {
 	})
 }
 
-func (c *call) count(name, usage string, least int, set func(int)) {
+func (c *invocation) count(name, usage string, least int, set func(int)) {
 	c.Func(name, usage, func(text string) error {
 		n, err := strconv.Atoi(text)
 		if err != nil || n < least {
@@ -90,7 +90,7 @@ func (c *call) count(name, usage string, least int, set func(int)) {
 }
 
 // parse reads the flags, wherever they are, and leaves the other arguments.
-func (c *call) parse() error {
+func (c *invocation) parse() error {
 	var others []string
 	for rest := c.args; len(rest) > 0; {
 		if err := c.Parse(rest); errors.Is(err, flag.ErrHelp) {
@@ -106,8 +106,8 @@ func (c *call) parse() error {
 	return nil
 }
 
-// misuse explains a wrong command line.
-func (c *call) misuse(format string, args ...any) error {
+// usageError explains a wrong command line.
+func (c *invocation) usageError(format string, args ...any) error {
 	fmt.Fprintf(c.stderr, "balance %s: %s\n\n", c.Name(), fmt.Sprintf(format, args...))
 	c.Usage()
 	return errUsage
@@ -115,7 +115,7 @@ func (c *call) misuse(format string, args ...any) error {
 
 // parseMatchup is parse for a command whose one argument is a matchup file, or
 // which names a mob instead.
-func (c *call) parseMatchup() (balance.Matchup, error) {
+func (c *invocation) parseMatchup() (balance.Matchup, error) {
 	c.StringVar(&c.mob, "mob", "", "the `id` of a mob of The Hollows, whose intended fight is the matchup.\n"+
 		"FILE is then optional, and holds content")
 	c.count("level", "with -mob, the player's `level` (default the mob's)", 1, func(n int) { c.level = n })
@@ -125,15 +125,15 @@ func (c *call) parseMatchup() (balance.Matchup, error) {
 	case c.mob != "":
 		return c.mobMatchup()
 	case c.level != 0:
-		return balance.Matchup{}, c.misuse("-level needs -mob")
+		return balance.Matchup{}, c.usageError("-level needs -mob")
 	case len(c.args) != 1:
-		return balance.Matchup{}, c.misuse("want one matchup file, not %d", len(c.args))
+		return balance.Matchup{}, c.usageError("want one matchup file, not %d", len(c.args))
 	}
 	return c.matchup(c.args[0])
 }
 
-// source returns the arguments that name the call's matchup, for another command.
-func (c *call) source() string {
+// source returns the arguments that name this matchup, for another command.
+func (c *invocation) source() string {
 	words := c.args
 	if c.level != 0 {
 		words = append([]string{"-level", strconv.Itoa(c.level)}, words...)
@@ -145,7 +145,7 @@ func (c *call) source() string {
 }
 
 // matchup reads a matchup, which is named after its file unless it has a name.
-func (c *call) matchup(path string) (balance.Matchup, error) {
+func (c *invocation) matchup(path string) (balance.Matchup, error) {
 	data, err := c.read(path)
 	if err != nil {
 		return balance.Matchup{}, err
@@ -159,7 +159,7 @@ func (c *call) matchup(path string) (balance.Matchup, error) {
 }
 
 // read returns a file, or enough of it for the library to refuse its size.
-func (c *call) read(path string) ([]byte, error) {
+func (c *invocation) read(path string) ([]byte, error) {
 	const enough = 8 << 20
 	if path == "-" {
 		return io.ReadAll(io.LimitReader(c.stdin, enough))

@@ -7,24 +7,24 @@ import (
 	"github.com/agentworlds/agentworlds/combat/balance"
 )
 
-// kind is a kind of notable fight.
-type kind string
+// fightKind is a kind of notable fight.
+type fightKind string
 
 const (
-	quickestLoss kind = "quickest loss"
-	closestWin   kind = "closest win"
-	easiestWin   kind = "easiest win"
-	shortest     kind = "shortest fight"
-	longest      kind = "longest fight"
+	quickestLoss fightKind = "quickest loss"
+	closestWin   fightKind = "closest win"
+	easiestWin   fightKind = "easiest win"
+	shortest     fightKind = "shortest fight"
+	longest      fightKind = "longest fight"
 )
 
 // find returns a fight of a kind, or the nearest thing to one. Every sample has
 // a longest fight.
-func find(n balance.Notable, want kind) (kind, uint64) {
-	seeds := map[kind]*uint64{
+func find(n balance.Notable, want fightKind) (fightKind, uint64) {
+	seeds := map[fightKind]*uint64{
 		quickestLoss: n.QuickestLoss, closestWin: n.ClosestWin, easiestWin: n.EasiestWin, shortest: n.Shortest,
 	}
-	for _, k := range []kind{want, closestWin} {
+	for _, k := range []fightKind{want, closestWin} {
 		if seeds[k] != nil && want != longest {
 			return k, *seeds[k]
 		}
@@ -32,8 +32,8 @@ func find(n balance.Notable, want kind) (kind, uint64) {
 	return longest, *n.Longest
 }
 
-// evidence tells a fight of some kind, and how to play it again.
-func (c Checker) evidence(ctx context.Context, m balance.Matchup, odds balance.Odds, want kind) string {
+// sampleFight describes a fight of some kind, and how to play it again.
+func (c Checker) sampleFight(ctx context.Context, m balance.Matchup, odds balance.Odds, want fightKind) string {
 	var err error
 	if odds.Exact() {
 		cfg := c.Config
@@ -50,9 +50,9 @@ func (c Checker) evidence(ctx context.Context, m balance.Matchup, odds balance.O
 	return fmt.Sprintf("The %s in %d fights is balance.Replay(m, %d):\n%s", found, odds.Fights, seed, abridged(log))
 }
 
-// searchSize is the number of fights in which to look for one of a kind. It goes
-// after a rare death if a few seconds are likely to turn one up.
-func searchSize(exact balance.Odds, want kind) int {
+// searchSize is the number of fights in which to look for one of a kind. It is
+// larger for a rare death, if a few seconds of sampling are likely to find one.
+func searchSize(exact balance.Odds, want fightKind) int {
 	const usual, mostRounds, deathsExpected = 10_000, 30e6, 7
 	affordable := mostRounds / exact.Rounds
 	if want != quickestLoss || exact.Loss*affordable < 1 {
