@@ -123,11 +123,12 @@ func (w *World) advance(end, step time.Duration) (report Report, err error) {
 		return report, badInput("the advance has more than %d steps", maxSpans*stepsPerSpan)
 	}
 	for w.Now() < end {
-		if outcomes := w.step(step); report.Outcomes == nil {
-			report.Outcomes = outcomes
-		} else {
-			report.Outcomes = append(report.Outcomes, outcomes...)
+		next := step
+		// With nothing to do, one long step has the same effect as many short ones.
+		if end-w.Now() > step && len(w.drops.list) == 0 && w.crew.Idle() {
+			next = end - w.Now()
 		}
+		report.Outcomes = append(report.Outcomes, w.step(next)...)
 	}
 	w.record(Input{Kind: InputAdvance, Step: step})
 	return report, nil

@@ -113,6 +113,19 @@ func TestAnIdleHourIsOneLine(t *testing.T) {
 	assert.Equal(t, w.Now(), replay.World().Now())
 }
 
+func TestOneAdvanceEqualsItsSteps(t *testing.T) {
+	for seed := range uint64(4) {
+		whole := newGame(t, seed, 0)
+		play(t, whole, seed, 30)
+		stepped := whole.Clone()
+		report, err := whole.Apply(voxel.Input{Kind: voxel.InputAdvance, At: whole.Now() + 30_000*agentcmd.Frame, Step: agentcmd.Frame})
+		require.NoError(t, err)
+		require.True(t, whole.Idle())
+		assert.Equal(t, advanceFrames(stepped, 30_000*agentcmd.Frame), report.Events)
+		assert.Equal(t, hash(t, stepped), hash(t, whole))
+	}
+}
+
 func TestAReplayUsesTheRecordedRules(t *testing.T) {
 	rules, drops, catalog := agentcmd.DefaultRules(), voxel.DefaultDropRules(), agentcmd.DefaultCatalog()
 	rules.Speed, drops.Delay, catalog.Blocks[11].Hardness = 1, time.Minute, 0.1
