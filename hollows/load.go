@@ -29,6 +29,7 @@ var contentFormat = jsonfile.Format{
 		"combat.interactions": "id",
 		"combat.chart":        "attacker,defender",
 	},
+	EmptyClears: []string{"combat.chart"},
 }
 
 // DefaultContent returns the whole of The Hollows, as a value that the caller

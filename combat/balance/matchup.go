@@ -92,7 +92,7 @@ func (b *preparedMatchup) isTactic() bool { return b.stance != 0 }
 // choose returns the player's choice, or the reason that it is illegal.
 func (b *preparedMatchup) choose(f *combat.Fight) (engine.Choice, error) {
 	in := inner(f)
-	if b.isTactic() { // as Tactic.Move, with its names already looked up
+	if b.isTactic() { // the same choice as Tactic.Move, without looking up IDs; sampling is a quarter faster
 		for _, slot := range b.priority {
 			if in.Match.Legal(&in.State, slot) {
 				return engine.Choice{Stance: b.stance, Slot: slot}, nil
