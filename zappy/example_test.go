@@ -78,3 +78,68 @@ func ExampleRequirement_Lacks() {
 	fmt.Println(lacks.Players, "player,", lacks.Stones[zappy.Sibur], "sibur,", lacks.Stones[zappy.Phiras], "phiras")
 	// Output: 1 player, 1 sibur, 1 phiras
 }
+
+// A recording replays to any tick, and a fork goes on from there under other rules.
+func ExampleWorld_Record() {
+	world, err := zappy.New(zappy.Config{Seed: 1})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var recording bytes.Buffer
+	recorder, err := world.Record(&recording)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if _, _, err := world.Join("team1"); err != nil {
+		log.Fatal(err)
+	}
+	world.Advance(2000) // the player starves
+	if err := recorder.Close(); err != nil {
+		log.Fatal(err)
+	}
+
+	replay, err := zappy.NewReplay(&recording)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if err := replay.RunUntil(1000); err != nil {
+		log.Fatal(err)
+	}
+	rules := zappy.DefaultRules()
+	rules.MealInterval = 0
+	fork, err := replay.Fork(zappy.Config{Rules: &rules})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fork.Advance(2000)
+	fmt.Println(len(world.Players()), "alive in the game,", len(fork.Players()), "in the fork")
+	// Output: 0 alive in the game, 1 in the fork
+}
+
+// A search tries each legal command on a copy with fresh dice, and judges the
+// outcome by the player's own view.
+func ExampleWorld_CloneWithSeed() {
+	world, err := zappy.New(zappy.Config{Width: 1, Height: 1})
+	if err != nil {
+		log.Fatal(err)
+	}
+	welcome, _, err := world.Join("team1")
+	if err != nil {
+		log.Fatal(err)
+	}
+	commands, err := world.LegalActions(welcome.Player)
+	if err != nil {
+		log.Fatal(err)
+	}
+	for i, command := range commands {
+		trial := world.CloneWithSeed(uint64(i))
+		if _, err := trial.Act(welcome.Player, command); err != nil {
+			log.Fatal(err)
+		}
+		trial.Advance(trial.Now() + 300)
+		if view, err := trial.Perceive(welcome.Player); err == nil && view.Level > 1 {
+			fmt.Println(command, "leads to level", view.Level)
+		}
+	}
+	// Output: Incantation leads to level 2
+}

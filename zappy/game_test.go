@@ -1,148 +1,62 @@
 package zappy
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"fmt"
-	"hash"
+	"io"
 	oldrand "math/rand"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"testing"
 	"testing/quick"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/agentworlds/agentworlds/internal/worldtest"
 )
 
 func quickly(cases int) *quick.Config {
 	return &quick.Config{MaxCount: cases, Rand: oldrand.New(oldrand.NewSource(1))}
 }
 
-// A monkey plays every side of a game at random, and digests all that it is told.
-type monkey struct {
-	t       testing.TB
-	world   *World
-	dice    *rand.Rand
-	digest  hash.Hash
-	crawl   bool // advance one tick at a time
-	watch   func(Report)
-	sent    map[PlayerID]int // commands not yet answered
-	counted map[EventKind]int
-}
-
-func newMonkey(t testing.TB, w *World, seed uint64) *monkey {
-	m := &monkey{t: t, world: w, dice: rand.New(rand.NewPCG(seed, 0)), digest: sha256.New(), sent: map[PlayerID]int{}, counted: map[EventKind]int{}}
-	for _, p := range w.Players() {
-		m.sent[p.ID] = p.Outstanding
-	}
-	return m
-}
-
-var antics = []Verb{
+var randomVerbs = []Verb{
 	Forward, Forward, Left, Right, Look, Inventory, Broadcast, ConnectNbr, Fork, Fork, Eject, Take, Take, Take, Set, Set, Incantation, Unknown,
 }
 
-func (m *monkey) play(moves int) {
-	for range moves {
-		w := m.world
-		switch n := m.dice.IntN(200); {
-		case n < 60 || len(w.roster) == 0 && n < 100:
-			m.advance(w.Now() + Tick(m.dice.IntN(30)))
-		case len(w.roster) == 0 || n < 66 && len(w.roster) < 12:
-			if _, report, err := w.Join(w.teams[m.dice.IntN(len(w.teams))].name); err == nil {
-				m.note(report)
-			}
-		case n == 66 && m.dice.IntN(4) == 0:
-			report, err := w.Leave(w.roster[m.dice.IntN(len(w.roster))].id)
-			require.NoError(m.t, err)
-			m.note(report)
-		default:
-			m.act(w.roster[m.dice.IntN(len(w.roster))].id)
-		}
+// randomInput plays every side of a game. Some of its inputs are illegal.
+func randomInput(w *World, rng *rand.Rand) Input {
+	players, n := w.Players(), rng.IntN(200)
+	switch {
+	case n < 50:
+		return Input{Kind: InputAdvance, At: w.Now() + Tick(rng.IntN(30)) - 1}
+	case len(players) == 0 || n < 60 && len(players) < 12:
+		return Input{Kind: InputJoin, Team: w.teams[rng.IntN(len(w.teams))].name}
 	}
-}
-
-func (m *monkey) act(id PlayerID) {
-	c := Command{Verb: antics[m.dice.IntN(len(antics))], Resource: Resource(max(0, m.dice.IntN(11)-4))}
+	id := players[rng.IntN(len(players))].ID
+	switch n {
+	case 60:
+		return Input{Kind: InputLeave, Player: id}
+	case 61, 62:
+		return Input{Kind: InputDetach, Player: id}
+	case 63:
+		return Input{Kind: InputReseed, Seed: rng.Uint64()}
+	case 64:
+		return Input{Kind: InputDetachAll, At: Tick(rng.IntN(3))}
+	}
+	c := Command{Verb: randomVerbs[rng.IntN(len(randomVerbs))], Resource: Resource(max(0, rng.IntN(12)-4))}
 	if c.Verb == Broadcast {
-		c.Text = "caf\xe9 <é>"
+		c.Text = []string{"caf\xe9", "<é>"}[rng.IntN(2)]
 	}
-	if report, err := m.world.Act(id, c); err == nil {
-		m.sent[id]++
-		m.note(report)
-	}
+	return Input{Kind: InputAct, Player: id, Command: c}
 }
 
-func (m *monkey) advance(to Tick) {
-	for tick := m.world.Now(); m.crawl && tick < to; tick++ {
-		m.note(m.world.Advance(tick))
+// playRandomly applies so many random inputs, and returns all that they caused.
+func playRandomly(w *World, seed uint64, inputs int) (all Report) {
+	rng := rand.New(rand.NewPCG(seed, 0))
+	for range inputs {
+		report, _ := w.Apply(randomInput(w, rng))
+		all.Replies, all.Events = append(all.Replies, report.Replies...), append(all.Events, report.Events...)
 	}
-	m.note(m.world.Advance(to))
-}
-
-func (m *monkey) note(r Report) {
-	for _, reply := range r.Replies {
-		if reply.Done {
-			m.sent[reply.To]--
-		}
-		fmt.Fprintln(m.digest, reply.To, reply.Kind, reply.Done, reply.From, reply.N, reply.Text, len(reply.Tiles), reply.Stock[Food])
-	}
-	for _, e := range r.Events {
-		m.counted[e.Kind]++
-	}
-	if m.watch != nil {
-		m.watch(r)
-	}
-}
-
-// outcome is a hash of every reply and of the whole state now, apart from the rules.
-func (m *monkey) outcome() string {
-	state, plain := m.world.Clone(), *m.world.settings
-	plain.rules, state.settings = DefaultRules(), &plain
-	return fmt.Sprintf("%.16x", sha256.Sum256(m.digest.Sum(regexp.MustCompile(`"rules":.*"Winners":6},`).ReplaceAll(bytes.Replace(saved(m.t, state), []byte(`"version":2`), []byte(`"version":1`), 1), nil))))
-}
-
-func (m *monkey) saveAndRestore(cfg Config) {
-	w, err := Restore(cfg, bytes.NewReader(saved(m.t, m.world)))
-	require.NoError(m.t, err)
-	m.world = w
-}
-
-// longGame spells out its rules, so that its record outlives a change of defaults.
-func longGame(d Dialect) Config {
-	return Config{Width: 5, Height: 4, Teams: []string{"red", "blue", "green"}, Slots: 30, Dialect: d, Seed: 2026, Rules: &Rules{
-		Costs:     Costs{Forward: 7, Right: 7, Left: 7, Look: 7, Inventory: 1, Broadcast: 7, Fork: 42, Eject: 7, Take: 7, Set: 7, Incantation: 300},
-		StartFood: 10, MealInterval: 126, Density: Stock{1500, 900, 600, 600, 100, 400, 50}, RespawnInterval: 20, Winners: 6,
-		Rituals: []Requirement{{1, Stock{Linemate: 1}}, {2, Stock{Linemate: 1, Deraumere: 1, Sibur: 1}}, {2, Stock{Linemate: 2, Sibur: 1, Phiras: 2}}},
-	}}
-}
-
-func startMonkey(t testing.TB, cfg Config) *monkey {
-	w, err := New(cfg)
-	require.NoError(t, err)
-	return newMonkey(t, w, cfg.Seed)
-}
-
-// A change to these hashes breaks the replays of every user.
-func TestALongGameEndsAsRecorded(t *testing.T) {
-	const moves = 40_000
-	for d, recorded := range map[Dialect]string{Square: "21472dc0df27601587ae71785e5442e3", Classic: "7573915df13479dbfc0aced6680ccc12"} {
-		cfg := longGame(d)
-		straight := startMonkey(t, cfg)
-		straight.play(moves)
-		assert.Equal(t, recorded, straight.outcome(), d)
-		for kind := Joined; kind < Won; kind++ {
-			assert.Greater(t, straight.counted[kind], 10, "%v: too few of %v", d, kind)
-		}
-
-		interrupted, stop := startMonkey(t, cfg), rand.IntN(moves)
-		interrupted.play(stop)
-		interrupted.saveAndRestore(cfg)
-		interrupted.play(moves - stop)
-		assert.Equal(t, recorded, interrupted.outcome(), "%v, restored after move %d", d, stop)
-	}
+	return all
 }
 
 // variant returns a small game with odd rules, in which much falls on one tick.
@@ -160,38 +74,67 @@ func variant(seed uint64) Config {
 	}
 }
 
-func TestNothingButInputChangesAGame(t *testing.T) {
-	won := 0
-	holds := func(seed uint64) bool {
-		cfg := variant(seed)
-		plain, crawling, cloned, restored := startMonkey(t, cfg), startMonkey(t, cfg), startMonkey(t, cfg), startMonkey(t, cfg)
-		crawling.crawl = true
-		for range 12 {
-			original := cloned.world
-			cloned.world = original.Clone()
-			newMonkey(t, original, 0).play(20) // must not touch the clone
-			restored.saveAndRestore(cfg)
-			for _, m := range []*monkey{plain, crawling, cloned, restored} {
-				m.play(50)
+func TestConformance(t *testing.T) {
+	seen := map[EventKind]bool{}
+	worldtest.Subject[*World, Input, Report, Event]{
+		New:         func(seed uint64) (*World, error) { return New(variant(seed)) },
+		RandomInput: randomInput,
+		Events: func(r Report) []Event {
+			for _, e := range r.Events {
+				seen[e.Kind] = true
 			}
-		}
-		won += plain.counted[Won]
-		want := plain.outcome()
-		return assert.Equal(t, want, crawling.outcome(), "tick by tick") &&
-			assert.Equal(t, want, cloned.outcome(), "cloned") && assert.Equal(t, want, restored.outcome(), "restored")
-	}
-	require.NoError(t, quick.Check(holds, quickly(100)))
-	assert.Positive(t, won, "no finished game was tried")
+			return r.Events
+		},
+		Restore: func(from io.Reader) (*World, error) { return Restore(Config{MaxEggs: variant(0).MaxEggs}, from) },
+		Record:  func(w *World, to io.Writer) (io.Closer, error) { return w.Record(to) },
+		Replay: func(from io.Reader) (*World, error) {
+			replay, err := NewReplay(from)
+			if err != nil {
+				return nil, err
+			}
+			return replay.World(), replay.Run()
+		},
+		Check: checkInvariants,
+	}.Run(t, 16, 500)
+	assert.Len(t, seen, len(eventNames)-1, "every kind of event must come up")
 }
 
-// checkBooks compares what a world keeps count of with a fresh count.
-func (m *monkey) checkBooks() {
-	w := m.world
-	standing, busy, frozen := make([]int, len(w.cells)), 0, 0
+func TestEachCommandGetsOneAnswer(t *testing.T) {
+	for seed := range uint64(30) {
+		w, err := New(variant(seed))
+		require.NoError(t, err)
+		rng, unanswered := rand.New(rand.NewPCG(seed, 0)), map[PlayerID]int{}
+		for range 500 {
+			input := randomInput(w, rng)
+			report, err := w.Apply(input)
+			if err == nil && input.Kind == InputAct {
+				unanswered[input.Player]++
+			}
+			for _, r := range report.Replies {
+				if r.Done {
+					unanswered[r.To]--
+				}
+			}
+			for _, p := range w.roster {
+				if p.control != attached { // its next client starts from nothing
+					unanswered[p.id] = 0
+				} else {
+					require.Equal(t, p.commands.size, unanswered[p.id])
+				}
+			}
+		}
+	}
+}
+
+// checkInvariants compares the counts that a world keeps with fresh ones.
+func checkInvariants(t *testing.T, w *World) {
+	standing, busy, frozen, detached := make([]int, len(w.cells)), 0, 0, 0
 	for _, p := range w.Players() {
 		standing[w.index(p.At)]++
-		require.Equal(m.t, m.sent[p.ID], p.Outstanding, "each command gets one answer")
-		require.GreaterOrEqual(m.t, slices.Min(p.Carried[:]), 0)
+		if p.Detached {
+			detached++
+		}
+		require.GreaterOrEqual(t, slices.Min(p.Carried[:]), 0)
 		if p.InRitual {
 			frozen++
 		}
@@ -201,28 +144,22 @@ func (m *monkey) checkBooks() {
 	}
 	for i := range w.cells {
 		tile := w.tile(i)
-		require.Equal(m.t, standing[i], tile.Players)
-		require.GreaterOrEqual(m.t, slices.Min(tile.Stock[:]), 0)
+		require.Equal(t, standing[i], tile.Players)
+		require.GreaterOrEqual(t, slices.Min(tile.Stock[:]), 0)
 	}
 	for _, r := range w.Rituals() {
 		frozen -= len(r.Players)
 	}
-	require.Zero(m.t, frozen)
-	require.Equal(m.t, groundOf(w), w.onGround)
-	if _, won := w.Winner(); !won {
-		require.Equal(m.t, busy, w.busy)
-		due, ok := w.NextDue()
-		require.True(m.t, ok && due > w.Now() || !ok && (busy == 0 || w.Now() > endOfTime-maxNumber))
+	for _, team := range w.teams {
+		detached -= len(team.detached)
 	}
-}
-
-func TestBooksBalance(t *testing.T) {
-	for seed := range uint64(30) {
-		m := startMonkey(t, variant(seed))
-		for range 200 {
-			m.play(3)
-			m.checkBooks()
-		}
+	require.Zero(t, detached)
+	require.Zero(t, frozen)
+	require.Equal(t, groundOf(w), w.onGround)
+	if _, won := w.Winner(); !won {
+		require.Equal(t, busy, w.busy)
+		due, ok := w.NextDue()
+		require.True(t, ok && due > w.Now() || !ok && (busy == 0 || w.Now() > endOfTime-maxNumber))
 	}
 }
 
@@ -240,7 +177,7 @@ func newSpectator(w *World) spectator {
 		s.ground[w.point(i)] = tile.Stock
 	}
 	for _, p := range w.Players() {
-		p.Outstanding, p.InRitual = 0, false
+		p.Outstanding, p.InRitual, p.Detached = 0, false, false
 		s.players[p.ID] = p
 	}
 	for _, egg := range w.Eggs() {
@@ -269,11 +206,11 @@ func (s spectator) watch(r Report) {
 
 func TestEventsTellTheWholeStory(t *testing.T) {
 	holds := func(seed uint64) bool {
-		m := startMonkey(t, variant(seed))
-		s := newSpectator(m.world)
-		m.watch = s.watch
-		m.play(500)
-		return assert.Equal(t, newSpectator(m.world), s)
+		w, err := New(variant(seed))
+		require.NoError(t, err)
+		s := newSpectator(w)
+		s.watch(playRandomly(w, seed, 500))
+		return assert.Equal(t, newSpectator(w), s)
 	}
 	require.NoError(t, quick.Check(holds, quickly(100)))
 }

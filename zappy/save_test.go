@@ -89,6 +89,7 @@ func TestDamagedSaves(t *testing.T) {
 		{`"team":"blue"`, `"team":"green"`, "player 2: its team does not exist"},
 		{`"at":{"X":2,"Y":0},"heading"`, `"at":{"X":3,"Y":0},"heading"`, "player 3: it is off the map"},
 		{`"heading":4`, `"heading":0`, "player 2: heading must be"},
+		{`"level":3,`, `"level":3,"control":"handingOver",`, "player 4: it is idle"},
 		{`"level":1`, `"level":9`, "player 3: level must be"},
 		{`"stock":[10,`, `"stock":[-1,`, "player 1: stock[food] must be"},
 		{`"verb":8`, `"verb":99`, "there is no verb 99"},
@@ -118,9 +119,8 @@ func TestRestorePassesOnOtherErrors(t *testing.T) {
 func FuzzRestore(f *testing.F) {
 	f.Add([]byte(fixture(f)))
 	for seed := range uint64(5) {
-		m := startMonkey(f, variant(seed))
-		m.play(100)
-		f.Add(saved(f, m.world))
+		w, _ := recordGame(f, variant(seed), 100)
+		f.Add(saved(f, w))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		w, err := Restore(Config{}, bytes.NewReader(data))
@@ -128,14 +128,10 @@ func FuzzRestore(f *testing.F) {
 			require.ErrorIs(t, err, ErrBadSave)
 			return
 		}
-		played, again := newMonkey(t, w, 1), newMonkey(t, w, 1)
-		again.saveAndRestore(Config{})
-		played.checkBooks()
-		for _, m := range []*monkey{played, again} {
-			m.play(50)
-			m.advance(m.world.Now() + 400)
-		}
-		played.checkBooks()
-		require.Equal(t, played.outcome(), again.outcome())
+		checkInvariants(t, w)
+		again := restoreScene(t, Config{}, string(saved(t, w))).World
+		require.Equal(t, playRandomly(w, 1, 100), playRandomly(again, 1, 100))
+		checkInvariants(t, w)
+		require.Equal(t, saved(t, w), saved(t, again))
 	})
 }

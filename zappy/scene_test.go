@@ -76,12 +76,7 @@ func (s *scene) put(at Point, stock Stock) {
 }
 
 func (s *scene) record(r Report) {
-	for _, reply := range r.Replies {
-		s.replies = append(s.replies, reply.Clone())
-	}
-	for _, e := range r.Events {
-		s.events = append(s.events, e.Clone())
-	}
+	s.replies, s.events = append(s.replies, r.Replies...), append(s.events, r.Events...)
 }
 
 func (s *scene) send(id PlayerID, commands ...Command) {
@@ -129,21 +124,25 @@ func (s *scene) take(id PlayerID) (told []Reply) {
 // told is take in brief. A reply that ends no command starts with a star.
 func (s *scene) told(id PlayerID) (lines []string) {
 	for _, r := range s.take(id) {
-		line := r.Kind.String()
-		switch r.Kind {
-		case Slots, CurrentLevel:
-			line += fmt.Sprint(" ", r.N)
-		case Ejected:
-			line += fmt.Sprint(" ", r.From)
-		case Message:
-			line += fmt.Sprint(" ", r.From, " ", r.Text)
-		}
-		if !r.Done {
-			line = "*" + line
-		}
-		lines = append(lines, line)
+		lines = append(lines, describeReply(r))
 	}
 	return lines
+}
+
+func describeReply(r Reply) string {
+	line := r.Kind.String()
+	switch r.Kind {
+	case Slots, CurrentLevel:
+		line += fmt.Sprint(" ", r.N)
+	case Ejected:
+		line += fmt.Sprint(" ", r.From)
+	case Message:
+		line += fmt.Sprint(" ", r.From, " ", r.Text)
+	}
+	if !r.Done {
+		line = "*" + line
+	}
+	return line
 }
 
 // happened returns the kinds of the events since the last call, apart from meals.

@@ -7,8 +7,6 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"math"
-	"math/rand/v2"
 	"net"
 	"strconv"
 
@@ -35,6 +33,8 @@ func main() { program.Run(zappyflag.Failure, run) }
 type options struct {
 	addr   string
 	watch  string
+	world  string
+	record string
 	game   arena.Config
 	server zappytcp.Config
 }
@@ -60,18 +60,18 @@ func readOptions() (options, error) {
 	flags.BoolVar(&o.server.NoGUI, "no-gui", false, "refuse GUIs, which see everything")
 	flags.BoolVar(&o.server.BareIDs, "bare-ids", false, "send GUIs ids without #")
 	flags.StringVar(&o.watch, "watch", "", "serve a page for spectators at this `host:port`")
+	flags.StringVar(&o.world, "world", "", "keep the game in this `file`, and resume it if the file exists")
+	flags.StringVar(&o.record, "record", "", "add a recording of the game to this `file`, for examples/replay")
 	perIP := flags.Int("max-conns-per-ip", 2000, "most connections from one address; 0 for no limit")
 	err := flags.Read("p", "x", "y", "n", "c")
 
-	if o.game.World.Seed == 0 { // picked here and not by the arena, so that it can be printed
-		o.game.World.Seed = 1 + rand.Uint64N(math.MaxUint64)
-	}
 	if *noHunger {
 		o.game.World.Rules = new(zappy.DefaultRules())
 		o.game.World.Rules.MealInterval = 0
 	}
 	o.addr = net.JoinHostPort(*host, strconv.Itoa(port))
 	o.server.MaxConnsPerIP, o.server.Logger = program.ZeroIsOff(*perIP), slog.Default()
+	o.game.Logger = slog.Default()
 	return o, err
 }
 
@@ -80,16 +80,17 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	game, err := arena.New(o.game)
-	if err != nil {
-		return fmt.Errorf("-n: %w", err) // the names, or too many for -c: the rest has been checked
-	}
 	listener, err := net.Listen("tcp", o.addr)
 	if err != nil {
 		return fmt.Errorf("-host or -p: %w", err)
 	}
+	defer listener.Close()
+	return withGame(ctx, o, func(game *arena.Arena) error { return serve(ctx, o, game, listener) })
+}
+
+func serve(ctx context.Context, o options, game *arena.Arena, listener net.Listener) error {
 	fmt.Printf("Listening on %s in the %s dialect\n", listener.Addr(), game.Dialect())
-	fmt.Printf("The seed is %d\n", o.game.World.Seed)
+	fmt.Println(describeStart(game))
 
 	group, ctx := errgroup.WithContext(ctx)
 	if game.Dialect() == zappy.Square {

@@ -1,25 +1,30 @@
 // Package arena runs a live game of Zappy that many goroutines can use.
 //
 // Package zappy has the rules. An [Arena] adds the real clock, a [Seat] for each
-// player, and news for spectators. Make one with [New], keep [Arena.Run] going,
+// player, and events for spectators. Make one with [New], keep [Arena.Run] going,
 // and hand it to an adapter or [Arena.Join] it directly: players in the process
 // and on the network can share a game.
 //
 // A spectator looks with [Arena.View] and follows with [Arena.Subscribe]. A host
 // learns who won from [Arena.Wait], and starts the next game with [Arena.Restart].
-// [Arena.Save] and [Restore] carry a game over to another process.
+// [Arena.Save] and [Restore] carry a game over to another process, and [Open]
+// keeps one in a file that survives a crash. A test can stop the real clock with
+// [Config.ManualClock], and pass time with [Arena.Advance].
 package arena
 
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
-	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
+	"log/slog"
 	"sync"
 	"sync/atomic"
+	"time"
 
+	"github.com/agentworlds/agentworlds/internal/journal"
+	"github.com/agentworlds/agentworlds/internal/live"
 	"github.com/agentworlds/agentworlds/zappy"
 )
 
@@ -32,8 +37,10 @@ const (
 )
 
 var (
-	// ErrStopped means that [Arena.Run] has returned.
-	ErrStopped = errors.New("arena: stopped")
+	// ErrStopped means that [Arena.Run] has returned, or [Arena.Close] was called.
+	ErrStopped = live.ErrStopped
+	// ErrWrite means that the file of [Open] could not be written.
+	ErrWrite = journal.ErrWrite
 	// ErrRestarted means that [Arena.Restart] ended the game before a team had won.
 	ErrRestarted = errors.New("arena: the game was restarted")
 	// ErrBehind means that a player was removed for leaving its replies unread.
@@ -53,6 +60,15 @@ type Config struct {
 	// EventBuffer is how many events a subscriber may leave unread before it is
 	// cut off. Zero is 16,384. It cannot be negative.
 	EventBuffer int
+	// ManualClock makes game time pass only by [Arena.Advance]. Turbo then has no effect.
+	ManualClock bool
+	// Record, if set, receives a recording of every game, for [zappy.NewReplay].
+	// Run flushes it within a second of each input, and ends it on returning. It is
+	// written under the arena's mutex, so it must not block for long. An error is
+	// logged and counted, and ends the recording but not the game.
+	Record io.Writer
+	// Logger is told of stalls and of a failed recording. Nil discards.
+	Logger *slog.Logger
 }
 
 // An Arena holds one live game at a time. Its methods are safe for concurrent
@@ -64,25 +80,33 @@ type Arena struct {
 	game      atomic.Pointer[game]
 	frequency atomic.Int64
 
-	mu      sync.Mutex // guards the rest, and the game; see step
-	alarm   alarm
-	stats   Stats
-	running bool
-	stopped bool
+	stopped chan struct{} // closed when lifecycle stops
+
+	mu        sync.Mutex // guards the rest, and the game; see step
+	lifecycle live.Lifecycle
+	running   bool // Run has been called
+	timer     *live.Timer
+	wakeAt    time.Time // when timer fires, or zero
+	stats     Stats
+	recording liveRecording
+	file      *journal.File // nil unless from Open
+	closeErr  error
 }
 
 // New returns an arena whose game stands at tick 0 until the first player
 // joins. It can be used at once, but needs [Arena.Run] for things to happen
 // between calls. Its errors wrap [zappy.ErrBadConfig].
 func New(config Config) (*Arena, error) {
-	world, err := newWorld(config.World, 0)
+	world, seed, err := newWorld(config.World, 0)
 	if err != nil {
 		return nil, err
 	}
-	return host(world, config)
+	return newArena(world, seed, config)
 }
 
-func host(world *zappy.World, config Config) (*Arena, error) {
+func newArena(world *zappy.World, seed uint64, config Config) (*Arena, error) {
+	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
+	config.Turbo = config.Turbo && !config.ManualClock
 	config.Frequency = cmp.Or(config.Frequency, defaultFrequency)
 	if err := checkFrequency(config.Frequency); err != nil {
 		return nil, err
@@ -100,22 +124,26 @@ func host(world *zappy.World, config Config) (*Arena, error) {
 		later.Teams = append(later.Teams, team.Name)
 	}
 
-	a := &Arena{config: config, alarm: newAlarm(), stats: Stats{Games: 1}}
+	a := &Arena{
+		config: config, stopped: make(chan struct{}), timer: live.NewTimer(), stats: Stats{Games: 1},
+		recording: liveRecording{to: config.Record, logger: config.Logger, timer: live.NewTimer()},
+	}
 	a.frequency.Store(int64(config.Frequency))
-	a.game.Store(newGame(world, &a.stats))
+	a.game.Store(newGame(a, world, seed))
+	a.recording.start(world)
 	return a, nil
 }
 
-// newWorld returns the world that follows so many earlier games.
-func newWorld(config zappy.Config, earlier uint64) (*zappy.World, error) {
-	if config.Seed == 0 {
-		var seed [8]byte
-		_, _ = rand.Read(seed[:]) // documented never to fail
-		config.Seed = binary.LittleEndian.Uint64(seed[:])
-	}
-	config.Seed += earlier
-	return zappy.New(config)
+// newWorld returns the world that follows so many earlier games, and its seed.
+func newWorld(config zappy.Config, earlier uint64) (*zappy.World, uint64, error) {
+	config.Seed = live.Seed(config.Seed) + earlier
+	world, err := zappy.New(config)
+	return world, config.Seed, err
 }
+
+// Seed returns the seed of the current game, whether it was configured or drawn.
+// It is zero for a restored game, whose dice come from its save.
+func (a *Arena) Seed() uint64 { return a.game.Load().seed }
 
 // Dialect returns the dialect that the players speak.
 func (a *Arena) Dialect() zappy.Dialect { return a.config.World.Dialect }
@@ -136,14 +164,19 @@ func (a *Arena) Wait(ctx context.Context) (winner string, err error) {
 // The old game's seats and subscriptions end; adapters keep listening.
 func (a *Arena) Restart() error {
 	return a.step(func(old *game) error {
-		world, err := newWorld(a.config.World, a.stats.Games)
+		world, seed, err := newWorld(a.config.World, a.stats.Games)
 		if err != nil {
 			return err
 		}
 		a.stats.Games++
-		a.game.Store(newGame(world, &a.stats)) // first, so that whoever is woken below finds it
+		a.game.Store(newGame(a, world, seed)) // first, so that whoever is woken below finds it
 		old.close(ErrRestarted)
-		return nil
+		a.stats.DroppedSubscribers += old.events.Dropped()
+		a.recording.start(world)
+		if err = a.startLog(); err != nil {
+			a.stop()
+		}
+		return err
 	})
 }
 
@@ -158,6 +191,9 @@ type Stats struct {
 	Dropped  uint64 // commands refused because a classic player had ten outstanding
 	Missed   uint64 // messages and pushes not told to a player that was behind
 	Stalls   uint64 // times that the game was paused because the process stood still
+
+	DroppedSubscribers uint64 // cut off for falling behind
+	RecordErrors       uint64 // failures to write [Config.Record]
 }
 
 // Stats returns the counters as they are now.
@@ -166,5 +202,7 @@ func (a *Arena) Stats() Stats {
 	defer a.mu.Unlock()
 	stats, g := a.stats, a.game.Load()
 	stats.Players, stats.Subscribers = len(g.seats), g.events.Len()
+	stats.DroppedSubscribers += g.events.Dropped()
+	stats.RecordErrors = a.recording.errors
 	return stats
 }

@@ -41,6 +41,7 @@ func TestSeeds(t *testing.T) {
 	}
 	one, another := seeded(0), seeded(0)
 	assert.NotEqual(t, saved(t, one), saved(t, another))
+	assert.Equal(t, saved(t, one), saved(t, seeded(one.Seed())))
 	first := seeded(1)
 	require.NoError(t, first.Restart())
 	assert.Equal(t, saved(t, seeded(2)), saved(t, first))
@@ -125,5 +126,7 @@ func TestASlowSubscriberIsCutOff(t *testing.T) {
 		assert.Len(t, do(t, join(t, a), times(10, forward)...), 10)
 		assert.Zero(t, a.Stats().Subscribers)
 		assert.Len(t, events, 4)
+		require.NoError(t, a.Restart())
+		assert.EqualValues(t, 1, a.Stats().DroppedSubscribers)
 	})
 }

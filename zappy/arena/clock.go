@@ -2,15 +2,14 @@ package arena
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
 	"github.com/agentworlds/agentworlds/zappy"
 )
 
-// Run keeps the arena's time until ctx ends, and then returns nil. It sleeps
-// until something is due, and carries on after a victory.
+// Run keeps the arena's time until ctx ends, and then returns the result of
+// [Arena.Close]. It sleeps until something is due, and carries on after a victory.
 //
 // If the process stalls, as under SIGSTOP, the game is paused for that time: the
 // missed ticks are not played.
@@ -21,15 +20,18 @@ func (a *Arena) Run(ctx context.Context) error {
 	if err := a.start(); err != nil {
 		return err
 	}
-	defer a.stop()
 	for {
 		select {
 		case <-ctx.Done():
-			return nil
-		case <-a.alarm.timer.C:
-			if err := a.step(a.forgetAlarm); err != nil {
-				return err
-			}
+			return a.Close()
+		case <-a.stopped:
+			return a.Close()
+		case <-a.timer.C():
+			_ = a.step(a.clearTimer) // fails only once a.stopped is closed
+		case <-a.recording.timer.C():
+			a.mu.Lock()
+			a.recording.flush()
+			a.mu.Unlock()
 		}
 	}
 }
@@ -37,56 +39,79 @@ func (a *Arena) Run(ctx context.Context) error {
 func (a *Arena) start() error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	switch {
-	case a.stopped:
-		return ErrStopped
-	case a.running:
-		return errors.New("arena: already running: call Run once")
+	err := a.lifecycle.Start()
+	a.running = a.running || err == nil
+	return err
+}
+
+// Advance passes d of game time at once, at the current frequency, even if no
+// player has joined. Parts of a tick add up. When it returns, the replies and
+// events of that time can be read.
+func (a *Arena) Advance(ctx context.Context, d time.Duration) error {
+	if d < 0 {
+		return fmt.Errorf("%w: cannot advance by %v", zappy.ErrWrongTime, d)
 	}
-	a.running = true
-	return nil
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return a.step(func(g *game) error {
+		frequency, c := a.frequency.Load(), g.clock
+		if !c.started() {
+			c.at = g.now
+		}
+		c.at = c.at.Add(-d)
+		g.advance(c.tickAt(g.now, frequency))
+		if g.clock.started() {
+			g.clock = c.rescaled(g.now, frequency, frequency)
+		} else {
+			g.clock.tick = g.world.Now()
+		}
+		g.batcher.release()
+		return nil
+	})
 }
 
-func (a *Arena) stop() {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.stopped = true
-	a.alarm.timer.Stop()
-	a.game.Load().close(ErrStopped)
-}
-
-// step is the way to change the game: it brings the game up to the present,
-// makes the change, and sees that Run wakes for whatever is due next.
+// step makes every change to the game: it brings the game up to the present,
+// calls change, and sets the timer for whatever is due next.
 func (a *Arena) step(change func(*game) error) error {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.stopped {
-		return ErrStopped
+	g := a.catchUp()
+	if err := a.lifecycle.Err(); err != nil {
+		return err
 	}
-	err := change(a.catchUp())
-	g := a.game.Load()
+	err := change(g)
+	g = a.game.Load()
 	if a.config.Turbo && g.clock.started() {
 		g.skip()
 	}
-	if due, ok := g.world.NextDue(); ok && g.clock.started() {
-		a.alarm.ringBy(g.clock.timeOf(due, a.frequency.Load()))
-		a.alarm.ringBy(g.now.Add(longestSleep))
+	if stopErr := a.lifecycle.Err(); stopErr != nil { // a write has failed
+		return fmt.Errorf("%w: %w", stopErr, a.closeErr)
 	}
-	if g.crowd.releaseDue(g.now); len(g.crowd.seats) > 0 {
-		a.alarm.ringBy(g.crowd.until)
+	if due, ok := g.world.NextDue(); ok && g.clock.started() && !a.config.ManualClock {
+		a.wakeBy(g.clock.timeOf(due, a.frequency.Load()))
+		a.wakeBy(g.now.Add(longestSleep))
+	}
+	if g.batcher.releaseDue(g.now); len(g.batcher.seats) > 0 {
+		a.wakeBy(g.batcher.until)
 	}
 	return err
 }
 
+// catchUp plays the ticks that have passed on the real clock, and returns the game.
 func (a *Arena) catchUp() *game {
 	g := a.game.Load()
+	if a.config.ManualClock || a.lifecycle.Err() != nil {
+		return g
+	}
 	before := g.now
 	g.now = time.Now()
-	g.crowd.tune(len(g.seats), a.frequency.Load())
+	g.batcher.tune(len(g.seats), a.frequency.Load())
 	if g.clock.started() {
 		if a.stalled(before, g.now) {
 			g.clock.at = g.clock.at.Add(g.now.Sub(before))
 			a.stats.Stalls++
+			a.config.Logger.Warn("the process stalled, so the game was paused", "for", g.now.Sub(before))
 		}
 		g.advance(g.clock.tickAt(g.now, a.frequency.Load()))
 	}
@@ -105,17 +130,25 @@ const (
 )
 
 // stalled reports whether the process stood still between the previous step and
-// now: Run's alarm is long overdue, and no other call was served either.
+// now: Run's timer is long overdue, and no other call was served either.
 func (a *Arena) stalled(previous, now time.Time) bool {
-	if !a.running || a.alarm.at.IsZero() {
+	if !a.running || a.wakeAt.IsZero() {
 		return false
 	}
-	late := min(now.Sub(a.alarm.at), now.Sub(previous))
+	late := min(now.Sub(a.wakeAt), now.Sub(previous))
 	return late > min(max(stallTicks*time.Second/time.Duration(a.frequency.Load()), minStall), maxStall)
 }
 
-func (a *Arena) forgetAlarm(*game) error {
-	a.alarm.at = time.Time{}
+func (a *Arena) wakeBy(t time.Time) {
+	if a.wakeAt.IsZero() || t.Before(a.wakeAt) {
+		a.wakeAt = t
+		a.timer.ResetIfEarlier(t)
+	}
+}
+
+func (a *Arena) clearTimer(*game) error {
+	a.wakeAt = time.Time{}
+	a.timer.Stop()
 	return nil
 }
 
@@ -130,7 +163,7 @@ func (a *Arena) SetFrequency(frequency int) error {
 	}
 	return a.step(func(g *game) error {
 		if old := a.frequency.Swap(int64(frequency)); g.clock.started() {
-			g.clock = g.clock.retuned(g.now, old, int64(frequency))
+			g.clock = g.clock.rescaled(g.now, old, int64(frequency))
 		}
 		g.events.Publish(Event{Event: zappy.Event{Tick: g.world.Now()}, Frequency: frequency})
 		return nil
@@ -168,30 +201,10 @@ func (c clock) timeOf(tick zappy.Tick, frequency int64) time.Time {
 	return c.at.Add(time.Duration(ticks/frequency*second + (ticks%frequency*second+frequency-1)/frequency))
 }
 
-// retuned keeps the part of the current tick that has passed, or else frequent
-// changes would hold time still.
-func (c clock) retuned(now time.Time, from, to int64) clock {
+// rescaled returns the clock for another frequency. It keeps the part of the
+// current tick that has passed, or else frequent changes would stop time.
+func (c clock) rescaled(now time.Time, from, to int64) clock {
 	tick := c.tickAt(now, from)
 	passed := int64(now.Sub(c.timeOf(tick, from)))
 	return clock{tick: tick, at: now.Add(-time.Duration(passed * from / to))}
-}
-
-// An alarm wakes Run. It is only ever brought forward: waking once for nothing
-// is cheaper than moving the timer after each command.
-type alarm struct {
-	timer *time.Timer
-	at    time.Time // zero if it is not set
-}
-
-func newAlarm() alarm {
-	timer := time.NewTimer(0)
-	timer.Stop()
-	return alarm{timer: timer}
-}
-
-func (a *alarm) ringBy(t time.Time) {
-	if a.at.IsZero() || t.Before(a.at) {
-		a.at = t
-		a.timer.Reset(time.Until(t))
-	}
 }

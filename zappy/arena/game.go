@@ -8,53 +8,51 @@ import (
 	"github.com/agentworlds/agentworlds/zappy"
 )
 
-// A game is one world and all who take part in it. The arena's lock guards it.
+// A game is one world with its seats and subscribers. The arena's mutex guards it.
 type game struct {
-	world  *zappy.World
-	clock  clock
-	now    time.Time // of the current step
-	seats  map[zappy.PlayerID]*Seat
-	events fanout.Hub[Event]
-	stats  *Stats
-	crowd  crowd
-	behind []*Seat // to be removed once the report in hand is delivered
-
-	// Only a game with restored or detached players has these.
-	vacant map[string]*vacancies // by team
-	waking []*Seat
+	arena   *Arena
+	world   *zappy.World
+	seed    uint64
+	clock   clock
+	now     time.Time // of the current step; it never changes under a manual clock
+	seats   map[zappy.PlayerID]*Seat
+	events  fanout.Hub[Event]
+	batcher replyBatcher
+	behind  []*Seat // to be removed once the current report is delivered
 
 	over      chan struct{} // closed once one of the next two is set
 	winner    string
 	abandoned error
 }
 
-func newGame(world *zappy.World, stats *Stats) *game {
+func newGame(a *Arena, world *zappy.World, seed uint64) *game {
 	g := &game{
-		world: world, clock: clock{tick: world.Now()}, seats: map[zappy.PlayerID]*Seat{}, stats: stats, over: make(chan struct{}),
+		arena: a, world: world, seed: seed, clock: clock{tick: world.Now()}, now: time.Now(),
+		seats: map[zappy.PlayerID]*Seat{}, over: make(chan struct{}),
+	}
+	if a.config.ManualClock {
+		g.clock.at = g.now
 	}
 	if winner, won := world.Winner(); won {
 		g.end(winner, nil)
-	} else {
-		g.listVacancies()
 	}
 	return g
 }
 
 // advance goes one due tick at a time, so that no report grows with the delay.
 func (g *game) advance(to zappy.Tick) {
-	for g.world.Now() < to && g.winner == "" {
+	for g.world.Now() < to && !g.ended() {
 		due, ok := g.world.NextDue()
 		if !ok {
 			due = to
 		}
 		g.deliver(g.world.Advance(min(due, to)))
-		g.wake()
 	}
 }
 
 // skip moves the clock on for as long as no player could use the time.
 func (g *game) skip() {
-	for g.world.AllBusy() {
+	for g.world.AllBusy() && !g.ended() {
 		due, ok := g.world.NextDue()
 		if !ok {
 			return
@@ -64,14 +62,27 @@ func (g *game) skip() {
 	}
 }
 
-// deliver hands out a report, before the world reuses its memory.
+// deliver commits an accepted input, and then hands out its report. If the commit
+// fails, it stops the arena instead.
 func (g *game) deliver(report zappy.Report) {
+	g.arena.recording.scheduleFlush()
+	if len(report.Replies) == 0 && len(report.Events) == 0 {
+		return
+	}
+	if g.arena.file.Commit() != nil {
+		g.arena.stop()
+		return
+	}
 	for i := range report.Replies {
 		g.tell(&report.Replies[i])
 	}
-	if g.events.Len() > 0 {
-		for i := range report.Events {
-			g.events.Publish(Event{Event: report.Events[i].Clone()})
+	for i := range report.Events {
+		e := &report.Events[i]
+		if e.Kind == zappy.Ready && g.seats[e.Player] != nil {
+			signal(g.seats[e.Player].inbox.writable)
+		}
+		if g.events.Len() > 0 {
+			g.events.Publish(Event{Event: *e})
 		}
 	}
 	if winner, won := g.world.Winner(); won {
@@ -86,25 +97,19 @@ func (g *game) deliver(report zappy.Report) {
 
 func (g *game) tell(r *zappy.Reply) {
 	s := g.seats[r.To]
-	switch {
-	case s == nil && r.Kind == zappy.Dead:
-		g.bury(r.To)
+	if s == nil {
 		return
-	case s == nil, s.waking && r.Kind != zappy.Dead:
-		return
-	case r.Kind == zappy.Slots:
-		r.N += len(g.vacancies(s.team))
 	}
 	if r.Done {
 		s.outstanding--
 	}
-	hold := r.Done && s.outstanding > 0 && g.crowd.hold > 0
+	hold := r.Done && s.outstanding > 0 && g.batcher.hold > 0
 	if hold {
-		g.crowd.add(s, g.now)
+		g.batcher.add(s, g.now)
 	}
 	switch s.inbox.put(r, hold) {
 	case missed:
-		g.stats.Missed++
+		g.arena.stats.Missed++
 	case overflowed:
 		g.behind = append(g.behind, s)
 	}
@@ -131,19 +136,21 @@ func (g *game) unseat(s *Seat, why error) {
 	s.inbox.close(why)
 }
 
-// end lets the players go but leaves them in the world, for spectators to see.
+func (g *game) ended() bool { return g.winner != "" || g.abandoned != nil }
+
+// end closes every seat, but leaves the players in the world for spectators to see.
 func (g *game) end(winner string, abandoned error) {
-	if g.winner != "" || g.abandoned != nil {
+	if g.ended() {
 		return
 	}
-	g.winner, g.abandoned, g.vacant = winner, abandoned, nil
+	g.winner, g.abandoned = winner, abandoned
 	for _, s := range g.seats {
 		g.unseat(s, io.EOF)
 	}
 	close(g.over)
 }
 
-// close lets the spectators go too.
+// close ends the game and every subscription.
 func (g *game) close(why error) {
 	g.end("", why)
 	g.events.Close()

@@ -55,7 +55,7 @@ func do(t *testing.T, seat *arena.Seat, commands ...zappy.Command) (replies []za
 		batch, err := seat.Next(t.Context())
 		require.NoError(t, err)
 		for _, r := range batch {
-			replies = append(replies, r.Clone())
+			replies = append(replies, r)
 			if r.Done {
 				waiting--
 			}

@@ -9,28 +9,22 @@ import (
 
 // Bounds on a seat's unread replies.
 const (
-	maxAnswers = 128  // its commands wait
-	maxNoise   = 4096 // it misses messages and pushes
-	maxUnread  = 8192 // it is removed
+	maxAnswers     = 128  // its commands wait
+	maxUnsolicited = 4096 // it misses messages and pushes
+	maxUnread      = 8192 // it is removed
 )
 
-// An inbox carries replies from the game to one reader. It has its own lock, so
-// that reading never holds up the game, and two batches that change places, so
-// that steady play allocates nothing.
+// An inbox carries replies from the game to one reader. It has its own mutex,
+// so that reading never holds up the game.
 type inbox struct {
-	news    chan struct{} // a reason for Next to look again
-	room    chan struct{} // a reason for Act to try again
-	answers atomic.Int32  // in unread
+	readable chan struct{} // a reason for Next to look again
+	writable chan struct{} // a reason for Act to try again
+	answers  atomic.Int32  // in unread
 
-	mu           sync.Mutex
-	unread, lent batch
-	ready        bool // unread can be taken
-	err          error
-}
-
-type batch struct {
-	replies []zappy.Reply
-	tiles   []zappy.Tile
+	mu     sync.Mutex
+	unread []zappy.Reply
+	ready  bool // unread can be taken
+	err    error
 }
 
 // A delivery is what became of a reply.
@@ -42,26 +36,22 @@ const (
 	overflowed          // kept, but the reader must go
 )
 
-func newInbox() *inbox { return &inbox{news: make(chan struct{}, 1), room: make(chan struct{}, 1)} }
+func newInbox() *inbox {
+	return &inbox{readable: make(chan struct{}, 1), writable: make(chan struct{}, 1)}
+}
 
 // put adds a reply. One that is held cannot be taken until something releases it.
 func (in *inbox) put(r *zappy.Reply, hold bool) delivery {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	b := &in.unread
-	n := len(b.replies)
-	if n >= maxNoise && (r.Kind == zappy.Message || r.Kind == zappy.Ejected) {
+	n := len(in.unread)
+	if n >= maxUnsolicited && (r.Kind == zappy.Message || r.Kind == zappy.Ejected) {
 		return missed
 	}
-	b.replies = append(b.replies, *r)
-	if r.Tiles != nil {
-		start := len(b.tiles)
-		b.tiles = append(b.tiles, r.Tiles...)
-		b.replies[n].Tiles = b.tiles[start:len(b.tiles):len(b.tiles)]
-	}
+	in.unread = append(in.unread, *r)
 	if r.Done {
 		in.answers.Add(1)
-		nudge(in.room)
+		signal(in.writable)
 	}
 	if !hold {
 		in.makeReady()
@@ -79,9 +69,9 @@ func (in *inbox) release() {
 }
 
 func (in *inbox) makeReady() {
-	if !in.ready && len(in.unread.replies) > 0 {
+	if !in.ready && len(in.unread) > 0 {
 		in.ready = true
-		nudge(in.news)
+		signal(in.readable)
 	}
 }
 
@@ -93,12 +83,12 @@ func (in *inbox) take() ([]zappy.Reply, error) {
 		return nil, in.err
 	}
 	in.ready = false
-	clear(in.lent.replies) // lets go of their texts
-	in.unread, in.lent = batch{in.lent.replies[:0], in.lent.tiles[:0]}, in.unread
+	replies := in.unread
+	in.unread = make([]zappy.Reply, 0, min(len(replies), maxAnswers)) // the next batch is likely to be as long
 	if in.answers.Swap(0) >= maxAnswers {
-		nudge(in.room)
+		signal(in.writable)
 	}
-	return in.lent.replies, nil
+	return replies, nil
 }
 
 func (in *inbox) congested() bool { return in.answers.Load() >= maxAnswers }
@@ -108,13 +98,14 @@ func (in *inbox) close(why error) {
 	defer in.mu.Unlock()
 	in.err = why
 	in.makeReady()
-	nudge(in.news)
-	nudge(in.room)
+	signal(in.readable)
+	signal(in.writable)
 }
 
-func nudge(signal chan<- struct{}) {
+// signal wakes the goroutine that waits on ch, or the next one to do so.
+func signal(ch chan<- struct{}) {
 	select {
-	case signal <- struct{}{}:
+	case ch <- struct{}{}:
 	default:
 	}
 }

@@ -12,44 +12,37 @@ import (
 // another calls Next; any may call Close.
 type Seat struct {
 	arena   *Arena
-	team    string
 	welcome zappy.Welcome
 	inbox   *inbox
 
-	// The arena's lock guards these.
+	// The arena's mutex guards these.
 	outstanding int
-	inCrowd     bool
-	waking      bool // its player is still doing what it was when the game was saved
+	batched     bool
 }
 
-// Join adds a player to a team, or takes over one that [Restore] brought back.
+// Join adds a player to a team, or takes over a detached one.
 // It fails as [zappy.World.Join] does, or with [ErrStopped]. Close the seat
 // when done with it.
 func (a *Arena) Join(team string) (*Seat, error) {
 	var seat *Seat
 	err := a.step(func(g *game) error {
-		if seat = a.takeOver(g, team); seat != nil {
-			return nil
-		}
 		welcome, report, err := g.world.Join(team)
 		if err != nil {
 			return err
 		}
-		seat = a.seat(g, team, welcome)
+		if !g.clock.started() {
+			g.clock.at = g.now
+		}
+		seat = &Seat{arena: a, welcome: welcome, inbox: newInbox()}
+		g.seats[welcome.Player] = seat
+		a.stats.Joins++
 		g.deliver(report)
 		return nil
 	})
-	return seat, err
-}
-
-func (a *Arena) seat(g *game, team string, welcome zappy.Welcome) *Seat {
-	if !g.clock.started() {
-		g.clock.at = g.now
+	if err != nil {
+		return nil, err
 	}
-	s := &Seat{arena: a, team: team, welcome: welcome, inbox: newInbox()}
-	g.seats[welcome.Player] = s
-	g.stats.Joins++
-	return s
+	return seat, nil
 }
 
 // Welcome returns what the player was told on joining.
@@ -80,7 +73,7 @@ func (s *Seat) Act(ctx context.Context, commands ...zappy.Command) error {
 			return err
 		}
 		select {
-		case <-s.inbox.room:
+		case <-s.inbox.writable:
 		case <-ctx.Done():
 		}
 	}
@@ -93,29 +86,28 @@ func (s *Seat) offer(g *game, commands []zappy.Command) ([]zappy.Command, error)
 		if !g.seated(s) {
 			return nil, io.EOF
 		}
-		if s.waking || s.inbox.congested() {
+		if s.inbox.congested() {
 			return commands[i:], nil
 		}
 		report, err := g.world.Act(s.welcome.Player, c)
-		if err != nil {
-			if !errors.Is(err, zappy.ErrQueueFull) {
-				return nil, err
-			}
-			if g.world.Dialect() != zappy.Classic {
-				return commands[i:], nil
-			}
-			g.stats.Dropped += uint64(len(commands) - i)
+		switch full := errors.Is(err, zappy.ErrQueueFull); {
+		case full && g.world.Dialect() == zappy.Classic:
+			s.arena.stats.Dropped += uint64(len(commands) - i)
+			return nil, err
+		case full, errors.Is(err, zappy.ErrDetached):
+			return commands[i:], nil
+		case err != nil:
 			return nil, err
 		}
 		s.outstanding++
-		g.stats.Commands++
+		s.arena.stats.Commands++
 		g.deliver(report)
 	}
 	return nil, nil
 }
 
 // Next waits for replies, asked for or not, and returns all that are unread, in
-// order. They are valid until the next call. After the last of them it returns
+// order. They are the caller's to keep. After the last of them it returns
 // [io.EOF]: the player has died or been closed, or the game has ended.
 //
 // In a game of hundreds of players at thousands of ticks a second, an answer
@@ -130,7 +122,7 @@ func (s *Seat) Next(ctx context.Context) ([]zappy.Reply, error) {
 			return replies, err
 		}
 		select {
-		case <-s.inbox.news:
+		case <-s.inbox.readable:
 		case <-ctx.Done():
 		}
 	}
@@ -147,14 +139,16 @@ func (s *Seat) Close() error {
 	return nil
 }
 
-// Detach ends the seat but keeps its player in the game, as [Restore] keeps a
-// saved one: it is in every later save, and the team's next [Arena.Join] takes
+// Detach ends the seat but keeps its player in the game, as [zappy.World.Detach]
+// does: it is in every later save, and the team's next [Arena.Join] takes
 // it over. An adapter calls it in place of Close when it shuts down.
 func (s *Seat) Detach() {
 	_ = s.arena.step(func(g *game) error { // a stopped arena has kept its players already
 		if g.seated(s) {
 			g.unseat(s, io.EOF)
-			g.addVacancy(s.team, s.welcome.Player)
+			if report, err := g.world.Detach(s.welcome.Player); err == nil {
+				g.deliver(report)
+			}
 		}
 		return nil
 	})

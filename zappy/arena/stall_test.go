@@ -27,7 +27,7 @@ func TestAStallIsAPause(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			a, err := New(Config{Frequency: c.frequency})
 			require.NoError(t, err)
-			require.NoError(t, a.start()) // as Run does, but nothing answers the alarm
+			require.NoError(t, a.start()) // as Run does, but nothing answers the timer
 			_, err = a.Join("team1")
 			require.NoError(t, err)
 			tick := func() (now zappy.Tick) {
@@ -37,7 +37,7 @@ func TestAStallIsAPause(t *testing.T) {
 
 			time.Sleep(c.delay)
 			assert.Equal(t, c.played, tick(), "%+v", c)
-			require.NoError(t, a.step(a.forgetAlarm))
+			require.NoError(t, a.step(a.clearTimer))
 			time.Sleep(time.Second / time.Duration(c.frequency))
 			assert.Equal(t, c.played+1, tick(), "time goes on: %+v", c)
 			assert.Equal(t, Stats{Players: 1, Games: 1, Joins: 1, Stalls: c.stalls}, a.Stats(), "%+v", c)

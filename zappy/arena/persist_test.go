@@ -29,7 +29,8 @@ func TestARestoredGameWaitsForItsFirstPlayer(t *testing.T) {
 		seat := join(t, a)
 		time.Sleep(time.Second)
 		require.NoError(t, seat.Act(t.Context(), forward))
-		save, b := saved(t, a), resume(t, a, arena.Config{Turbo: true})
+		b := resume(t, a, arena.Config{Turbo: true})
+		save := saved(t, b)
 
 		require.NoError(t, b.Announce("back soon"))
 		time.Sleep(time.Hour)
