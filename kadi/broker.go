@@ -29,8 +29,8 @@ type Broker struct {
 	sessions map[*session]struct{}
 	byAgent  map[string][]*session // those that have joined, oldest first
 	routes   routes
-	topics   topic.Index[subscriber]
-	departed map[string]departure // by agent id
+	topics   topic.Index[topicEntry]
+	saved    map[string]savedSubscriptions // by agent id
 	reserved map[networkTool]reservation
 	serial   uint64 // of the last session
 	stats    BrokerStats
@@ -43,7 +43,7 @@ func NewBroker(config BrokerConfig) *Broker {
 		sessions: map[*session]struct{}{},
 		byAgent:  map[string][]*session{},
 		routes:   routes{},
-		departed: map[string]departure{},
+		saved:    map[string]savedSubscriptions{},
 		reserved: map[networkTool]reservation{},
 	}
 }
@@ -63,14 +63,14 @@ type Peer struct {
 func (b *Broker) Serve(ctx context.Context, conn Conn, peer Peer) error {
 	s, err := b.open(ctx, conn, peer)
 	if err != nil {
-		turnAway(conn, err)
+		reject(conn, err)
 		return err
 	}
 	return s.serve()
 }
 
-// turnAway tells a client that gets no session why, if it is listening.
-func turnAway(conn Conn, reason error) {
+// reject sends the reason to a client that gets no session, and closes conn within a second.
+func reject(conn Conn, reason error) {
 	closeConn := sync.OnceFunc(func() { _ = conn.Close() })
 	defer closeConn()
 	defer time.AfterFunc(time.Second, closeConn).Stop()
@@ -112,7 +112,7 @@ func (b *Broker) Close() error {
 	b.mu.Lock()
 	b.closed = true
 	for s := range b.sessions {
-		s.end(fmt.Errorf("the broker is %w", ErrClosed))
+		s.cancel(fmt.Errorf("the broker is %w", ErrClosed))
 	}
 	b.mu.Unlock()
 	b.serving.Wait()

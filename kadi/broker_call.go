@@ -12,20 +12,20 @@ import (
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
-// A call is pending from its acknowledgement until finish, and is in its
-// caller's and its provider's tables for just that long.
+// A call is pending from its acknowledgement until finish. During that time it
+// is in its caller's calls and its provider's serving.
 type call struct {
-	serial           uint64 // its id towards the provider
-	requestID        string // its id towards the caller, as JSON
-	tool             string
-	caller, provider *session
-	request          []byte // for the provider, until sent
-	timeout, release *time.Timer
-	ended            bool
+	serial              uint64 // its id towards the provider
+	requestID           string // its id towards the caller, as JSON
+	tool                string
+	caller, provider    *session
+	request             []byte // for the provider, until sent
+	timeout, delayTimer *time.Timer
+	ended               bool
 }
 
 func (c *call) providerID() []byte {
-	return append(strconv.AppendUint(append(make([]byte, 0, 24), '"'), c.serial, 10), '"')
+	return wire.Quote(strconv.FormatUint(c.serial, 10))
 }
 
 // A callRequest points into the message that asked for it.
@@ -96,14 +96,15 @@ func (s *session) call(m wire.Message) error {
 	if err := o.shape.Check(r.input); err != nil {
 		return fmt.Errorf("%w: %w", tool.ErrInvalidInput, err)
 	}
-	meta := []byte(`,"_meta":{"callerProtocol":"kadi"`)
+	protocol := "kadi"
 	if r.overMCP {
-		meta = []byte(`,"_meta":{"callerProtocol":"mcp"`)
+		protocol = "mcp"
 	}
+	meta := marshal(callMeta{protocol, network, callerInfo{s.id, encodeKey(s.key)}})
 	c := &call{serial: b.lastCall.Add(1), requestID: string(r.requestID), tool: o.spec.Name, caller: s, provider: o.session}
 	c.request = wire.Request(c.providerID(), methodCall,
-		[]byte(`{"toolName":`), o.quotedName, []byte(`,"toolInput":`), r.input, meta, s.profile.callStamps[network])
-	pending := slices.Concat([]byte(`{"status":"pending","requestId":`), r.requestID, []byte(`}`))
+		wire.NewObject().With("toolName", wire.Quote(c.tool)).With("toolInput", r.input).With("_meta", meta))
+	pending := wire.NewObject().With("status", wire.Quote("pending")).With("requestId", r.requestID)
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -132,11 +133,11 @@ func (s *session) accept(c *call) (time.Duration, error) {
 		return 0, nil
 	}
 	now := time.Now()
-	turn := s.throttle.ReserveN(now, 1)
-	delay := turn.DelayFrom(now)
-	if delay > config.MaxCallDelay || delay > 0 && s.heldBytes > config.MaxQueuedBytes {
-		turn.CancelAt(now)
-		return 0, fmt.Errorf("%w: the limit is %g a second, and %d are waiting", tool.ErrBusy, config.CallRate, len(s.held))
+	token := s.throttle.ReserveN(now, 1)
+	delay := token.DelayFrom(now)
+	if delay > config.MaxCallDelay || delay > 0 && s.delayedBytes > config.MaxQueuedBytes {
+		token.CancelAt(now)
+		return 0, fmt.Errorf("%w: the limit is %g a second, and %d are waiting", tool.ErrBusy, config.CallRate, len(s.delayed))
 	}
 	return delay, nil
 }
@@ -145,20 +146,20 @@ func (b *Broker) start(c *call, delay, timeout time.Duration) {
 	b.stats.Calls++
 	b.stats.Pending++
 	s := c.caller
-	s.calls[c.requestID], c.provider.serves[c.serial] = c, c
+	s.calls[c.requestID], c.provider.serving[c.serial] = c, c
 	c.timeout = time.AfterFunc(timeout, func() {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		b.abandon(c, &remoteError{fmt.Sprintf("%s timed out after %v", c.tool, timeout), context.DeadlineExceeded})
 	})
-	s.held = append(s.held, c)
-	s.heldBytes += len(c.request)
+	s.delayed = append(s.delayed, c)
+	s.delayedBytes += len(c.request)
 	if delay == 0 {
 		b.forward(c)
 		return
 	}
 	b.stats.Delayed++
-	c.release = time.AfterFunc(delay, func() {
+	c.delayTimer = time.AfterFunc(delay, func() {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		b.forward(c)
@@ -169,24 +170,24 @@ func (b *Broker) start(c *call, delay, timeout time.Duration) {
 // whose timer is late, so that calls keep their order.
 func (b *Broker) forward(last *call) {
 	for last.request != nil {
-		c := last.caller.held[0]
-		if !c.provider.offer(c.unhold()) {
+		c := last.caller.delayed[0]
+		if !c.provider.trySend(c.dequeue()) {
 			b.fail(c, fmt.Errorf("%w: the provider of %s is not keeping up", tool.ErrBusy, c.tool))
 		}
 	}
 }
 
-// unhold takes c out of its caller's queue, and returns its request.
-func (c *call) unhold() (request []byte) {
+// dequeue takes c out of its caller's queue, and returns its request.
+func (c *call) dequeue() (request []byte) {
 	s := c.caller
-	i := slices.Index(s.held, c)
-	s.held = slices.Delete(s.held, i, i+1)
-	s.heldBytes -= len(c.request)
+	i := slices.Index(s.delayed, c)
+	s.delayed = slices.Delete(s.delayed, i, i+1)
+	s.delayedBytes -= len(c.request)
 	request, c.request = c.request, nil
 	return request
 }
 
-// finish reports whether it was this that ended c.
+// finish removes c from the tables. It returns false if c had already ended.
 func (b *Broker) finish(c *call) bool {
 	if c.ended {
 		return false
@@ -194,19 +195,19 @@ func (b *Broker) finish(c *call) bool {
 	c.ended = true
 	b.stats.Pending--
 	delete(c.caller.calls, c.requestID)
-	delete(c.provider.serves, c.serial)
+	delete(c.provider.serving, c.serial)
 	c.timeout.Stop()
-	if c.release != nil {
-		c.release.Stop()
+	if c.delayTimer != nil {
+		c.delayTimer.Stop()
 	}
 	if c.request != nil {
-		c.unhold()
+		c.dequeue()
 	}
 	return true
 }
 
-// fail gives the error as a string, which is all that older clients can read,
-// and its code beside it.
+// fail sends err to the caller. The error is a string, since the TypeScript and
+// C++ clients can read nothing else, and its code is a separate member.
 func (b *Broker) fail(c *call, err error) {
 	if b.finish(c) {
 		b.stats.Failed++
@@ -218,12 +219,12 @@ func (b *Broker) fail(c *call, err error) {
 // abandon fails c, and tells a provider that is working on it to stop.
 func (b *Broker) abandon(c *call, err error) {
 	if !c.ended && c.request == nil && !c.provider.paced.Load() {
-		c.provider.offer(wire.Request(nil, methodCancel, []byte(`{"requestId":`), c.providerID(), []byte(`}`)))
+		c.provider.trySend(wire.Request(nil, methodCancel, wire.NewObject().With("requestId", c.providerID())))
 	}
 	b.fail(c, err)
 }
 
-func (s *session) cancel(m wire.Message) {
+func (s *session) cancelCall(m wire.Message) {
 	requestID := wire.Member(m.Params, "requestId")
 	s.broker.mu.Lock()
 	defer s.broker.mu.Unlock()
@@ -233,18 +234,18 @@ func (s *session) cancel(m wire.Message) {
 	}
 }
 
-// answer takes a provider's response, and reports whether that is the end of
-// it. A session can answer only what it was sent. Any other response is most
-// likely late, and is dropped.
-func (s *session) answer(m wire.Message) bool {
+// handleResponse passes a provider's response to the caller. A response to no
+// pending call of this session is dropped; if it is also malformed, the result is
+// false, and the provider must be sent an error.
+func (s *session) handleResponse(m wire.Message) bool {
 	b := s.broker
 	serial, _ := strconv.ParseUint(string(wire.Text(m.ID)), 10, 64)
 	b.mu.Lock()
-	c := s.serves[serial]
+	c := s.serving[serial]
 	sent := c != nil && c.request == nil
 	b.mu.Unlock()
 	if !sent {
-		return m.Fault == nil
+		return m.Err == nil
 	}
 
 	var (
@@ -252,13 +253,13 @@ func (s *session) answer(m wire.Message) bool {
 		err      error
 	)
 	switch {
-	case m.Fault != nil:
-		err = fromProvider(fmt.Errorf("the result of %s: %w", c.tool, m.Fault))
+	case m.Err != nil:
+		err = fromProvider(fmt.Errorf("the result of %s: %w", c.tool, m.Err))
 	case m.Error != nil:
 		err = fromProvider(readError(m.Error, nil))
 	default:
 		response = wire.Request(nil, methodResponse,
-			[]byte(`{"requestId":`), []byte(c.requestID), []byte(`,"result":`), wire.OrNull(m.Result), []byte(`}`))
+			wire.NewObject().With("requestId", []byte(c.requestID)).With("result", wire.OrNull(m.Result)))
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -266,7 +267,7 @@ func (s *session) answer(m wire.Message) bool {
 	case c.ended:
 	case err != nil:
 		b.fail(c, err)
-	case c.caller.offer(response):
+	case c.caller.trySend(response):
 		b.finish(c)
 	default:
 		b.fail(c, fmt.Errorf("%w: %s ran, but too many results are waiting for this client to read them", ErrTooLarge, c.tool))

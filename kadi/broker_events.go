@@ -4,28 +4,28 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/agentworlds/agentworlds/kadi/internal/topic"
 	"github.com/agentworlds/agentworlds/kadi/internal/wire"
 )
 
-// An interest is a pattern in one of a session's networks or, with "", in all.
-type interest struct{ pattern, network string }
+// A subscription is a pattern in one of a session's networks or, with "", in all.
+type subscription struct{ pattern, network string }
 
-// A subscriber is filed apart for each scope, so that ending one of two
-// overlapping interests leaves the other.
-type subscriber struct {
+// A topicEntry is a value of the broker's topic index. It includes the
+// subscription's network, so that removing one of two overlapping subscriptions
+// leaves the other.
+type topicEntry struct {
 	*session
 	scope string
 }
 
-// file adds an interest to the broker's index, or removes it.
-func (s *session) file(i interest, change func(pattern, network string, value subscriber)) {
+// updateIndex calls change, which is Add or Remove, for each network of a subscription.
+func (s *session) updateIndex(sub subscription, change func(pattern, network string, value topicEntry)) {
 	for _, network := range s.profile.networks {
-		if i.network == "" || i.network == network {
-			change(i.pattern, network, subscriber{s, i.network})
+		if sub.network == "" || sub.network == network {
+			change(sub.pattern, network, topicEntry{s, sub.network})
 		}
 	}
 }
@@ -37,8 +37,8 @@ func (s *session) checkMember(network string) error {
 	return nil
 }
 
-// readInterests reads the TypeScript client's "pattern" or the C++ client's "channels".
-func (s *session) readInterests(m wire.Message) (map[interest]bool, error) {
+// readSubscriptions reads the TypeScript client's "pattern" or the C++ client's "channels".
+func (s *session) readSubscriptions(m wire.Message) (map[subscription]bool, error) {
 	var params subscribeParams
 	if err := decodeParams(m.Params, &params); err != nil {
 		return nil, err
@@ -49,14 +49,14 @@ func (s *session) readInterests(m wire.Message) (map[interest]bool, error) {
 	if len(params.Channels) > s.broker.config.MaxSubscriptions {
 		return nil, s.tooManySubscriptions()
 	}
-	interests := map[interest]bool{}
+	subscriptions := map[subscription]bool{}
 	for _, pattern := range params.Channels {
 		if err := topic.Check(pattern); err != nil {
 			return nil, fmt.Errorf("%w: %w", errParams, err)
 		}
-		interests[interest{pattern, params.NetworkID}] = false
+		subscriptions[subscription{pattern, params.NetworkID}] = false
 	}
-	return interests, s.checkMember(params.NetworkID)
+	return subscriptions, s.checkMember(params.NetworkID)
 }
 
 func (s *session) tooManySubscriptions() error {
@@ -64,7 +64,7 @@ func (s *session) tooManySubscriptions() error {
 }
 
 func (s *session) subscribe(m wire.Message) error {
-	wanted, err := s.readInterests(m)
+	wanted, err := s.readSubscriptions(m)
 	if err != nil {
 		return err
 	}
@@ -75,21 +75,21 @@ func (s *session) subscribe(m wire.Message) error {
 		return nil
 	}
 	own := len(wanted)
-	for i, inherited := range s.interests {
-		if _, again := wanted[i]; !again && !inherited {
+	for sub, restored := range s.subscriptions {
+		if _, again := wanted[sub]; !again && !restored {
 			own++
 		}
 	}
 	if own > b.config.MaxSubscriptions {
 		return s.tooManySubscriptions()
 	}
-	for i := range wanted {
-		s.interests[i] = false
-		s.file(i, b.topics.Add)
+	for sub := range wanted {
+		s.subscriptions[sub] = false
+		s.updateIndex(sub, b.topics.Add)
 	}
-	for i, inherited := range s.interests {
-		if inherited && len(s.interests) > b.config.MaxSubscriptions {
-			s.forget(i)
+	for sub, restored := range s.subscriptions {
+		if restored && len(s.subscriptions) > b.config.MaxSubscriptions {
+			s.removeSubscription(sub)
 		}
 	}
 	s.reply(m, statusOK)
@@ -97,22 +97,22 @@ func (s *session) subscribe(m wire.Message) error {
 }
 
 func (s *session) unsubscribe(m wire.Message) error {
-	unwanted, err := s.readInterests(m)
+	unwanted, err := s.readSubscriptions(m)
 	if err != nil {
 		return err
 	}
 	s.broker.mu.Lock()
 	defer s.broker.mu.Unlock()
-	for i := range unwanted {
-		s.forget(i)
+	for sub := range unwanted {
+		s.removeSubscription(sub)
 	}
 	s.reply(m, statusOK)
 	return nil
 }
 
-func (s *session) forget(i interest) {
-	delete(s.interests, i)
-	s.file(i, s.broker.topics.Remove)
+func (s *session) removeSubscription(sub subscription) {
+	delete(s.subscriptions, sub)
+	s.updateIndex(sub, s.broker.topics.Remove)
 }
 
 func (s *session) publish(m wire.Message) error {
@@ -139,15 +139,19 @@ func (s *session) publish(m wire.Message) error {
 	if err := s.checkMember(network); err != nil {
 		return err
 	}
-	delivery := wire.Request(nil, methodDelivery, []byte(`{"channel":`), channel, []byte(`,"data":`), wire.OrNull(data),
-		s.profile.eventStamps[network], strconv.AppendInt(make([]byte, 0, 20), time.Now().UnixMilli(), 10), []byte(`}`))
+	delivery := wire.Request(nil, methodDelivery, wire.NewObject().
+		With("channel", channel).
+		With("data", wire.OrNull(data)).
+		With("networkId", wire.Quote(network)).
+		With("source", wire.Quote(s.agentID)).
+		With("timestamp", wire.Int(time.Now().UnixMilli())))
 
 	b := s.broker
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.stats.Published++
-	b.topics.Match(name, network, func(to subscriber) {
-		// Once a session: a client hands a delivery to all its matching handlers.
+	b.topics.Match(name, network, func(to topicEntry) {
+		// Deliver once per session: the client passes it to every matching handler.
 		if to.lastEvent != b.stats.Published {
 			to.lastEvent = b.stats.Published
 			b.stats.Delivered++
@@ -158,42 +162,42 @@ func (s *session) publish(m wire.Message) error {
 	return nil
 }
 
-// A departure keeps a key's subscriptions for its next session, because the
-// TypeScript client does not subscribe again when it reconnects.
-type departure struct {
-	interests []interest
-	at        time.Time
+// savedSubscriptions are kept for a key's next session, because the TypeScript
+// client does not subscribe again when it reconnects.
+type savedSubscriptions struct {
+	subscriptions []subscription
+	at            time.Time
 }
 
 const (
-	departureLife = 5 * time.Minute
-	maxDepartures = 1024
+	savedTTL = 5 * time.Minute
+	maxSaved = 1024
 )
 
-func (s *session) bequeath() {
+func (s *session) saveSubscriptions() {
 	b := s.broker
-	if len(s.interests) == 0 || len(b.byAgent[s.agentID]) > 1 {
+	if len(s.subscriptions) == 0 || len(b.byAgent[s.agentID]) > 1 {
 		return
 	}
-	if len(b.departed) >= maxDepartures {
-		for agentID := range b.departed {
-			delete(b.departed, agentID) // any one, at random
+	if len(b.saved) >= maxSaved {
+		for agentID := range b.saved {
+			delete(b.saved, agentID) // evict an arbitrary entry
 			break
 		}
 	}
-	b.departed[s.agentID] = departure{slices.Collect(maps.Keys(s.interests)), time.Now()}
+	b.saved[s.agentID] = savedSubscriptions{slices.Collect(maps.Keys(s.subscriptions)), time.Now()}
 }
 
-func (s *session) inherit() {
+func (s *session) restoreSubscriptions() {
 	b := s.broker
-	var interests []interest
+	var subscriptions []subscription
 	if earlier := b.byAgent[s.agentID]; len(earlier) > 0 {
-		interests = slices.Collect(maps.Keys(earlier[len(earlier)-1].interests))
-	} else if d := b.departed[s.agentID]; time.Since(d.at) < departureLife {
-		interests = d.interests
+		subscriptions = slices.Collect(maps.Keys(earlier[len(earlier)-1].subscriptions))
+	} else if d := b.saved[s.agentID]; time.Since(d.at) < savedTTL {
+		subscriptions = d.subscriptions
 	}
-	delete(b.departed, s.agentID)
-	for _, i := range interests {
-		s.interests[i] = true
+	delete(b.saved, s.agentID)
+	for _, sub := range subscriptions {
+		s.subscriptions[sub] = true
 	}
 }

@@ -19,17 +19,17 @@ type reservation struct {
 	until   time.Time
 }
 
-// sameProvider reports whether two offers come from one run of one program,
+// sameProvider reports whether two tools come from one run of one program,
 // which has two sessions if it reconnects before the first is seen to be dead.
-func sameProvider(x, y *offer) bool {
+func sameProvider(x, y *providedTool) bool {
 	return x.session.agentID == y.session.agentID && x.instance == y.instance
 }
 
 // checkExclusive returns an error if p would share a tool that it or another
-// provider wants alone. The broker must be locked.
+// provider has made exclusive. The broker must be locked.
 func (s *session) checkExclusive(p *profile) error {
 	for _, name := range p.toolNames {
-		o := p.offers[name]
+		o := p.tools[name]
 		for _, network := range o.networks {
 			if reason := s.broker.conflict(o, network); reason != "" {
 				return fmt.Errorf("%w: the tool %q is exclusive in the network %q, and %s", ErrRefused, name, network, reason)
@@ -40,8 +40,8 @@ func (s *session) checkExclusive(p *profile) error {
 }
 
 // conflict says why o cannot be offered in a network, or returns "".
-func (b *Broker) conflict(o *offer, network string) string {
-	// The offers of a tool are all shared or all one provider's, so one stands for the rest.
+func (b *Broker) conflict(o *providedTool, network string) string {
+	// A tool's entries are all shared, or all from one provider, so checking one is enough.
 	for _, other := range b.routes[network][o.spec.Name] {
 		switch {
 		case other.session == o.session:
@@ -61,7 +61,7 @@ func (b *Broker) conflict(o *offer, network string) string {
 }
 
 // reservedAgainst returns the reservation of o's tool, if another key holds one.
-func (b *Broker) reservedAgainst(o *offer, network string) (reservation, bool) {
+func (b *Broker) reservedAgainst(o *providedTool, network string) (reservation, bool) {
 	r, ok := b.reserved[networkTool{network, o.spec.Name}]
 	return r, ok && r.agentID != o.session.agentID && time.Now().Before(r.until)
 }
@@ -69,11 +69,11 @@ func (b *Broker) reservedAgainst(o *offer, network string) (reservation, bool) {
 // checkUnambiguous refuses a call that names no provider if the caller's
 // networks have several, and one is exclusive. Otherwise the caller would move
 // from one's state to another's whenever a provider restarted.
-func (s *session) checkUnambiguous(chosen *offer) error {
+func (s *session) checkUnambiguous(chosen *providedTool) error {
 	for _, network := range s.profile.networks {
 		_, ambiguous := s.broker.reservedAgainst(chosen, network)
-		if offers := s.broker.routes[network][chosen.spec.Name]; len(offers) > 0 {
-			ambiguous = (chosen.spec.Exclusive || offers[0].spec.Exclusive) && !sameProvider(chosen, offers[0])
+		if tools := s.broker.routes[network][chosen.spec.Name]; len(tools) > 0 {
+			ambiguous = (chosen.spec.Exclusive || tools[0].spec.Exclusive) && !sameProvider(chosen, tools[0])
 		}
 		if ambiguous {
 			return fmt.Errorf("%w %q: the networks %q have different providers of it; name one, or join fewer networks",
@@ -83,8 +83,8 @@ func (s *session) checkUnambiguous(chosen *offer) error {
 	return nil
 }
 
-// reserve keeps the exclusive tools of a session that is leaving for its key,
-// if it asked for that. The broker must be locked.
+// reserve reserves a departing session's exclusive tools for its key, if it
+// asked for that. The broker must be locked.
 func (s *session) reserve() {
 	b := s.broker
 	if !s.profile.reserve {
@@ -94,7 +94,7 @@ func (s *session) reserve() {
 	if len(b.reserved) >= maxReservations {
 		maps.DeleteFunc(b.reserved, func(_ networkTool, r reservation) bool { return !now.Before(r.until) })
 	}
-	for name, o := range s.profile.offers {
+	for name, o := range s.profile.tools {
 		for _, network := range o.networks {
 			key := networkTool{network, name}
 			if _, renewed := b.reserved[key]; o.spec.Exclusive && (renewed || len(b.reserved) < maxReservations) {

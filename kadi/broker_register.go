@@ -20,34 +20,17 @@ type profile struct {
 	instance  string
 	reserve   bool
 	toolNames []string
-	offers    map[string]*offer
-	// By network: the end of the "_meta" of its calls, and the part of its
-	// events' deliveries that says where they are from.
-	callStamps, eventStamps map[string][]byte
+	tools     map[string]*providedTool
 }
 
-// An offer is one session's tool.
-type offer struct {
-	spec       tool.Spec
-	quotedName []byte
-	shape      *shape.Shape
-	networks   []string
-	session    *session
-	provider   string // the session's name
-	instance   string
-}
-
-func (s *session) newProfile(name string, networks []string) *profile {
-	p := &profile{
-		name: name, networks: networks, offers: map[string]*offer{},
-		callStamps: map[string][]byte{}, eventStamps: map[string][]byte{},
-	}
-	for _, network := range networks {
-		quoted := wire.Quote(network)
-		p.callStamps[network] = fmt.Appendf(nil, `,"network":%s,"kadi_caller":{"sessionId":%q,"publicKey":%q}}}`, quoted, s.id, encodeKey(s.key))
-		p.eventStamps[network] = fmt.Appendf(nil, `,"networkId":%s,"source":%q,"timestamp":`, quoted, s.agentID)
-	}
-	return p
+// A providedTool is one session's registration of a tool.
+type providedTool struct {
+	spec     tool.Spec
+	shape    *shape.Shape
+	networks []string
+	session  *session
+	provider string // the session's name
+	instance string
 }
 
 func (s *session) register(m wire.Message) error {
@@ -68,8 +51,7 @@ func (s *session) register(m wire.Message) error {
 	if len(r.Instance) > maxName {
 		return fmt.Errorf("%w: instance has at most %d bytes", errParams, maxName)
 	}
-	p := s.newProfile(r.DisplayName, networks)
-	p.instance, p.reserve = r.Instance, r.Reserve
+	p := &profile{name: r.DisplayName, networks: networks, instance: r.Instance, reserve: r.Reserve, tools: map[string]*providedTool{}}
 	for _, t := range r.Tools {
 		if err := p.add(s, t); err != nil {
 			return fmt.Errorf("%w: tool %.128q: %w", errParams, t.Name, err)
@@ -79,10 +61,10 @@ func (s *session) register(m wire.Message) error {
 }
 
 func (p *profile) add(s *session, t registeredTool) error {
-	if t.Name == "" || len(t.Name) > maxName || p.offers[t.Name] != nil {
+	if t.Name == "" || len(t.Name) > maxName || p.tools[t.Name] != nil {
 		return fmt.Errorf("each needs a name of its own, of 1 to %d bytes", maxName)
 	}
-	o := &offer{spec: t.Spec, quotedName: wire.Quote(t.Name), networks: p.networks, session: s, provider: p.name, instance: p.instance}
+	o := &providedTool{spec: t.Spec, networks: p.networks, session: s, provider: p.name, instance: p.instance}
 	if len(t.Networks) > 0 {
 		for _, network := range t.Networks {
 			if !slices.Contains(p.networks, network) {
@@ -99,7 +81,7 @@ func (p *profile) add(s *session, t registeredTool) error {
 	default:
 		o.shape = shape.Compile(schema)
 	}
-	p.offers[t.Name] = o
+	p.tools[t.Name] = o
 	p.toolNames = append(p.toolNames, t.Name)
 	return nil
 }
@@ -113,7 +95,7 @@ func (s *session) join(p *profile, m wire.Message) error {
 	if err := s.install(p, m); err != nil {
 		return err
 	}
-	b.config.Logger.Info("kadi: joined", "session", s.id, "agent", s.agentID, "name", p.name, "networks", p.networks, "tools", len(p.offers))
+	b.config.Logger.Info("kadi: joined", "session", s.id, "agent", s.agentID, "name", p.name, "networks", p.networks, "tools", len(p.tools))
 	return nil
 }
 
@@ -131,11 +113,11 @@ func (s *session) install(p *profile, m wire.Message) error {
 	if s.joined() {
 		s.unindex()
 	} else {
-		s.seniority = s.serial
+		s.firstSerial = s.serial
 		if earlier := b.byAgent[s.agentID]; len(earlier) > 0 {
-			s.seniority = earlier[0].seniority
+			s.firstSerial = earlier[0].firstSerial
 		}
-		s.inherit()
+		s.restoreSubscriptions()
 		b.byAgent[s.agentID] = append(b.byAgent[s.agentID], s)
 	}
 	s.profile = p
@@ -159,19 +141,19 @@ func (s *session) admit(p *profile) (err error) {
 }
 
 func (s *session) index() {
-	for _, o := range s.profile.offers {
+	for _, o := range s.profile.tools {
 		s.broker.routes.add(o)
 	}
-	for i := range s.interests {
-		s.file(i, s.broker.topics.Add)
+	for i := range s.subscriptions {
+		s.updateIndex(i, s.broker.topics.Add)
 	}
 }
 
 func (s *session) unindex() {
-	for _, o := range s.profile.offers {
+	for _, o := range s.profile.tools {
 		s.broker.routes.remove(o)
 	}
-	for i := range s.interests {
-		s.file(i, s.broker.topics.Remove)
+	for i := range s.subscriptions {
+		s.updateIndex(i, s.broker.topics.Remove)
 	}
 }

@@ -10,30 +10,30 @@ import (
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
-// routes holds offers by network and tool name, each list in order of preference.
-type routes map[string]map[string][]*offer
+// routes holds the provided tools by network and tool name, each list in order of preference.
+type routes map[string]map[string][]*providedTool
 
-// prefer puts the longest-connected provider first. Between sessions of one key
+// compareProviders puts the longest-connected provider first. Between sessions of one key
 // it takes the newest, since the others have most likely died unnoticed.
-func prefer(x, y *offer) int {
-	return cmp.Or(cmp.Compare(x.session.seniority, y.session.seniority), cmp.Compare(y.session.serial, x.session.serial))
+func compareProviders(x, y *providedTool) int {
+	return cmp.Or(cmp.Compare(x.session.firstSerial, y.session.firstSerial), cmp.Compare(y.session.serial, x.session.serial))
 }
 
-func (r routes) add(o *offer) {
+func (r routes) add(o *providedTool) {
 	for _, network := range o.networks {
 		if r[network] == nil {
-			r[network] = map[string][]*offer{}
+			r[network] = map[string][]*providedTool{}
 		}
 		list := r[network][o.spec.Name]
-		i, _ := slices.BinarySearchFunc(list, o, prefer)
+		i, _ := slices.BinarySearchFunc(list, o, compareProviders)
 		r[network][o.spec.Name] = slices.Insert(list, i, o)
 	}
 }
 
-func (r routes) remove(o *offer) {
+func (r routes) remove(o *providedTool) {
 	for _, network := range o.networks {
 		tools := r[network]
-		i, _ := slices.BinarySearchFunc(tools[o.spec.Name], o, prefer)
+		i, _ := slices.BinarySearchFunc(tools[o.spec.Name], o, compareProviders)
 		if tools[o.spec.Name] = slices.Delete(tools[o.spec.Name], i, i+1); len(tools[o.spec.Name]) == 0 {
 			delete(tools, o.spec.Name)
 		}
@@ -44,19 +44,19 @@ func (r routes) remove(o *offer) {
 }
 
 // route picks the provider of a call, and a network that it shares with s.
-func (s *session) route(r *callRequest) (best *offer, shared string, err error) {
+func (s *session) route(r *callRequest) (best *providedTool, shared string, err error) {
 	b := s.broker
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	consider := func(o *offer, network string) {
-		if best == nil || prefer(o, best) < 0 {
+	consider := func(o *providedTool, network string) {
+		if best == nil || compareProviders(o, best) < 0 {
 			best, shared = o, network
 		}
 	}
 	for _, network := range s.profile.networks {
 		if r.agentID != nil {
 			for _, provider := range b.byAgent[string(r.agentID)] {
-				o := provider.profile.offers[string(r.tool)]
+				o := provider.profile.tools[string(r.tool)]
 				if o != nil && slices.Contains(o.networks, network) && (len(r.instance) == 0 || o.instance == string(r.instance)) {
 					consider(o, network)
 				}
@@ -94,8 +94,8 @@ func (s *session) list(m wire.Message) error {
 	}
 	visible := s.visible(params.Networks)
 	result := listResult{Tools: []Listing{}}
-	for _, o := range slices.SortedFunc(maps.Keys(visible), func(x, y *offer) int {
-		return cmp.Or(cmp.Compare(x.spec.Name, y.spec.Name), prefer(x, y))
+	for _, o := range slices.SortedFunc(maps.Keys(visible), func(x, y *providedTool) int {
+		return cmp.Or(cmp.Compare(x.spec.Name, y.spec.Name), compareProviders(x, y))
 	}) {
 		if n := len(result.Tools); n == 0 || result.Tools[n-1].Name != o.spec.Name {
 			result.Tools = append(result.Tools, Listing{Spec: o.spec})
@@ -108,17 +108,17 @@ func (s *session) list(m wire.Message) error {
 	return nil
 }
 
-// visible returns the offers that s can call, each with the networks that show it.
-func (s *session) visible(only []string) map[*offer][]string {
+// visible returns the tools that s can call, each with the networks that show it.
+func (s *session) visible(only []string) map[*providedTool][]string {
 	networks := slices.DeleteFunc(slices.Clone(s.profile.networks), func(network string) bool {
 		return len(only) > 0 && !slices.Contains(only, network)
 	})
 	s.broker.mu.Lock()
 	defer s.broker.mu.Unlock()
-	visible := map[*offer][]string{}
+	visible := map[*providedTool][]string{}
 	for _, network := range networks {
-		for _, offers := range s.broker.routes[network] {
-			for _, o := range offers {
+		for _, tools := range s.broker.routes[network] {
+			for _, o := range tools {
 				visible[o] = append(visible[o], network)
 			}
 		}

@@ -37,7 +37,7 @@ func gapAfter(size int) time.Duration {
 
 // A session is the broker's side of one connection.
 type session struct {
-	*link
+	*queuedConn
 	broker    *Broker
 	peer      Peer
 	serial    uint64
@@ -47,7 +47,7 @@ type session struct {
 	// Only the reading goroutine uses these.
 	nonce     string
 	authTimer *time.Timer
-	dismissed bool
+	rejected  bool
 
 	// The reading goroutine writes these under the broker's lock.
 	key     ed25519.PublicKey // nil until authenticated
@@ -55,29 +55,29 @@ type session struct {
 	profile *profile // empty until admitted
 
 	// The broker's lock guards these.
-	gone      bool
-	seniority uint64 // the serial of its key's oldest session when it joined
-	calls     map[string]*call
-	serves    map[uint64]*call
-	throttle  *rate.Limiter // nil if off
-	held      []*call       // by the throttle, in order
-	heldBytes int
-	interests map[interest]bool // true if inherited from an earlier session
-	lastEvent uint64
+	gone          bool
+	firstSerial   uint64 // the serial of its key's oldest session when it joined
+	calls         map[string]*call
+	serving       map[uint64]*call
+	throttle      *rate.Limiter // nil if off
+	delayed       []*call       // calls waiting for the throttle, in order
+	delayedBytes  int
+	subscriptions map[subscription]bool // true if restored from an earlier session
+	lastEvent     uint64
 }
 
 func newSession(ctx context.Context, b *Broker, conn Conn, peer Peer) *session {
 	s := &session{
-		link:      newLink(ctx, conn, linkLimits{handshakeBytes, b.config.WriteTimeout, b.config.IdleTimeout}),
-		broker:    b,
-		peer:      peer,
-		serial:    b.serial,
-		id:        "s" + strconv.FormatUint(b.serial, 10),
-		connected: time.Now(),
-		profile:   &profile{},
-		calls:     map[string]*call{},
-		serves:    map[uint64]*call{},
-		interests: map[interest]bool{},
+		queuedConn:    newQueuedConn(ctx, conn, connLimits{handshakeBytes, b.config.WriteTimeout, b.config.IdleTimeout}),
+		broker:        b,
+		peer:          peer,
+		serial:        b.serial,
+		id:            "s" + strconv.FormatUint(b.serial, 10),
+		connected:     time.Now(),
+		profile:       &profile{},
+		calls:         map[string]*call{},
+		serving:       map[uint64]*call{},
+		subscriptions: map[subscription]bool{},
 	}
 	s.reader.MaxBytes, s.reader.MaxDepth = handshakeBytes, maxDepth
 	if b.config.CallRate > 0 {
@@ -92,7 +92,7 @@ func (s *session) serve() error {
 	s.authTimer = time.AfterFunc(b.config.AuthTimeout, func() {
 		cause := fmt.Errorf("%w within %v", errUnauthenticated, b.config.AuthTimeout)
 		s.send(errorReply(nil, cause))
-		s.hangUp(cause)
+		s.closeAfterFlush(cause)
 	})
 	defer s.authTimer.Stop()
 	err := s.run(s.handle, s.leave)
@@ -115,13 +115,13 @@ func (s *session) leave() {
 	if s.joined() {
 		s.unindex()
 		s.reserve()
-		s.bequeath()
+		s.saveSubscriptions()
 		b.byAgent[s.agentID] = slices.DeleteFunc(b.byAgent[s.agentID], func(other *session) bool { return other == s })
 		if len(b.byAgent[s.agentID]) == 0 {
 			delete(b.byAgent, s.agentID)
 		}
 	}
-	for _, c := range s.serves {
+	for _, c := range s.serving {
 		b.fail(c, fmt.Errorf("%s: %w", c.tool, ErrProviderGone))
 	}
 	for _, c := range s.calls {
@@ -132,11 +132,11 @@ func (s *session) leave() {
 func (s *session) joined() bool { return s.profile.networks != nil }
 
 func (s *session) handle(m wire.Message) {
-	if s.dismissed {
+	if s.rejected {
 		return
 	}
-	err := m.Fault
-	if m.Method == nil && s.answer(m) {
+	err := m.Err
+	if m.Method == nil && s.handleResponse(m) {
 		return
 	}
 	if err == nil {
@@ -150,15 +150,15 @@ func (s *session) handle(m wire.Message) {
 	b.stats.Errors++
 	if errors.Is(err, ErrRefused) {
 		b.stats.Refused++
-		s.dismissed = !s.joined()
+		s.rejected = !s.joined()
 	}
 	b.mu.Unlock()
-	if m.ID != nil || m.Fault != nil {
+	if m.ID != nil || m.Err != nil {
 		s.send(errorReply(m.ID, err))
 	}
-	if s.dismissed {
+	if s.rejected {
 		b.config.Logger.Warn("kadi: refused", "addr", s.peer.Addr, "agent", s.agentID, "reason", err)
-		s.hangUp(err)
+		s.closeAfterFlush(err)
 	}
 }
 
@@ -182,7 +182,7 @@ func (s *session) request(m wire.Message) error {
 		return s.register(m)
 	case !s.joined():
 		// The C++ client does not register unless it has tools.
-		if err := s.join(s.newProfile("", []string{defaultNetwork}), wire.Message{}); err != nil {
+		if err := s.join(&profile{networks: []string{defaultNetwork}}, wire.Message{}); err != nil {
 			return err
 		}
 	}
@@ -190,7 +190,7 @@ func (s *session) request(m wire.Message) error {
 	case methodCall:
 		return s.call(m)
 	case methodCancel:
-		s.cancel(m)
+		s.cancelCall(m)
 	case methodList:
 		return s.list(m)
 	case methodPublish:
@@ -202,7 +202,7 @@ func (s *session) request(m wire.Message) error {
 	case methodHeartbeat:
 		s.reply(m, statusOK)
 	case methodPing:
-		s.reply(m, []byte(`"pong"`)) // the C++ client takes nothing else for a sign of life
+		s.reply(m, []byte(`"pong"`)) // the C++ client takes nothing else as a reply to its ping
 	default:
 		return fmt.Errorf("%w %.128q", errMethod, m.Method)
 	}

@@ -4,17 +4,17 @@ import (
 	"cmp"
 	"context"
 	"crypto/ed25519"
-	cryptorand "crypto/rand"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
-	"math/rand/v2"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/agentworlds/agentworlds/internal/fanout"
+	"github.com/agentworlds/agentworlds/internal/retry"
 	"github.com/agentworlds/agentworlds/kadi/internal/topic"
 	"github.com/agentworlds/agentworlds/kadi/internal/wire"
 	"github.com/agentworlds/agentworlds/kadi/tool"
@@ -47,7 +47,7 @@ type ClientConfig struct {
 	// three of them is given up. Default 25 s.
 	Heartbeat time.Duration
 	// MaxBackoff limits the wait between attempts, which starts at 250 ms and
-	// doubles. Default 10 s.
+	// doubles. Up to half is taken off at random. Default 10 s.
 	MaxBackoff time.Duration
 
 	// MaxRunningCalls limits the handlers that run at once. Default 1,024.
@@ -61,7 +61,7 @@ type ClientConfig struct {
 // state [Ready].
 type Client struct {
 	config   ClientConfig
-	register []byte // the params
+	register []byte // the params of methodRegister
 	states   fanout.Hub[State]
 	started  atomic.Bool
 	running  atomic.Int64 // handlers
@@ -69,11 +69,11 @@ type Client struct {
 	mu       sync.Mutex
 	state    State
 	changed  chan struct{} // closed and replaced when state or stopped changes
-	up       *uplink       // once it has been sent the subscriptions
+	conn     *clientConn   // once it has been sent the subscriptions
 	lastErr  error
 	stopped  error
-	patterns map[string]map[*subscription]struct{}
-	topics   topic.Index[*subscription]
+	patterns map[string]map[*subscriber]struct{}
+	topics   topic.Index[*subscriber]
 }
 
 // NewClient checks config, and returns a client in the state [Disconnected].
@@ -105,14 +105,14 @@ func NewClient(config ClientConfig) (*Client, error) {
 	for _, spec := range config.Tools.Specs() {
 		r.Tools = append(r.Tools, registeredTool{Spec: spec})
 		if spec.Exclusive && r.Instance == "" {
-			r.Instance, r.Reserve = cryptorand.Text(), keepsKey
+			r.Instance, r.Reserve = rand.Text(), keepsKey
 		}
 	}
 	return &Client{
 		config:   config,
 		register: marshal(r),
 		changed:  make(chan struct{}),
-		patterns: map[string]map[*subscription]struct{}{},
+		patterns: map[string]map[*subscriber]struct{}{},
 	}, nil
 }
 
@@ -130,13 +130,12 @@ func (c *Client) Run(ctx context.Context) (err error) {
 	}
 	defer func() { c.stop(err) }()
 
-	const firstBackoff = 250 * time.Millisecond
-	for backoff := firstBackoff; ; backoff *= 2 {
+	for retries := 0; ; retries++ {
 		cause := c.connect(ctx)
 		c.mu.Lock()
 		c.lastErr = cause
 		if c.state == Ready {
-			backoff = firstBackoff
+			retries = 0
 		}
 		c.mu.Unlock()
 		c.setState(Disconnected)
@@ -146,10 +145,9 @@ func (c *Client) Run(ctx context.Context) (err error) {
 		if errors.Is(cause, ErrRefused) {
 			return cause
 		}
-		backoff = min(backoff, c.config.MaxBackoff)
-		wait := time.Duration(float64(backoff) * (0.8 + 0.4*rand.Float64()))
+		wait := retry.Backoff(250*time.Millisecond, c.config.MaxBackoff, retries)
 		c.config.Logger.Warn("kadi: no connection to the broker", "reason", cause, "retry", wait.Round(time.Millisecond))
-		if !sleep(ctx, wait) {
+		if retry.Sleep(ctx, wait) != nil {
 			return nil
 		}
 	}
@@ -171,7 +169,7 @@ func (c *Client) stop(cause error) {
 	c.states.Close()
 }
 
-// connect sees one connection through, and returns why it ended.
+// connect opens a connection, serves it until it ends, and returns the cause.
 func (c *Client) connect(ctx context.Context) error {
 	attempt, cancel := context.WithTimeout(ctx, c.config.ConnectTimeout)
 	defer cancel()
@@ -180,20 +178,20 @@ func (c *Client) connect(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	up := newUplink(ctx, c, conn)
+	cc := newClientConn(ctx, c, conn)
 	var loops sync.WaitGroup
 	defer loops.Wait()
-	loops.Go(func() { _ = up.run(up.handle, up.failAll) })
+	loops.Go(func() { _ = cc.run(cc.handle, cc.failAll) })
 
-	if err := c.handshake(attempt, up); err != nil {
-		up.end(err)
+	if err := c.handshake(attempt, cc); err != nil {
+		cc.cancel(err)
 		return err
 	}
 	c.setState(Ready)
-	for sleep(up.ctx, c.config.Heartbeat) {
-		up.send(wire.Request(up.newID(), methodHeartbeat, fmt.Appendf(nil, `{"timestamp":%d}`, time.Now().UnixMilli())))
+	for retry.Sleep(cc.ctx, c.config.Heartbeat) == nil {
+		cc.send(wire.Request(cc.newID(), methodHeartbeat, fmt.Appendf(nil, `{"timestamp":%d}`, time.Now().UnixMilli())))
 	}
-	return context.Cause(up.ctx)
+	return context.Cause(cc.ctx)
 }
 
 // dial turns a panic in the host's Dialer into a failed attempt.
@@ -206,17 +204,17 @@ func (c *Client) dial(ctx context.Context) (conn Conn, err error) {
 	return c.config.Dial(ctx)
 }
 
-func (c *Client) handshake(ctx context.Context, up *uplink) error {
-	ask := func(state State, method string, params []byte) ([]byte, error) {
+func (c *Client) handshake(ctx context.Context, cc *clientConn) error {
+	roundTrip := func(state State, method string, params []byte) ([]byte, error) {
 		c.setState(state)
-		result, err := up.ask(ctx, method, params)
-		// An answer of "no" would be the same next time, unlike a timeout.
+		result, err := cc.roundTrip(ctx, method, params)
+		// An error reply is permanent, unlike a timeout, so Run must not retry.
 		if _, answered := errors.AsType[*remoteError](err); (answered || errors.Is(err, ErrTooLarge)) && !errors.Is(err, ErrRefused) {
 			err = fmt.Errorf("%w: %s: %w", ErrRefused, method, err)
 		}
 		return result, err
 	}
-	hello, err := ask(Connected, methodHello, []byte(`{"role":"agent"}`))
+	hello, err := roundTrip(Connected, methodHello, []byte(`{"role":"agent"}`))
 	if err != nil {
 		return err
 	}
@@ -224,22 +222,22 @@ func (c *Client) handshake(ctx context.Context, up *uplink) error {
 	if nonce == "" {
 		return errors.New("the broker sent no nonce")
 	}
-	if _, err := ask(Authenticating, methodAuthenticate, marshal(sign(c.config.Key, nonce))); err != nil {
+	if _, err := roundTrip(Authenticating, methodAuthenticate, marshal(sign(c.config.Key, nonce))); err != nil {
 		return err
 	}
 	c.setState(Authenticated)
-	registered, err := ask(RegisteringTools, methodRegister, c.register)
+	registered, err := roundTrip(RegisteringTools, methodRegister, c.register)
 	if err != nil {
 		return err
 	}
 	for network := range wire.Items(wire.Member(registered, "droppedNetworks")) {
 		c.config.Logger.Warn("kadi: the broker left out a network", "network", string(wire.Text(network)))
 	}
-	return c.resubscribe(ctx, up)
+	return c.resubscribe(ctx, cc)
 }
 
-// bound applies CallTimeout to a context that has no deadline.
-func (c *Client) bound(ctx context.Context) (context.Context, context.CancelFunc) {
+// withCallTimeout applies CallTimeout to a context that has no deadline.
+func (c *Client) withCallTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	if _, has := ctx.Deadline(); has || c.config.CallTimeout == forever {
 		return ctx, func() {}
 	}

@@ -22,13 +22,13 @@ func (c *Client) Call(ctx context.Context, name string, input json.RawMessage) (
 }
 
 func (c *Client) call(ctx context.Context, name string, input, routing []byte) ([]byte, error) {
-	input, err := address(input, routing)
+	input, err := withRouting(input, routing)
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := c.bound(ctx)
+	ctx, cancel := c.withCallTimeout(ctx)
 	defer cancel()
-	up, err := c.ready(ctx)
+	cc, err := c.ready(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -37,30 +37,30 @@ func (c *Client) call(ctx context.Context, name string, input, routing []byte) (
 	}
 
 	requestID := `"` + rand.Text() + `"`
-	rest := []byte(`,"requestId":` + requestID)
+	params := wire.NewObject().With("toolName", wire.Quote(name)).With("toolInput", input).With("requestId", []byte(requestID))
 	if deadline, has := ctx.Deadline(); has {
-		rest = fmt.Appendf(rest, `,"timeout":%d`, max(time.Until(deadline).Milliseconds(), 0)+1)
+		params = params.With("timeout", wire.Int(max(time.Until(deadline).Milliseconds(), 0)+1))
 	}
-	// What a handler calls in turn is for its own use, and not for the model's.
+	// A handler's nested calls are not marked: the handler reads their results, not the model.
 	if tool.OverMCP(ctx) && ctx.Value(inHandler{}) == nil {
-		rest = append(rest, `,"_meta":{"callerProtocol":"mcp"}`...)
+		params = params.With("_meta", []byte(`{"callerProtocol":"mcp"}`))
 	}
-	id := up.newID()
-	text := wire.Request(id, methodCall, []byte(`{"toolName":`), wire.Quote(name), []byte(`,"toolInput":`), input, rest, []byte(`}`))
-	if err := up.checkSize(text); err != nil {
+	id := cc.newID()
+	text := wire.Request(id, methodCall, params)
+	if err := cc.checkSize(text); err != nil {
 		return nil, err
 	}
-	r := up.expect(id, requestID)
-	up.sendWhenRoom(ctx, text)
-	result, err := up.await(ctx, r)
-	if _, explained := errors.AsType[*remoteError](err); err != nil && !explained {
+	r := cc.addPending(id, requestID)
+	cc.sendWhenRoom(ctx, text)
+	result, err := cc.await(ctx, r)
+	if _, remote := errors.AsType[*remoteError](err); err != nil && !remote {
 		err = fmt.Errorf("calling %s: %w", name, err)
 	}
 	return result, err
 }
 
-// address checks input and, given routing, adds it as the member "_kadi".
-func address(input, routing []byte) ([]byte, error) {
+// withRouting checks input and, given routing, adds it as the member "_kadi".
+func withRouting(input, routing []byte) ([]byte, error) {
 	if input = bytes.Trim(input, " \t\r\n"); len(input) == 0 || string(input) == "null" {
 		input = []byte("{}")
 	}
@@ -80,13 +80,13 @@ func address(input, routing []byte) ([]byte, error) {
 
 // Tools lists the tools that c can call.
 func (c *Client) Tools(ctx context.Context) ([]Listing, error) {
-	ctx, cancel := c.bound(ctx)
+	ctx, cancel := c.withCallTimeout(ctx)
 	defer cancel()
-	up, err := c.ready(ctx)
+	cc, err := c.ready(ctx)
 	if err != nil {
 		return nil, err
 	}
-	result, err := up.ask(ctx, methodList, []byte(`{"includeProviders":true}`))
+	result, err := cc.roundTrip(ctx, methodList, []byte(`{"includeProviders":true}`))
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ type Event struct {
 	Time    time.Time // by the broker's clock
 }
 
-type subscription struct {
+type subscriber struct {
 	pattern string
 	events  chan Event
 	unwatch func() bool // stops watching the context
@@ -51,21 +51,21 @@ func (c *Client) PublishTo(network, channel string, data any) error {
 		return fmt.Errorf("the client is not in the network %q", network)
 	}
 	c.mu.Lock()
-	state, up := c.state, c.up
+	state, cc := c.state, c.conn
 	c.mu.Unlock()
-	if state != Ready || up.ctx.Err() != nil {
+	if state != Ready || cc.ctx.Err() != nil {
 		return ErrDisconnected
 	}
 	encoded, err := json.Marshal(data)
 	if err != nil {
 		return err
 	}
-	text := wire.Request(up.newID(), methodPublish,
-		[]byte(`{"channel":`), wire.Quote(channel), []byte(`,"data":`), encoded, []byte(`,"networkId":`), wire.Quote(network), []byte(`}`))
-	if err := up.checkSize(text); err != nil {
+	text := wire.Request(cc.newID(), methodPublish,
+		wire.NewObject().With("channel", wire.Quote(channel)).With("data", encoded).With("networkId", wire.Quote(network)))
+	if err := cc.checkSize(text); err != nil {
 		return err
 	}
-	if !up.offer(text) {
+	if !cc.trySend(text) {
 		return fmt.Errorf("%w: the broker is not keeping up", tool.ErrBusy)
 	}
 	return nil
@@ -82,9 +82,9 @@ func (c *Client) Subscribe(ctx context.Context, pattern string) (<-chan Event, e
 	if err := topic.Check(pattern); err != nil {
 		return nil, err
 	}
-	asking, cancel := c.bound(ctx)
+	requestCtx, cancel := c.withCallTimeout(ctx)
 	defer cancel()
-	s := &subscription{pattern: pattern, events: make(chan Event, subscriptionBuffer)}
+	s := &subscriber{pattern: pattern, events: make(chan Event, subscriptionBuffer)}
 	drop := func() {
 		c.mu.Lock()
 		defer c.mu.Unlock()
@@ -97,14 +97,14 @@ func (c *Client) Subscribe(ctx context.Context, pattern string) (<-chan Event, e
 		return nil, stopped
 	}
 	if c.patterns[pattern] == nil {
-		c.patterns[pattern] = map[*subscription]struct{}{}
+		c.patterns[pattern] = map[*subscriber]struct{}{}
 	}
 	c.patterns[pattern][s] = struct{}{}
 	c.topics.Add(pattern, "", s)
 	s.unwatch = context.AfterFunc(ctx, drop)
 	c.mu.Unlock()
 
-	if err := c.confirm(asking, s); err != nil {
+	if err := c.confirm(requestCtx, s); err != nil {
 		drop()
 		return nil, err
 	}
@@ -114,29 +114,29 @@ func (c *Client) Subscribe(ctx context.Context, pattern string) (<-chan Event, e
 	return s.events, nil
 }
 
-// confirm asks the broker for s, on as many connections as that takes.
-func (c *Client) confirm(ctx context.Context, s *subscription) error {
+// confirm subscribes s at the broker, and retries after a lost connection.
+func (c *Client) confirm(ctx context.Context, s *subscriber) error {
 	for {
-		up, err := c.ready(ctx)
+		cc, err := c.ready(ctx)
 		if err != nil {
 			return err
 		}
-		// Under the lock, so that it cannot overtake the end of the same pattern.
+		// Under the lock, so that it stays in order with an unsubscribe of the same pattern.
 		c.mu.Lock()
 		if _, wanted := c.patterns[s.pattern][s]; !wanted {
 			c.mu.Unlock()
 			return ctx.Err()
 		}
-		r := up.post(methodSubscribe, marshal(subscribeParams{Pattern: s.pattern}))
+		r := cc.sendRequest(methodSubscribe, marshal(subscribeParams{Pattern: s.pattern}))
 		c.mu.Unlock()
-		if _, err := up.await(ctx, r); !errors.Is(err, ErrDisconnected) {
+		if _, err := cc.await(ctx, r); !errors.Is(err, ErrDisconnected) {
 			return err
 		}
 	}
 }
 
 // unsubscribe ends s, unless it has ended. The client must be locked.
-func (c *Client) unsubscribe(s *subscription) {
+func (c *Client) unsubscribe(s *subscriber) {
 	if _, live := c.patterns[s.pattern][s]; !live {
 		return
 	}
@@ -147,22 +147,22 @@ func (c *Client) unsubscribe(s *subscription) {
 		return
 	}
 	delete(c.patterns, s.pattern)
-	if c.up != nil {
-		c.up.send(wire.Request(c.up.newID(), methodUnsubscribe, marshal(subscribeParams{Pattern: s.pattern})))
+	if c.conn != nil {
+		c.conn.send(wire.Request(c.conn.newID(), methodUnsubscribe, marshal(subscribeParams{Pattern: s.pattern})))
 	}
 }
 
 // resubscribe tells a new connection of every pattern.
-func (c *Client) resubscribe(ctx context.Context, up *uplink) error {
+func (c *Client) resubscribe(ctx context.Context, cc *clientConn) error {
 	asked := map[string]*request{}
 	c.mu.Lock()
-	c.up = up
+	c.conn = cc
 	for pattern := range c.patterns {
-		asked[pattern] = up.post(methodSubscribe, marshal(subscribeParams{Pattern: pattern}))
+		asked[pattern] = cc.sendRequest(methodSubscribe, marshal(subscribeParams{Pattern: pattern}))
 	}
 	c.mu.Unlock()
 	for pattern, r := range asked {
-		_, err := up.await(ctx, r)
+		_, err := cc.await(ctx, r)
 		if _, refused := errors.AsType[*remoteError](err); refused {
 			c.config.Logger.Warn("kadi: the broker refused a subscription", "pattern", pattern, "reason", err)
 			c.mu.Lock()
@@ -180,8 +180,8 @@ func (c *Client) resubscribe(ctx context.Context, up *uplink) error {
 }
 
 func (c *Client) deliver(m wire.Message) {
-	if m.Fault != nil {
-		c.config.Logger.Warn("kadi: an event was unreadable", "reason", m.Fault)
+	if m.Err != nil {
+		c.config.Logger.Warn("kadi: an event was unreadable", "reason", m.Err)
 		return
 	}
 	var e Event
@@ -200,9 +200,9 @@ func (c *Client) deliver(m wire.Message) {
 			e.Time = time.UnixMilli(ms)
 		}
 	}
-	var behind []*subscription
+	var behind []*subscriber
 	c.mu.Lock()
-	c.topics.Match(e.Channel, "", func(s *subscription) {
+	c.topics.Match(e.Channel, "", func(s *subscriber) {
 		own := e
 		own.Data = bytes.Clone(wire.OrNull(e.Data))
 		select {

@@ -13,50 +13,50 @@ import (
 // inHandler marks the context of a tool's handler.
 type inHandler struct{}
 
-// takeCall starts a handler, and returns without waiting for it.
-func (up *uplink) takeCall(m wire.Message) {
-	c := up.client
+// handleCall starts a handler, and returns without waiting for it.
+func (cc *clientConn) handleCall(m wire.Message) {
+	c := cc.client
 	if m.ID == nil {
 		return
 	}
 	r, err := readCall(m.Params, 0)
-	if m.Fault != nil {
-		err = m.Fault
+	if m.Err != nil {
+		err = m.Err
 	}
 	if most := c.config.MaxRunningCalls; err == nil && c.running.Load() >= int64(most) {
 		err = fmt.Errorf("%w: the provider is running %d", tool.ErrBusy, most)
 	}
 	if err != nil {
-		up.send(errorReply(m.ID, err))
+		cc.send(errorReply(m.ID, err))
 		return
 	}
 
 	id, name, input := bytes.Clone(m.ID), string(r.tool), bytes.Clone(r.input)
-	ctx, cancel := context.WithCancel(context.WithValue(up.ctx, inHandler{}, true))
+	ctx, cancel := context.WithCancel(context.WithValue(cc.ctx, inHandler{}, true))
 	if r.overMCP {
 		ctx = tool.WithMCP(ctx)
 	}
-	up.tables.Lock()
-	up.handlers[string(id)] = cancel
-	up.tables.Unlock()
+	cc.pendingMu.Lock()
+	cc.handlers[string(id)] = cancel
+	cc.pendingMu.Unlock()
 	c.running.Add(1)
 	go func() {
 		defer func() {
 			cancel()
-			up.tables.Lock()
-			delete(up.handlers, string(id))
-			up.tables.Unlock()
+			cc.pendingMu.Lock()
+			delete(cc.handlers, string(id))
+			cc.pendingMu.Unlock()
 			c.running.Add(-1)
 		}()
-		if reply := up.runTool(ctx, id, name, input); ctx.Err() == nil {
-			up.sendWhenRoom(ctx, reply)
+		if reply := cc.runTool(ctx, id, name, input); ctx.Err() == nil {
+			cc.sendWhenRoom(ctx, reply)
 		}
 	}()
 }
 
 // runTool returns the reply to a call.
-func (up *uplink) runTool(ctx context.Context, id []byte, name string, input []byte) (reply []byte) {
-	config := &up.client.config
+func (cc *clientConn) runTool(ctx context.Context, id []byte, name string, input []byte) (reply []byte) {
+	config := &cc.client.config
 	// The Set recovers from the handler, but the methods of its error can panic too.
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -66,8 +66,8 @@ func (up *uplink) runTool(ctx context.Context, id []byte, name string, input []b
 		}
 	}()
 	result, err := config.Tools.Call(ctx, name, input)
-	if _, passedOn := errors.AsType[*remoteError](err); passedOn {
-		// That a call made by the handler did not run says nothing of this one.
+	if _, nested := errors.AsType[*remoteError](err); nested {
+		// Hide the code of a nested call's error: ErrBusy, say, would claim that this tool did not run.
 		return wire.Error(id, codeToolFailed, errorText(err))
 	}
 	if errors.Is(err, tool.ErrPanic) {
@@ -77,7 +77,7 @@ func (up *uplink) runTool(ctx context.Context, id []byte, name string, input []b
 		return errorReply(id, fromProvider(err))
 	}
 	reply = wire.Result(id, result)
-	if err = up.checkSize(reply); err == nil && !wire.Valid(result) {
+	if err = cc.checkSize(reply); err == nil && !wire.Valid(result) {
 		err = wire.ErrSyntax
 	}
 	if err != nil {
@@ -86,10 +86,10 @@ func (up *uplink) runTool(ctx context.Context, id []byte, name string, input []b
 	return reply
 }
 
-func (up *uplink) takeCancel(m wire.Message) {
-	up.tables.Lock()
-	defer up.tables.Unlock()
-	if cancel := up.handlers[string(wire.Member(m.Params, "requestId"))]; cancel != nil {
+func (cc *clientConn) handleCancel(m wire.Message) {
+	cc.pendingMu.Lock()
+	defer cc.pendingMu.Unlock()
+	if cancel := cc.handlers[string(wire.Member(m.Params, "requestId"))]; cancel != nil {
 		cancel()
 	}
 }

@@ -96,7 +96,7 @@ func TestBackoff(t *testing.T) {
 		require.NoError(t, c.Run(ctx))
 
 		for i, want := range []float64{0.25, 0.5, 1, 2, 4, 8, 10, 10} {
-			assert.InEpsilon(t, want, attempts[i+1].Sub(attempts[i]).Seconds(), 0.2)
+			assert.InDelta(t, 0.75*want, attempts[i+1].Sub(attempts[i]).Seconds(), 0.25*want, "from half of the delay to all of it")
 		}
 		err = <-waiting
 		assert.ErrorIs(t, err, kadi.ErrDisconnected)

@@ -9,6 +9,27 @@
 // package joins them over WebSocket, where the broker also serves the existing
 // TypeScript and C++ clients.
 //
+// # Terms
+//
+//   - An agent is a key pair, known by its [AgentID]. A session is one of its
+//     connections to a broker.
+//   - A network is a named group of sessions. Tools and events are visible only
+//     within it.
+//   - A provider is a session that offers a tool, and a caller is one that calls
+//     it. A call goes to the longest-connected provider, unless it names one.
+//   - An exclusive tool has at most one provider in a network, because the
+//     provider has state that no other shares.
+//   - A channel is an event's name, such as "mining.done". A subscription is a
+//     pattern of channels.
+//
+// # The path of a call
+//
+// The broker checks a call's input, replies "pending", and forwards the call once
+// the caller's rate limit allows. It later sends the caller one notification, with
+// the provider's result or an error. It passes inputs and results on as JSON text,
+// without decoding them. Each connection has a bounded send queue, so a client
+// that stops reading delays no other.
+//
 // # Errors of a call
 //
 // A call ends exactly once, and is never sent twice. These errors mean that the

@@ -30,7 +30,7 @@ var (
 
 const codeToolFailed = -32000
 
-// codes gives errors their JSON-RPC codes, and back.
+// codes maps errors to JSON-RPC codes, in both directions.
 var codes = []struct {
 	code int
 	err  error
@@ -69,7 +69,7 @@ func errorText(err error) string {
 
 func errorReply(id []byte, err error) []byte { return wire.Error(id, codeOf(err), errorText(err)) }
 
-// A remoteError is a peer's own words, and the error that its code stands for.
+// A remoteError is a peer's error message, and the error that its code maps to.
 type remoteError struct {
 	text string
 	kind error
@@ -94,7 +94,8 @@ func readError(value, code []byte) *remoteError {
 	return e
 }
 
-// fromProvider keeps only the kinds of error that a provider can speak for.
+// fromProvider keeps the kinds of error that a provider may report, and maps the
+// rest to ErrToolFailed.
 func fromProvider(err error) *remoteError {
 	for _, kind := range []error{tool.ErrInvalidInput, tool.ErrBusy, tool.ErrPanic, ErrTooLarge} {
 		if errors.Is(err, kind) {

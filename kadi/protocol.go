@@ -65,6 +65,18 @@ type registeredTool struct {
 	Networks []string `json:"networks,omitempty"`
 }
 
+// callMeta is the member "_meta" of a call that the broker forwards.
+type callMeta struct {
+	Protocol string     `json:"callerProtocol"`
+	Network  string     `json:"network"`
+	Caller   callerInfo `json:"kadi_caller"`
+}
+
+type callerInfo struct {
+	SessionID string `json:"sessionId"`
+	PublicKey string `json:"publicKey"`
+}
+
 // routing is the member "_kadi" of a call's input.
 type routing struct {
 	AgentID  string `json:"requireAgent"`

@@ -50,16 +50,16 @@ func (c *Client) WaitReady(ctx context.Context) error {
 	return err
 }
 
-func (c *Client) ready(ctx context.Context) (*uplink, error) {
+func (c *Client) ready(ctx context.Context) (*clientConn, error) {
 	for {
 		c.mu.Lock()
-		state, up, changed, stopped, lastErr := c.state, c.up, c.changed, c.stopped, c.lastErr
+		state, cc, changed, stopped, lastErr := c.state, c.conn, c.changed, c.stopped, c.lastErr
 		c.mu.Unlock()
 		switch {
 		case stopped != nil:
 			return nil, stopped
-		case state == Ready && up.ctx.Err() == nil:
-			return up, nil
+		case state == Ready && cc.ctx.Err() == nil:
+			return cc, nil
 		case ctx.Err() != nil && lastErr != nil:
 			return nil, fmt.Errorf("%w: %w (%s)", ctx.Err(), ErrDisconnected, lastErr.Error())
 		case ctx.Err() != nil:
@@ -77,7 +77,7 @@ func (c *Client) setState(state State) {
 	defer c.mu.Unlock()
 	c.state = state
 	if state == Disconnected {
-		c.up = nil
+		c.conn = nil
 	}
 	c.states.Publish(state)
 	c.wakeWaiters()

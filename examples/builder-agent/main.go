@@ -31,8 +31,8 @@ var (
 func main() { program.Main(about, run) }
 
 func run(ctx context.Context) error {
-	orders := newOrders()
-	tools, err := orders.tools()
+	jobQueue := newJobQueue()
+	tools, err := jobQueue.tools()
 	if err != nil {
 		return err
 	}
@@ -43,7 +43,7 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	orders.game = client
+	jobQueue.game = client
 	return client.During(ctx, func(ctx context.Context) error {
 		if *sample {
 			if _, err := build(ctx, client, sampleTasks(settings.Home)...); err != nil {
@@ -51,7 +51,7 @@ func run(ctx context.Context) error {
 			}
 		}
 		if !*once {
-			orders.serve(ctx, func(task minerbot.BuildTask) (minerbot.Report, error) { return build(ctx, client, task) })
+			jobQueue.serve(ctx, func(task minerbot.BuildTask) (minerbot.Report, error) { return build(ctx, client, task) })
 		}
 		return nil
 	})

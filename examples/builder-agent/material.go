@@ -11,11 +11,11 @@ import (
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
-// catalogWait, with modelWait, stays inside an MCP client's minute.
+// catalogWait, with mcpCallWait, stays inside an MCP client's minute.
 const catalogWait = 5 * time.Second
 
-// checkMaterial spares a caller the wait behind other tasks to learn of a wrong
-// name. If the game does not answer it passes, since the job checks again.
+// checkMaterial rejects an unknown material before its task is queued. If the game
+// does not answer it returns nil, since the job checks again.
 func checkMaterial(ctx context.Context, game tool.Caller, material string) error {
 	ctx, cancel := context.WithTimeout(ctx, catalogWait)
 	defer cancel()

@@ -149,14 +149,14 @@ func plainInteger(n json.Number) any {
 }
 
 var (
-	// A step is how the validator names each schema on its way to a fault.
+	// A step is how the validator names each schema in the path to an error.
 	step = regexp.MustCompile(`^validating (\S+): `)
 	// The validator prints bounds as 64.000000 and values as 65/1.
 	numberPadding = regexp.MustCompile(`(\d)(\.0{6}|/1)\b`)
 	pathToField   = strings.NewReplacer("/properties/", ".", "/items", "[]")
 )
 
-// explain turns the validator's trail of schemas into "field: fault", and
+// explain turns the validator's path of schemas into "field: problem", and
 // keeps it short, since it may quote the input.
 func explain(err error) string {
 	const half = 200

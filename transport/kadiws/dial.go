@@ -33,37 +33,33 @@ func NewDialer(brokerURL string, config DialConfig) (kadi.Dialer, error) {
 	header := config.Header.Clone()
 	return func(ctx context.Context) (kadi.Conn, error) {
 		client := *cmp.Or(config.HTTPClient, http.DefaultClient)
-		upgrade := &upgrader{transport: client.Transport}
-		if upgrade.transport == nil {
-			upgrade.transport = http.DefaultTransport
+		capture := &socketCapture{transport: client.Transport}
+		if capture.transport == nil {
+			capture.transport = http.DefaultTransport
 		}
-		client.Transport = upgrade
+		client.Transport = capture
 		ws, _, err := websocket.Dial(ctx, target.String(), &websocket.DialOptions{HTTPClient: &client, HTTPHeader: header})
 		if err != nil {
 			return nil, err
 		}
-		return newConn(ws, upgrade.socket, upgrade.batch), nil
+		return newConn(ws, capture.socket), nil
 	}, nil
 }
 
-// An upgrader is to a client what a hijacker is to a server.
-type upgrader struct {
+// A socketCapture is a RoundTripper that keeps the upgraded connection, so that
+// conn.drop can close it.
+type socketCapture struct {
 	transport http.RoundTripper
 	socket    io.Closer
-	batch     *batcher
 }
 
-func (u *upgrader) RoundTrip(r *http.Request) (*http.Response, error) {
+func (u *socketCapture) RoundTrip(r *http.Request) (*http.Response, error) {
 	response, err := u.transport.RoundTrip(r)
 	if err != nil {
 		return nil, err
 	}
 	if socket, upgraded := response.Body.(io.ReadWriteCloser); upgraded {
-		u.socket, u.batch = socket, &batcher{socket: socket}
-		response.Body = struct {
-			io.ReadCloser
-			io.Writer
-		}{socket, u.batch}
+		u.socket = socket
 	}
 	return response, nil
 }

@@ -14,17 +14,13 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
-	"net/url"
-	"path"
-	"slices"
-	"strings"
 	"sync"
 
 	"github.com/coder/websocket"
 
 	"github.com/agentworlds/agentworlds/internal/keepalive"
-	"github.com/agentworlds/agentworlds/internal/loopback"
 	"github.com/agentworlds/agentworlds/kadi"
+	"github.com/agentworlds/agentworlds/transport/internal/handshake"
 )
 
 var errShuttingDown = errors.New("the broker is shutting down")
@@ -103,34 +99,16 @@ func (h *Handler) accept(w http.ResponseWriter, r *http.Request) *conn {
 	case r.Header.Get("Upgrade") == "":
 		w.Header().Set("Upgrade", "websocket")
 		http.Error(w, "This is a KADI broker. Connect with a WebSocket.", http.StatusUpgradeRequired)
-	case !h.allowsOrigin(r):
-		http.Error(w, "Pages from this origin may not connect.", http.StatusForbidden)
+	case !handshake.OriginPolicy{Patterns: h.config.Origins}.Check(w, r):
 	default:
-		hijacker := &hijacker{ResponseWriter: w}
+		hijacker := &handshake.Hijacker{ResponseWriter: w}
 		ws, err := websocket.Accept(hijacker, r, &websocket.AcceptOptions{InsecureSkipVerify: true}) // the origin is checked above
 		if err == nil {
-			return newConn(ws, hijacker.socket, hijacker.batch)
+			return newConn(ws, hijacker.Conn)
 		}
 		h.config.Logger.Debug("kadiws: no handshake", "addr", r.RemoteAddr, "reason", err)
 	}
 	return nil
-}
-
-// allowsOrigin is stricter than the WebSocket library, which admits a page whose
-// own host name has been pointed at this machine.
-func (h *Handler) allowsOrigin(r *http.Request) bool {
-	if r.Header.Get("Origin") == "" {
-		return true
-	}
-	origin, err := url.Parse(r.Header.Get("Origin"))
-	if err != nil || origin.Host == "" {
-		return false
-	}
-	return strings.EqualFold(origin.Host, r.Host) && !loopback.Rebound(r) ||
-		slices.ContainsFunc(h.config.Origins, func(pattern string) bool {
-			matched, _ := path.Match(strings.ToLower(pattern), strings.ToLower(origin.Host))
-			return matched
-		})
 }
 
 // Shutdown refuses new sockets, and closes the open ones with code 1001. It

@@ -4,13 +4,13 @@ import (
 	"context"
 	"crypto/rand"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/agentworlds/agentworlds/internal/loopback"
+	"github.com/agentworlds/agentworlds/transport/internal/handshake"
 )
 
 const (
@@ -24,17 +24,16 @@ const (
 )
 
 // ServeHTTP serves streamable HTTP, or a WebSocket if one is asked for. It
-// refuses pages from other origins, and whomever [Config.Token] keeps out.
+// refuses pages from other origins, and requests that fail the [Config.Token] check.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	isSocket := strings.EqualFold(r.Header.Get("Upgrade"), "websocket")
 	opensSession := isSocket || r.Method == http.MethodPost && r.Header.Get(sessionHeader) == ""
 	switch {
 	case !loopback.Guard(w, r, s.config.Token):
-	case !sameOrigin(r):
-		http.Error(w, "Pages from this origin may not connect.", http.StatusForbidden)
+	case !handshake.OriginPolicy{TrustHost: true}.Check(w, r): // Guard has checked the host or the token
 	case s.ctx.Err() != nil:
 		http.Error(w, "The server is shutting down.", http.StatusServiceUnavailable)
-	case opensSession && !s.makeRoom():
+	case opensSession && !s.evictUntilRoom():
 		http.Error(w, "The server has as many sessions as it allows.", http.StatusServiceUnavailable)
 	case isSocket:
 		s.serveSocket(w, r)
@@ -72,30 +71,25 @@ func (s *Server) cancelWithPost(extra *mcp.RequestExtra, cancel func()) (stop fu
 	return func() bool { return false }
 }
 
-func sameOrigin(r *http.Request) bool {
-	origin, err := url.Parse(r.Header.Get("Origin"))
-	return r.Header.Get("Origin") == "" || err == nil && strings.EqualFold(origin.Host, r.Host)
-}
-
 // A timedWriter gives up on a client that stops reading. The time is for each
-// write, since an event stream may rightly be quiet for hours.
+// write, since an event stream may be idle for hours.
 type timedWriter struct {
 	http.ResponseWriter
 	server context.Context
 }
 
 func (w timedWriter) Write(text []byte) (int, error) {
-	defer w.limit()()
+	defer w.setDeadline()()
 	return w.ResponseWriter.Write(text)
 }
 
 func (w timedWriter) Flush() {
-	defer w.limit()()
+	defer w.setDeadline()()
 	_ = http.NewResponseController(w.ResponseWriter).Flush() // a failure ends the request
 }
 
-// limit sets a deadline, where the host's writer has them, until lift is called.
-func (w timedWriter) limit() (lift func()) {
+// setDeadline sets a write deadline, if the host's writer supports one, until reset is called.
+func (w timedWriter) setDeadline() (reset func()) {
 	control := http.NewResponseController(w.ResponseWriter)
 	_ = control.SetWriteDeadline(time.Now().Add(writeTimeout))
 	shortened := make(chan struct{})

@@ -71,7 +71,7 @@ func (f *lineFilter) readLine() (line []byte, err error) {
 	return line, nil
 }
 
-// A lockedWriter keeps a lineFilter's answers from landing inside the SDK's.
+// A lockedWriter keeps a lineFilter's replies from interleaving with the SDK's.
 type lockedWriter struct {
 	io.WriteCloser
 	mu sync.Mutex

@@ -74,7 +74,7 @@ func NewServer(tools *tool.Set, config Config) (*Server, error) {
 	s := newServer(config)
 	s.callerFor = func(*session) (tool.Caller, error) { return tools, nil }
 	for _, spec := range tools.Specs() {
-		if err := s.offer(spec); err != nil {
+		if err := s.addTool(spec); err != nil {
 			return nil, err
 		}
 	}
@@ -90,7 +90,7 @@ func NewServer(tools *tool.Set, config Config) (*Server, error) {
 func NewBrokerServer(client *kadi.Client, config Config) *Server {
 	s := newServer(config)
 	s.callerFor = func(user *session) (tool.Caller, error) { return s.brokerClient(user, client) }
-	m := newMirror(s, client)
+	m := newToolSyncer(s, client)
 	s.mcp.AddReceivingMiddleware(m.refreshFirst)
 	s.watching.Go(m.watch)
 	return s

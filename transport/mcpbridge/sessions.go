@@ -97,9 +97,9 @@ func (t *sessionTable) takeIdle() (oldest *session) {
 	return oldest
 }
 
-// makeRoom reports whether a session may open, after ending idle ones if it must.
-// An HTTP client can leave without a word, so idle sessions are not left to time out.
-func (s *Server) makeRoom() bool {
+// evictUntilRoom reports whether a session may open, after ending idle ones if it must.
+// An HTTP client can leave without closing its session, so idle sessions are not left to time out.
+func (s *Server) evictUntilRoom() bool {
 	for s.config.MaxSessions > 0 && s.sessions() >= s.config.MaxSessions {
 		idle := s.table.takeIdle()
 		if idle == nil {

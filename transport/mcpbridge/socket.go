@@ -20,8 +20,8 @@ const maxUnanswered = 64
 // errBusy has the code that a KADI broker gives to the same refusal.
 var errBusy = &jsonrpc.Error{Code: -32005, Message: "too many unanswered requests, or one with this id"}
 
-// serveSocket is for the stdio-to-WebSocket bridges that other KADI brokers are
-// reached through.
+// serveSocket serves MCP over a WebSocket, for the stdio-to-WebSocket bridges
+// that are used with other KADI brokers.
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	ws, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{"mcp"}})
 	if err != nil {
@@ -31,7 +31,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	defer keepalive.Start(ws.Ping).Stop()
 	// The SDK waits for its writes before it closes a transport.
 	defer context.AfterFunc(s.ctx, func() { _ = ws.CloseNow() })()
-	transport := &socket{ws: ws, turn: make(chan struct{}, 1), unanswered: map[jsonrpc.ID]bool{}}
+	transport := &socket{ws: ws, writeMu: make(chan struct{}, 1), unanswered: map[jsonrpc.ID]bool{}}
 	if err := s.run(context.WithoutCancel(r.Context()), transport); err != nil {
 		s.config.Logger.Debug("mcpbridge: closed", "addr", r.RemoteAddr, "reason", err)
 	}
@@ -41,7 +41,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 type socket struct {
 	ws *websocket.Conn
 
-	turn       chan struct{} // to write; an answer frees its request's place only once it has the turn
+	writeMu    chan struct{} // a cancellable mutex; a request counts as unanswered until its response holds it
 	mu         sync.Mutex
 	unanswered map[jsonrpc.ID]bool
 }
@@ -50,7 +50,7 @@ func (s *socket) Connect(context.Context) (mcp.Connection, error) { return s, ni
 func (s *socket) SessionID() string                               { return "" }
 func (s *socket) Close() error                                    { return s.ws.CloseNow() }
 
-// Read answers what it refuses itself, and so stops for a client that does not read.
+// Read replies to the messages that it refuses, and so blocks if the client does not read.
 func (s *socket) Read(ctx context.Context) (jsonrpc.Message, error) {
 	for {
 		text, err := s.next(ctx)
@@ -103,8 +103,8 @@ func (s *socket) Write(_ context.Context, message jsonrpc.Message) error {
 	if err != nil {
 		return err
 	}
-	s.turn <- struct{}{}
-	defer func() { <-s.turn }()
+	s.writeMu <- struct{}{}
+	defer func() { <-s.writeMu }()
 	if response, ok := message.(*jsonrpc.Response); ok {
 		s.mu.Lock()
 		delete(s.unanswered, response.ID)

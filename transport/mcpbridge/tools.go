@@ -15,9 +15,9 @@ import (
 
 var validName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
 
-// offer adds or replaces a tool. It leaves out the output schema, which would
+// addTool adds or replaces a tool. It leaves out the output schema, which would
 // oblige the server to send each result twice, as text and as structure.
-func (s *Server) offer(spec tool.Spec) (err error) {
+func (s *Server) addTool(spec tool.Spec) (err error) {
 	if !validName.MatchString(spec.Name) {
 		return fmt.Errorf("tool %q: MCP allows only letters, digits, '_', '-' and '.' in a name", spec.Name)
 	}
@@ -40,7 +40,7 @@ func asObject(text []byte) (members object) {
 	return members
 }
 
-// strictSchema mends what would make the official TypeScript client reject the
+// strictSchema repairs what would make the official TypeScript client reject the
 // whole list of tools, such as the C++ client's "properties":null.
 func strictSchema(text []byte) object {
 	schema := asObject(text)
@@ -49,17 +49,17 @@ func strictSchema(text []byte) object {
 	}
 	schema["type"] = []byte(`"object"`)
 
-	properties, mended := asObject(schema["properties"]), false
+	properties, repaired := asObject(schema["properties"]), false
 	for name, property := range properties {
 		if string(property) == "false" {
-			properties[name], mended = []byte(`{"not":{}}`), true
+			properties[name], repaired = []byte(`{"not":{}}`), true
 		} else if property[0] != '{' {
-			properties[name], mended = []byte(`{}`), true
+			properties[name], repaired = []byte(`{}`), true
 		}
 	}
 	if properties == nil {
 		schema["properties"] = []byte(`{}`)
-	} else if mended { // otherwise they keep their author's order
+	} else if repaired { // otherwise they keep their author's order
 		schema["properties"], _ = json.Marshal(properties)
 	}
 
@@ -105,8 +105,8 @@ func (s *Server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 	return result, nil
 }
 
-// blockNeeds names the member that each type of content cannot do without.
-var blockNeeds = map[string]string{
+// requiredMember names the member that each type of content cannot do without.
+var requiredMember = map[string]string{
 	`"text"`: "text", `"image"`: "data", `"audio"`: "data", `"resource"`: "resource", `"resource_link"`: "uri",
 }
 
@@ -134,7 +134,7 @@ func readContent(text []byte) []mcp.Content {
 		return nil
 	}
 	for _, block := range blocks {
-		if needs, known := blockNeeds[string(block["type"])]; !known || block[needs] == nil {
+		if needs, known := requiredMember[string(block["type"])]; !known || block[needs] == nil {
 			return nil
 		}
 	}

@@ -26,8 +26,8 @@ func TestStrictSchema(t *testing.T) {
 
 func TestToolsThatMCPCannotCarry(t *testing.T) {
 	s := newServer(Config{})
-	assert.ErrorContains(t, s.offer(tool.Spec{Name: "two words"}), "allows only")
-	assert.ErrorContains(t, s.offer(tool.Spec{Name: "a", InputSchema: []byte(`{"properties":{"p":{"type":"object","x-mcp-header":"a b"}}}`)}), "header")
+	assert.ErrorContains(t, s.addTool(tool.Spec{Name: "two words"}), "allows only")
+	assert.ErrorContains(t, s.addTool(tool.Spec{Name: "a", InputSchema: []byte(`{"properties":{"p":{"type":"object","x-mcp-header":"a b"}}}`)}), "header")
 }
 
 func TestResultsAreWrappedOnce(t *testing.T) {

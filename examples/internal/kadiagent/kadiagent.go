@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agentworlds/agentworlds/internal/retry"
 	"github.com/agentworlds/agentworlds/kadi"
 	"github.com/agentworlds/agentworlds/kadi/tool"
 	"github.com/agentworlds/agentworlds/transport/kadiws"
@@ -124,9 +125,7 @@ func (c *Client) AwaitGame(ctx context.Context) (*kadi.Provider, error) {
 		if tries == 0 && ctx.Err() == nil {
 			slog.Info("waiting for the game; start it with simpleminer -broker URL", "reason", err)
 		}
-		select {
-		case <-time.After(500 * time.Millisecond):
-		case <-ctx.Done():
+		if retry.Sleep(ctx, 500*time.Millisecond) != nil {
 			return nil, fmt.Errorf("no game has joined the broker: %w", err)
 		}
 	}

@@ -1,7 +1,6 @@
 package kadiagent
 
 import (
-	"bytes"
 	"crypto/ed25519"
 	"crypto/x509"
 	"encoding/pem"
@@ -13,6 +12,7 @@ import (
 	"runtime"
 
 	"github.com/agentworlds/agentworlds/internal/atomicfile"
+	"github.com/agentworlds/agentworlds/internal/fileformat"
 )
 
 // LoadKey returns the Ed25519 key in a PKCS #8 PEM file that only its owner can
@@ -43,7 +43,7 @@ func LoadKey(path string) (ed25519.PrivateKey, error) {
 }
 
 func parseKey(text []byte) (ed25519.PrivateKey, bool) {
-	block, _ := pem.Decode(bytes.TrimPrefix(text, []byte("\ufeff")))
+	block, _ := pem.Decode(fileformat.TrimBOM(text))
 	if block == nil {
 		return nil, false
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/joho/godotenv"
 
 	"github.com/agentworlds/agentworlds/agentcmd"
+	"github.com/agentworlds/agentworlds/internal/fileformat"
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
@@ -49,7 +50,7 @@ func (s *Settings) Client(name string, tools *tool.Set) (*Client, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	file, err := godotenv.Unmarshal(strings.TrimPrefix(string(text), "\ufeff"))
+	file, err := godotenv.Unmarshal(string(fileformat.TrimBOM(text)))
 	if err != nil {
 		return nil, errors.New(".env must be lines of NAME=value, in UTF-8") // the parser's error would quote any secrets
 	}

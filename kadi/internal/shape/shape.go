@@ -116,10 +116,10 @@ func number(value []byte, fallback float64) float64 {
 	return n
 }
 
-// A fault says where a value departs from its shape, and how.
-type fault struct{ path, text string }
+// A mismatch says where a value departs from its shape, and how.
+type mismatch struct{ path, text string }
 
-func (f *fault) Error() string {
+func (f *mismatch) Error() string {
 	if f.path == "" {
 		return f.text
 	}
@@ -135,39 +135,39 @@ func (s *Shape) Check(value []byte) error {
 	return nil
 }
 
-func (s *Shape) check(value []byte) *fault {
+func (s *Shape) check(value []byte) *mismatch {
 	if s == nil {
 		return nil
 	}
 	kind, n := typeOf(value)
 	switch {
 	case s.types != nil && !slices.Contains(s.types, kind) && (kind != "integer" || !slices.Contains(s.types, "number")):
-		return &fault{text: fmt.Sprintf("got %s, want %s", kind, strings.Join(s.types, " or "))}
+		return &mismatch{text: fmt.Sprintf("got %s, want %s", kind, strings.Join(s.types, " or "))}
 	case len(s.enum) > 0 && (kind != "string" || !s.enum[string(wire.Text(value))]):
-		return &fault{text: fmt.Sprintf("%.64s is not one of %s", value, s.enumText)}
+		return &mismatch{text: fmt.Sprintf("%.64s is not one of %s", value, s.enumText)}
 	case n < s.min:
-		return &fault{text: fmt.Sprintf("%.64s is less than %v", value, s.min)}
+		return &mismatch{text: fmt.Sprintf("%.64s is less than %v", value, s.min)}
 	case n > s.max:
-		return &fault{text: fmt.Sprintf("%.64s is greater than %v", value, s.max)}
+		return &mismatch{text: fmt.Sprintf("%.64s is greater than %v", value, s.max)}
 	case kind == "object" && len(s.properties) > 0:
 		return s.checkMembers(value)
 	case kind == "array" && s.items != nil:
 		for item := range wire.Items(value) {
 			if f := s.items.check(item); f != nil {
-				return &fault{"[]" + f.path, f.text}
+				return &mismatch{"[]" + f.path, f.text}
 			}
 		}
 	}
 	return nil
 }
 
-func (s *Shape) checkMembers(object []byte) *fault {
+func (s *Shape) checkMembers(object []byte) *mismatch {
 	var present uint64
 	for key, value := range wire.Members(object) {
 		p := s.properties[string(key)]
 		present |= p.bit
 		if f := p.shape.check(value); f != nil {
-			return &fault{fmt.Sprintf(".%.64s%s", key, f.path), f.text}
+			return &mismatch{fmt.Sprintf(".%.64s%s", key, f.path), f.text}
 		}
 	}
 	var missing []string
@@ -180,9 +180,9 @@ func (s *Shape) checkMembers(object []byte) *fault {
 	case 0:
 		return nil
 	case 1:
-		return &fault{text: missing[0] + " is required"}
+		return &mismatch{text: missing[0] + " is required"}
 	}
-	return &fault{text: strings.Join(missing, ", ") + " are required"}
+	return &mismatch{text: strings.Join(missing, ", ") + " are required"}
 }
 
 // typeOf returns a value's type, and the value if it is a number or else NaN.

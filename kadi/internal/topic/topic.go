@@ -38,7 +38,7 @@ type node[T comparable] struct {
 	reached  uint64                    // the last step that listed it
 }
 
-// Add files a value.
+// Add inserts a value.
 func (x *Index[T]) Add(pattern, network string, value T) {
 	n := &x.root
 	for _, word := range words(pattern) {

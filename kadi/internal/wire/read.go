@@ -13,7 +13,7 @@ import (
 // MaxID is the longest id, as JSON text.
 const MaxID = 256
 
-// Faults of a message.
+// Errors of a message.
 var (
 	ErrSyntax   = errors.New("not JSON in UTF-8")
 	ErrShape    = errors.New("not a JSON-RPC message")
@@ -25,9 +25,9 @@ var (
 type Message struct {
 	ID, Method, Params, Result, Error []byte
 
-	// Fault says why the message cannot be used. It then has only what tells
-	// whom to inform: ID, Method and the requestId of Params.
-	Fault error
+	// Err says why the message cannot be used. Only ID, Method and the requestId
+	// of Params are then set, so that the error can be sent to whoever waits.
+	Err error
 }
 
 // A Reader reads messages into one buffer.
@@ -39,13 +39,13 @@ type Reader struct {
 	limited io.LimitedReader
 }
 
-// keptBuffer is the most memory that a Reader holds between messages.
-const keptBuffer = 64 << 10
+// maxIdleBuffer is the most memory that a Reader holds between messages.
+const maxIdleBuffer = 64 << 10
 
-// Release ends the life of the last message, so that a large one is not held
+// Release invalidates the last message, so that a large one is not held
 // while the connection is idle.
 func (r *Reader) Release() {
-	if r.buffer.Cap() > keptBuffer {
+	if r.buffer.Cap() > maxIdleBuffer {
 		r.buffer = bytes.Buffer{}
 	}
 }
@@ -63,19 +63,19 @@ func (r *Reader) Read(source io.Reader) (Message, error) {
 		text = r.buffer.Bytes()
 	)
 	if len(text) <= r.MaxBytes {
-		if m = parse(text, r.MaxDepth); m.Fault == nil {
+		if m = parse(text, r.MaxDepth); m.Err == nil {
 			return m, nil
 		}
 	}
-	var s salvager
+	var s idScanner
 	_, _ = s.Write(text)
-	if m.Fault == nil {
-		m.Fault = fmt.Errorf("%w: the limit is %d bytes", ErrTooLarge, r.MaxBytes)
+	if m.Err == nil {
+		m.Err = fmt.Errorf("%w: the limit is %d bytes", ErrTooLarge, r.MaxBytes)
 		if _, err := io.Copy(&s, source); err != nil {
 			return Message{}, err
 		}
 	}
-	s.found.Fault = m.Fault
+	s.found.Err = m.Err
 	return s.found, nil
 }
 
@@ -85,14 +85,14 @@ func Valid(text []byte) bool { return utf8.Valid(text) && json.Valid(text) }
 
 func parse(text []byte, maxDepth int) (m Message) {
 	if !Valid(text) {
-		return Message{Fault: ErrSyntax}
+		return Message{Err: ErrSyntax}
 	}
 	if text = bytes.TrimSpace(text); !IsObject(text) {
-		return Message{Fault: fmt.Errorf("%w: send one object, and no batch", ErrShape)}
+		return Message{Err: fmt.Errorf("%w: send one object, and no batch", ErrShape)}
 	}
 	if len(text) > 2*maxDepth {
 		if _, depth := valueEnd(text, 0); depth > maxDepth {
-			return Message{Fault: fmt.Errorf("%w: it nests more than %d deep", ErrTooLarge, maxDepth)}
+			return Message{Err: fmt.Errorf("%w: it nests more than %d deep", ErrTooLarge, maxDepth)}
 		}
 	}
 	for key, value := range Members(text) {
@@ -102,11 +102,11 @@ func parse(text []byte, maxDepth int) (m Message) {
 		switch string(key) {
 		case "id":
 			if m.ID = value; !IsID(value) {
-				return Message{Fault: fmt.Errorf("%w: an id is a number or a string, of at most %d bytes", ErrShape, MaxID)}
+				return Message{Err: fmt.Errorf("%w: an id is a number or a string, of at most %d bytes", ErrShape, MaxID)}
 			}
 		case "method":
 			if m.Method = Text(value); len(m.Method) == 0 {
-				return Message{Fault: fmt.Errorf("%w: the method must be a name", ErrShape)}
+				return Message{Err: fmt.Errorf("%w: the method must be a name", ErrShape)}
 			}
 		case "params":
 			m.Params = value
@@ -117,7 +117,7 @@ func parse(text []byte, maxDepth int) (m Message) {
 		}
 	}
 	if m.Method == nil && (m.Params != nil || m.ID == nil && m.Error == nil) {
-		return Message{Fault: fmt.Errorf("%w: it has no method", ErrShape)}
+		return Message{Err: fmt.Errorf("%w: it has no method", ErrShape)}
 	}
 	return m
 }
@@ -125,16 +125,16 @@ func parse(text []byte, maxDepth int) (m Message) {
 // IsID reports whether a JSON value can identify a request.
 func IsID(value []byte) bool { return len(value) <= MaxID && (IsString(value) || IsNumber(value)) }
 
-// A salvager picks the ids out of a message of any length, valid or not, in
+// An idScanner picks the ids out of a message of any length, valid or not, in
 // constant space.
-type salvager struct {
+type idScanner struct {
 	found             Message
 	depth             int
 	inString, escaped bool
 	key, token        []byte
 }
 
-func (s *salvager) Write(text []byte) (int, error) {
+func (s *idScanner) Write(text []byte) (int, error) {
 	for _, c := range text {
 		switch {
 		case s.inString:
@@ -164,7 +164,7 @@ func (s *salvager) Write(text []byte) (int, error) {
 	return len(text), nil
 }
 
-func (s *salvager) endMember(deeper int) {
+func (s *idScanner) endMember(deeper int) {
 	usable := func() bool { return IsID(s.token) && Valid(s.token) }
 	switch {
 	case s.depth == 1 && string(s.key) == `"id"` && usable():

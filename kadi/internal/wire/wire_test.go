@@ -22,8 +22,8 @@ func TestOversizedMessageKeepsItsIDs(t *testing.T) {
 		r := Reader{MaxBytes: 100, MaxDepth: 10}
 		got, err := r.Read(iotest.OneByteReader(strings.NewReader(text)))
 		require.NoError(t, err)
-		assert.ErrorIs(t, got.Fault, ErrTooLarge)
-		got.Fault = nil
+		assert.ErrorIs(t, got.Err, ErrTooLarge)
+		got.Err = nil
 		assert.Equal(t, want, got)
 		assert.Less(t, r.buffer.Cap(), 2000, "the excess is not kept")
 	}
@@ -34,7 +34,7 @@ func TestLimitsAreInclusive(t *testing.T) {
 	fault := func(r Reader) error {
 		m, err := r.Read(strings.NewReader(text))
 		require.NoError(t, err)
-		return m.Fault
+		return m.Err
 	}
 	assert.NoError(t, fault(Reader{MaxBytes: len(text), MaxDepth: 3}))
 	assert.ErrorIs(t, fault(Reader{MaxBytes: len(text) - 1, MaxDepth: 3}), ErrTooLarge)
@@ -52,7 +52,7 @@ func FuzzRead(f *testing.F) {
 		m, err := r.Read(bytes.NewReader(text))
 		require.NoError(t, err)
 		require.True(t, Valid(Error(m.ID, 1, string(m.Method))))
-		if m.Fault != nil {
+		if m.Err != nil {
 			return
 		}
 		text = bytes.TrimSpace(text)

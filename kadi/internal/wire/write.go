@@ -6,34 +6,46 @@ import (
 	"strconv"
 )
 
-// Request returns a request whose params are the parts, joined. With a nil id
-// it is a notification.
-func Request(id []byte, method string, params ...[]byte) []byte {
-	size := len(`{"jsonrpc":"2.0","id":,"method":"","params":}`) + len(id) + len(method)
-	for _, part := range params {
-		size += len(part)
+// An Object is the text of a JSON object, built from values that are JSON
+// already. Unlike encoding/json, it does not scan or reformat them, so a tool's
+// input and result are passed on exactly as they were sent.
+type Object []byte
+
+// NewObject returns an empty object.
+func NewObject() Object { return Object("{}") }
+
+// With appends a member, and like append may reuse o. The key must need no escaping.
+func (o Object) With(key string, value []byte) Object {
+	o = slices.Grow(o[:len(o)-1], len(key)+len(value)+len(`,"":}`))
+	if len(o) > 1 {
+		o = append(o, ',')
 	}
-	text := append(make([]byte, 0, size), `{"jsonrpc":"2.0",`...)
+	o = append(o, `"`+key+`":`...)
+	o = append(o, value...)
+	return append(o, '}')
+}
+
+func envelope() Object { return Object(`{"jsonrpc":"2.0"}`) }
+
+// Request returns a request or, if id is nil, a notification.
+func Request(id []byte, method string, params []byte) []byte {
+	message := envelope()
 	if id != nil {
-		text = append(append(append(text, `"id":`...), id...), ',')
+		message = message.With("id", id)
 	}
-	text = append(append(append(text, `"method":"`...), method...), `","params":`...)
-	for _, part := range params {
-		text = append(text, part...)
-	}
-	return append(text, '}')
+	return message.With("method", Quote(method)).With("params", params)
 }
 
 // Result returns a response that reports success.
-func Result(id, result []byte) []byte {
-	return slices.Concat([]byte(`{"jsonrpc":"2.0","id":`), id, []byte(`,"result":`), result, []byte(`}`))
-}
+func Result(id, result []byte) []byte { return envelope().With("id", id).With("result", result) }
 
 // Error returns a response that reports failure.
 func Error(id []byte, code int, message string) []byte {
-	return slices.Concat([]byte(`{"jsonrpc":"2.0","id":`), OrNull(id),
-		[]byte(`,"error":{"code":`+strconv.Itoa(code)+`,"message":`), Quote(message), []byte(`}}`))
+	return envelope().With("id", OrNull(id)).With("error", NewObject().With("code", Int(int64(code))).With("message", Quote(message)))
 }
+
+// Int returns n as a JSON number.
+func Int(n int64) []byte { return strconv.AppendInt(nil, n, 10) }
 
 // Quote returns text as a JSON string.
 func Quote(text string) []byte {

@@ -13,10 +13,10 @@ import (
 
 const (
 	maxWaiting = 16
-	// modelWait is inside the minute after which MCP clients give up on a call.
-	modelWait = 45 * time.Second
-	// keepFailure is how long an order's failure waits for someone to ask for it.
-	keepFailure = 10 * time.Minute
+	// mcpCallWait is shorter than the one-minute timeout of MCP clients.
+	mcpCallWait = 45 * time.Second
+	// failureTTL is how long a failed job is kept for a caller to read its error.
+	failureTTL = 10 * time.Minute
 )
 
 const description = `Have a builder gather materials and build a wall, floor or pillar in the SimpleMiner world, ` +
@@ -24,18 +24,18 @@ const description = `Have a builder gather materials and build a wall, floor or 
 	`and each takes about 2 seconds. The status COMPLETED means that the builder has seen every block in place. ` +
 	`IN_PROGRESS means that it is still at work: call again with the same input to go on waiting.`
 
-// orders are the tasks sent to builder_build, which are built one at a time. An
-// order does not belong to the call that placed it, so it outlives a timeout or
-// a restart of the broker, and a repeated call waits for the same order.
-type orders struct {
+// A jobQueue holds the tasks sent to builder_build, and builds them one at a time.
+// A job outlives the call that created it, through a timeout or a restart of the
+// broker, and a repeated call waits for the same job.
+type jobQueue struct {
 	game    tool.Caller // set before the first call
-	waiting chan *order
+	waiting chan *job
 
 	mu   sync.Mutex
-	open map[minerbot.BuildTask]*order // until it is built, or a caller has been told why not
+	open map[minerbot.BuildTask]*job // until it is built, or a caller has been told why not
 }
 
-type order struct {
+type job struct {
 	task   minerbot.BuildTask
 	done   chan struct{}
 	report minerbot.Report
@@ -47,11 +47,11 @@ type progress struct {
 	Blocks int    `json:"blocks,omitempty"`
 }
 
-func newOrders() *orders {
-	return &orders{waiting: make(chan *order, maxWaiting), open: map[minerbot.BuildTask]*order{}}
+func newJobQueue() *jobQueue {
+	return &jobQueue{waiting: make(chan *job, maxWaiting), open: map[minerbot.BuildTask]*job{}}
 }
 
-func (o *orders) tools() (*tool.Set, error) {
+func (o *jobQueue) tools() (*tool.Set, error) {
 	build, err := tool.New("builder_build", description, o.call)
 	if err != nil {
 		return nil, err
@@ -59,39 +59,39 @@ func (o *orders) tools() (*tool.Set, error) {
 	return tool.NewSet(build)
 }
 
-func (o *orders) call(ctx context.Context, task minerbot.BuildTask) (progress, error) {
+func (o *jobQueue) call(ctx context.Context, task minerbot.BuildTask) (progress, error) {
 	if err := task.Check(settings.Home); err != nil {
 		return progress{}, fmt.Errorf("%w: %w", tool.ErrInvalidInput, err)
 	}
 	if err := checkMaterial(ctx, o.game, task.Material); err != nil {
 		return progress{}, fmt.Errorf("%w: %w", tool.ErrInvalidInput, err)
 	}
-	placed, err := o.place(task)
+	placed, err := o.enqueue(task)
 	if err != nil {
 		return progress{}, err
 	}
-	var impatient <-chan time.Time
+	var timeout <-chan time.Time
 	if tool.OverMCP(ctx) {
-		impatient = time.After(modelWait)
+		timeout = time.After(mcpCallWait)
 	}
 	select {
 	case <-placed.done:
-		o.forget(placed)
+		o.remove(placed)
 		return progress{"COMPLETED", placed.report.Blocks}, placed.err
-	case <-impatient:
+	case <-timeout:
 		return progress{Status: "IN_PROGRESS"}, nil
 	case <-ctx.Done():
 		return progress{}, ctx.Err()
 	}
 }
 
-func (o *orders) place(task minerbot.BuildTask) (*order, error) {
+func (o *jobQueue) enqueue(task minerbot.BuildTask) (*job, error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if placed, ok := o.open[task]; ok {
 		return placed, nil
 	}
-	placed := &order{task: task, done: make(chan struct{})}
+	placed := &job{task: task, done: make(chan struct{})}
 	select {
 	case o.waiting <- placed:
 		o.open[task] = placed
@@ -101,7 +101,7 @@ func (o *orders) place(task minerbot.BuildTask) (*order, error) {
 	}
 }
 
-func (o *orders) forget(ended *order) {
+func (o *jobQueue) remove(ended *job) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	if o.open[ended.task] == ended {
@@ -109,17 +109,17 @@ func (o *orders) forget(ended *order) {
 	}
 }
 
-// serve builds the orders until ctx ends.
-func (o *orders) serve(ctx context.Context, build func(minerbot.BuildTask) (minerbot.Report, error)) {
+// serve builds the jobs until ctx ends.
+func (o *jobQueue) serve(ctx context.Context, build func(minerbot.BuildTask) (minerbot.Report, error)) {
 	for ctx.Err() == nil {
 		select {
 		case <-ctx.Done():
 		case next := <-o.waiting:
 			if next.report, next.err = build(next.task); next.err != nil {
 				slog.Warn("not built", "error", next.err)
-				time.AfterFunc(keepFailure, func() { o.forget(next) })
+				time.AfterFunc(failureTTL, func() { o.remove(next) })
 			} else {
-				o.forget(next) // whoever asks again gets a fresh look at the blocks
+				o.remove(next) // a repeated call then checks the blocks again
 			}
 			close(next.done)
 		}

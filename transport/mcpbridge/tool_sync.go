@@ -13,27 +13,27 @@ import (
 )
 
 const (
-	// KADI has no word for "the tools have changed", so the mirror asks.
+	// KADI does not announce changes to tools, so they are polled.
 	pollInterval = 2 * time.Second
 	listTimeout  = 5 * time.Second
 )
 
-// A mirror keeps a server's tools the same as a broker's.
-type mirror struct {
+// A toolSyncer keeps a server's tools the same as a broker's.
+type toolSyncer struct {
 	server *Server
 	client *kadi.Client
-	// known holds the tools last seen, by name. Whoever takes the map out has
-	// the turn to refresh, so an older list never overwrites a newer one.
+	// known holds the tools last seen, by name. The one-slot channel is also a
+	// cancellable mutex, so an older list never overwrites a newer one.
 	known chan map[string]tool.Spec
 }
 
-func newMirror(s *Server, client *kadi.Client) *mirror {
-	m := &mirror{server: s, client: client, known: make(chan map[string]tool.Spec, 1)}
+func newToolSyncer(s *Server, client *kadi.Client) *toolSyncer {
+	m := &toolSyncer{server: s, client: client, known: make(chan map[string]tool.Spec, 1)}
 	m.known <- nil
 	return m
 }
 
-func (m *mirror) watch() {
+func (m *toolSyncer) watch() {
 	ticker := time.NewTicker(pollInterval)
 	defer ticker.Stop()
 	for {
@@ -48,8 +48,9 @@ func (m *mirror) watch() {
 	}
 }
 
-// refreshFirst keeps a list, or the call of a new tool, from waiting for the next poll.
-func (m *mirror) refreshFirst(next mcp.MethodHandler) mcp.MethodHandler {
+// refreshFirst is middleware that refreshes the tools before a list, or a call of
+// an unknown tool, so that neither waits for the next poll.
+func (m *toolSyncer) refreshFirst(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		var err error
 		if call, isCall := request.(*mcp.CallToolRequest); isCall && call.Params != nil {
@@ -65,7 +66,7 @@ func (m *mirror) refreshFirst(next mcp.MethodHandler) mcp.MethodHandler {
 }
 
 // refresh asks the broker for its tools, unless the one wanted is known.
-func (m *mirror) refresh(ctx context.Context, wanted string) error {
+func (m *toolSyncer) refresh(ctx context.Context, wanted string) error {
 	ctx, cancel := context.WithTimeout(ctx, listTimeout)
 	defer cancel()
 	var known map[string]tool.Spec
@@ -89,7 +90,7 @@ func (m *mirror) refresh(ctx context.Context, wanted string) error {
 		if old, found := known[l.Name]; found && old.Description == l.Description && bytes.Equal(old.InputSchema, l.InputSchema) {
 			continue
 		}
-		if err := s.offer(l.Spec); err != nil {
+		if err := s.addTool(l.Spec); err != nil {
 			s.mcp.RemoveTools(l.Name)
 			s.config.Logger.Warn("mcpbridge: left out a tool", "reason", err)
 		}

@@ -17,7 +17,7 @@ import (
 
 // slowBuilder takes a minute over each task, and ends it with failure.
 func slowBuilder(t *testing.T, failure error) (call func(context.Context, minerbot.BuildTask) (progress, error), built *int) {
-	o, built := newOrders(), new(int)
+	o, built := newJobQueue(), new(int)
 	game, err := simpleminer.New(simpleminer.Config{})
 	require.NoError(t, err)
 	o.game = game.Tools()
