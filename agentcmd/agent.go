@@ -28,17 +28,22 @@ type Summary struct {
 	Waiting int
 }
 
+// An agent holds the fields that most steps read, and agentDetails the rest. With
+// thousands of agents, a step's time goes mainly on cache misses.
 type agent struct {
+	current  QueuedCommand // its Command is nil while the agent is idle
+	position Vec
+	turn     Turn
+	*agentDetails
+}
+
+type agentDetails struct {
 	id        AgentID
 	name      string
-	position  Vec
 	gridIndex int // its place in the list of its grid square
+	queue     []QueuedCommand
+	recent    history
 	inventory Inventory
-
-	current QueuedCommand // its Command is nil while the agent is idle
-	turn    Turn
-	queue   []QueuedCommand
-	recent  history
 }
 
 func (a *agent) running() bool { return a.current.Command != nil }

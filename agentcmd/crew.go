@@ -98,7 +98,7 @@ func (c *Crew) Spawn(name string, at Vec) (AgentID, error) {
 		return 0, err
 	}
 	c.lastAgent++
-	c.addAgent(&agent{id: c.lastAgent, name: name, position: at})
+	c.addAgent(&agent{position: at, agentDetails: &agentDetails{id: c.lastAgent, name: name}})
 	return c.lastAgent, nil
 }
 

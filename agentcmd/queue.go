@@ -84,7 +84,11 @@ func (a *agent) start() bool {
 		return false
 	}
 	a.current, a.queue[0] = a.queue[0], QueuedCommand{}
-	a.queue = a.queue[1:]
+	if len(a.queue) == 1 {
+		a.queue = a.queue[:0] // keeps the capacity, so that the next Act does not allocate
+	} else {
+		a.queue = a.queue[1:]
+	}
 	a.current.Status = InProgress
 	a.turn = Turn{crew: a.turn.crew, agent: a}
 	return true

@@ -58,7 +58,7 @@ func (c *Crew) load(file saveFile) error {
 }
 
 func (c *Crew) loadAgent(saved savedAgent) (*agent, error) {
-	a := &agent{id: saved.ID, name: saved.Name, position: saved.Position}
+	a := &agent{position: saved.Position, agentDetails: &agentDetails{id: saved.ID, name: saved.Name}}
 	if err := cmp.Or(checkName(a.name), c.loadSlots(a, saved.Slots), c.loadTurn(a, saved.Current)); err != nil {
 		return nil, err
 	}

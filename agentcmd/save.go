@@ -67,6 +67,7 @@ func (c *Crew) Clone(world World) *Crew {
 	}
 	for _, original := range c.agents {
 		a := *original
+		a.agentDetails = new(*a.agentDetails)
 		a.queue, a.recent.ring, a.turn.Notes = slices.Clone(a.queue), slices.Clone(a.recent.ring), slices.Clone(a.turn.Notes)
 		clone.addAgent(&a)
 	}
