@@ -25,7 +25,7 @@ type call struct {
 }
 
 func (c *call) providerID() []byte {
-	return wire.Quote(strconv.FormatUint(c.serial, 10))
+	return []byte(`"` + strconv.FormatUint(c.serial, 10) + `"`)
 }
 
 // A callRequest points into the message that asked for it.
@@ -96,15 +96,11 @@ func (s *session) call(m wire.Message) error {
 	if err := o.shape.Check(r.input); err != nil {
 		return fmt.Errorf("%w: %w", tool.ErrInvalidInput, err)
 	}
-	protocol := "kadi"
-	if r.overMCP {
-		protocol = "mcp"
-	}
-	meta := marshal(callMeta{protocol, network, callerInfo{s.id, encodeKey(s.key)}})
+	meta := s.callMeta(network, r.overMCP)
 	c := &call{serial: b.lastCall.Add(1), requestID: string(r.requestID), tool: o.spec.Name, caller: s, provider: o.session}
 	c.request = wire.Request(c.providerID(), methodCall,
 		wire.NewObject().With("toolName", wire.Quote(c.tool)).With("toolInput", r.input).With("_meta", meta))
-	pending := wire.NewObject().With("status", wire.Quote("pending")).With("requestId", r.requestID)
+	pending := wire.NewObject().With("status", []byte(`"pending"`)).With("requestId", r.requestID)
 
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -115,6 +111,15 @@ func (s *session) call(m wire.Message) error {
 	s.reply(m, pending)
 	b.start(c, delay, r.timeout)
 	return nil
+}
+
+// callMeta returns the member "_meta" of a call from s, which tells the provider who made it.
+func (s *session) callMeta(network string, overMCP bool) []byte {
+	protocol := `"kadi"`
+	if overMCP {
+		protocol = `"mcp"`
+	}
+	return wire.NewObject().With("callerProtocol", []byte(protocol)).With("network", wire.Quote(network)).With("kadi_caller", s.callerJSON)
 }
 
 // accept applies the caller's limits, and returns how long c must be held back.

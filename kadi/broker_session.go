@@ -45,9 +45,10 @@ type session struct {
 	connected time.Time
 
 	// Only the reading goroutine uses these.
-	nonce     string
-	authTimer *time.Timer
-	rejected  bool
+	callerJSON []byte // its callerInfo, once authenticated
+	nonce      string
+	authTimer  *time.Timer
+	rejected   bool
 
 	// The reading goroutine writes these under the broker's lock.
 	key     ed25519.PublicKey // nil until authenticated
@@ -227,6 +228,7 @@ func (s *session) authenticate(m wire.Message) error {
 		return fmt.Errorf("%w: %w", ErrRefused, err)
 	}
 	s.authTimer.Stop()
+	s.callerJSON = marshal(callerInfo{s.id, encodeKey(key)})
 	s.reader.MaxBytes = s.broker.config.MaxMessageBytes
 	s.setQueueLimit(s.broker.config.MaxQueuedBytes)
 	if c.WantNewID && !s.peer.Unpaced {

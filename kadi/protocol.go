@@ -65,13 +65,7 @@ type registeredTool struct {
 	Networks []string `json:"networks,omitempty"`
 }
 
-// callMeta is the member "_meta" of a call that the broker forwards.
-type callMeta struct {
-	Protocol string     `json:"callerProtocol"`
-	Network  string     `json:"network"`
-	Caller   callerInfo `json:"kadi_caller"`
-}
-
+// callerInfo is the member "kadi_caller" of a forwarded call's "_meta".
 type callerInfo struct {
 	SessionID string `json:"sessionId"`
 	PublicKey string `json:"publicKey"`

@@ -11,8 +11,8 @@ import (
 // input and result are passed on exactly as they were sent.
 type Object []byte
 
-// NewObject returns an empty object.
-func NewObject() Object { return Object("{}") }
+// NewObject returns an empty object, with room for a typical message.
+func NewObject() Object { return append(make(Object, 0, 256), "{}"...) }
 
 // With appends a member, and like append may reuse o. The key must need no escaping.
 func (o Object) With(key string, value []byte) Object {
@@ -25,15 +25,15 @@ func (o Object) With(key string, value []byte) Object {
 	return append(o, '}')
 }
 
-func envelope() Object { return Object(`{"jsonrpc":"2.0"}`) }
+func envelope() Object { return NewObject().With("jsonrpc", []byte(`"2.0"`)) }
 
-// Request returns a request or, if id is nil, a notification.
+// Request returns a request or, if id is nil, a notification. The method must need no escaping.
 func Request(id []byte, method string, params []byte) []byte {
 	message := envelope()
 	if id != nil {
 		message = message.With("id", id)
 	}
-	return message.With("method", Quote(method)).With("params", params)
+	return message.With("method", []byte(`"`+method+`"`)).With("params", params)
 }
 
 // Result returns a response that reports success.
