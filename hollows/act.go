@@ -22,7 +22,7 @@ func (w *World) act(id AgentID, action Action) (Result, error) {
 	}
 	result, err := w.perform(a, def, &action)
 	if err != nil {
-		return Result{}, a.Recap.explain(err)
+		return Result{}, a.Recap.prependToError(err)
 	}
 	result.data.Recap = a.Recap
 	a.Recap, a.OfferWithdrawn = nil, false
@@ -51,12 +51,12 @@ const deadMessage = "You are dead, and death is final. Enter again under a new n
 
 func errDead() error { return fail(ErrDead, deadMessage) }
 
-func done(format string, args ...any) Result {
+func resultf(format string, args ...any) Result {
 	return Result{message: fmt.Sprintf(format, args...)}
 }
 
-// options lists what a player could have named, for an error's message.
-func options[T any](entries []T, name func(T) string) string {
+// joinNames lists what a player could have named, for an error's message.
+func joinNames[T any](entries []T, name func(T) string) string {
 	if len(entries) == 0 {
 		return "none"
 	}
@@ -69,8 +69,8 @@ func options[T any](entries []T, name func(T) string) string {
 
 func asString[S ~string](s S) string { return string(s) }
 
-// misplaced returns the code for an id that cannot be used here.
-func misplaced(exists bool) Code {
+// notFoundCode returns the code for an id that cannot be used here.
+func notFoundCode(exists bool) Code {
 	if exists {
 		return ErrNotHere
 	}

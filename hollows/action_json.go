@@ -35,7 +35,7 @@ func (a *Action) UnmarshalJSON(data []byte) error {
 	}
 	*a = Action{Name: wire.Name, Target: string(wire.Target), Params: params, CombatID: wire.CombatID, Move: wire.Move, Round: int(wire.Round)}
 	if def := builtinActions.find(a.Name); def.usesRiskyDefault != nil && def.usesRiskyDefault(def.target(a), &a.Params) {
-		return checkStrayFields(data)
+		return checkUnknownFields(data)
 	}
 	return nil
 }

@@ -52,7 +52,7 @@ func TestABadFieldIsNamed(t *testing.T) {
 	}
 }
 
-func TestAStrayFieldCannotLeaveAHarmfulDefault(t *testing.T) {
+func TestAnUnknownFieldCannotLeaveAHarmfulDefault(t *testing.T) {
 	for text, says := range map[string]string{
 		`{"action":"attack","params":{"mobId":"rat"}}`:                                          `no field "mobId"`,
 		`{"action":"trade","params":{"targetAgentId":2,"offerItems":["ore"],"request_gold":9}}`: "requestGold",

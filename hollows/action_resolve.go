@@ -43,14 +43,14 @@ func (w *World) resolveMove(action *Action) {
 	resolved := combat.Action{Type: sent.Type}
 	switch sent.Type {
 	case combat.UseAbility:
-		resolved.Ability = spelling(sent.Ability, w.content.Combat.Abilities, func(a *combat.Ability) string { return a.ID })
+		resolved.Ability = canonicalID(sent.Ability, w.content.Combat.Abilities, func(a *combat.Ability) string { return a.ID })
 	case combat.UseConsumable:
-		resolved.Item = spelling(sent.Item, w.content.Items, func(i *Item) string { return i.Code })
+		resolved.Item = canonicalID(sent.Item, w.content.Items, func(i *Item) string { return i.Code })
 	}
 	action.Move.Action = resolved
 }
 
-func spelling[T any](sent string, entries []T, id func(*T) string) string {
+func canonicalID[T any](sent string, entries []T, id func(*T) string) string {
 	for i := range entries {
 		if own := id(&entries[i]); strings.EqualFold(own, sent) {
 			return own

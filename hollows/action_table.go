@@ -115,7 +115,7 @@ var builtinActions = newActionTable([]*actionDef{
 		name: ActionTrade, usesRiskyDefault: func(string, *Params) bool { return true },
 		check: checkTrade, resolve: (*World).resolveTrade, prepare: (*World).offer,
 		available: func(w *World, a *agent) bool {
-			return a.Offer == nil && w.rosters[a.zone.number].size > 1
+			return a.Offer == nil && w.zoneAgents[a.zone.number].size > 1
 		},
 	},
 	{

@@ -9,17 +9,17 @@ import (
 
 // agentState is what a save holds of an agent. It names content by id.
 type agentState struct {
-	ID          AgentID `json:"id"`
-	Name        string  `json:"name"`
-	Level       int     `json:"level"`
-	XP          int     `json:"xp"`
-	HP          int     `json:"hp"`
-	Gold        int     `json:"gold"`
-	Taint       int     `json:"taint,omitempty"` // corruption in hundredths, so that a ward cuts small gains too
-	SkillPoints int     `json:"skillPoints,omitempty"`
-	Zone        string  `json:"zone"`
-	Arrival     int64   `json:"arrival"` // its place in the order of all arrivals in zones
-	Dead        bool    `json:"dead,omitempty"`
+	ID                   AgentID `json:"id"`
+	Name                 string  `json:"name"`
+	Level                int     `json:"level"`
+	XP                   int     `json:"xp"`
+	HP                   int     `json:"hp"`
+	Gold                 int     `json:"gold"`
+	CorruptionHundredths int     `json:"taint,omitempty"` // hundredths, so that a percentage cut also reduces small gains
+	SkillPoints          int     `json:"skillPoints,omitempty"`
+	Zone                 string  `json:"zone"`
+	Arrival              int64   `json:"arrival"` // its place in the order of all arrivals in zones
+	Dead                 bool    `json:"dead,omitempty"`
 
 	Items    inventory      `json:"items,omitempty"`
 	Equipped []string       `json:"equipped,omitempty"`
@@ -34,7 +34,7 @@ type agentState struct {
 	ReadyAt  int64 `json:"readyAt,omitempty"` // the end of the cooldown between requests
 
 	Guild      GuildID `json:"guild,omitempty"`
-	Offer      *Trade  `json:"offer,omitempty"`      // its own; never changed, so clones share it
+	Offer      *Trade  `json:"offer,omitempty"`      // made by this agent; never changed, so clones share it
 	BossDamage int64   `json:"bossDamage,omitempty"` // to the world boss in its present life
 	Fights     int64   `json:"fights,omitempty"`     // started so far
 	Fight      *fight  `json:"fight,omitempty"`
@@ -44,29 +44,29 @@ type agentState struct {
 	OfferWithdrawn bool   `json:"offerWithdrawn,omitempty"` // an offer to it was cancelled or expired
 }
 
-// An agent is its state and what follows from it.
+// An agent is the saved state, and what is derived from it.
 type agent struct {
 	agentState
-	sheet    sheet
+	derived  derivedStats
 	zone     *zoneInfo
 	quests   []*questInfo // the current one of each zone, or nil
 	incoming []*Trade     // oldest first
 	ranked   bool         // whether it is in World.leaders
 
-	older, newer *agent // its neighbours in the zone's roster
+	older, newer *agent // its neighbours in its zone's agentList
 	roundTimer   timer
 	offerTimer   timer
 }
 
-// A sheet sums up an agent's level, skills and gear.
-type sheet struct {
-	body      Stats // from level and skills
-	gear      Stats
-	block     int // percent
-	dodge     int // percent
-	element   combat.Element
-	curse     int // corruption per fight
-	abilities []string
+// derivedStats are computed from an agent's level, skills and gear.
+type derivedStats struct {
+	base               Stats // from level and skills
+	gear               Stats
+	block              int // percent
+	dodge              int // percent
+	element            combat.Element
+	corruptionPerFight int // from cursed gear
+	abilities          []string
 
 	restCut, corruptionCut, victoryHeal int // percent
 }
@@ -81,16 +81,16 @@ func (a *agentState) clone() agentState {
 	c.Progress = maps.Clone(a.Progress)
 	if a.Fight != nil {
 		c.Fight = new(*a.Fight)
-		c.Fight.play = a.Fight.play.Clone()
+		c.Fight.state = a.Fight.state.Clone()
 	}
 	return c
 }
 
 func (a *agent) ref() AgentRef { return AgentRef{ID: a.ID, Name: a.Name} }
 
-func (a *agent) maxHP() int { return a.sheet.body.HP + a.sheet.gear.HP }
+func (a *agent) maxHP() int { return a.derived.base.HP + a.derived.gear.HP }
 
-func (a *agent) corruption() int { return a.Taint / 100 }
+func (a *agent) corruption() int { return a.CorruptionHundredths / 100 }
 
 // heal returns the HP actually restored.
 func (a *agent) heal(hp int) int {
@@ -101,15 +101,15 @@ func (a *agent) heal(hp int) int {
 
 // statLevel is the level that counts for stats. An agent keeps its own when the
 // content lowers the cap, but only stats up to the cap have been validated.
-func (x *index) statLevel(a *agent) int { return min(a.Level, x.rules.MaxLevel) }
+func (x *contentIndex) statLevel(a *agent) int { return min(a.Level, x.rules.MaxLevel) }
 
-// refreshSheet must follow every change of level, skills or gear.
-func (x *index) refreshSheet(a *agent) {
+// refreshStats must follow every change of level, skills or gear.
+func (x *contentIndex) refreshStats(a *agent) {
 	base := x.rules.Start.plus(x.rules.PerLevel, x.statLevel(a)-1)
-	s := sheet{body: base, abilities: slices.Clip(x.rules.Abilities)}
+	s := derivedStats{base: base, abilities: slices.Clip(x.rules.Abilities)}
 	for _, id := range a.Skills {
 		skill := x.skills[id]
-		s.add(&s.body, skill.Bonus, base)
+		s.add(&s.base, skill.Bonus, base)
 		s.restCut = min(100, s.restCut+skill.RestCutPercent)
 		s.corruptionCut = min(100, s.corruptionCut+skill.CorruptionCutPercent)
 		s.victoryHeal += skill.VictoryHealPercent
@@ -126,15 +126,15 @@ func (x *index) refreshSheet(a *agent) {
 			s.element = item.Element
 		}
 		if item.Cursed {
-			s.curse += item.Corruption
+			s.corruptionPerFight += item.Corruption
 		}
 	}
-	a.sheet = s
+	a.derived = s
 	a.HP = min(a.HP, a.maxHP())
 }
 
-// add adds a bonus's stats to total, and its chances to the sheet.
-func (s *sheet) add(total *Stats, b Bonus, base Stats) {
+// add adds a bonus's stats to total, and its chances to s.
+func (s *derivedStats) add(total *Stats, b Bonus, base Stats) {
 	*total = total.plus(b.Stats, 1)
 	total.ATK += percent(base.ATK, b.ATKPercent)
 	total.DEF += percent(base.DEF, b.DEFPercent)
@@ -143,12 +143,12 @@ func (s *sheet) add(total *Stats, b Bonus, base Stats) {
 }
 
 // fighter returns the agent as it would start a fight now.
-func (x *index) fighter(a *agent) combat.Fighter {
-	s := a.sheet.body.plus(a.sheet.gear, 1)
+func (x *contentIndex) fighter(a *agent) combat.Fighter {
+	s := a.derived.base.plus(a.derived.gear, 1)
 	f := combat.Fighter{
 		HP: a.HP, MaxHP: s.HP, ATK: s.ATK, DEF: s.DEF, SPD: s.SPD, Luck: s.Luck,
-		Stamina: x.engine.MaxStamina(x.statLevel(a)), Element: a.sheet.element, Abilities: a.sheet.abilities,
-		BlockBonus: float64(a.sheet.block) / 100, DodgeBonus: float64(a.sheet.dodge) / 100,
+		Stamina: x.engine.MaxStamina(x.statLevel(a)), Element: a.derived.element, Abilities: a.derived.abilities,
+		BlockBonus: float64(a.derived.block) / 100, DodgeBonus: float64(a.derived.dodge) / 100,
 	}
 	if a.corruption() >= x.rules.CorruptionThreshold {
 		scale := float64(100-x.rules.CorruptionPercent) / 100

@@ -12,7 +12,7 @@ import (
 
 // BenchmarkActAndObserve measures one action and its observation in the default
 // content, with every agent in one zone and taking turns to start a fight or
-// play a round. The cost should not grow with the crowd.
+// play a round. The cost should not grow with their number.
 func BenchmarkActAndObserve(b *testing.B) {
 	content := hollows.DefaultContent()
 	content.Rules.Start.HP = 500_000 // so that no one dies
@@ -41,8 +41,8 @@ func BenchmarkActAndObserve(b *testing.B) {
 	}
 }
 
-// BenchmarkObserveVeteran measures the dearest view of a lone agent: out of a
-// fight, with a point to spend and a third of all items in its bag.
+// BenchmarkObserveVeteran measures the slowest view of a lone agent: out of a
+// fight, with a point to spend and a third of all items in its inventory.
 func BenchmarkObserveVeteran(b *testing.B) {
 	g, held := newGameWith(b, hollows.Config{}), bag{}
 	for i, item := range g.Content().Items {

@@ -16,9 +16,9 @@ func (w *World) attackBoss(a *agent) (effect, error) {
 	case a.Zone != w.content.WorldBoss.Zone:
 		return nil, fail(ErrNotHere, "%s is at %s. Move there first.", w.boss.Name, w.content.WorldBoss.Zone)
 	case a.Guild == 0:
-		return nil, fail(ErrNotAllowed, "Only a guild's members may face %s. Use create_guild or join_guild.", the(w.boss.Name))
+		return nil, fail(ErrNotAllowed, "Only a guild's members may face %s. Use create_guild or join_guild.", withArticle(w.boss.Name))
 	case w.head.BossHP == 0:
-		return nil, wait(ErrNotReady, ActionAttackBoss, w.until(w.head.BossReturnAt))
+		return nil, waitError(ErrNotReady, ActionAttackBoss, w.until(w.head.BossReturnAt))
 	}
 	return func() (Result, error) {
 		result, err := w.startFight(a, fight{Mob: w.boss.ID, Encounter: EncounterWorldBoss})
@@ -33,22 +33,22 @@ func (w *World) canAttackBoss(a *agent) bool {
 	return w.boss != nil && w.head.BossHP > 0 && a.Guild != 0 && a.Zone == w.content.WorldBoss.Zone
 }
 
-// woundBoss sets the shared HP to what the agent's round left of it.
-func (w *World) woundBoss(a *agent, hp int) {
+// damageBoss sets the shared HP after a round, and credits the agent with the damage.
+func (w *World) damageBoss(a *agent, hp int) {
 	a.BossDamage += int64(max(0, w.head.BossHP-hp))
 	w.head.BossHP = hp
 }
 
 // slayBoss ends every fight with the world boss and splits its reward by
 // damage dealt. The shares of the dead are lost. It returns the slayer's, which
-// is nil if the slayer fell too.
+// is nil if the slayer died too.
 func (w *World) slayBoss(slayer *agent) *Rewards {
 	w.emit(BossSlain{eventHeader: w.eventHeader(EventBossSlain), By: slayer.ref()})
 	w.head.BossReturnAt = w.after(w.content.WorldBoss.RespawnSeconds)
 	w.scheduleBoss()
 
 	ids := slices.Sorted(maps.Keys(w.raiders))
-	total, best := w.tallyRaid(ids)
+	total, best := w.sumBossDamage(ids)
 	var slayerRewards *Rewards
 	for _, id := range ids {
 		a := w.raiders[id]
@@ -67,8 +67,8 @@ func (w *World) slayBoss(slayer *agent) *Rewards {
 	return slayerRewards
 }
 
-// tallyRaid returns all the damage dealt, and the living agent who dealt most.
-func (w *World) tallyRaid(ids []AgentID) (total int64, best *agent) {
+// sumBossDamage returns all the damage dealt, and the living agent who dealt most.
+func (w *World) sumBossDamage(ids []AgentID) (total int64, best *agent) {
 	for _, id := range ids {
 		a := w.raiders[id]
 		total += a.BossDamage
@@ -84,7 +84,7 @@ func (w *World) payRaider(a *agent, total int64, getsLoot bool) *Rewards {
 	ref := FightRef{Agent: a.ref(), Zone: w.content.WorldBoss.Zone, Mob: w.boss.ID, MobName: w.boss.Name, Encounter: EncounterWorldBoss}
 	if a.fightsBoss() {
 		ref = w.endFight(a)
-		a.heal(percent(a.maxHP(), a.sheet.victoryHeal))
+		a.heal(percent(a.maxHP(), a.derived.victoryHeal))
 	}
 	share := func(reward int) int { return int(int64(reward) * a.BossDamage / max(1, total)) }
 	rewards := Rewards{XP: share(w.boss.XP), Gold: share(w.boss.Gold), Loot: []Stack{}}

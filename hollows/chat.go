@@ -11,7 +11,7 @@ func (w *World) say(a *agent, _ string, action *Action) (effect, error) {
 		return nil, fail(ErrBadRequest, "A chat message has at most %d characters.", w.rules.ChatLength)
 	}
 	if left := w.until(a.ChatAt); left > 0 {
-		return nil, wait(ErrTooEarly, ActionChat, left)
+		return nil, waitError(ErrTooEarly, ActionChat, left)
 	}
 	return func() (Result, error) {
 		a.ChatAt = w.after(w.rules.ChatSeconds)
@@ -19,6 +19,6 @@ func (w *World) say(a *agent, _ string, action *Action) (effect, error) {
 		w.chat[a.zone.number] = history[max(0, len(history)-w.rules.ChatHistory):]
 		w.changed.chat(a.Zone)
 		w.emit(Chatted{eventHeader: w.eventHeader(EventChatted), Agent: a.ref(), Zone: a.Zone, Text: text})
-		return done("Your words carry through %s.", a.zone.Name), nil
+		return resultf("Your words carry through %s.", a.zone.Name), nil
 	}, nil
 }

@@ -1,7 +1,6 @@
 package hollows
 
 import (
-	"cmp"
 	"container/heap"
 	"slices"
 	"time"
@@ -34,8 +33,8 @@ func (w *World) NextDue() (time.Time, bool) {
 // of a season. Things due together happen in that order, then by id. Time
 // never goes back.
 //
-// A step of over ten years is not time passing but a clock being set, as when a
-// world with no [Config.Start] is first given the date. It is a [World.SetClock].
+// A step of over ten years is taken as a [World.SetClock], as when a world with no
+// [Config.Start] is first given the date.
 func (w *World) Advance(to time.Time) []Event {
 	return w.passTime(InputAdvance, to)
 }
@@ -82,15 +81,15 @@ func (w *World) resume(at int64) {
 // maxStepMs is the longest step that counts as time passing.
 const maxStepMs = 10 * 365 * 24 * 60 * 60 * 1000
 
-// adoptDate sets the clock if a step is too long. That is an input of its own, so
+// setClockIfFar sets the clock if a step is too long. That is an input of its own, so
 // that a replay can stop in the middle of any advance.
-func (w *World) adoptDate(to time.Time) {
+func (w *World) setClockIfFar(to time.Time) {
 	if to.UnixMilli()-w.head.Time > maxStepMs {
 		w.SetClock(to)
 	}
 }
 
-// SetClock changes what the game time is called, forwards or back, with no time
+// SetClock sets the game time, forwards or back, with no time
 // passing: every deadline, cooldown and season has as long left as it had. Use
 // it when the clock that the world follows has been corrected. A time outside
 // the years 2 to 9999 does nothing.
@@ -154,65 +153,4 @@ func (w *World) until(at int64) int64 {
 		return 0
 	}
 	return max(0, at-w.head.Time)
-}
-
-type timerKind uint8
-
-const (
-	roundDue timerKind = iota
-	offerDue
-	bossDue
-	seasonDue
-)
-
-type timer struct {
-	at    int64
-	kind  timerKind
-	agent AgentID
-	slot  int // its index in the heap plus 1; 0 if it is not set
-}
-
-// timers is a heap in a total order, so that a restored world fires them as
-// the original would have.
-type timers []*timer
-
-func (h *timers) set(t *timer, kind timerKind, agent AgentID, at int64) {
-	t.kind, t.agent, t.at = kind, agent, at
-	if t.slot == 0 {
-		heap.Push(h, t)
-	} else {
-		heap.Fix(h, t.slot-1)
-	}
-}
-
-func (h *timers) stop(t *timer) {
-	if t.slot != 0 {
-		heap.Remove(h, t.slot-1)
-	}
-}
-
-func (h *timers) Len() int { return len(*h) }
-
-func (h *timers) Less(i, j int) bool {
-	a, b := (*h)[i], (*h)[j]
-	return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.kind, b.kind), cmp.Compare(a.agent, b.agent)) < 0
-}
-
-func (h *timers) Swap(i, j int) {
-	s := *h
-	s[i], s[j] = s[j], s[i]
-	s[i].slot, s[j].slot = i+1, j+1
-}
-
-func (h *timers) Push(x any) {
-	t := x.(*timer)
-	*h = append(*h, t)
-	t.slot = len(*h)
-}
-
-func (h *timers) Pop() any {
-	last := (*h)[len(*h)-1]
-	*h = (*h)[:len(*h)-1]
-	last.slot = 0
-	return last
 }

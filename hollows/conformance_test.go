@@ -18,7 +18,7 @@ import (
 
 func TestConformance(t *testing.T) {
 	happened := map[string]bool{}
-	t.Run("small world", func(t *testing.T) { conformance(t, luckyWorld(t), happened).Run(t, 4, 1500) })
+	t.Run("small world", func(t *testing.T) { conformance(t, randomWorld(t), happened).Run(t, 4, 1500) })
 	t.Run("default world", func(t *testing.T) { conformance(t, new(hollows.DefaultContent()), happened).Run(t, 1, 1000) })
 	for _, text := range everyAction {
 		assert.Contains(t, happened, string(command(t, text).Name))

@@ -84,7 +84,7 @@ type Skill struct {
 	VictoryHealPercent   int `json:"victoryHealPercent,omitempty"`   // of max HP, after a win
 }
 
-// A Quest is one link of a zone's chain. The chain is the zone's quests in the
+// A Quest is one step of a zone's quest chain. The chain is the zone's quests in the
 // order listed, and only the first one not yet claimed makes progress.
 type Quest struct {
 	ID          string    `json:"id"`

@@ -9,15 +9,15 @@ func (w *World) gather(a *agent, code string) (effect, error) {
 	resources := a.zone.Resources
 	i := slices.IndexFunc(resources, func(r Resource) bool { return r.Item == code })
 	if i < 0 {
-		return nil, fail(misplaced(code == "" || w.items[code] != nil), "That cannot be gathered here. Resources here: %s.",
-			options(resources, Resource.item))
+		return nil, fail(notFoundCode(code == "" || w.items[code] != nil), "That cannot be gathered here. Resources here: %s.",
+			joinNames(resources, Resource.item))
 	}
 	resource := resources[i]
 	if !a.canGather(resource) {
-		return nil, fail(ErrNotHeld, "To gather %s you must carry one of: %s.", resource.Item, options(resource.Tools, asString))
+		return nil, fail(ErrNotHeld, "To gather %s you must carry one of: %s.", resource.Item, joinNames(resource.Tools, asString))
 	}
 	if left := w.until(a.GatherAt); left > 0 {
-		return nil, wait(ErrNotReady, ActionGather, left)
+		return nil, waitError(ErrNotReady, ActionGather, left)
 	}
 	if err := a.checkRoom(resource.Item, 1); err != nil {
 		return nil, err
@@ -26,7 +26,7 @@ func (w *World) gather(a *agent, code string) (effect, error) {
 		a.Items.add(resource.Item, 1)
 		a.GatherAt = w.after(resource.Seconds)
 		a.countTowardsQuest(a.zone, ObjectiveGather, resource.Item)
-		return done("You gather 1 %s.", w.items[resource.Item].Name), nil
+		return resultf("You gather 1 %s.", w.items[resource.Item].Name), nil
 	}, nil
 }
 
@@ -66,7 +66,7 @@ func (w *World) craft(a *agent, code string) (effect, error) {
 		}
 		a.Items.add(code, 1)
 		a.countTowardsQuest(a.zone, ObjectiveCraft, code)
-		return done("You craft 1 %s.", item.Name), nil
+		return resultf("You craft 1 %s.", item.Name), nil
 	}, nil
 }
 
@@ -87,7 +87,7 @@ func (a *agent) craftObstacle(r *Recipe) Code {
 }
 
 func (r *Recipe) needs() string {
-	needs := options(r.Materials, func(m Stack) string { return fmt.Sprintf("%d %s", m.Quantity, m.ItemCode) })
+	needs := joinNames(r.Materials, func(m Stack) string { return fmt.Sprintf("%d %s", m.Quantity, m.ItemCode) })
 	if r.Plan != "" {
 		needs += ", a " + r.Plan + " to read"
 	}

@@ -73,7 +73,7 @@ func fail(code Code, format string, args ...any) *Error {
 }
 
 // wait is the error for an action that works again in ms milliseconds.
-func wait(code Code, action ActionName, ms int64) *Error {
+func waitError(code Code, action ActionName, ms int64) *Error {
 	err := fail(code, "You can %s again in %d s.", action, (ms+999)/1000)
 	err.RetryAfter = time.Duration(ms) * time.Millisecond
 	return err

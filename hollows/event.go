@@ -140,7 +140,7 @@ type RoundPlayed struct {
 	TimedOut   bool         `json:"timedOut"` // the agent missed the deadline, and the world moved for it
 }
 
-// Killed is an agent's victory. When the world boss falls there is one for each
+// Killed is an agent's victory. When the world boss dies there is one for each
 // living agent who hurt it or was fighting it; CombatID is empty for those who
 // had left the fight.
 type Killed struct {
@@ -155,7 +155,7 @@ type Fled struct {
 	FightRef
 }
 
-// Died is an agent's death, which is for good.
+// Died is an agent's death, which is permanent.
 type Died struct {
 	eventHeader
 	FightRef
@@ -210,7 +210,7 @@ type Refused struct {
 	Message string     `json:"message"`
 }
 
-// BossSlain is the fall of the world boss. By dealt the last blow.
+// BossSlain is the death of the world boss. By dealt the last hit.
 type BossSlain struct {
 	eventHeader
 	By AgentRef `json:"by"`

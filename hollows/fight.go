@@ -19,17 +19,17 @@ type fight struct {
 	Encounter Encounter `json:"encounter"`
 	Gate      string    `json:"gate,omitempty"` // the zone that a win opens
 	Deadline  int64     `json:"deadline,omitempty"`
-	Missed    int       `json:"missed,omitempty"` // rounds in a row
+	Missed    int       `json:"missed,omitempty"` // rounds missed in a row
 
-	play         *combat.Fight
+	state        *combat.Fight
 	earlierRules string // the JSON of the combat rules that it began under, unless they are the content's
 }
 
 func (w *World) attack(a *agent, id string) (effect, error) {
 	mobs := a.zone.mobs
 	if mob := w.mobs[id]; mob == nil || mob.Zone != a.Zone {
-		return nil, fail(misplaced(mob != nil || id == ""), "There is no %.40q to attack here. Mobs here: %s.",
-			cmp.Or(id, "mob"), options(mobs, (*mobInfo).id))
+		return nil, fail(notFoundCode(mob != nil || id == ""), "There is no %.40q to attack here. Mobs here: %s.",
+			cmp.Or(id, "mob"), joinNames(mobs, (*mobInfo).id))
 	}
 	return func() (Result, error) {
 		return w.startFight(a, fight{Mob: id, Encounter: EncounterMob})
@@ -42,8 +42,8 @@ func (w *World) defaultMob(a *agent) string {
 	if len(a.zone.mobs) == 0 {
 		return ""
 	}
-	fair := slices.DeleteFunc(slices.Clone(a.zone.mobs), func(m *mobInfo) bool { return m.Level > a.Level })
-	if len(fair) == 0 {
+	eligible := slices.DeleteFunc(slices.Clone(a.zone.mobs), func(m *mobInfo) bool { return m.Level > a.Level })
+	if len(eligible) == 0 {
 		return slices.MinFunc(a.zone.mobs, func(m, n *mobInfo) int {
 			return cmp.Or(cmp.Compare(m.Level, n.Level), cmp.Compare(int64(m.HP)*int64(m.ATK), int64(n.HP)*int64(n.ATK)))
 		}).ID
@@ -54,7 +54,7 @@ func (w *World) defaultMob(a *agent) string {
 	dice := w.dice
 	binary.LittleEndian.PutUint64(key[:], dice.Uint64())
 	binary.LittleEndian.PutUint64(key[8:], uint64(w.head.Time))
-	return fair[rand.New(rand.NewChaCha8(key)).IntN(len(fair))].ID
+	return eligible[rand.New(rand.NewChaCha8(key)).IntN(len(eligible))].ID
 }
 
 func (w *World) startFight(a *agent, f fight) (Result, error) {
@@ -65,23 +65,23 @@ func (w *World) startFight(a *agent, f fight) (Result, error) {
 		return Result{}, fail(ErrNotAllowed, "This fight cannot start: %v.", err)
 	}
 	a.Fights++
-	f.ID, f.play = a.fightIDPrefix()+strconv.FormatInt(a.Fights, 10), play
+	f.ID, f.state = a.fightIDPrefix()+strconv.FormatInt(a.Fights, 10), play
 	a.Fight = &f
 	w.openFights++
 	w.setDeadline(a, w.head.Time+w.roundMs)
 	w.emit(FightStarted{eventHeader: w.eventHeader(EventFightStarted), FightRef: w.fightRef(a)})
-	return Result{message: "You engage " + the(mob.Name) + " in combat!", data: ReportData{CombatID: f.ID}}, nil
+	return Result{message: "You engage " + withArticle(mob.Name) + " in combat!", data: ReportData{CombatID: f.ID}}, nil
 }
 
-func the(name string) string {
+func withArticle(name string) string {
 	if strings.HasPrefix(name, "The ") {
 		return name
 	}
 	return "the " + name
 }
 
-// A fight's id is its agent's id and count of fights. It says whose fight it
-// was long after the end, and holds nothing of the dice.
+// A fight's id is its agent's id and count of fights. So its owner is known
+// after it ends, and the id reveals nothing about the dice.
 func (a *agent) fightIDPrefix() string { return "c_" + formatID(a.ID) + "_" }
 
 func (a *agent) hasFought(combatID string) bool {
@@ -106,7 +106,7 @@ func (w *World) setDeadline(a *agent, at int64) {
 func (w *World) combatAction(a *agent, _ string, action *Action) (effect, error) {
 	switch {
 	case a.Fight != nil && a.Fight.ID == action.CombatID:
-		if now := a.Fight.play.Round(); action.Round != 0 && action.Round != now {
+		if now := a.Fight.state.Round(); action.Round != 0 && action.Round != now {
 			return nil, fail(ErrStaleRound, "That move was for round %d, and this is round %d. Choose again from the observation.", action.Round, now)
 		}
 		return func() (Result, error) { return w.playRound(a, action.Move, false) }, nil
@@ -128,7 +128,7 @@ func (w *World) missRound(a *agent) {
 	w.changed.agent(a.ID)
 	limit := w.rules.TimeoutsToFlee
 	if a.Fight.Encounter == EncounterMob && limit > 0 && a.Fight.Missed+1 >= limit {
-		w.extendRecap(w.fightRef(a), fmt.Sprintf("Round %d timed out, so you ran.", a.Fight.play.Round())).Timeouts++
+		w.extendRecap(w.fightRef(a), fmt.Sprintf("Round %d timed out, so you ran.", a.Fight.state.Round())).Timeouts++
 		w.flee(a)
 		return
 	}
@@ -142,7 +142,7 @@ func (w *World) playRound(a *agent, move combat.Move, timedOut bool) (Result, er
 	if err != nil {
 		return Result{}, fail(ErrIllegalMove, "Illegal move: %s.", strings.TrimPrefix(err.Error(), combat.ErrIllegalMove.Error()+": "))
 	}
-	player, enemy := f.play.Player(), f.play.Enemy()
+	player, enemy := f.state.Player(), f.state.Enemy()
 	a.HP = rescale(player.HP, player.MaxHP, a.maxHP()) // a restored fight keeps the max HP that it began with
 	w.emit(RoundPlayed{
 		eventHeader: w.eventHeader(EventRoundPlayed), FightRef: w.fightRef(a), Round: round, TimedOut: timedOut,
@@ -151,13 +151,13 @@ func (w *World) playRound(a *agent, move combat.Move, timedOut bool) (Result, er
 	if f.Missed++; !timedOut {
 		f.Missed = 0
 	}
-	return w.settleRound(a), nil
+	return w.endRound(a), nil
 }
 
-// step plays one round, and settles what it took from outside the fight: an
-// item from the inventory, HP from the world boss.
+// step plays one round, and applies its effects outside the fight: an item leaves
+// the inventory, and the world boss loses HP.
 func (w *World) step(a *agent, move combat.Move) (combat.Round, error) {
-	play := a.Fight.play
+	play := a.Fight.state
 	if a.fightsBoss() {
 		// On a copy, so that an illegal move leaves the fight as it was.
 		play = play.Clone()
@@ -167,19 +167,19 @@ func (w *World) step(a *agent, move combat.Move) (combat.Round, error) {
 	if err != nil {
 		return round, err
 	}
-	a.Fight.play = play
+	a.Fight.state = play
 	if turn := round.Player; turn.Action.Type == combat.UseConsumable && turn.Events.Has(combat.Acted) {
-		a.Items.add(turn.Action.Item, -1) // as the content spells it, whatever the move did
+		a.Items.add(turn.Action.Item, -1) // the turn has the content's spelling of the code
 	}
 	if a.fightsBoss() {
-		w.woundBoss(a, play.Enemy().HP)
+		w.damageBoss(a, play.Enemy().HP)
 	}
 	return round, nil
 }
 
-// settleRound ends the fight if the round just played decided it.
-func (w *World) settleRound(a *agent) Result {
-	outcome, felledBoss := a.Fight.play.Outcome(), a.fightsBoss() && w.head.BossHP == 0
+// endRound ends the fight if the round just played decided it.
+func (w *World) endRound(a *agent) Result {
+	outcome, killedBoss := a.Fight.state.Outcome(), a.fightsBoss() && w.head.BossHP == 0
 	var data ReportData
 	switch outcome {
 	case combat.Ongoing:
@@ -190,11 +190,11 @@ func (w *World) settleRound(a *agent) Result {
 	case combat.Fled:
 		w.flee(a)
 	case combat.Victory:
-		if !felledBoss {
+		if !killedBoss {
 			data.Rewards = w.win(a)
 		}
 	}
-	if felledBoss {
+	if killedBoss {
 		data.Rewards = w.slayBoss(a)
 	}
 	data.Status = outcome.String()
@@ -207,11 +207,11 @@ func (w *World) endFight(a *agent) FightRef {
 	a.Fight = nil
 	w.openFights--
 	w.timers.stop(&a.roundTimer)
-	gain := a.sheet.curse
+	gain := a.derived.corruptionPerFight
 	if a.zone.Danger >= w.rules.CorruptionDanger {
 		gain += w.rules.CorruptionPerFight
 	}
-	a.Taint = min(a.Taint+gain*(100-a.sheet.corruptionCut), w.rules.MaxCorruption*100)
+	a.CorruptionHundredths = min(a.CorruptionHundredths+gain*(100-a.derived.corruptionCut), w.rules.MaxCorruption*100)
 	return ref
 }
 
@@ -220,13 +220,13 @@ func (w *World) flee(a *agent) {
 	w.levelUp(a)
 }
 
-// die leaves the agent as it fell, and frees all that it held of others'.
+// die marks the agent dead, cancels its offers and takes it out of its guild.
 func (w *World) die(a *agent) {
 	w.emit(Died{eventHeader: w.eventHeader(EventDied), FightRef: w.endFight(a), Level: a.Level})
 	a.Dead = true
-	w.rosters[a.zone.number].remove(a)
+	w.zoneAgents[a.zone.number].remove(a)
 	w.cancelOffers(a)
 	if a.Guild != 0 {
-		w.quitGuild(a)
+		w.removeMember(a)
 	}
 }

@@ -21,7 +21,7 @@ import (
 //go:embed testdata/small-world.json
 var smallWorldJSON string
 
-// smallWorld returns content whose fights have no luck in them: a balanced hit
+// smallWorld returns content whose fights have no randomness: a balanced hit
 // deals ATK less DEF, enemies only ever attack, and flight always works.
 func smallWorld(tb testing.TB) *hollows.Content {
 	tb.Helper()

@@ -19,8 +19,8 @@ func (w *World) equip(a *agent, code string) (effect, error) {
 	return func() (Result, error) {
 		a.Equipped = slices.DeleteFunc(a.Equipped, func(worn string) bool { return w.items[worn].Category == item.Category })
 		a.Equipped = append(a.Equipped, code)
-		w.refreshSheet(a)
-		return done("You equip %s.", item.Name), nil
+		w.refreshStats(a)
+		return resultf("You equip %s.", item.Name), nil
 	}, nil
 }
 
@@ -31,11 +31,11 @@ func (w *World) unequip(a *agent, code string) (effect, error) {
 	}
 	i := slices.Index(a.Equipped, code)
 	if i < 0 {
-		return nil, fail(ErrNotHeld, "%s is not equipped. Equipped: %s.", item.Name, options(a.Equipped, asString))
+		return nil, fail(ErrNotHeld, "%s is not equipped. Equipped: %s.", item.Name, joinNames(a.Equipped, asString))
 	}
 	return func() (Result, error) {
 		a.Equipped = slices.Delete(a.Equipped, i, i+1)
-		w.refreshSheet(a)
-		return done("You unequip %s.", item.Name), nil
+		w.refreshStats(a)
+		return resultf("You unequip %s.", item.Name), nil
 	}, nil
 }

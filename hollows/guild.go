@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// joinableGuildsShown is how many guilds with a free seat an observation lists.
+// joinableGuildsShown is how many guilds that are not full an observation lists.
 const joinableGuildsShown = 5
 
 // Guilds returns every guild, oldest first.
@@ -18,7 +18,7 @@ func (w *World) Guilds() []Guild {
 	return guilds
 }
 
-func (w *World) linkGuilds() {
+func (w *World) indexGuilds() {
 	for _, a := range w.agents {
 		if a.Guild != 0 {
 			w.guilds[a.Guild].Members++
@@ -27,11 +27,11 @@ func (w *World) linkGuilds() {
 	w.guildNames = make(map[string]bool, len(w.guilds))
 	for _, g := range w.Guilds() {
 		w.guildNames[strings.ToLower(g.Name)] = true
-		w.updateVacancy(&g)
+		w.updateOpenGuilds(&g)
 	}
 }
 
-func (w *World) updateVacancy(g *Guild) {
+func (w *World) updateOpenGuilds(g *Guild) {
 	i, listed := slices.BinarySearch(w.openGuilds, g.ID)
 	switch open := g.Members > 0 && g.Members < w.rules.MaxGuildSize; {
 	case open && !listed:
@@ -61,7 +61,7 @@ func (w *World) createGuild(a *agent, name string) (effect, error) {
 		w.guilds[g.ID] = g
 		w.guildNames[strings.ToLower(name)] = true
 		w.changed.guildCreated(g.ID)
-		return w.seat(a, g, "You found %s."), nil
+		return w.addMember(a, g, "You found %s."), nil
 	}, nil
 }
 
@@ -77,15 +77,15 @@ func (w *World) joinGuild(a *agent, id GuildID) (effect, error) {
 		return nil, fail(ErrFull, "%s is full. Choose from joinableGuilds, or use create_guild.", g.Name)
 	}
 	return func() (Result, error) {
-		return w.seat(a, g, "You join %s."), nil
+		return w.addMember(a, g, "You join %s."), nil
 	}, nil
 }
 
-func (w *World) seat(a *agent, g *Guild, format string) Result {
+func (w *World) addMember(a *agent, g *Guild, format string) Result {
 	a.Guild = g.ID
 	g.Members++
-	w.updateVacancy(g)
-	result := done(format, g.Name)
+	w.updateOpenGuilds(g)
+	result := resultf(format, g.Name)
 	result.data.GuildID = g.ID
 	return result
 }
@@ -95,18 +95,18 @@ func (w *World) leaveGuild(a *agent) (effect, error) {
 		return nil, fail(ErrNotAllowed, "You are in no guild. Use create_guild or join_guild.")
 	}
 	return func() (Result, error) {
-		result := done("You leave %s.", w.guilds[a.Guild].Name)
-		w.quitGuild(a)
+		result := resultf("You leave %s.", w.guilds[a.Guild].Name)
+		w.removeMember(a)
 		return result, nil
 	}, nil
 }
 
-// quitGuild frees the agent's seat. A guild ends with its last member.
-func (w *World) quitGuild(a *agent) {
+// removeMember takes the agent out of its guild. A guild ends with its last member.
+func (w *World) removeMember(a *agent) {
 	g := w.guilds[a.Guild]
 	a.Guild = 0
 	g.Members--
-	w.updateVacancy(g)
+	w.updateOpenGuilds(g)
 	if g.Members == 0 {
 		delete(w.guilds, g.ID)
 		delete(w.guildNames, strings.ToLower(g.Name))

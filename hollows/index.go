@@ -1,14 +1,11 @@
 package hollows
 
-import (
-	"slices"
+import "github.com/agentworlds/agentworlds/combat"
 
-	"github.com/agentworlds/agentworlds/combat"
-)
-
-// An index is validated content, arranged for look-up. It never changes, so
-// clones of a world share it. Its views hold copies, which no rule reads.
-type index struct {
+// A contentIndex is validated content, arranged for look-up. It never changes, so
+// clones of a world share it. Its views are copies, so a caller that edits an
+// observation cannot change the rules.
+type contentIndex struct {
 	content  Content
 	rules    *Rules
 	actions  *actionTable
@@ -46,9 +43,9 @@ type questInfo struct {
 	view QuestView
 }
 
-// newIndex indexes a copy of content, or the default content if it is nil.
-func newIndex(content *Content) (*index, error) {
-	x := &index{actions: builtinActions}
+// newContentIndex indexes a copy of content, or the default content if it is nil.
+func newContentIndex(content *Content) (*contentIndex, error) {
+	x := &contentIndex{actions: builtinActions}
 	if content == nil {
 		x.content = DefaultContent()
 	} else {
@@ -80,12 +77,12 @@ func byID[T any](entries []T, id func(*T) string) map[string]*T {
 	return m
 }
 
-// listOf returns a copy of s that is never nil and has no spare capacity.
-func listOf[T any](s []T) []T {
+// copyNonNil returns a copy of s that is never nil and has no spare capacity.
+func copyNonNil[T any](s []T) []T {
 	return append(make([]T, 0, len(s)), s...)
 }
 
-func (x *index) indexZones() {
+func (x *contentIndex) indexZones() {
 	x.zones = make(map[string]*zoneInfo, len(x.content.Zones))
 	for i := range x.content.Zones {
 		z := &x.content.Zones[i]
@@ -95,15 +92,15 @@ func (x *index) indexZones() {
 	}
 }
 
-func (x *index) zoneView(z *Zone) ZoneView {
+func (x *contentIndex) zoneView(z *Zone) ZoneView {
 	view := ZoneView{
 		ID: z.ID, Name: z.Name, DangerLevel: z.Danger,
-		ConnectedZones: listOf(z.Links),
+		ConnectedZones: copyNonNil(z.Links),
 		Resources:      make([]ResourceView, len(z.Resources)),
 		Shop:           make([]ShopEntry, len(z.Shop)),
 	}
 	for i, r := range z.Resources {
-		view.Resources[i] = ResourceView{ID: r.Item, Name: x.items[r.Item].Name, GatherTimeSeconds: r.Seconds, Tools: listOf(r.Tools)}
+		view.Resources[i] = ResourceView{ID: r.Item, Name: x.items[r.Item].Name, GatherTimeSeconds: r.Seconds, Tools: copyNonNil(r.Tools)}
 	}
 	for i, code := range z.Shop {
 		view.Shop[i] = ShopEntry{ItemCode: code, Name: x.items[code].Name, Price: x.items[code].Price}
@@ -111,7 +108,7 @@ func (x *index) zoneView(z *Zone) ZoneView {
 	return view
 }
 
-func (x *index) indexMobs() {
+func (x *contentIndex) indexMobs() {
 	x.mobs = make(map[string]*mobInfo, len(x.content.Mobs))
 	for i := range x.content.Mobs {
 		m := &x.content.Mobs[i]
@@ -135,7 +132,7 @@ func (x *index) indexMobs() {
 	}
 }
 
-func (x *index) indexQuests() {
+func (x *contentIndex) indexQuests() {
 	x.quests = make(map[string]*questInfo, len(x.content.Quests))
 	for i := range x.content.Quests {
 		q := &x.content.Quests[i]
@@ -148,7 +145,7 @@ func (x *index) indexQuests() {
 	}
 }
 
-func (x *index) targetName(o Objective) string {
+func (x *contentIndex) targetName(o Objective) string {
 	switch {
 	case o.Target == "":
 		return "any"
@@ -159,7 +156,7 @@ func (x *index) targetName(o Objective) string {
 	}
 }
 
-func (x *index) item(code string) (*Item, error) {
+func (x *contentIndex) item(code string) (*Item, error) {
 	if item := x.items[code]; item != nil {
 		return item, nil
 	}
@@ -186,10 +183,9 @@ func (i *Item) usableInCombat() bool {
 	return i.Category == Consumable && (i.Heal > 0 || i.Combat != nil)
 }
 
-// combatRules returns the content's combat rules with its consumables in them.
+// combatRules returns a copy of the content's combat rules with its consumables in them.
 func (c *Content) combatRules() combat.Rules {
-	rules := c.Combat
-	rules.Consumables = slices.Clone(rules.Consumables)
+	rules := c.Combat.Clone()
 	for i := range c.Items {
 		item := &c.Items[i]
 		if !item.usableInCombat() {

@@ -100,10 +100,10 @@ func (w *World) apply(in *Input) (Result, error) {
 	case InputRequest:
 		return w.request(in)
 	case InputAdvance:
-		w.adoptDate(in.At)
+		w.setClockIfFar(in.At)
 		w.advance(in.At.UnixMilli())
 	case InputResume:
-		w.adoptDate(in.At)
+		w.setClockIfFar(in.At)
 		w.resume(in.At.UnixMilli())
 	case InputSetClock:
 		w.setClock(in.To.UnixMilli())
@@ -127,7 +127,8 @@ func (w *World) checkTime(in *Input) error {
 	if at < w.head.Time || at > w.head.Time && !passesTime {
 		return fail(ErrWrongTime, "The input is for %v, and the game time is %v.", gameTime(at), w.Now())
 	}
-	if in.At = gameTime(at); !in.To.IsZero() {
+	in.At = gameTime(at)
+	if !in.To.IsZero() {
 		in.To = gameTime(in.To.UnixMilli())
 	}
 	return nil

@@ -63,7 +63,7 @@ func heldItems(_ *World, a *agent) []Action {
 func incomingOffers(_ *World, a *agent) []Action { return targets(a.incoming, (*Trade).id) }
 
 func combatMoves(_ *World, a *agent) []Action {
-	moves := a.Fight.play.LegalMoves()
+	moves := a.Fight.state.LegalMoves()
 	actions := make([]Action, len(moves))
 	for i, move := range moves {
 		actions[i] = Action{CombatID: a.Fight.ID, Move: move}

@@ -14,7 +14,7 @@ import (
 )
 
 func TestLegalActionsAreThoseThatActAccepts(t *testing.T) {
-	g := newGameWith(t, hollows.Config{Content: luckyWorld(t)})
+	g := newGameWith(t, hollows.Config{Content: randomWorld(t)})
 	dice, content, listed := rand.New(rand.NewPCG(1, 0)), g.Content(), map[hollows.ActionName]bool{}
 	for range 1500 {
 		in := randomInput(dice, &content, g)

@@ -27,14 +27,14 @@ func (w *World) Fighters(l Loadout, mob string) (player, enemy combat.Fighter, e
 		return player, enemy, err
 	}
 	a := &agent{agentState: agentState{Level: l.Level, Skills: l.Skills, Equipped: l.Gear}}
-	w.refreshSheet(a)
+	w.refreshStats(a)
 	a.HP = a.maxHP()
 	player = w.fighter(a)
 	player.Abilities = slices.Clone(player.Abilities)
 	return player, w.mobs[mob].fighter, nil
 }
 
-func (x *index) checkLoadout(l Loadout) error {
+func (x *contentIndex) checkLoadout(l Loadout) error {
 	if l.Level < 1 || l.Level > x.rules.MaxLevel {
 		return fail(ErrBadRequest, "Level %d is not from 1 to %d.", l.Level, x.rules.MaxLevel)
 	}

@@ -24,7 +24,7 @@ func (w *World) Observe(id AgentID) (Observation, error) {
 		JoinableGuilds:  []Guild{},
 	}
 	o.Zone.Gates = w.closedGates(a)
-	o.Zone.NearbyPlayers = w.rosters[a.zone.number].near(a, w.rules.NearbyPlayers)
+	o.Zone.NearbyPlayers = w.zoneAgents[a.zone.number].newestExcept(a, w.rules.NearbyPlayers)
 	if !a.Dead && a.Fight == nil {
 		o.LearnableSkills, o.Craftable, o.JoinableGuilds = w.learnable(a), w.craftable(a), w.joinableGuilds(a)
 	}
@@ -33,13 +33,13 @@ func (w *World) Observe(id AgentID) (Observation, error) {
 }
 
 func (w *World) agentView(a *agent) AgentView {
-	body, gear := a.sheet.body, a.sheet.gear
+	body, gear := a.derived.base, a.derived.gear
 	view := AgentView{
 		ID: a.ID, Name: a.Name, Level: a.Level, XP: a.XP, HP: a.HP, MaxHP: a.maxHP(),
 		ATK: body.ATK, DEF: body.DEF, SPD: body.SPD + gear.SPD, Luck: body.Luck + gear.Luck,
 		Gold: a.Gold, Corruption: a.corruption(), Zone: a.Zone, IsDead: a.Dead, SkillPoints: a.SkillPoints,
 		EquipBonuses: EquipBonuses{ATK: gear.ATK, DEF: gear.DEF, HP: gear.HP},
-		Skills:       listOf(a.Skills),
+		Skills:       copyNonNil(a.Skills),
 	}
 	if a.Guild != 0 {
 		view.Guild = new(*w.guilds[a.Guild])
@@ -64,9 +64,9 @@ func (w *World) combatView(a *agent) CombatView {
 	if f == nil {
 		return CombatView{}
 	}
-	mob, player, enemy := w.mobs[f.Mob], f.play.Player(), f.play.Enemy()
+	mob, player, enemy := w.mobs[f.Mob], f.state.Player(), f.state.Enemy()
 	view := CombatView{
-		Active: true, CombatID: f.ID, Round: f.play.Round(), Status: "awaiting_input",
+		Active: true, CombatID: f.ID, Round: f.state.Round(), Status: "awaiting_input",
 		EncounterType: f.Encounter, DeadlineAt: f.Deadline,
 		Enemy: &EnemyView{
 			ID: mob.ID, Name: mob.Name, HP: enemy.HP, MaxHP: enemy.MaxHP,
@@ -77,7 +77,7 @@ func (w *World) combatView(a *agent) CombatView {
 			Buffs: player.Buffs(), Debuffs: player.Debuffs(), Abilities: player.Abilities(),
 		},
 	}
-	if stance, ok := f.play.Revealed(); ok {
+	if stance, ok := f.state.Revealed(); ok {
 		view.Enemy.NextStance = stance
 	}
 	if a.fightsBoss() {

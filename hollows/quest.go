@@ -3,7 +3,7 @@ package hollows
 import "slices"
 
 // refreshQuests finds the first unclaimed quest of each zone's chain.
-func (x *index) refreshQuests(a *agent) {
+func (x *contentIndex) refreshQuests(a *agent) {
 	a.quests = make([]*questInfo, len(x.zoneList))
 	for n, z := range x.zoneList {
 		if i := slices.IndexFunc(z.chain, func(q *questInfo) bool { return !slices.Contains(a.Claimed, q.ID) }); i >= 0 {
@@ -12,10 +12,10 @@ func (x *index) refreshQuests(a *agent) {
 	}
 }
 
-// countTowardsQuest counts one deed done in a zone, if its current quest asks for it.
-func (a *agent) countTowardsQuest(z *zoneInfo, deed ObjectiveType, target string) {
+// countTowardsQuest counts one kill, drop, gather or craft in a zone, if its current quest asks for it.
+func (a *agent) countTowardsQuest(z *zoneInfo, kind ObjectiveType, target string) {
 	q := a.quests[z.number]
-	if q == nil || q.Objective.Type != deed || q.Objective.Target != "" && q.Objective.Target != target {
+	if q == nil || q.Objective.Type != kind || q.Objective.Target != "" && q.Objective.Target != target {
 		return
 	}
 	if a.Progress == nil {
@@ -55,7 +55,7 @@ func (w *World) claimQuest(a *agent, id string) (effect, error) {
 		rewards := Rewards{Loot: []Stack{}}
 		rewards.XP, rewards.Gold = w.pay(a, q.XP, q.Gold)
 		w.levelUp(a)
-		result := done("You complete %s, for %d XP and %d gold.", q.Name, rewards.XP, rewards.Gold)
+		result := resultf("You complete %s, for %d XP and %d gold.", q.Name, rewards.XP, rewards.Gold)
 		result.data.Rewards = &rewards
 		return result, nil
 	}, nil

@@ -24,7 +24,7 @@ func pickOne[T any](dice *rand.Rand, from []T) (choice T) {
 // then one that is wrong in some way.
 func randomAction(dice *rand.Rand, c *hollows.Content, seen *hollows.Observation) hollows.Action {
 	if dice.IntN(8) == 0 || seen.Agent.IsDead {
-		return wildAction(dice, c, seen)
+		return arbitraryAction(dice, c, seen)
 	}
 	held := pickOne(dice, seen.Inventory).ItemCode
 	a := hollows.Action{Name: pickOne(dice, seen.AvailableActions), Target: held}
@@ -68,8 +68,8 @@ func randomAction(dice *rand.Rand, c *hollows.Content, seen *hollows.Observation
 	return a
 }
 
-// wildAction pays no heed to the agent's state.
-func wildAction(dice *rand.Rand, c *hollows.Content, seen *hollows.Observation) hollows.Action {
+// arbitraryAction ignores the agent's state.
+func arbitraryAction(dice *rand.Rand, c *hollows.Content, seen *hollows.Observation) hollows.Action {
 	number := func() int { return pickOne(dice, []int{0, 0, 1, 2, -1, 999, 1000, math.MaxInt, math.MinInt}) }
 	item := pickOne(dice, c.Items).Code
 	name, _, _ := strings.Cut(pickOne(dice, append([]string{"combat_action", "dance"}, everyAction...)), " ")
@@ -88,8 +88,8 @@ func wildAction(dice *rand.Rand, c *hollows.Content, seen *hollows.Observation) 
 	}
 }
 
-// luckyWorld is smallWorld with the luck put back, and a shorter calendar.
-func luckyWorld(tb testing.TB) *hollows.Content {
+// randomWorld is smallWorld with the default, random combat, and shorter seasons.
+func randomWorld(tb testing.TB) *hollows.Content {
 	c := smallWorld(tb)
 	c.Combat = combat.DefaultRules()
 	for i := range c.Mobs {

@@ -25,18 +25,18 @@ type Recap struct {
 	Rewards   *Rewards `json:"rewards,omitempty"` // of a victory
 }
 
-// before returns message with the recap, if there is one, in front of it.
-func (r *Recap) before(message string) string {
+// prepend returns message with the recap, if there is one, in front of it.
+func (r *Recap) prepend(message string) string {
 	if r == nil {
 		return message
 	}
 	return strings.Join(r.Narrative, " ") + " " + message
 }
 
-// explain puts the recap, if there is one, in the message of an action's error.
-func (r *Recap) explain(err error) error {
+// prependToError puts the recap, if there is one, in the message of an action's error.
+func (r *Recap) prependToError(err error) error {
 	if failure, ok := errors.AsType[*Error](err); ok {
-		failure.Message = r.before(failure.Message)
+		failure.Message = r.prepend(failure.Message)
 	}
 	return err
 }
@@ -54,16 +54,16 @@ func (w *World) recapEvents(events []Event, actor AgentID) {
 			}
 		case Killed:
 			if e.Agent.ID != actor && e.CombatID != "" {
-				r := w.extendRecap(e.FightRef, fmt.Sprintf("You won against %s, and gained %d XP and %d gold.", the(e.MobName), e.XP, e.Gold))
-				r.Status, r.Rewards = combat.Victory.String(), &Rewards{XP: e.XP, Gold: e.Gold, Loot: listOf(e.Loot)}
+				r := w.extendRecap(e.FightRef, fmt.Sprintf("You won against %s, and gained %d XP and %d gold.", withArticle(e.MobName), e.XP, e.Gold))
+				r.Status, r.Rewards = combat.Victory.String(), &Rewards{XP: e.XP, Gold: e.Gold, Loot: copyNonNil(e.Loot)}
 			}
 		case Died:
 			if e.Agent.ID != actor {
-				w.extendRecap(e.FightRef, "You were killed by "+the(e.MobName)+".").Status = combat.Defeat.String()
+				w.extendRecap(e.FightRef, "You were killed by "+withArticle(e.MobName)+".").Status = combat.Defeat.String()
 			}
 		case Fled:
 			if e.Agent.ID != actor {
-				w.extendRecap(e.FightRef, "The fight with "+the(e.MobName)+" ended in flight.").Status = combat.Fled.String()
+				w.extendRecap(e.FightRef, "The fight with "+withArticle(e.MobName)+" ended in flight.").Status = combat.Fled.String()
 			}
 		}
 	}

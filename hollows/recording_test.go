@@ -42,7 +42,7 @@ func newReplay(tb testing.TB, recording string) *hollows.Replay {
 }
 
 func TestGoldenGame(t *testing.T) {
-	g := newGameWith(t, hollows.Config{Content: luckyWorld(t), Seed: 1})
+	g := newGameWith(t, hollows.Config{Content: randomWorld(t), Seed: 1})
 	replay := newReplay(t, g.record(func() { g.playRandomly(450) }))
 	var transcript strings.Builder
 	for {
@@ -121,7 +121,7 @@ func TestAReplayNamesWhatIsWrong(t *testing.T) {
 // BenchmarkReplay measures a replay, beside decoding the same lines and playing
 // the same inputs. The replay should cost at most 1.5 times the other two together.
 func BenchmarkReplay(b *testing.B) {
-	g := newGameWith(b, hollows.Config{Content: luckyWorld(b)})
+	g := newGameWith(b, hollows.Config{Content: randomWorld(b)})
 	start := g.Clone()
 	recording := g.record(func() { g.playRandomly(20_000) })
 	decode := func() (inputs []hollows.Input) {

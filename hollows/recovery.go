@@ -2,11 +2,11 @@ package hollows
 
 func (w *World) rest(a *agent) (effect, error) {
 	if left := w.until(a.RestAt); left > 0 {
-		return nil, wait(ErrNotReady, ActionRest, left)
+		return nil, waitError(ErrNotReady, ActionRest, left)
 	}
 	return func() (Result, error) {
-		a.RestAt = w.after(percent(w.rules.RestSeconds, 100-a.sheet.restCut))
-		return done("You rest, and recover %d HP.", a.heal(percent(a.maxHP(), w.rules.RestPercent))), nil
+		a.RestAt = w.after(percent(w.rules.RestSeconds, 100-a.derived.restCut))
+		return resultf("You rest, and recover %d HP.", a.heal(percent(a.maxHP(), w.rules.RestPercent))), nil
 	}, nil
 }
 
@@ -25,9 +25,9 @@ func (w *World) use(a *agent, code string) (effect, error) {
 		a.Items.add(code, -1)
 		healed, before := a.heal(item.Heal), a.corruption()
 		if item.Cleanse == 0 {
-			return done("You use %s, and recover %d HP.", item.Name, healed), nil
+			return resultf("You use %s, and recover %d HP.", item.Name, healed), nil
 		}
-		a.Taint = max(0, a.Taint-item.Cleanse*100)
-		return done("You use %s, recover %d HP and shed %d corruption.", item.Name, healed, before-a.corruption()), nil
+		a.CorruptionHundredths = max(0, a.CorruptionHundredths-item.Cleanse*100)
+		return resultf("You use %s, recover %d HP and shed %d corruption.", item.Name, healed, before-a.corruption()), nil
 	}, nil
 }

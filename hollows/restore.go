@@ -47,7 +47,7 @@ func decodeSave(data []byte) (saveFile, error) {
 // RestoreRecords is [Restore] from the latest record of each key that
 // [World.Changes] has returned, in any order.
 func RestoreRecords(cfg Config, records []Record) (*World, error) {
-	w, err := blankWorld(cfg)
+	w, err := emptyWorld(cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -69,15 +69,15 @@ func RestoreRecords(cfg Config, records []Record) (*World, error) {
 	}
 	slices.SortFunc(w.agents, func(a, b *agent) int { return cmp.Compare(a.ID, b.ID) })
 	slices.SortFunc(w.seasons, func(a, b Leaderboard) int { return cmp.Compare(a.Season, b.Season) })
-	if err := r.checkWhole(); err != nil {
+	if err := r.checkState(); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrBadSave, err)
 	}
-	r.fitToConfig()
-	w.link()
+	r.adaptToConfig()
+	w.buildIndexes()
 	return w, nil
 }
 
-// A restorer fills a blank world from records.
+// A restorer fills an empty world from records.
 type restorer struct {
 	*World
 	agentCount int // as the header has it; -1 until that is read
@@ -92,7 +92,7 @@ func decode[T any](value []byte) (T, error) {
 	var v versioned[T]
 	err := json.Unmarshal(value, &v)
 	if v.Version != 0 || err == nil {
-		// A newer version is the better reason for a value that does not fit.
+		// A newer version may fail to decode, so report the version first.
 		err = cmp.Or(fileformat.CheckVersion(v.Version, formatVersion), err)
 	}
 	return v.Data, err
@@ -146,7 +146,7 @@ func (r *restorer) readAgent(value []byte) error {
 }
 
 func (r *restorer) readChat(zone string, value []byte) (err error) {
-	if err := known(r.zones, "zone", zone); err != nil {
+	if err := checkKnown(r.zones, "zone", zone); err != nil {
 		return err
 	}
 	r.chat[r.zones[zone].number], err = decode[[]ChatMessage](value)

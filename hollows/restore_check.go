@@ -14,8 +14,8 @@ import (
 // maxStoredTime is some 140,000 years, and keeps deadlines from overflowing.
 const maxStoredTime = 1 << 52
 
-// checkWhole makes sure that the rules can rely on the state that was read.
-func (r *restorer) checkWhole() error {
+// checkState makes sure that the rules can rely on the state that was read.
+func (r *restorer) checkState() error {
 	switch {
 	case r.agentCount < 0:
 		return fmt.Errorf("record %q is missing", headerKey)
@@ -55,7 +55,7 @@ func (r *restorer) checkAgents() error {
 		if r.maxHP[a.ID] > combat.MaxStat {
 			return fmt.Errorf("agent %d has an impossible max HP", a.ID)
 		}
-		if err := cmp.Or(a.checkNumbers(), r.checkIDs(a), r.checkTies(a), r.checkFight(a)); err != nil {
+		if err := cmp.Or(a.checkNumbers(), r.checkIDs(a), r.checkGuildAndOffer(a), r.checkFight(a)); err != nil {
 			return fmt.Errorf("agent %d (%.20q): %w", a.ID, a.Name, err)
 		}
 	}
@@ -65,7 +65,7 @@ func (r *restorer) checkAgents() error {
 func (a *agent) checkNumbers() error {
 	switch {
 	case a.Level < 1 || a.Level > contentMaxLevel,
-		min(a.XP, a.Gold, a.HP, a.Taint, a.SkillPoints) < 0 || a.BossDamage < 0,
+		min(a.XP, a.Gold, a.HP, a.CorruptionHundredths, a.SkillPoints) < 0 || a.BossDamage < 0,
 		max(a.XP, a.Gold, a.SkillPoints) > MaxGold || a.BossDamage > MaxGold,
 		a.Dead != (a.HP == 0):
 		return errors.New("its level, XP, gold, HP or corruption is impossible")
@@ -77,7 +77,7 @@ func (a *agent) checkNumbers() error {
 	return CheckName(a.Name)
 }
 
-func known[T any](entries map[string]*T, kind string, ids ...string) error {
+func checkKnown[T any](entries map[string]*T, kind string, ids ...string) error {
 	for _, id := range ids {
 		if entries[id] == nil {
 			return fmt.Errorf("the content has no %s %.40q", kind, id)
@@ -89,11 +89,11 @@ func known[T any](entries map[string]*T, kind string, ids ...string) error {
 func (r *restorer) checkIDs(a *agent) error {
 	return cmp.Or(
 		r.checkInventory(a.Items),
-		known(r.zones, "zone", a.Zone),
-		known(r.zones, "zone", a.Gates...),
-		known(r.skills, "skill", a.Skills...),
-		known(r.quests, "quest", a.Claimed...),
-		known(r.quests, "quest", slices.Sorted(maps.Keys(a.Progress))...),
+		checkKnown(r.zones, "zone", a.Zone),
+		checkKnown(r.zones, "zone", a.Gates...),
+		checkKnown(r.skills, "skill", a.Skills...),
+		checkKnown(r.quests, "quest", a.Claimed...),
+		checkKnown(r.quests, "quest", slices.Sorted(maps.Keys(a.Progress))...),
 	)
 }
 
@@ -102,15 +102,15 @@ func (r *restorer) checkInventory(stacks []Stack) error {
 		if s.Quantity < 1 || s.Quantity > MaxStack || i > 0 && stacks[i-1].ItemCode >= s.ItemCode {
 			return fmt.Errorf("its stack of %.40q is impossible", s.ItemCode)
 		}
-		if err := known(r.items, "item", s.ItemCode); err != nil {
+		if err := checkKnown(r.items, "item", s.ItemCode); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// checkTies checks the agent's guild and its offer.
-func (r *restorer) checkTies(a *agent) error {
+// checkGuildAndOffer checks the agent's guild and its offer.
+func (r *restorer) checkGuildAndOffer(a *agent) error {
 	if a.Guild != 0 && r.guilds[a.Guild] == nil {
 		return fmt.Errorf("its guild %d is missing", a.Guild)
 	}
@@ -131,7 +131,7 @@ func (r *restorer) checkFight(a *agent) error {
 	switch {
 	case f == nil:
 		return nil
-	case a.Dead || f.play.Outcome() != combat.Ongoing:
+	case a.Dead || f.state.Outcome() != combat.Ongoing:
 		return errors.New("its fight is already over")
 	case f.Encounter != EncounterMob && f.Encounter != EncounterGateBoss && f.Encounter != EncounterWorldBoss:
 		return fmt.Errorf("its fight is of the unknown kind %.40q", f.Encounter)
@@ -141,12 +141,12 @@ func (r *restorer) checkFight(a *agent) error {
 		return nil // the fight will be called off
 	}
 	for i := range r.content.Items {
-		if code := r.content.Items[i].Code; f.play.Player().Charges(code) > a.Items.count(code) {
+		if code := r.content.Items[i].Code; f.state.Player().Charges(code) > a.Items.count(code) {
 			return fmt.Errorf("its fight has more %s than it holds", code)
 		}
 	}
 	if f.Gate != "" {
-		return cmp.Or(known(r.mobs, "mob", f.Mob), known(r.zones, "zone", f.Gate))
+		return cmp.Or(checkKnown(r.mobs, "mob", f.Mob), checkKnown(r.zones, "zone", f.Gate))
 	}
-	return known(r.mobs, "mob", f.Mob)
+	return checkKnown(r.mobs, "mob", f.Mob)
 }

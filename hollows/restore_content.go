@@ -8,9 +8,9 @@ import (
 	"github.com/agentworlds/agentworlds/combat"
 )
 
-// A contentRecord is the part of the content that gives the stored state its
-// meaning. It is written when a world is made, and again only when the world is
-// restored under content that changes it. The first release did not write one.
+// A contentRecord is the part of the content that is needed to read the stored
+// state. It is written when a world is made, and again only when the world is
+// restored under content that changes it. Version 1 has none.
 type contentRecord struct {
 	Boss      string          `json:"boss,omitempty"`
 	BossMaxHP int             `json:"bossMaxHp,omitempty"`
@@ -46,8 +46,8 @@ func (w *World) contentRecord() (contentRecord, error) {
 }
 
 // combatJSON returns the content's combat rules, with their entries in order of id.
-func (x *index) combatJSON() ([]byte, error) {
-	rules := cloneCombat(x.content.combatRules())
+func (x *contentIndex) combatJSON() ([]byte, error) {
+	rules := x.content.combatRules()
 	abilityOrder := func(a, b combat.Ability) int { return cmp.Compare(a.ID, b.ID) }
 	slices.SortFunc(rules.Abilities, abilityOrder)
 	slices.SortFunc(rules.Consumables, abilityOrder)
@@ -111,6 +111,6 @@ func (r *restorer) readRules(stored, current json.RawMessage) (ruleSet, error) {
 func (r *restorer) readFight(f *fight, saved []byte) (err error) {
 	rules := cmp.Or(r.fightRules[f.ID], r.storedRules)
 	f.earlierRules = rules.earlier
-	f.play, err = rules.engine.Restore(saved)
+	f.state, err = rules.engine.Restore(saved)
 	return err
 }

@@ -73,6 +73,6 @@ func (r Result) Report() Report {
 			report.Message, report.Data.Resolution = resolution.Narrative, &resolution
 		}
 	}
-	report.Message = r.data.Recap.before(report.Message)
+	report.Message = r.data.Recap.prepend(report.Message)
 	return report
 }

@@ -9,7 +9,7 @@ func (w *World) win(a *agent) *Rewards {
 		r := w.rules
 		share -= min(r.OutlevelMaxPercent, r.OutlevelPercent*max(0, a.Level-mob.Level-r.OutlevelGrace))
 	}
-	a.heal(percent(a.maxHP(), a.sheet.victoryHeal))
+	a.heal(percent(a.maxHP(), a.derived.victoryHeal))
 	rewards := w.payKill(a, ref, Rewards{XP: percent(mob.XP, share), Gold: percent(mob.Gold, share), Loot: w.rollLoot(a, mob)})
 	if gate != "" {
 		a.Gates = append(a.Gates, gate)
@@ -63,7 +63,7 @@ func (w *World) levelUp(a *agent) {
 		a.SkillPoints += w.rules.SkillPointsPerLevel
 	}
 	if a.Level > before {
-		w.refreshSheet(a)
+		w.refreshStats(a)
 		a.HP = a.maxHP()
 		w.emit(LevelledUp{eventHeader: w.eventHeader(EventLevelledUp), Agent: a.ref(), Level: a.Level})
 	}

@@ -28,7 +28,7 @@ func (w *World) Leaderboard(season int) (Leaderboard, bool) {
 	case season < 0 || season > w.season():
 		return Leaderboard{}, false
 	}
-	return Leaderboard{Season: season, Standings: listOf(w.seasons[season-1].Standings)}, true
+	return Leaderboard{Season: season, Standings: copyNonNil(w.seasons[season-1].Standings)}, true
 }
 
 func (w *World) season() int { return len(w.seasons) + 1 }
@@ -69,8 +69,8 @@ func (w *World) scheduleSeason() {
 	}
 }
 
-// skipSeasons lengthens the current season by the whole ones that would follow
-// it before a time, so that no season is recorded in which no one could play.
+// skipSeasons lengthens the current season by whole seasons, to end as late as
+// it can by the given time. So no season is recorded in which no one could play.
 func (w *World) skipSeasons(until int64) {
 	i := slices.IndexFunc(w.timers, func(t *timer) bool { return t.kind == seasonDue })
 	if i < 0 || w.timers[i].at > until {

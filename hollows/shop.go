@@ -8,7 +8,7 @@ import (
 func (w *World) buy(a *agent, code string, n int) (effect, error) {
 	item := w.items[code]
 	if !slices.Contains(a.zone.Shop, code) {
-		return nil, fail(misplaced(item != nil), "No %.40q is sold here. On sale: %s.", code, options(a.zone.Shop, asString))
+		return nil, fail(notFoundCode(item != nil), "No %.40q is sold here. On sale: %s.", code, joinNames(a.zone.Shop, asString))
 	}
 	cost := int64(item.Price) * int64(n)
 	if err := cmp.Or(a.checkGold(cost), a.checkRoom(code, n)); err != nil {
@@ -17,7 +17,7 @@ func (w *World) buy(a *agent, code string, n int) (effect, error) {
 	return func() (Result, error) {
 		a.Gold -= int(cost)
 		a.Items.add(code, n)
-		return done("You buy %d %s for %d gold.", n, item.Name, cost), nil
+		return resultf("You buy %d %s for %d gold.", n, item.Name, cost), nil
 	}, nil
 }
 
@@ -36,6 +36,6 @@ func (w *World) sell(a *agent, code string, n int) (effect, error) {
 	return func() (Result, error) {
 		a.Items.add(code, -n)
 		a.Gold += int(pay)
-		return done("You sell %d %s for %d gold.", n, item.Name, pay), nil
+		return resultf("You sell %d %s for %d gold.", n, item.Name, pay), nil
 	}, nil
 }

@@ -6,9 +6,9 @@ func (w *World) learnSkill(a *agent, id string) (effect, error) {
 	skill := w.skills[id]
 	switch {
 	case skill == nil:
-		return nil, fail(ErrUnknownID, "There is no skill %.40q. You can learn: %s.", id, options(w.learnable(a), asString))
+		return nil, fail(ErrUnknownID, "There is no skill %.40q. You can learn: %s.", id, joinNames(w.learnable(a), asString))
 	case a.knows(id):
-		return nil, fail(ErrNotAllowed, "You already know %s. You can learn: %s.", skill.Name, options(w.learnable(a), asString))
+		return nil, fail(ErrNotAllowed, "You already know %s. You can learn: %s.", skill.Name, joinNames(w.learnable(a), asString))
 	case a.Level < skill.Level:
 		return nil, fail(ErrLowLevel, "%s needs level %d, and you are level %d.", skill.Name, skill.Level, a.Level)
 	case !a.qualifiesFor(skill):
@@ -19,8 +19,8 @@ func (w *World) learnSkill(a *agent, id string) (effect, error) {
 	return func() (Result, error) {
 		a.SkillPoints--
 		a.Skills = append(a.Skills, id)
-		w.refreshSheet(a)
-		return done("You learn %s.", skill.Name), nil
+		w.refreshStats(a)
+		return resultf("You learn %s.", skill.Name), nil
 	}, nil
 }
 

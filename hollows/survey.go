@@ -26,11 +26,11 @@ type ZoneSurvey struct {
 func (w *World) Survey() Survey {
 	s := Survey{World: w.worldView(), Zones: make([]ZoneSurvey, len(w.zoneList))}
 	for i, z := range w.zoneList {
-		here := &w.rosters[i]
+		here := &w.zoneAgents[i]
 		s.Living += here.size
 		s.Zones[i] = ZoneSurvey{
 			ID: z.ID, Name: z.Name, Danger: z.Danger, Living: here.size,
-			Agents: here.near(nil, w.rules.NearbyPlayers), Chat: w.chatIn(z),
+			Agents: here.newestExcept(nil, w.rules.NearbyPlayers), Chat: w.chatIn(z),
 		}
 	}
 	s.Dead = len(w.agents) - s.Living

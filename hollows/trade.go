@@ -32,9 +32,9 @@ func (w *World) offer(a *agent, _ string, action *Action) (effect, error) {
 			ID: w.head.LastTrade, From: a.ref(), To: to.ref(), ExpiresAt: w.after(w.rules.TradeSeconds),
 			OfferItems: offered, OfferGold: p.OfferGold, RequestItems: requested, RequestGold: p.RequestGold,
 		}
-		w.linkOffer(a)
+		w.indexOffer(a)
 		w.emit(TradeOffered{eventHeader: w.eventHeader(EventTradeOffered), Trade: a.Offer.clone()})
-		result := done("You send offer %d to %s.", a.Offer.ID, to.Name)
+		result := resultf("You send offer %d to %s.", a.Offer.ID, to.Name)
 		result.data.TradeID = a.Offer.ID
 		return result, nil
 	}, nil
@@ -56,14 +56,14 @@ func (w *World) mergeStacks(stacks []Stack) (inventory, error) {
 	return merged, nil
 }
 
-// clone lets a trade leave the world without its lists being open to change.
+// clone returns a deep copy, for events and observations.
 func (t *Trade) clone() Trade {
 	c := *t
-	c.OfferItems, c.RequestItems = listOf(t.OfferItems), listOf(t.RequestItems)
+	c.OfferItems, c.RequestItems = copyNonNil(t.OfferItems), copyNonNil(t.RequestItems)
 	return c
 }
 
-func (w *World) linkOffer(from *agent) {
+func (w *World) indexOffer(from *agent) {
 	t := from.Offer
 	to := w.agents[t.To.ID-1]
 	i, _ := slices.BinarySearchFunc(to.incoming, t, func(a, b *Trade) int { return cmp.Compare(a.ID, b.ID) })
@@ -126,7 +126,7 @@ func (a *agent) incomingOffer(id TradeID) (*Trade, error) {
 		warning = "An offer to you has been withdrawn or has expired, so read the observation's trades again. "
 	}
 	return nil, fail(ErrWhichTrade, "%sName an offer made to you in params.tradeId. Pending: %s.", warning,
-		options(a.incoming, (*Trade).id))
+		joinNames(a.incoming, (*Trade).id))
 }
 
 func (w *World) acceptOffer(a *agent, id TradeID) (effect, error) {
@@ -153,7 +153,7 @@ func (w *World) acceptOffer(a *agent, id TradeID) (effect, error) {
 		from.give(a, t.OfferItems, t.OfferGold)
 		a.give(from, t.RequestItems, t.RequestGold)
 		w.closeOffer(t, TradeAccepted)
-		result := done("You trade with %s.", from.Name)
+		result := resultf("You trade with %s.", from.Name)
 		result.data.TradeID = t.ID
 		return result, nil
 	}, nil
@@ -166,7 +166,7 @@ func (w *World) rejectOffer(a *agent, id TradeID) (effect, error) {
 	}
 	return func() (Result, error) {
 		w.closeOffer(t, TradeRejected)
-		return done("You reject offer %d from %s.", t.ID, t.From.Name), nil
+		return resultf("You reject offer %d from %s.", t.ID, t.From.Name), nil
 	}, nil
 }
 
@@ -180,7 +180,7 @@ func (w *World) cancelOffer(a *agent, id TradeID) (effect, error) {
 	}
 	return func() (Result, error) {
 		w.closeOffer(t, TradeCancelled)
-		return done("You cancel offer %d.", t.ID), nil
+		return resultf("You cancel offer %d.", t.ID), nil
 	}, nil
 }
 

@@ -6,7 +6,7 @@ func (w *World) move(a *agent, id string) (effect, error) {
 	to := w.zones[id]
 	switch {
 	case !slices.Contains(a.zone.Links, id):
-		return nil, fail(misplaced(to != nil), "No way leads from here to %.40q. You can move to: %s.", id, options(a.zone.Links, asString))
+		return nil, fail(notFoundCode(to != nil), "No way leads from here to %.40q. You can move to: %s.", id, joinNames(a.zone.Links, asString))
 	case a.Level < to.Level:
 		return nil, fail(ErrLowLevel, "%s needs level %d, and you are level %d.", to.Name, to.Level, a.Level)
 	}
@@ -15,7 +15,7 @@ func (w *World) move(a *agent, id string) (effect, error) {
 			return w.startFight(a, fight{Mob: to.GateBoss, Encounter: EncounterGateBoss, Gate: id})
 		}
 		w.arrive(a, to)
-		return done("You arrive at %s.", to.Name), nil
+		return resultf("You arrive at %s.", to.Name), nil
 	}, nil
 }
 
@@ -25,10 +25,10 @@ func (a *agent) facesGateBoss(z *zoneInfo) bool {
 
 func (w *World) arrive(a *agent, to *zoneInfo) {
 	w.emit(Moved{eventHeader: w.eventHeader(EventMoved), Agent: a.ref(), From: a.Zone, To: to.ID})
-	w.rosters[a.zone.number].remove(a)
+	w.zoneAgents[a.zone.number].remove(a)
 	w.head.Arrivals++
 	a.zone, a.Zone, a.Arrival = to, to.ID, w.head.Arrivals
-	w.rosters[to.number].add(a)
+	w.zoneAgents[to.number].add(a)
 }
 
 // closedGates returns the ways out of the agent's zone that it has yet to open.

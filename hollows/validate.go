@@ -38,7 +38,7 @@ func (c *Content) Validate() error {
 	v.checkItems()
 	v.checkRecipes()
 	v.checkSkills()
-	// These follow references and add numbers up, so both must be sound.
+	// These follow references and add numbers up, so they run only if both are valid.
 	if v.count == 0 {
 		v.checkStrongestAgent()
 		v.checkEconomy()
@@ -50,13 +50,13 @@ func (c *Content) Validate() error {
 // A validator collects the faults of one Content.
 type validator struct {
 	*Content
-	zones      catalogue[Zone]
-	mobs       catalogue[Mob]
-	items      catalogue[Item]
-	recipes    catalogue[Recipe]
-	skills     catalogue[Skill]
-	abilities  catalogue[combat.Ability]
-	archetypes catalogue[combat.Archetype]
+	zones      idTable[Zone]
+	mobs       idTable[Mob]
+	items      idTable[Item]
+	recipes    idTable[Recipe]
+	skills     idTable[Skill]
+	abilities  idTable[combat.Ability]
+	archetypes idTable[combat.Archetype]
 
 	faults []string
 	count  int
@@ -64,14 +64,14 @@ type validator struct {
 
 func newValidator(c *Content) *validator {
 	v := &validator{Content: c}
-	v.zones = newCatalogue(v, "zones", c.Zones, func(z *Zone) string { return z.ID })
-	v.mobs = newCatalogue(v, "mobs", c.Mobs, func(m *Mob) string { return m.ID })
-	v.items = newCatalogue(v, "items", c.Items, func(it *Item) string { return it.Code })
-	v.recipes = newCatalogue(v, "recipes", c.Recipes, func(r *Recipe) string { return r.Item })
-	v.skills = newCatalogue(v, "skills", c.Skills, func(s *Skill) string { return s.ID })
-	v.abilities = newCatalogue(v, "combat.abilities", c.Combat.Abilities, func(a *combat.Ability) string { return a.ID })
-	v.archetypes = newCatalogue(v, "combat.archetypes", c.Combat.Archetypes, func(a *combat.Archetype) string { return a.ID })
-	newCatalogue(v, "quests", c.Quests, func(q *Quest) string { return q.ID })
+	v.zones = newIDTable(v, "zones", c.Zones, func(z *Zone) string { return z.ID })
+	v.mobs = newIDTable(v, "mobs", c.Mobs, func(m *Mob) string { return m.ID })
+	v.items = newIDTable(v, "items", c.Items, func(it *Item) string { return it.Code })
+	v.recipes = newIDTable(v, "recipes", c.Recipes, func(r *Recipe) string { return r.Item })
+	v.skills = newIDTable(v, "skills", c.Skills, func(s *Skill) string { return s.ID })
+	v.abilities = newIDTable(v, "combat.abilities", c.Combat.Abilities, func(a *combat.Ability) string { return a.ID })
+	v.archetypes = newIDTable(v, "combat.archetypes", c.Combat.Archetypes, func(a *combat.Archetype) string { return a.ID })
+	newIDTable(v, "quests", c.Quests, func(q *Quest) string { return q.ID })
 	return v
 }
 
@@ -104,16 +104,16 @@ func (v *validator) checkName(place, name string) {
 	}
 }
 
-// A catalogue finds one kind of entry by id.
-type catalogue[T any] struct {
+// An idTable finds one kind of entry by id.
+type idTable[T any] struct {
 	v    *validator
 	kind string
 	byID map[string]*T
 }
 
-// newCatalogue also checks that the ids are well formed and distinct.
-func newCatalogue[T any](v *validator, kind string, list []T, idOf func(*T) string) catalogue[T] {
-	c := catalogue[T]{v: v, kind: kind, byID: make(map[string]*T, len(list))}
+// newIDTable also checks that the ids are well formed and distinct.
+func newIDTable[T any](v *validator, kind string, list []T, idOf func(*T) string) idTable[T] {
+	c := idTable[T]{v: v, kind: kind, byID: make(map[string]*T, len(list))}
 	for i := range list {
 		id := idOf(&list[i])
 		if !contentID.MatchString(id) {
@@ -127,10 +127,10 @@ func newCatalogue[T any](v *validator, kind string, list []T, idOf func(*T) stri
 	return c
 }
 
-func (c catalogue[T]) place(id string) string { return fmt.Sprintf("%s[%.64s]", c.kind, id) }
+func (c idTable[T]) place(id string) string { return fmt.Sprintf("%s[%.64s]", c.kind, id) }
 
 // need returns the entry that place refers to, or reports it and returns nil.
-func (c catalogue[T]) need(place, id string) *T {
+func (c idTable[T]) need(place, id string) *T {
 	entry := c.byID[id]
 	if entry == nil {
 		c.v.failf(place, "%.70q is not in %s", id, c.kind)
@@ -139,7 +139,7 @@ func (c catalogue[T]) need(place, id string) *T {
 }
 
 // optional is need for a reference that may be empty.
-func (c catalogue[T]) optional(place, id string) *T {
+func (c idTable[T]) optional(place, id string) *T {
 	if id == "" {
 		return nil
 	}
@@ -147,7 +147,7 @@ func (c catalogue[T]) optional(place, id string) *T {
 }
 
 // needEach checks a list of references, none of which may be repeated.
-func (c catalogue[T]) needEach(place string, ids []string) {
+func (c idTable[T]) needEach(place string, ids []string) {
 	seen := make(map[string]bool, len(ids))
 	for _, id := range ids {
 		if c.need(place, id) != nil && seen[id] {

@@ -96,12 +96,12 @@ func (v *validator) leastCosts() map[string]int64 {
 		}
 	}
 	costs := map[string]int64{}
-	var cheapened []string
+	var queue []string
 	offer := func(code string, cost int64) {
 		// What costs more than any price cannot lead to a profit.
 		if old, ok := costs[code]; cost <= contentMaxCount && (!ok || cost < old) {
 			costs[code] = cost
-			cheapened = append(cheapened, code)
+			queue = append(queue, code)
 		}
 	}
 	for _, z := range v.Zones {
@@ -109,8 +109,8 @@ func (v *validator) leastCosts() map[string]int64 {
 			offer(code, int64(v.items.byID[code].Price))
 		}
 	}
-	for ; len(cheapened) > 0; cheapened = cheapened[1:] {
-		for _, r := range uses[cheapened[0]] {
+	for ; len(queue) > 0; queue = queue[1:] {
+		for _, r := range uses[queue[0]] {
 			if cost, ok := materialsCost(r, costs); ok {
 				offer(r.Item, cost)
 			}

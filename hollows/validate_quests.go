@@ -1,13 +1,13 @@
 package hollows
 
-// A deed is something that a quest could ask for in a zone.
-type deed struct {
+// An objectiveKey is something that a quest could ask for in a zone.
+type objectiveKey struct {
 	zone, target string
 	kind         ObjectiveType
 }
 
 func (v *validator) checkQuests() {
-	possible := v.possibleDeeds()
+	possible := v.possibleObjectives()
 	for _, q := range v.Quests {
 		at := "quests[" + q.ID + "]"
 		v.checkName(at, q.Name)
@@ -21,7 +21,7 @@ func (v *validator) checkQuests() {
 	}
 }
 
-func (v *validator) checkObjective(place, zone string, o Objective, possible map[deed]bool) {
+func (v *validator) checkObjective(place, zone string, o Objective, possible map[objectiveKey]bool) {
 	var lack string
 	switch o.Type {
 	case ObjectiveKill:
@@ -42,30 +42,30 @@ func (v *validator) checkObjective(place, zone string, o Objective, possible map
 		v.failf(place+".type", "is %.70q; want kill, collect, gather, craft or gate_boss", o.Type)
 		return
 	}
-	if !possible[deed{zone, o.Target, o.Type}] {
+	if !possible[objectiveKey{zone, o.Target, o.Type}] {
 		v.failf(place+".target", "%s %s %.70q", zone, lack, o.Target)
 	}
 }
 
-// possibleDeeds returns all that can be killed, looted and gathered in each zone.
-func (v *validator) possibleDeeds() map[deed]bool {
-	possible := map[deed]bool{}
+// possibleObjectives returns all that can be killed, looted and gathered in each zone.
+func (v *validator) possibleObjectives() map[objectiveKey]bool {
+	possible := map[objectiveKey]bool{}
 	for _, m := range v.Mobs {
-		possible[deed{m.Zone, "", ObjectiveKill}] = true
-		possible[deed{m.Zone, m.ID, ObjectiveKill}] = true
+		possible[objectiveKey{m.Zone, "", ObjectiveKill}] = true
+		possible[objectiveKey{m.Zone, m.ID, ObjectiveKill}] = true
 		for _, drop := range m.Drops {
 			if drop.Percent > 0 {
-				possible[deed{m.Zone, drop.Item, ObjectiveCollect}] = true
+				possible[objectiveKey{m.Zone, drop.Item, ObjectiveCollect}] = true
 			}
 		}
 	}
 	for _, z := range v.Zones {
 		for _, r := range z.Resources {
-			possible[deed{z.ID, r.Item, ObjectiveGather}] = true
+			possible[objectiveKey{z.ID, r.Item, ObjectiveGather}] = true
 		}
 		for _, from := range z.Links {
 			if z.GateBoss != "" {
-				possible[deed{from, z.GateBoss, ObjectiveGateBoss}] = true
+				possible[objectiveKey{from, z.GateBoss, ObjectiveGateBoss}] = true
 			}
 		}
 	}

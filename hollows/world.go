@@ -36,7 +36,7 @@ const (
 
 // A World is one game of The Hollows. It is not safe for concurrent use.
 type World struct {
-	*index
+	*contentIndex
 	roundMs    int64 // 0 if rounds do not time out
 	cooldownMs int64 // 0 if there is none
 
@@ -48,15 +48,15 @@ type World struct {
 	chat    [][]ChatMessage // by zone; replaced, never changed, so observations share it
 	seasons []Leaderboard   // those that have ended
 
-	// What link works out from the state.
+	// What buildIndexes derives from the state.
 	rng        *rand.Rand
 	names      map[string]*agent
-	rosters    []roster // by zone
+	zoneAgents []agentList // by zone
 	guildNames map[string]bool
-	openGuilds []GuildID // those with a free seat, oldest first
+	openGuilds []GuildID // those that are not full, oldest first
 	raiders    map[AgentID]*agent
 	leaders    []*agent
-	timers     timers
+	timers     timerHeap
 	openFights int
 
 	changed changeSet
@@ -80,7 +80,7 @@ type header struct {
 
 // New returns a world with no agents in it.
 func New(cfg Config) (*World, error) {
-	w, err := blankWorld(cfg)
+	w, err := emptyWorld(cfg)
 	if err != nil {
 		return nil, err
 	}
@@ -95,17 +95,17 @@ func New(cfg Config) (*World, error) {
 	if w.boss != nil {
 		w.head.BossHP = w.boss.HP
 	}
-	w.link()
+	w.buildIndexes()
 	w.changed.header, w.changed.content = true, true
 	return w, nil
 }
 
-func blankWorld(cfg Config) (*World, error) {
-	x, err := newIndex(cfg.Content)
+func emptyWorld(cfg Config) (*World, error) {
+	x, err := newContentIndex(cfg.Content)
 	if err != nil {
 		return nil, err
 	}
-	w := &World{index: x, guilds: map[GuildID]*Guild{}, chat: make([][]ChatMessage, len(x.zoneList))}
+	w := &World{contentIndex: x, guilds: map[GuildID]*Guild{}, chat: make([][]ChatMessage, len(x.zoneList))}
 	w.roundMs, w.cooldownMs = settingMs(cfg.RoundTimeout, defaultRoundTimeout), settingMs(cfg.Cooldown, defaultCooldown)
 	return w, nil
 }
@@ -129,7 +129,7 @@ func (w *World) reseed(seed uint64) {
 	w.changed.header = true
 	for _, a := range w.agents {
 		if a.Fight != nil {
-			a.Fight.play.Reseed(w.dice.Uint64())
+			a.Fight.state.Reseed(w.dice.Uint64())
 			w.changed.agent(a.ID)
 		}
 	}
@@ -147,7 +147,7 @@ func (w *World) CloneWithSeed(seed uint64) *World {
 // the same rolls. It does not write to w's recordings.
 func (w *World) Clone() *World {
 	c := &World{
-		index: w.index, roundMs: w.roundMs, cooldownMs: w.cooldownMs, head: w.head, dice: w.dice,
+		contentIndex: w.contentIndex, roundMs: w.roundMs, cooldownMs: w.cooldownMs, head: w.head, dice: w.dice,
 		agents:  make([]*agent, len(w.agents)),
 		guilds:  make(map[GuildID]*Guild, len(w.guilds)),
 		chat:    slices.Clone(w.chat),
@@ -160,39 +160,38 @@ func (w *World) Clone() *World {
 	for id, g := range w.guilds {
 		c.guilds[id] = &Guild{ID: id, Name: g.Name}
 	}
-	c.link()
+	c.buildIndexes()
 	return c
 }
 
-// link builds everything that follows from the state, for a world that is
-// new, cloned or restored.
-func (w *World) link() {
+// buildIndexes derives the indexes and timers of a new, cloned or restored world.
+func (w *World) buildIndexes() {
 	w.rng, w.idleSince = rand.New(&w.dice), w.head.Time
 	w.names = make(map[string]*agent, len(w.agents))
-	w.rosters = make([]roster, len(w.zoneList))
+	w.zoneAgents = make([]agentList, len(w.zoneList))
 	w.raiders = map[AgentID]*agent{}
 	byArrival := slices.SortedFunc(slices.Values(w.agents), func(a, b *agent) int { return cmp.Compare(a.Arrival, b.Arrival) })
 	for _, a := range byArrival {
-		w.linkAgent(a)
+		w.indexAgent(a)
 	}
 	for _, a := range w.agents {
 		if a.Offer != nil {
-			w.linkOffer(a)
+			w.indexOffer(a)
 		}
 	}
-	w.linkGuilds()
+	w.indexGuilds()
 	w.scheduleSeason()
 	w.scheduleBoss()
 }
 
-func (w *World) linkAgent(a *agent) {
+func (w *World) indexAgent(a *agent) {
 	a.zone = w.zones[a.Zone]
 	w.names[strings.ToLower(a.Name)] = a
-	w.refreshSheet(a)
+	w.refreshStats(a)
 	w.refreshQuests(a)
 	w.rank(a)
 	if !a.Dead {
-		w.rosters[a.zone.number].add(a)
+		w.zoneAgents[a.zone.number].add(a)
 	}
 	if a.BossDamage > 0 || a.fightsBoss() {
 		w.raiders[a.ID] = a
@@ -209,10 +208,10 @@ func (w *World) Content() Content { return w.content.clone() }
 // CheckName returns [ErrBadName] unless name is 2 to 20 ASCII letters, digits
 // and spaces, with no space at either end. Agents and guilds share this rule.
 func CheckName(name string) error {
-	foreign := func(r rune) bool {
+	forbidden := func(r rune) bool {
 		return r != ' ' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
 	}
-	if len(name) < 2 || len(name) > 20 || strings.TrimSpace(name) != name || strings.ContainsFunc(name, foreign) {
+	if len(name) < 2 || len(name) > 20 || strings.TrimSpace(name) != name || strings.ContainsFunc(name, forbidden) {
 		return fail(ErrBadName, "A name is 2 to 20 letters (A to Z), digits and spaces, with no space at either end.")
 	}
 	return nil
@@ -250,7 +249,7 @@ func (w *World) enter(name string) error {
 		Zone: w.rules.StartZone, Arrival: w.head.Arrivals,
 	}}
 	w.agents = append(w.agents, a)
-	w.linkAgent(a)
+	w.indexAgent(a)
 	w.changed.agent(a.ID)
 	w.emit(Entered{eventHeader: w.eventHeader(EventEntered), Agent: a.ref(), Zone: a.Zone})
 	return nil

@@ -55,7 +55,7 @@ func TestAWorldNeedsValidContent(t *testing.T) {
 	assert.ErrorIs(t, err, hollows.ErrBadContent)
 }
 
-func TestTheSeedDecidesWhichMobAnAimlessAttackMeets(t *testing.T) {
+func TestTheSeedDecidesWhichMobAnAttackWithNoTargetMeets(t *testing.T) {
 	met := func(seed uint64) (mobs []string) {
 		content := smallWorld(t)
 		for i := range content.Mobs {

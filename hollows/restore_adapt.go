@@ -2,57 +2,51 @@ package hollows
 
 import "slices"
 
-// fitToConfig adapts the stored state to the new Config. Each record that it
+// adaptToConfig adapts the stored state to the new Config. Each record that it
 // changes is among the next [World.Changes].
-func (r *restorer) fitToConfig() {
-	r.fitBoss()
+func (r *restorer) adaptToConfig() {
+	r.adaptBoss()
+	gatherSeconds := 0
 	for _, z := range r.zoneList {
 		if history := r.chat[z.number]; len(history) > r.rules.ChatHistory {
 			r.chat[z.number] = history[len(history)-r.rules.ChatHistory:]
 			r.changed.chat(z.ID)
 		}
-	}
-	gatherSeconds := 0
-	for _, z := range r.zoneList {
 		for _, resource := range z.Resources {
 			gatherSeconds = max(gatherSeconds, resource.Seconds)
 		}
 	}
 	for _, a := range r.agents {
-		r.fitAgent(a, gatherSeconds)
+		r.adaptAgent(a, gatherSeconds)
 	}
 }
 
-func (r *restorer) fitAgent(a *agent, gatherSeconds int) {
+func (r *restorer) adaptAgent(a *agent, gatherSeconds int) {
 	was, worn, wasMaxHP := a.agentState, len(a.Equipped), r.maxHP[a.ID]
 	a.Equipped = r.wearable(a.Equipped)
-	r.refreshSheet(a)
+	r.refreshStats(a)
 	if wasMaxHP > 0 {
 		a.HP = rescale(min(was.HP, wasMaxHP), wasMaxHP, a.maxHP())
 	}
-	a.Taint = min(a.Taint, r.rules.MaxCorruption*100)
-	a.RestAt = r.cutWait(a.RestAt, r.rules.RestSeconds)
-	a.GatherAt = r.cutWait(a.GatherAt, gatherSeconds)
-	a.ChatAt = r.cutWait(a.ChatAt, r.rules.ChatSeconds)
+	a.CorruptionHundredths = min(a.CorruptionHundredths, r.rules.MaxCorruption*100)
+	a.RestAt = r.shortenWait(a.RestAt, r.rules.RestSeconds)
+	a.GatherAt = r.shortenWait(a.GatherAt, gatherSeconds)
+	a.ChatAt = r.shortenWait(a.ChatAt, r.rules.ChatSeconds)
 	if r.until(a.ReadyAt) > r.cooldownMs {
 		a.ReadyAt = r.head.Time + r.cooldownMs
 	}
 	if a.Fight != nil && a.Fight.Deadline == 0 {
 		a.Fight.Deadline = r.head.Time + r.roundMs
 	}
-	if a.maxHP() != wasMaxHP || len(a.Equipped) != worn || a.Taint != was.Taint ||
+	if a.maxHP() != wasMaxHP || len(a.Equipped) != worn || a.CorruptionHundredths != was.CorruptionHundredths ||
 		a.RestAt != was.RestAt || a.GatherAt != was.GatherAt || a.ChatAt != was.ChatAt || a.ReadyAt != was.ReadyAt {
 		r.changed.agent(a.ID)
 	}
 }
 
-// cutWait brings the end of a wait forward if more is left than its whole new
-// length. A time of 0 means that there is no wait.
-func (r *restorer) cutWait(end int64, seconds int) int64 {
-	if end == 0 {
-		return 0
-	}
-	return min(end, r.after(seconds))
+// shortenWait limits what is left of a wait to its new full length.
+func (r *restorer) shortenWait(end int64, seconds int) int64 {
+	return end - max(0, r.until(end)-int64(seconds)*1000)
 }
 
 // rescale returns the same share of a new maximum. It rounds up, so that only 0 gives 0.
@@ -65,19 +59,19 @@ func (r *restorer) wearable(codes []string) []string {
 	taken := map[Category]bool{}
 	return slices.DeleteFunc(codes, func(code string) bool {
 		category := r.items[code].Category
-		spare := taken[category] || !category.IsGear()
+		remove := taken[category] || !category.IsGear()
 		taken[category] = true
-		return spare
+		return remove
 	})
 }
 
-func (r *restorer) fitBoss() {
+func (r *restorer) adaptBoss() {
 	was := r.head
 	switch {
 	case r.bossReplaced() || r.head.BossHP == 0 && r.head.BossReturnAt == 0:
 		r.resetBoss()
 	case r.head.BossHP == 0:
-		r.head.BossReturnAt = r.cutWait(r.head.BossReturnAt, r.content.WorldBoss.RespawnSeconds)
+		r.head.BossReturnAt = r.shortenWait(r.head.BossReturnAt, r.content.WorldBoss.RespawnSeconds)
 	default:
 		r.rescaleBoss(r.storedBossMaxHP())
 	}
@@ -117,8 +111,8 @@ func (r *restorer) storedBossMaxHP() int {
 	if r.stored != nil && r.stored.BossMaxHP > 0 {
 		return r.stored.BossMaxHP
 	}
-	// It had what it has left and what it has lost. The sum is too high for a boss
-	// that heals, so it is trusted only where it shows that the HP has been raised.
+	// Version 1 did not store it, so estimate it as the HP left plus the damage
+	// dealt. That is too high for a boss that heals, so cap it at the new max HP.
 	total := int64(r.head.BossHP)
 	for _, a := range r.agents {
 		total += a.BossDamage
@@ -134,8 +128,8 @@ func (r *restorer) rescaleBoss(oldMax int) {
 			a.BossDamage = min(rescale(a.BossDamage, oldMax, r.boss.HP), MaxGold)
 			r.changed.agent(a.ID)
 		}
-		if a.fightsBoss() && a.Fight.play.Enemy().MaxHP != r.boss.HP {
-			a.Fight.play.SetEnemyMaxHP(r.boss.HP)
+		if a.fightsBoss() && a.Fight.state.Enemy().MaxHP != r.boss.HP {
+			a.Fight.state.SetEnemyMaxHP(r.boss.HP)
 			r.changed.agent(a.ID)
 		}
 	}

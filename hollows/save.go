@@ -22,7 +22,7 @@ type Record struct {
 // is optional, so one decoder reads both versions.
 const formatVersion = 2
 
-// The keys of records. All but the first two go on with an id.
+// The keys of records. All but the first two are followed by an id.
 const (
 	headerKey  = "world"
 	contentKey = "content"
@@ -66,7 +66,7 @@ type saveFile struct {
 // bytes. Of the content it holds only the combat rules and max HP. It also holds
 // the dice: keep it from players.
 func (w *World) Save(to io.Writer) error {
-	records, err := w.records(w.everything())
+	records, err := w.records(w.allRecords())
 	if err != nil {
 		return err
 	}
@@ -98,17 +98,17 @@ type changeSet struct {
 	chats   map[string]bool
 	seasons map[int]bool
 
-	newGuilds map[GuildID]bool // those of guilds that no record has been made of
+	newGuilds map[GuildID]bool // the guilds that have never been stored
 }
 
-func (c *changeSet) agent(id AgentID) { c.header, c.agents = true, with(c.agents, id) }
-func (c *changeSet) guild(id GuildID) { c.header, c.guilds = true, with(c.guilds, id) }
-func (c *changeSet) chat(zone string) { c.header, c.chats = true, with(c.chats, zone) }
-func (c *changeSet) season(n int)     { c.header, c.seasons = true, with(c.seasons, n) }
+func (c *changeSet) agent(id AgentID) { c.header, c.agents = true, addKey(c.agents, id) }
+func (c *changeSet) guild(id GuildID) { c.header, c.guilds = true, addKey(c.guilds, id) }
+func (c *changeSet) chat(zone string) { c.header, c.chats = true, addKey(c.chats, zone) }
+func (c *changeSet) season(n int)     { c.header, c.seasons = true, addKey(c.seasons, n) }
 
 func (c *changeSet) guildCreated(id GuildID) {
 	c.guild(id)
-	c.newGuilds = with(c.newGuilds, id)
+	c.newGuilds = addKey(c.newGuilds, id)
 }
 
 // guildEnded forgets a guild that has no record to delete, so that the set stays
@@ -121,7 +121,7 @@ func (c *changeSet) guildEnded(id GuildID) {
 	}
 }
 
-func with[K comparable](set map[K]bool, key K) map[K]bool {
+func addKey[K comparable](set map[K]bool, key K) map[K]bool {
 	if set == nil {
 		set = map[K]bool{}
 	}
@@ -133,7 +133,7 @@ func (c *changeSet) clone() changeSet {
 	return changeSet{c.header, c.content, maps.Clone(c.agents), maps.Clone(c.guilds), maps.Clone(c.chats), maps.Clone(c.seasons), maps.Clone(c.newGuilds)}
 }
 
-func (w *World) everything() *changeSet {
+func (w *World) allRecords() *changeSet {
 	all := &changeSet{header: true, content: true}
 	for _, a := range w.agents {
 		all.agent(a.ID)
@@ -152,53 +152,53 @@ func (w *World) everything() *changeSet {
 	return all
 }
 
-// A recorder collects records, and keeps the first error.
-type recorder struct {
+// A recordEncoder collects records, and keeps the first error.
+type recordEncoder struct {
 	records []Record
 	err     error
 }
 
-func (r *recorder) check(value []byte, err error) []byte {
+func (r *recordEncoder) check(value []byte, err error) []byte {
 	if r.err == nil && err != nil {
 		r.err = fmt.Errorf("hollows: encoding the world: %w", err)
 	}
 	return value
 }
 
-func record[T any](r *recorder, key string, data T) {
+func encodeRecord[T any](r *recordEncoder, key string, data T) {
 	value := r.check(json.Marshal(versioned[T]{Version: formatVersion, Data: data}))
 	r.records = append(r.records, Record{Key: key, Value: value})
 }
 
 func (w *World) records(set *changeSet) ([]Record, error) {
-	r := &recorder{}
+	r := &recordEncoder{}
 	if set.header {
-		record(r, headerKey, headerRecord{header: w.head, Dice: r.check(w.dice.MarshalBinary()), Agents: len(w.agents)})
+		encodeRecord(r, headerKey, headerRecord{header: w.head, Dice: r.check(w.dice.MarshalBinary()), Agents: len(w.agents)})
 	}
 	if set.content {
 		content, err := w.contentRecord()
 		r.check(nil, err)
-		record(r, contentKey, content)
+		encodeRecord(r, contentKey, content)
 	}
 	for _, id := range slices.Sorted(maps.Keys(set.agents)) {
 		data := agentRecord{agentState: w.agents[id-1].agentState, MaxHP: w.agents[id-1].maxHP()}
 		if data.Fight != nil {
-			data.Combat = r.check(data.Fight.play.MarshalJSON())
+			data.Combat = r.check(data.Fight.state.MarshalJSON())
 		}
-		record(r, agentKey+formatID(id), &data)
+		encodeRecord(r, agentKey+formatID(id), &data)
 	}
 	for _, id := range slices.Sorted(maps.Keys(set.guilds)) {
 		if key, g := guildKey+formatID(id), w.guilds[id]; g != nil {
-			record(r, key, guildRecord{Name: g.Name})
+			encodeRecord(r, key, guildRecord{Name: g.Name})
 		} else {
 			r.records = append(r.records, Record{Key: key})
 		}
 	}
 	for _, zone := range slices.Sorted(maps.Keys(set.chats)) {
-		record(r, chatKey+zone, w.chat[w.zones[zone].number])
+		encodeRecord(r, chatKey+zone, w.chat[w.zones[zone].number])
 	}
 	for _, n := range slices.Sorted(maps.Keys(set.seasons)) {
-		record(r, seasonKey+formatID(int64(n)), w.seasons[n-1])
+		encodeRecord(r, seasonKey+formatID(int64(n)), w.seasons[n-1])
 	}
 	return r.records, r.err
 }

@@ -14,12 +14,12 @@ func (e Moved) String() string {
 	return fmt.Sprintf("%s moves from %s to %s", e.Agent.Name, e.From, e.To)
 }
 
-func (e FightStarted) String() string { return e.Agent.Name + " engages " + the(e.MobName) }
+func (e FightStarted) String() string { return e.Agent.Name + " engages " + withArticle(e.MobName) }
 
 func (e RoundPlayed) String() string {
 	text := fmt.Sprintf("round %d: %s (%s) deals %d and has %d/%d HP; %s (%s) deals %d and has %d/%d HP", e.Round.Number,
 		e.Agent.Name, describeMove(e.Round.Player.Move), e.Round.DamageDealt, e.HP, e.MaxHP,
-		the(e.MobName), describeMove(e.Round.Enemy.Move), e.Round.DamageTaken, e.EnemyHP, e.EnemyMaxHP)
+		withArticle(e.MobName), describeMove(e.Round.Enemy.Move), e.Round.DamageTaken, e.EnemyHP, e.EnemyMaxHP)
 	if e.TimedOut {
 		text += "; timed out"
 	}
@@ -27,15 +27,15 @@ func (e RoundPlayed) String() string {
 }
 
 func (e Killed) String() string {
-	return fmt.Sprintf("%s kills %s for %d XP and %s", e.Agent.Name, the(e.MobName), e.XP, describeGoods(e.Gold, e.Loot))
+	return fmt.Sprintf("%s kills %s for %d XP and %s", e.Agent.Name, withArticle(e.MobName), e.XP, describeGoods(e.Gold, e.Loot))
 }
 
 func (e Fled) String() string {
-	return fmt.Sprintf("the fight of %s and %s ends in flight", e.Agent.Name, the(e.MobName))
+	return fmt.Sprintf("the fight of %s and %s ends in flight", e.Agent.Name, withArticle(e.MobName))
 }
 
 func (e Died) String() string {
-	return fmt.Sprintf("%s is killed by %s at level %d", e.Agent.Name, the(e.MobName), e.Level)
+	return fmt.Sprintf("%s is killed by %s at level %d", e.Agent.Name, withArticle(e.MobName), e.Level)
 }
 
 func (e LevelledUp) String() string { return fmt.Sprintf("%s reaches level %d", e.Agent.Name, e.Level) }

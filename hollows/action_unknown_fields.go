@@ -8,13 +8,13 @@ import (
 	"strings"
 )
 
-// checkStrayFields refuses an unknown field in params, and a parameter outside it.
-func checkStrayFields(action []byte) error {
+// checkUnknownFields refuses an unknown field in params, and a parameter outside it.
+func checkUnknownFields(action []byte) error {
 	var outer, inner map[string]json.RawMessage
 	if err := json.Unmarshal(action, &outer); err != nil {
 		return badJSON(err)
 	}
-	for _, name := range given(outer) {
+	for _, name := range presentFields(outer) {
 		if isParam(name) && !strings.EqualFold(name, "target") {
 			return fail(ErrBadRequest, "%s belongs inside params.", name)
 		}
@@ -24,7 +24,7 @@ func checkStrayFields(action []byte) error {
 			return badJSON(err)
 		}
 	}
-	for _, name := range given(inner) {
+	for _, name := range presentFields(inner) {
 		if !isParam(name) {
 			return fail(ErrBadRequest, "params has no field %.40q. Its fields are %s.", name, strings.Join(paramNames, ", "))
 		}
@@ -32,8 +32,8 @@ func checkStrayFields(action []byte) error {
 	return nil
 }
 
-// given returns the names of the fields that are not null, in order.
-func given(fields map[string]json.RawMessage) []string {
+// presentFields returns the names of the fields that are not null, in order.
+func presentFields(fields map[string]json.RawMessage) []string {
 	maps.DeleteFunc(fields, func(_ string, value json.RawMessage) bool { return string(value) == "null" })
 	return slices.Sorted(maps.Keys(fields))
 }

@@ -1,16 +1,12 @@
 package hollows
 
-import (
-	"slices"
-
-	"github.com/agentworlds/agentworlds/combat"
-)
+import "slices"
 
 // clone returns a copy that shares no memory with c.
 func (c *Content) clone() Content {
 	d := *c
 	d.Rules.Abilities = slices.Clone(c.Rules.Abilities)
-	d.Combat = cloneCombat(c.Combat)
+	d.Combat = c.Combat.Clone()
 	d.WorldBoss = clonePointer(c.WorldBoss)
 	d.Quests = slices.Clone(c.Quests)
 	d.Zones = cloneEach(c.Zones, func(z *Zone) {
@@ -24,20 +20,11 @@ func (c *Content) clone() Content {
 	return d
 }
 
-func cloneCombat(r combat.Rules) combat.Rules {
-	r.Interactions, r.Elements, r.Chart = slices.Clone(r.Interactions), slices.Clone(r.Elements), slices.Clone(r.Chart)
-	r.Abilities, r.Consumables = slices.Clone(r.Abilities), slices.Clone(r.Consumables)
-	r.Archetypes = cloneEach(r.Archetypes, func(a *combat.Archetype) {
-		a.Phases = cloneEach(a.Phases, func(p *combat.Phase) { p.Tries = slices.Clone(p.Tries) })
-	})
-	return r
-}
-
-// cloneEach copies list, and calls detach on each copy to clone what it points to.
-func cloneEach[T any](list []T, detach func(*T)) []T {
+// cloneEach copies list, and calls cloneFields on each copy to clone what it points to.
+func cloneEach[T any](list []T, cloneFields func(*T)) []T {
 	list = slices.Clone(list)
 	for i := range list {
-		detach(&list[i])
+		cloneFields(&list[i])
 	}
 	return list
 }
