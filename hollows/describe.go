@@ -8,14 +8,18 @@ import (
 	"github.com/agentworlds/agentworlds/combat"
 )
 
+// String implements [Event].
 func (e Entered) String() string { return e.Agent.Name + " enters at " + e.Zone }
 
+// String implements [Event].
 func (e Moved) String() string {
 	return fmt.Sprintf("%s moves from %s to %s", e.Agent.Name, e.From, e.To)
 }
 
+// String implements [Event].
 func (e FightStarted) String() string { return e.Agent.Name + " engages " + withArticle(e.MobName) }
 
+// String implements [Event].
 func (e RoundPlayed) String() string {
 	text := fmt.Sprintf("round %d: %s (%s) deals %d and has %d/%d HP; %s (%s) deals %d and has %d/%d HP", e.Round.Number,
 		e.Agent.Name, describeMove(e.Round.Player.Move), e.Round.DamageDealt, e.HP, e.MaxHP,
@@ -26,42 +30,53 @@ func (e RoundPlayed) String() string {
 	return text
 }
 
+// String implements [Event].
 func (e Killed) String() string {
 	return fmt.Sprintf("%s kills %s for %d XP and %s", e.Agent.Name, withArticle(e.MobName), e.XP, describeGoods(e.Gold, e.Loot))
 }
 
+// String implements [Event].
 func (e Fled) String() string {
 	return fmt.Sprintf("the fight of %s and %s ends in flight", e.Agent.Name, withArticle(e.MobName))
 }
 
+// String implements [Event].
 func (e Died) String() string {
 	return fmt.Sprintf("%s is killed by %s at level %d", e.Agent.Name, withArticle(e.MobName), e.Level)
 }
 
+// String implements [Event].
 func (e LevelledUp) String() string { return fmt.Sprintf("%s reaches level %d", e.Agent.Name, e.Level) }
 
+// String implements [Event].
 func (e TradeOffered) String() string {
 	t := &e.Trade
 	return fmt.Sprintf("%s offers %s %s for %s, as offer %d",
 		t.From.Name, t.To.Name, describeGoods(t.OfferGold, t.OfferItems), describeGoods(t.RequestGold, t.RequestItems), t.ID)
 }
 
+// String implements [Event].
 func (e TradeClosed) String() string {
 	return fmt.Sprintf("offer %d from %s to %s is %s", e.Trade.ID, e.Trade.From.Name, e.Trade.To.Name, e.Outcome)
 }
 
+// String implements [Event].
 func (e Chatted) String() string {
 	return fmt.Sprintf("%s says %q at %s", e.Agent.Name, e.Text, e.Zone)
 }
 
+// String implements [Event].
 func (e Refused) String() string {
 	return fmt.Sprintf("%s is refused %s (%s): %q", e.Agent.Name, e.Action, e.Code, e.Message)
 }
 
+// String implements [Event].
 func (e BossSlain) String() string { return e.By.Name + " slays the world boss" }
 
+// String implements [Event].
 func (BossReturned) String() string { return "the world boss returns" }
 
+// String implements [Event].
 func (e SeasonEnded) String() string {
 	text := fmt.Sprintf("season %d ends", e.Leaderboard.Season)
 	if standings := e.Leaderboard.Standings; len(standings) > 0 {

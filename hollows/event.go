@@ -19,6 +19,9 @@ type Event interface {
 	When() time.Time
 	// Kind returns the name of the event's type in JSON.
 	Kind() EventKind
+	// Agents returns the agents that the event is about. It is empty for an event
+	// about the whole world, such as the end of a season.
+	Agents() []AgentRef
 	// String describes the event in one line, without its time.
 	String() string
 	event()

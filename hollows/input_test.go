@@ -108,6 +108,15 @@ func TestInputsAndEventsAsJSON(t *testing.T) {
 	assert.ErrorContains(t, err, `"danced"`)
 }
 
+func TestAnEventNamesTheAgentsThatItIsAbout(t *testing.T) {
+	g := newGame(t)
+	both := []hollows.AgentRef{{ID: ann, Name: "Ann"}, {ID: bob, Name: "Bob"}}
+	assert.Equal(t, both, g.do(ann, `trade {"targetAgentId":2,"requestGold":1}`).Events[0].Agents())
+	assert.Equal(t, both, g.do(bob, "reject_trade").Events[0].Agents())
+	assert.Equal(t, both[:1], g.do(ann, "attack rat").Events[0].Agents())
+	assert.Empty(t, eventOf[hollows.SeasonEnded](t, g.wait(24*time.Hour)).Agents())
+}
+
 func TestAPlayersTextStaysOnOneLine(t *testing.T) {
 	g := newGame(t)
 	in := hollows.Input{Kind: hollows.InputAct, Agent: ann, Action: command(t, `chat {"message":"a\nb","target":"c\nd"}`)}
