@@ -24,17 +24,21 @@ const (
 )
 
 func TestMain(m *testing.M) {
-	cpubench.Main(m, map[string]cpubench.Server{"zappy": benchServeZappy, "echo": benchServeEcho})
+	cpubench.Main(m, map[string]cpubench.Server{
+		"zappy":     func(l net.Listener, dialect string) error { return benchServeZappy(l, dialect, nil) },
+		"recording": func(l net.Listener, dialect string) error { return benchServeZappy(l, dialect, io.Discard) },
+		"echo":      benchServeEcho,
+	})
 }
 
 // benchServeZappy has the default limits, and keeps command times.
-func benchServeZappy(listener net.Listener, dialect string) error {
+func benchServeZappy(listener net.Listener, dialect string, record io.Writer) error {
 	world := zappy.Config{Width: 42, Height: 42, Slots: benchClients, Rules: new(zappy.DefaultRules())}
 	world.Rules.MealInterval = 0
 	if err := world.Dialect.UnmarshalText([]byte(dialect)); err != nil {
 		return err
 	}
-	game, err := arena.New(arena.Config{World: world, Frequency: 10_000})
+	game, err := arena.New(arena.Config{World: world, Frequency: 10_000, Record: record})
 	if err != nil {
 		return err
 	}
@@ -100,7 +104,7 @@ func benchLoad(b *testing.B, server string, dialect zappy.Dialect) cpubench.Load
 		require.NoError(b, err)
 		b.Cleanup(func() { conn.Close() })
 		c := &benchClient{conn: conn, in: bufio.NewReader(conn), blocks: dialect == zappy.Square}
-		if server == "zappy" {
+		if server != "echo" {
 			_, err = io.WriteString(conn, "team1\n")
 			require.NoError(b, err)
 			_, err = fmt.Fscanf(c.in, "WELCOME\n%d\n42 42\n", new(int))
@@ -119,4 +123,9 @@ func BenchmarkReplies(b *testing.B) {
 			cpubench.Compare(b, benchLoad(b, "zappy", dialect), benchLoad(b, "echo", dialect))
 		})
 	}
+}
+
+// BenchmarkRecording runs the same game with a recording, beside one without.
+func BenchmarkRecording(b *testing.B) {
+	cpubench.Compare(b, benchLoad(b, "recording", zappy.Square), benchLoad(b, "zappy", zappy.Square))
 }
