@@ -18,7 +18,7 @@ func (w *World) act(id PlayerID, c Command) error {
 		return err
 	}
 	p.commands.push(c)
-	w.proceed(p)
+	w.startCommands(p)
 	if p.ritual != nil {
 		w.dropStaleTimers()
 	}
@@ -39,9 +39,9 @@ func (w *World) checkCanAct(p *player) error {
 	return nil
 }
 
-// proceed starts p's commands until one takes time.
-func (w *World) proceed(p *player) {
-	for p.ticket == 0 && p.ritual == nil && p.commands.size > 0 {
+// startCommands starts p's commands until one takes time.
+func (w *World) startCommands(p *player) {
+	for p.timerID == 0 && p.ritual == nil && p.commands.size > 0 {
 		verb := p.commands.at(0).Verb
 		if verb == Fork {
 			w.emitPlayer(ForkStarted, p)
@@ -52,8 +52,8 @@ func (w *World) proceed(p *player) {
 		case w.costs[verb] == 0:
 			w.perform(p)
 		default:
-			w.lastTicket++
-			w.startCommand(p, w.now+w.costs[verb], w.lastTicket)
+			w.lastTimerID++
+			w.startCommand(p, w.now+w.costs[verb], w.lastTimerID)
 		}
 	}
 }
@@ -98,20 +98,14 @@ func (w *World) turn(p *player, to Heading) {
 
 func (w *World) look(p *player) []Tile {
 	seen := make([]Tile, w.dialect.Tiles(p.level))
-	cells, columns, rows := w.cells, w.columns[p.at.X:], w.rows[p.at.Y:]
-	for i, place := range w.sights[p.heading-North][:len(seen)] {
-		at := columns[place.X] + rows[place.Y]
-		if c := &cells[at]; c.heaped() {
-			seen[i] = w.heaps[at]
-		} else {
-			c.unpack(&seen[i])
-		}
+	for i, offset := range w.vision[:len(seen)] {
+		seen[i] = w.tiles[w.index(w.torus.Move(p.at, p.heading, offset))]
 	}
 	return seen
 }
 
 func (w *World) broadcast(p *player, text string) {
-	for _, listener := range w.roster {
+	for _, listener := range w.players {
 		if listener != p {
 			w.tell(listener, Reply{Kind: Message, From: w.torus.Sound(listener.at, listener.heading, p.at), Text: text})
 		}
@@ -144,8 +138,8 @@ func (w *World) eject(p *player) ReplyKind {
 	return OK
 }
 
-// pushedFrom goes by headings, since places would mislead on a map that is one
-// or two tiles wide.
+// pushedFrom returns where a push came from. It compares headings, since
+// positions are ambiguous on a map that is one or two tiles wide.
 func pushedFrom(pusher, victim Heading) Direction {
 	return [4]Direction{Back, LeftSide, Front, RightSide}[(pusher+4-victim)%4]
 }
@@ -158,7 +152,7 @@ func (w *World) transfer(p *player, kind EventKind, r Resource, gain int) ReplyK
 	}
 	p.stock[r] += gain
 	ground[r] -= gain
-	w.supply(w.index(p.at), r, -gain)
+	w.addResource(w.index(p.at), r, -gain)
 	e := w.emitPlayer(kind, p)
 	e.Resource, e.Ground = r, ground
 	return OK

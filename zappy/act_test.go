@@ -104,11 +104,11 @@ func TestLookShowsTheRightTiles(t *testing.T) {
 	for _, d := range []Dialect{Classic, Square} {
 		for _, size := range []Torus{{1, 1}, {2, 5}, {10, 10}, {30, 21}} {
 			s := newScene(t, speaking(d), ruled(func(r *Rules) { r.MealInterval = 0 }), func(c *Config) { c.Width, c.Height = size.Width, size.Height })
-			for i := range s.cells {
+			for i := range s.tiles {
 				s.put(s.point(i), Stock{s.point(i).X, s.point(i).Y})
 			}
 			for range 200 {
-				at, h, level := s.point(s.roll(len(s.cells))), headings[s.roll(4)], 1+s.roll(8)
+				at, h, level := s.point(s.roll(len(s.tiles))), headings[s.roll(4)], 1+s.roll(8)
 				id := s.place(at, h, level)
 				s.do(id, Look)
 				s.wait(7)

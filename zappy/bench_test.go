@@ -9,8 +9,8 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// A treadmill keeps every player of a world busy with commands drawn from a mix.
-type treadmill struct {
+// A loadGenerator keeps every player of a world busy with commands drawn from a mix.
+type loadGenerator struct {
 	world    *World
 	commands [1 << 12]Command
 	sent     int
@@ -22,13 +22,13 @@ var mixes = map[string][]Verb{
 	"rough":    {Look, Forward, Forward, Left, Take, Set, Fork, Eject, Eject, ConnectNbr, Unknown},
 }
 
-// newTreadmill has ten tiles for each player, and no hunger.
-func newTreadmill(t testing.TB, d Dialect, players, level int, mix []Verb) *treadmill {
+// newLoadGenerator has ten tiles for each player, and no hunger.
+func newLoadGenerator(t testing.TB, d Dialect, players, level int, mix []Verb) *loadGenerator {
 	rules, side := DefaultRules(), int(math.Sqrt(float64(10*players)))
 	rules.MealInterval = 0
 	w, err := New(Config{Width: side, Height: side, Slots: players, MaxEggs: -1, Dialect: d, Rules: &rules})
 	require.NoError(t, err)
-	m, dice := &treadmill{world: w}, rand.New(rand.NewPCG(1, 2))
+	m, dice := &loadGenerator{world: w}, rand.New(rand.NewPCG(1, 2))
 	for i := range m.commands {
 		m.commands[i] = Command{Verb: mix[dice.IntN(len(mix))], Resource: Resource(dice.IntN(int(NumResources)))}
 		if m.commands[i].Verb == Broadcast {
@@ -46,7 +46,7 @@ func newTreadmill(t testing.TB, d Dialect, players, level int, mix []Verb) *trea
 }
 
 // run sends n commands, each when its player's last one has been answered.
-func (m *treadmill) run(t testing.TB, n int) {
+func (m *loadGenerator) run(t testing.TB, n int) {
 	for range n {
 		for len(m.idle) == 0 {
 			due, _ := m.world.NextDue()
@@ -63,7 +63,7 @@ func (m *treadmill) run(t testing.TB, n int) {
 	}
 }
 
-func (m *treadmill) collect(replies []Reply) {
+func (m *loadGenerator) collect(replies []Reply) {
 	for i := range replies {
 		if replies[i].Done {
 			m.idle = append(m.idle, replies[i].To)
@@ -82,9 +82,9 @@ func BenchmarkCommand(b *testing.B) {
 		mix     string
 	}{{Classic, 1, "ordinary"}, {Classic, 1, "rough"}, {Classic, 8, "ordinary"}, {Square, 1, "ordinary"}, {Square, 8, "ordinary"}} {
 		b.Run(fmt.Sprintf("%v/level=%d/%s", c.dialect, c.level, c.mix), func(b *testing.B) {
-			worlds := [2]*treadmill{
-				newTreadmill(b, c.dialect, 100, c.level, mixes[c.mix]),
-				newTreadmill(b, c.dialect, 10_000, c.level, mixes[c.mix]),
+			worlds := [2]*loadGenerator{
+				newLoadGenerator(b, c.dialect, 100, c.level, mixes[c.mix]),
+				newLoadGenerator(b, c.dialect, 10_000, c.level, mixes[c.mix]),
 			}
 			var spent [2]float64
 			for b.Loop() {
@@ -103,7 +103,7 @@ func BenchmarkCommand(b *testing.B) {
 }
 
 func BenchmarkClone(b *testing.B) {
-	w := newTreadmill(b, Classic, 12, 1, mixes["ordinary"]).world
+	w := newLoadGenerator(b, Classic, 12, 1, mixes["ordinary"]).world
 	for b.Loop() {
 		w.Clone()
 	}

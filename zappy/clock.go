@@ -5,34 +5,34 @@ import "slices"
 // endOfTime is the last tick. It leaves room to add any cost without overflow.
 const endOfTime Tick = 1 << 62
 
-// A lane holds timers that all run equally long. They fall due in the order in
-// which they were set, so the schedule needs no heap, and a command costs the
-// same however many players there are.
-type lane = queue[timer]
+// A timerQueue holds timers of equal length. They fall due in the order in which
+// they were set, so the schedule needs no heap, and a command costs the same
+// however many players there are.
+type timerQueue = queue[timer]
 
 // A timer is not removed when it is cancelled, but skipped when it comes up.
 type timer struct {
 	due    Tick
 	player *player
-	ticket uint64 // 0 for a meal
+	id     uint64 // 0 for a meal
 }
 
 func (t *timer) stale() bool {
-	if t.ticket == 0 {
+	if t.id == 0 {
 		return t.player.gone
 	}
-	return t.ticket != t.player.ticket
+	return t.id != t.player.timerID
 }
 
-func (w *World) startCommand(p *player, due Tick, ticket uint64) {
-	p.due, p.ticket = due, ticket
-	w.lanes[w.laneOf[p.commands.at(0).Verb]].push(timer{due, p, ticket})
+func (w *World) startCommand(p *player, due Tick, timerID uint64) {
+	p.due, p.timerID = due, timerID
+	w.commandTimers[w.queueOf[p.commands.at(0).Verb]].push(timer{due, p, timerID})
 	w.busy++
 }
 
 func (w *World) stopCommand(p *player) {
-	if p.ticket != 0 {
-		p.due, p.ticket = 0, 0
+	if p.timerID != 0 {
+		p.due, p.timerID = 0, 0
 		w.busy--
 	}
 }
@@ -44,15 +44,15 @@ func (w *World) scheduleMeal(p *player) {
 	}
 }
 
-// dropStaleTimers leaves a live timer at the head of each lane, for NextDue.
+// dropStaleTimers leaves a live timer at the head of each queue, for NextDue.
 func (w *World) dropStaleTimers() {
-	drop := func(l *lane) {
+	drop := func(l *timerQueue) {
 		for l.size > 0 && l.at(0).stale() {
 			l.pop()
 		}
 	}
-	for i := range w.lanes {
-		drop(&w.lanes[i])
+	for i := range w.commandTimers {
+		drop(&w.commandTimers[i])
 	}
 	drop(&w.meals)
 }
@@ -64,8 +64,8 @@ func (w *World) Now() Tick { return w.now }
 // command, if there is one. It is always later than [World.Now].
 func (w *World) NextDue() (Tick, bool) {
 	next := endOfTime + 1
-	for i := range w.lanes {
-		if l := &w.lanes[i]; l.size > 0 {
+	for i := range w.commandTimers {
+		if l := &w.commandTimers[i]; l.size > 0 {
 			next = min(next, l.at(0).due)
 		}
 	}
@@ -87,7 +87,7 @@ func (w *World) NextDue() (Tick, bool) {
 // AllBusy reports whether there are players and each is waiting for a command
 // or a ritual to end. A clock may then skip to [World.NextDue] without taking
 // time from anyone.
-func (w *World) AllBusy() bool { return w.busy > 0 && w.busy == len(w.roster) }
+func (w *World) AllBusy() bool { return w.busy > 0 && w.busy == len(w.players) }
 
 // Advance moves the game time on to the tick given, and reports what happened
 // up to and including it. Time never goes back. Within one tick:
@@ -120,18 +120,18 @@ func (w *World) advance(to Tick) {
 }
 
 func (w *World) tick() {
-	w.freed = w.freed[:0]
-	if w.endRituals(); w.winner != nil {
+	released := w.endRituals()
+	if w.winner != nil {
 		return
 	}
-	thawed := len(w.freed)
-	w.finishCommands()
+	idle := w.finishCommands()
 	w.serveMeals()
-	if thawed > 0 { // the others are in random order already
-		shuffle(w, w.freed)
+	if len(released) > 0 { // otherwise they are in random order already
+		idle = append(released, idle...)
+		shuffle(w, idle)
 	}
-	for _, p := range w.freed {
-		w.proceed(p)
+	for _, p := range idle {
+		w.startCommands(p)
 		w.finishHandover(p)
 	}
 	if every := w.rules.RespawnInterval; every > 0 && w.now%every == 0 {
@@ -139,43 +139,41 @@ func (w *World) tick() {
 	}
 }
 
-func (w *World) endRituals() {
-	w.ending = w.ending[:0]
+// endRituals ends those that are due, and returns their members.
+func (w *World) endRituals() (released []*player) {
+	var ending []*ritual
 	for w.rituals.size > 0 && (*w.rituals.at(0)).due == w.now {
-		w.ending = append(w.ending, w.rituals.pop())
+		ending = append(ending, w.rituals.pop())
 	}
-	if len(w.ending) == 0 {
-		return
+	if len(ending) == 0 {
+		return nil
 	}
-	shuffle(w, w.ending)
-	for _, r := range w.ending {
+	shuffle(w, ending)
+	for _, r := range ending {
 		w.endRitual(r)
+		released = append(released, r.members...)
 	}
 	w.declareWinner()
+	return released
 }
 
-func (w *World) finishCommands() {
-	start := len(w.freed)
-	for i := range w.lanes {
-		for l := &w.lanes[i]; l.size > 0 && l.at(0).due == w.now; {
+// finishCommands performs the commands that are due, and returns their players.
+func (w *World) finishCommands() (finished []*player) {
+	for i := range w.commandTimers {
+		for l := &w.commandTimers[i]; l.size > 0 && l.at(0).due == w.now; {
 			if t := l.pop(); !t.stale() {
-				w.freed = append(w.freed, t.player)
+				finished = append(finished, t.player)
 			}
 		}
 	}
-	finished := w.freed[start:]
 	shuffle(w, finished)
 	w.report.Replies = slices.Grow(w.report.Replies, len(finished))
 	w.report.Events = slices.Grow(w.report.Events, len(finished))
-	for group := range slices.Chunk(finished, warmPlayers) {
-		if len(w.cells) > cachedTiles {
-			w.warm(group)
-		}
-		for _, p := range group {
-			w.stopCommand(p)
-			w.perform(p)
-		}
+	for _, p := range finished {
+		w.stopCommand(p)
+		w.perform(p)
 	}
+	return finished
 }
 
 func (w *World) serveMeals() {

@@ -56,8 +56,8 @@ type Command struct {
 const MaxText = 8192
 
 // Validate returns an error that wraps [ErrBadCommand] if the verb or resource
-// does not exist, or if a Broadcast's text is empty, is too long, or could pass
-// for more than one line. Only a Broadcast may have text.
+// does not exist, or if a Broadcast's text is empty, is too long, or could be
+// read as more than one line. Only a Broadcast may have text.
 func (c Command) Validate() error {
 	switch {
 	case c.Verb >= numVerbs:

@@ -72,10 +72,10 @@ func checkTeams(names []string) error {
 	if err := within("the number of Teams", len(names), 1, maxTeams); err != nil {
 		return err
 	}
-	unfit := func(r rune) bool { return r == ' ' || r == utf8.RuneError || !unicode.IsPrint(r) }
+	invalid := func(r rune) bool { return r == ' ' || r == utf8.RuneError || !unicode.IsPrint(r) }
 	for i, name := range names {
 		switch {
-		case name == "" || len(name) > maxTeamName || strings.ContainsFunc(name, unfit):
+		case name == "" || len(name) > maxTeamName || strings.ContainsFunc(name, invalid):
 			return fmt.Errorf("the team name %.40q must be 1 to %d bytes of printable text with no space", name, maxTeamName)
 		case name == "GRAPHIC":
 			return errors.New(`the team name "GRAPHIC" is kept for spectators`)
@@ -93,21 +93,17 @@ type settings struct {
 	maxEggs int
 	rules   Rules
 	targets Stock
-	// sights are the top level's vision for each heading, as points in a square
-	// round the player. Such a point's tile has the index
-	// columns[player.X+point.X] + rows[player.Y+point.Y], so Look needs no test for edges.
-	sights        [4][]Point
-	columns, rows []int
-	costs         [numVerbs]Tick
-	// Commands of equal cost share a lane of the schedule.
-	laneOf    [numVerbs]int
-	laneCosts []Tick
+	vision  []Offset // of the top level
+	costs   [numVerbs]Tick
+	// Commands of equal cost share a timer queue.
+	queueOf    [numVerbs]int
+	queueCosts []Tick
 }
 
 func newSettings(c Config) *settings {
 	s := &settings{torus: Torus{c.Width, c.Height}, dialect: c.Dialect, maxEggs: c.MaxEggs, rules: *c.Rules}
 	s.rules.Rituals = slices.Clone(s.rules.Rituals)
-	s.planSights()
+	s.vision = s.dialect.Vision(s.rules.TopLevel())
 	for r, density := range s.rules.Density {
 		if density > 0 {
 			s.targets[r] = max(1, int(int64(c.Width*c.Height)*int64(density)/1000))
@@ -115,26 +111,10 @@ func newSettings(c Config) *settings {
 	}
 	for v := range Incantation {
 		cost := s.rules.Costs.Of(v)
-		if cost > 0 && !slices.Contains(s.laneCosts, cost) {
-			s.laneCosts = append(s.laneCosts, cost)
+		if cost > 0 && !slices.Contains(s.queueCosts, cost) {
+			s.queueCosts = append(s.queueCosts, cost)
 		}
-		s.costs[v], s.laneOf[v] = cost, slices.Index(s.laneCosts, cost)
+		s.costs[v], s.queueOf[v] = cost, slices.Index(s.queueCosts, cost)
 	}
 	return s
-}
-
-func (s *settings) planSights() {
-	reach := s.rules.TopLevel()
-	square := Torus{2*reach + 1, 2*reach + 1}
-	for _, o := range s.dialect.Vision(reach) {
-		for h := North; h <= West; h++ {
-			s.sights[h-North] = append(s.sights[h-North], square.Move(Point{reach, reach}, h, o))
-		}
-	}
-	for x := -reach; x < s.torus.Width+reach; x++ {
-		s.columns = append(s.columns, wrap(x, s.torus.Width))
-	}
-	for y := -reach; y < s.torus.Height+reach; y++ {
-		s.rows = append(s.rows, wrap(y, s.torus.Height)*s.torus.Width)
-	}
 }

@@ -41,7 +41,7 @@ func (w *World) detach(id PlayerID) error {
 }
 
 func (w *World) detachAll() {
-	for _, p := range w.roster {
+	for _, p := range w.players {
 		_ = w.detach(p.id) // it may be detached already
 	}
 	for _, t := range w.teams {

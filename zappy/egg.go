@@ -8,8 +8,7 @@ import (
 type egg struct {
 	Egg
 	team  *team
-	index int  // in its team's list
-	next  *egg // on the same tile, or among the spares
+	index int // in its team's list
 }
 
 func (w *World) layEgg(t *team, at Point, parent PlayerID) EggID {
@@ -19,49 +18,34 @@ func (w *World) layEgg(t *team, at Point, parent PlayerID) EggID {
 }
 
 func (w *World) placeEgg(t *team, laid Egg) {
-	e := w.spareEggs
-	if e == nil {
-		e = new(egg)
-	}
-	nest := &w.nests[w.index(laid.At)]
-	w.spareEggs = e.next
-	*e = egg{Egg: laid, team: t, index: len(t.eggs), next: *nest}
-	*nest, t.eggs = e, append(t.eggs, e)
+	e := &egg{Egg: laid, team: t, index: len(t.eggs)}
+	t.eggs, w.eggsByTile[e.At] = append(t.eggs, e), append(w.eggsByTile[e.At], e)
 }
 
 // takeEgg removes a random egg of the team.
 func (w *World) takeEgg(t *team) Egg {
 	e := t.eggs[w.roll(len(t.eggs))]
-	link := &w.nests[w.index(e.At)]
-	for *link != e {
-		link = &(*link).next
-	}
-	*link = e.next
-	w.discardEgg(e)
+	w.eggsByTile[e.At] = slices.DeleteFunc(w.eggsByTile[e.At], func(other *egg) bool { return other == e })
+	e.removeFromTeam()
 	return e.Egg
 }
 
-// discardEgg takes from its team an egg that is on no tile.
-func (w *World) discardEgg(e *egg) {
+func (e *egg) removeFromTeam() {
 	eggs := e.team.eggs
 	last := eggs[len(eggs)-1]
 	eggs[e.index], last.index = last, e.index
 	e.team.eggs = eggs[:len(eggs)-1]
-	e.next, w.spareEggs = w.spareEggs, e
 }
 
-// destroyEggs reports whether the tile had any.
+// destroyEggs removes the eggs on a tile, and reports whether it had any.
 func (w *World) destroyEggs(at Point) bool {
-	nest := &w.nests[w.index(at)]
-	w.clutch = w.clutch[:0]
-	for ; *nest != nil; *nest = (*nest).next {
-		w.clutch = append(w.clutch, *nest)
-	}
-	slices.SortFunc(w.clutch, func(a, b *egg) int { return cmp.Compare(a.ID, b.ID) })
-	for _, e := range w.clutch {
+	eggs := w.eggsByTile[at]
+	delete(w.eggsByTile, at)
+	slices.SortFunc(eggs, func(a, b *egg) int { return cmp.Compare(a.ID, b.ID) })
+	for _, e := range eggs {
 		event := w.emit(EggDestroyed, at)
 		event.Egg, event.Team = e.ID, e.Team
-		w.discardEgg(e)
+		e.removeFromTeam()
 	}
-	return len(w.clutch) > 0
+	return len(eggs) > 0
 }

@@ -115,7 +115,7 @@ func TestEachCommandGetsOneAnswer(t *testing.T) {
 					unanswered[r.To]--
 				}
 			}
-			for _, p := range w.roster {
+			for _, p := range w.players {
 				if p.control != attached { // its next client starts from nothing
 					unanswered[p.id] = 0
 				} else {
@@ -128,7 +128,7 @@ func TestEachCommandGetsOneAnswer(t *testing.T) {
 
 // checkInvariants compares the counts that a world keeps with fresh ones.
 func checkInvariants(t *testing.T, w *World) {
-	standing, busy, frozen, detached := make([]int, len(w.cells)), 0, 0, 0
+	standing, busy, frozen, detached := make([]int, len(w.tiles)), 0, 0, 0
 	for _, p := range w.Players() {
 		standing[w.index(p.At)]++
 		if p.Detached {
@@ -142,8 +142,8 @@ func checkInvariants(t *testing.T, w *World) {
 			busy++
 		}
 	}
-	for i := range w.cells {
-		tile := w.tile(i)
+	for i := range w.tiles {
+		tile := w.tiles[i]
 		require.Equal(t, standing[i], tile.Players)
 		require.GreaterOrEqual(t, slices.Min(tile.Stock[:]), 0)
 	}
@@ -172,8 +172,8 @@ type spectator struct {
 
 func newSpectator(w *World) spectator {
 	s := spectator{map[Point]Stock{}, map[PlayerID]Player{}, map[EggID]Egg{}}
-	for i := range w.cells {
-		tile := w.tile(i)
+	for i := range w.tiles {
+		tile := w.tiles[i]
 		s.ground[w.point(i)] = tile.Stock
 	}
 	for _, p := range w.Players() {

@@ -6,25 +6,31 @@ func (w *World) index(p Point) int { return p.Y*w.torus.Width + p.X }
 
 func (w *World) point(index int) Point { return Point{index % w.torus.Width, index / w.torus.Width} }
 
-func (w *World) ground(p Point) Stock { return w.tile(w.index(p)).Stock }
+func (w *World) ground(p Point) Stock { return w.tiles[w.index(p)].Stock }
+
+// addResource puts n units on a tile, or takes them away if n is negative.
+func (w *World) addResource(i int, r Resource, n int) {
+	w.tiles[i].Stock[r] += n
+	w.onGround[r] += n
+}
 
 func (w *World) enterTile(p *player) {
 	i := w.index(p.at)
-	w.count(i, headCount, 1)
-	p.prev, p.next = nil, w.cells[i].first
+	w.tiles[i].Players++
+	p.prev, p.next = nil, w.firstPlayer[i]
 	if p.next != nil {
 		p.next.prev = p
 	}
-	w.cells[i].first = p
+	w.firstPlayer[i] = p
 }
 
 func (w *World) leaveTile(p *player) {
 	i := w.index(p.at)
-	w.count(i, headCount, -1)
+	w.tiles[i].Players--
 	if p.prev != nil {
 		p.prev.next = p.next
 	} else {
-		w.cells[i].first = p.next
+		w.firstPlayer[i] = p.next
 	}
 	if p.next != nil {
 		p.next.prev = p.prev
@@ -38,23 +44,22 @@ func (w *World) step(p *player, h Heading) {
 	w.enterTile(p)
 }
 
-// neighbours returns the other players on p's tile, by id. The next call
-// overwrites the list.
+// neighbours returns the other players on p's tile, by id.
 func (w *World) neighbours(p *player) []*player {
-	w.crowd = w.crowd[:0]
-	for other := w.cells[w.index(p.at)].first; other != nil; other = other.next {
+	var others []*player
+	for other := w.firstPlayer[w.index(p.at)]; other != nil; other = other.next {
 		if other != p {
-			w.crowd = append(w.crowd, other)
+			others = append(others, other)
 		}
 	}
-	slices.SortFunc(w.crowd, byID)
-	return w.crowd
+	slices.SortFunc(others, byID)
+	return others
 }
 
 // scatter puts one unit on a random tile, and returns the tile's index.
 func (w *World) scatter(r Resource) int {
-	i := w.roll(len(w.cells))
-	w.supply(i, r, 1)
+	i := w.roll(len(w.tiles))
+	w.addResource(i, r, 1)
 	return i
 }
 
@@ -68,14 +73,14 @@ func (w *World) depleted() bool {
 }
 
 func (w *World) respawn() {
-	w.restocked = w.restocked[:0]
+	var restocked []int
 	for r := range NumResources {
 		for w.onGround[r] < w.targets[r] {
-			w.restocked = append(w.restocked, w.scatter(r))
+			restocked = append(restocked, w.scatter(r))
 		}
 	}
-	slices.Sort(w.restocked)
-	for _, i := range slices.Compact(w.restocked) {
-		w.emit(Respawned, w.point(i)).Ground = w.tile(i).Stock
+	slices.Sort(restocked)
+	for _, i := range slices.Compact(restocked) {
+		w.emit(Respawned, w.point(i)).Ground = w.tiles[i].Stock
 	}
 }

@@ -63,8 +63,8 @@ func (p *player) view() Player {
 
 // Players returns the living players, by id.
 func (w *World) Players() []Player {
-	players := make([]Player, len(w.roster))
-	for i, p := range w.roster {
+	players := make([]Player, len(w.players))
+	for i, p := range w.players {
 		players[i] = p.view()
 	}
 	return players
@@ -106,7 +106,7 @@ func (w *World) Rituals() []Ritual {
 }
 
 // Tile returns what is at a point, which it wraps onto the map.
-func (w *World) Tile(at Point) Tile { return w.tile(w.index(w.torus.Wrap(at))) }
+func (w *World) Tile(at Point) Tile { return w.tiles[w.index(w.torus.Wrap(at))] }
 
 // Map returns the size of the world.
 func (w *World) Map() Torus { return w.torus }

@@ -1,6 +1,6 @@
 package zappy
 
-// A queue is a first-in, first-out list that stops allocating once it has grown.
+// A queue is a first-in, first-out list in a ring buffer.
 type queue[T any] struct {
 	ring       []T // its length is a power of two
 	head, size int

@@ -71,7 +71,7 @@ func (w *World) loadGround(ground []Stock) error {
 			return err
 		}
 		for r, n := range stock {
-			w.supply(i, Resource(r), n)
+			w.addResource(i, Resource(r), n)
 		}
 		if err := w.onGround.within("the sum of ground", maxSaved); err != nil {
 			return err
@@ -90,7 +90,7 @@ func (s *settings) check(snap *snapshot) error {
 		within("now", snap.Now, 0, endOfTime),
 		within("lastPlayer", snap.LastPlayer, 0, maxSaved),
 		within("lastEgg", snap.LastEgg, 0, maxSaved),
-		must(snap.LastTicket < 1<<63, "lastTicket is too great"),
+		must(snap.LastTimerID < 1<<63, "lastTicket is too great"),
 		must(snap.Winner == "" || slices.Contains(names, snap.Winner), "the winner is not a team"),
 		s.checkEggs(snap),
 	); err != nil {
@@ -116,7 +116,7 @@ func (s *settings) check(snap *snapshot) error {
 		}
 	}
 	for _, p := range snap.Players {
-		switch idle := free[p.ID] != nil && p.Ticket == 0 && snap.Winner == ""; {
+		switch idle := free[p.ID] != nil && p.TimerID == 0 && snap.Winner == ""; {
 		case idle && len(p.Commands) > 0:
 			return fmt.Errorf("player %d: it has commands and runs none", p.ID)
 		case idle && p.Control == handingOver:
@@ -160,8 +160,8 @@ func (s *settings) checkPlayer(snap *snapshot, p *savedPlayer) error {
 		within("level", p.Level, 1, s.rules.TopLevel()),
 		p.Stock.within("stock", maxSaved),
 		within("the number of commands", len(p.Commands), 0, s.dialect.QueueLimit()),
-		must(p.Ticket <= snap.LastTicket, "its ticket is from the future"),
-		must(p.Ticket == 0 || len(p.Commands) > 0 && s.costs[p.Commands[0].Verb] > 0, "it runs no command that takes time"),
+		must(p.TimerID <= snap.LastTimerID, "its ticket is greater than lastTicket"),
+		must(p.TimerID == 0 || len(p.Commands) > 0 && s.costs[p.Commands[0].Verb] > 0, "it runs no command that takes time"),
 	)
 }
 
@@ -169,7 +169,7 @@ func (s *settings) checkPlayer(snap *snapshot, p *savedPlayer) error {
 func (s *settings) checkRitual(r savedRitual, free map[PlayerID]*savedPlayer) error {
 	for _, id := range r.Members {
 		switch p := free[id]; {
-		case p == nil || p.Level != r.Level || p.Ticket != 0:
+		case p == nil || p.Level != r.Level || p.TimerID != 0:
 			return fmt.Errorf("player %d cannot be in it", id)
 		case id == r.Caster && (len(p.Commands) == 0 || p.Commands[0].Verb != Incantation):
 			return fmt.Errorf("player %d did not cast it", id)
@@ -180,7 +180,7 @@ func (s *settings) checkRitual(r savedRitual, free map[PlayerID]*savedPlayer) er
 }
 
 // fitToRules brings each due time within what the rules allow, which keeps
-// every lane in order.
+// every timer queue in order.
 func (s *settings) fitToRules(snap *snapshot) {
 	earliest := snap.Now + 1
 	if snap.Winner != "" { // the game stopped in the middle of its last tick
@@ -198,7 +198,7 @@ func (s *settings) fitToRules(snap *snapshot) {
 	for i := range snap.Players {
 		p := &snap.Players[i]
 		p.NextMeal = fit(p.NextMeal, s.rules.MealInterval)
-		if p.Ticket != 0 {
+		if p.TimerID != 0 {
 			p.Due = fit(p.Due, s.costs[p.Commands[0].Verb])
 		}
 	}

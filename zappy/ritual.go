@@ -10,9 +10,7 @@ type ritual struct {
 
 // startRitual begins the Incantation at the head of the caster's queue, or refuses it.
 func (w *World) startRitual(caster *player) {
-	r := w.blankRitual()
-	r.at, r.level, r.caster, r.due = caster.at, caster.level, caster.id, w.now+w.rules.Costs.Incantation
-	r.members = append(r.members, caster)
+	r := &ritual{at: caster.at, level: caster.level, caster: caster.id, due: w.now + w.rules.Costs.Incantation, members: []*player{caster}}
 	for _, p := range w.neighbours(caster) {
 		if p.level == r.level && p.ritual == nil {
 			r.members = append(r.members, p)
@@ -20,7 +18,6 @@ func (w *World) startRitual(caster *player) {
 	}
 	if !w.satisfied(r) {
 		w.answer(caster, Reply{Kind: KO})
-		w.spareRituals = append(w.spareRituals, r)
 		return
 	}
 	w.freeze(r)
@@ -32,17 +29,8 @@ func (w *World) startRitual(caster *player) {
 	w.emitRitual(RitualStarted, r)
 }
 
-func (w *World) blankRitual() *ritual {
-	last := len(w.spareRituals) - 1
-	if last < 0 {
-		return &ritual{}
-	}
-	r := w.spareRituals[last]
-	w.spareRituals, r.members = w.spareRituals[:last], r.members[:0]
-	return r
-}
-
-// satisfied is the check made at both ends of a ritual.
+// satisfied reports whether a ritual has its players and stones. It is checked at
+// the start and again at the end.
 func (w *World) satisfied(r *ritual) bool {
 	present := 0
 	for _, p := range r.members {
@@ -66,22 +54,20 @@ func (w *World) endRitual(r *ritual) {
 	success := w.satisfied(r)
 	if success {
 		for stone, n := range w.rules.Rituals[r.level-1].Stones {
-			w.supply(w.index(r.at), Resource(stone), -n)
+			w.addResource(w.index(r.at), Resource(stone), -n)
 		}
 	}
 	for _, p := range r.members {
-		w.thaw(p, success && p.at == r.at)
+		w.release(p, success && p.at == r.at)
 	}
 	e := w.emitRitual(RitualEnded, r)
 	e.Success, e.Ground = success, w.ground(r.at)
-	w.spareRituals = append(w.spareRituals, r)
 }
 
-func (w *World) thaw(p *player, rises bool) {
+func (w *World) release(p *player, rises bool) {
 	cast := p.ritual.caster == p.id
 	p.ritual = nil
 	w.busy--
-	w.freed = append(w.freed, p)
 
 	kind, level := KO, 0
 	if rises {
@@ -108,7 +94,7 @@ func (w *World) emitRitual(kind EventKind, r *ritual) *Event {
 	return e
 }
 
-// declareWinner draws lots among the teams that have enough champions.
+// declareWinner picks at random among the teams with enough players of the top level.
 func (w *World) declareWinner() {
 	tied := 0
 	for _, t := range w.teams {

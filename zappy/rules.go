@@ -8,7 +8,8 @@ import (
 // A Tick is a game time or a length of it. A game starts at tick 0.
 type Tick int64
 
-// Rules are the numbers of the game. Start from [DefaultRules]: zero means zero.
+// Rules are the numbers of the game. Start from [DefaultRules], since a zero
+// field does not stand for its default.
 type Rules struct {
 	Costs Costs
 	// StartFood is what a new player carries.

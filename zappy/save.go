@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
-	"maps"
 	"slices"
 
 	"github.com/agentworlds/agentworlds/internal/fileformat"
@@ -19,14 +18,14 @@ const (
 // A snapshot is the state of a world with no pointers in it, apart from the
 // dice and the ground. Save writes it, and both Clone and Restore load it.
 type snapshot struct {
-	Now        Tick          `json:"now"`
-	LastPlayer PlayerID      `json:"lastPlayer"`
-	LastEgg    EggID         `json:"lastEgg"`
-	LastTicket uint64        `json:"lastTicket"`
-	Winner     string        `json:"winner,omitempty"`
-	Teams      []savedTeam   `json:"teams"`
-	Players    []savedPlayer `json:"players"`
-	Rituals    []savedRitual `json:"rituals"`
+	Now         Tick          `json:"now"`
+	LastPlayer  PlayerID      `json:"lastPlayer"`
+	LastEgg     EggID         `json:"lastEgg"`
+	LastTimerID uint64        `json:"lastTicket"`
+	Winner      string        `json:"winner,omitempty"`
+	Teams       []savedTeam   `json:"teams"`
+	Players     []savedPlayer `json:"players"`
+	Rituals     []savedRitual `json:"rituals"`
 }
 
 type saveFile struct {
@@ -62,7 +61,7 @@ type savedPlayer struct {
 	Stock    Stock          `json:"stock"`
 	NextMeal Tick           `json:"nextMeal,omitempty"`
 	Due      Tick           `json:"due,omitempty"`
-	Ticket   uint64         `json:"ticket,omitempty"`
+	TimerID  uint64         `json:"ticket,omitempty"`
 	Control  control        `json:"control,omitempty"`
 	Commands []savedCommand `json:"commands,omitempty"`
 }
@@ -88,12 +87,8 @@ type savedRitual struct {
 func (w *World) Clone() *World {
 	c := blankWorld(w.settings)
 	c.dice, c.onGround = w.dice, w.onGround
-	for i := range w.cells {
-		c.cells[i].counts = w.cells[i].counts
-	}
-	maps.Copy(c.heaps, w.heaps)
-	for _, p := range w.roster {
-		c.count(w.index(p.at), headCount, -1) // load puts it back
+	for i := range w.tiles {
+		c.tiles[i].Stock = w.tiles[i].Stock
 	}
 	c.load(w.snapshot())
 	return c
@@ -109,16 +104,16 @@ func (w *World) Save(to io.Writer) error {
 	file := saveFile{
 		Header: fileformat.Header{Format: saveFormat, Version: saveVersion},
 		Rules:  &w.rules, Dialect: w.dialect, Width: w.torus.Width, Height: w.torus.Height,
-		Dice: dice, snapshot: w.snapshot(), Ground: make([]Stock, len(w.cells)),
+		Dice: dice, snapshot: w.snapshot(), Ground: make([]Stock, len(w.tiles)),
 	}
-	for i := range w.cells {
-		file.Ground[i] = w.tile(i).Stock
+	for i := range w.tiles {
+		file.Ground[i] = w.tiles[i].Stock
 	}
 	return json.NewEncoder(to).Encode(file)
 }
 
 func (w *World) snapshot() snapshot {
-	s := snapshot{Now: w.now, LastPlayer: w.lastPlayer, LastEgg: w.lastEgg, LastTicket: w.lastTicket}
+	s := snapshot{Now: w.now, LastPlayer: w.lastPlayer, LastEgg: w.lastEgg, LastTimerID: w.lastTimerID}
 	s.Winner, _ = w.Winner()
 	for _, t := range w.teams {
 		saved := savedTeam{Name: t.name, Joins: t.joins, Takeovers: t.takeovers}
@@ -127,7 +122,7 @@ func (w *World) snapshot() snapshot {
 		}
 		s.Teams = append(s.Teams, saved)
 	}
-	for _, p := range w.roster {
+	for _, p := range w.players {
 		s.Players = append(s.Players, p.save())
 	}
 	for i, r := range w.Rituals() {
@@ -139,7 +134,7 @@ func (w *World) snapshot() snapshot {
 func (p *player) save() savedPlayer {
 	saved := savedPlayer{
 		ID: p.id, Team: p.team.name, At: p.at, Heading: p.heading, Level: p.level, Stock: p.stock,
-		NextMeal: p.nextMeal, Due: p.due, Ticket: p.ticket, Control: p.control,
+		NextMeal: p.nextMeal, Due: p.due, TimerID: p.timerID, Control: p.control,
 	}
 	for i := range p.commands.size {
 		c := p.commands.at(i)
@@ -148,9 +143,9 @@ func (p *player) save() savedPlayer {
 	return saved
 }
 
-// load fills a blank world from a sound snapshot.
+// load fills a blank world from a valid snapshot.
 func (w *World) load(s snapshot) {
-	w.now, w.lastPlayer, w.lastEgg, w.lastTicket = s.Now, s.LastPlayer, s.LastEgg, s.LastTicket
+	w.now, w.lastPlayer, w.lastEgg, w.lastTimerID = s.Now, s.LastPlayer, s.LastEgg, s.LastTimerID
 	for _, saved := range s.Teams {
 		t := &team{name: saved.Name, joins: saved.Joins, takeovers: saved.Takeovers}
 		for _, egg := range saved.Eggs {
@@ -162,9 +157,9 @@ func (w *World) load(s snapshot) {
 	for _, saved := range s.Players {
 		p := &player{
 			id: saved.ID, team: w.team(saved.Team), at: saved.At, heading: saved.Heading, level: saved.Level,
-			stock: saved.Stock, nextMeal: saved.NextMeal, due: saved.Due, ticket: saved.Ticket, control: saved.Control,
+			stock: saved.Stock, nextMeal: saved.NextMeal, due: saved.Due, timerID: saved.TimerID, control: saved.Control,
 		}
-		w.admit(p)
+		w.addPlayer(p)
 		if p.control == detached {
 			p.detach()
 		}
@@ -184,7 +179,7 @@ func (w *World) load(s snapshot) {
 
 // loadTimers puts the timers back in the order in which they were set.
 func (w *World) loadTimers() {
-	players := slices.Clone(w.roster)
+	players := slices.Clone(w.players)
 	slices.SortStableFunc(players, func(a, b *player) int { return cmp.Compare(a.nextMeal, b.nextMeal) })
 	for _, p := range players {
 		if p.nextMeal != 0 {
@@ -192,11 +187,11 @@ func (w *World) loadTimers() {
 		}
 	}
 	slices.SortStableFunc(players, func(a, b *player) int {
-		return cmp.Or(cmp.Compare(a.due, b.due), cmp.Compare(a.ticket, b.ticket))
+		return cmp.Or(cmp.Compare(a.due, b.due), cmp.Compare(a.timerID, b.timerID))
 	})
 	for _, p := range players {
-		if p.ticket != 0 {
-			w.startCommand(p, p.due, p.ticket)
+		if p.timerID != 0 {
+			w.startCommand(p, p.due, p.timerID)
 		}
 	}
 }

@@ -115,7 +115,7 @@ func TestRestorePassesOnOtherErrors(t *testing.T) {
 	assert.ErrorIs(t, err, ErrBadConfig)
 }
 
-// Whatever Restore accepts is a sound world, which plays on and saves again.
+// Whatever Restore accepts is a valid world, which plays on and saves again.
 func FuzzRestore(f *testing.F) {
 	f.Add([]byte(fixture(f)))
 	for seed := range uint64(5) {

@@ -71,7 +71,7 @@ func (s *scene) gather(n, level int) []PlayerID {
 
 func (s *scene) put(at Point, stock Stock) {
 	for r, n := range stock {
-		s.supply(s.index(at), Resource(r), n)
+		s.addResource(s.index(at), Resource(r), n)
 	}
 }
 

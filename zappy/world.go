@@ -20,36 +20,28 @@ type EggID int
 type World struct {
 	*settings
 
-	now        Tick
-	dice       rand.PCG
-	lastPlayer PlayerID
-	lastEgg    EggID
-	lastTicket uint64
-	teams      []*team
-	winner     *team
-	cells      []cell       // row by row
-	heaps      map[int]Tile // by index, the tiles that have outgrown their cells
-	directory
-	rituals queue[*ritual]
+	now         Tick
+	dice        rand.PCG
+	lastPlayer  PlayerID
+	lastEgg     EggID
+	lastTimerID uint64
+	teams       []*team
+	winner      *team
+	tiles       []Tile    // row by row
+	players     []*player // the living ones, by id
+	rituals     queue[*ritual]
 
-	// What follows from the state above.
-	nests    []*egg // the first on each tile
-	onGround Stock
-	lanes    []lane // running commands, by cost
-	meals    lane
-	busy     int // players with a command running or in a ritual
+	// Indexes and counts, derived from the state above.
+	playerIndex   map[PlayerID]*player
+	firstPlayer   []*player // the head of each tile's linked list
+	eggsByTile    map[Point][]*egg
+	onGround      Stock
+	commandTimers []timerQueue // one for each cost
+	meals         timerQueue
+	busy          int // players with a command running or in a ritual
 
 	report    Report // of the input being applied
 	recorders recording.Writers[*World, Input]
-
-	// Memory that is kept between calls only to be used again.
-	freed, crowd []*player
-	ending       []*ritual
-	spareRituals []*ritual
-	clutch       []*egg
-	spareEggs    *egg
-	restocked    []int
-	warmth       int // keeps the compiler from dropping the reads of warm
 }
 
 type team struct {
@@ -62,28 +54,23 @@ type team struct {
 	champions int // living players of the top level
 }
 
-// A player's fields are grouped by use, so that a step reads few cache lines.
 type player struct {
-	// What it takes to queue and start a command.
-	id PlayerID
-	// ticket identifies the timer of the running command. It is 0 if none runs.
-	ticket   uint64
-	ritual   *ritual
-	commands queue[Command]
-
-	first   [1]Command // the queue's memory until it needs more
-	due     Tick
+	id      PlayerID
+	team    *team
 	at      Point
-	level   int
 	heading Heading
-	gone    bool
+	level   int
+	stock   Stock
 	control control
+	gone    bool // it has died or left
 
-	stock Stock
-	team  *team
+	commands queue[Command]
+	timerID  uint64 // of the running command, or 0 if none runs
+	due      Tick   // when the running command ends
+	nextMeal Tick
+	ritual   *ritual
 
 	prev, next *player // on the same tile
-	nextMeal   Tick
 }
 
 // New returns a world at tick 0, with its resources and eggs and no players.
@@ -103,7 +90,7 @@ func New(cfg Config) (*World, error) {
 		t := &team{name: name}
 		w.teams = append(w.teams, t)
 		for range cfg.Slots {
-			w.layEgg(t, w.point(w.roll(len(w.cells))), 0)
+			w.layEgg(t, w.point(w.roll(len(w.tiles))), 0)
 		}
 	}
 	return w, nil
@@ -112,11 +99,12 @@ func New(cfg Config) (*World, error) {
 func blankWorld(s *settings) *World {
 	area := s.torus.Width * s.torus.Height
 	return &World{
-		settings: s,
-		cells:    make([]cell, area),
-		heaps:    map[int]Tile{},
-		nests:    make([]*egg, area),
-		lanes:    make([]lane, len(s.laneCosts)),
+		settings:      s,
+		tiles:         make([]Tile, area),
+		playerIndex:   map[PlayerID]*player{},
+		firstPlayer:   make([]*player, area),
+		eggsByTile:    map[Point][]*egg{},
+		commandTimers: make([]timerQueue, len(s.queueCosts)),
 	}
 }
 
@@ -189,7 +177,7 @@ func (w *World) hatch(t *team) *player {
 	t.joins++
 	p := &player{id: w.lastPlayer, team: t, at: hatched.At, heading: North + Heading(w.roll(4)), level: 1}
 	p.stock[Food] = w.rules.StartFood
-	w.admit(p)
+	w.addPlayer(p)
 	w.scheduleMeal(p)
 	w.emitPlayer(Joined, p).Egg = hatched.ID
 	return p
@@ -221,9 +209,8 @@ func (w *World) leave(id PlayerID) error {
 	return nil
 }
 
-func (w *World) admit(p *player) {
-	p.commands.ring = p.first[:]
-	w.list(p)
+func (w *World) addPlayer(p *player) {
+	w.players, w.playerIndex[p.id] = append(w.players, p), p
 	w.enterTile(p)
 	p.team.living++
 	if p.level == w.rules.TopLevel() {
@@ -238,16 +225,26 @@ func (w *World) remove(p *player, why EventKind) {
 		r.members = slices.DeleteFunc(r.members, func(m *player) bool { return m == p })
 		w.busy--
 	}
-	if i, found := slices.BinarySearchFunc(p.team.detached, p, byID); found {
-		p.team.detached = slices.Delete(p.team.detached, i, i+1)
-	}
+	p.team.detached = withoutPlayer(p.team.detached, p)
 	p.team.living--
 	if p.level == w.rules.TopLevel() {
 		p.team.champions--
 	}
 	w.leaveTile(p)
-	w.unlist(p)
+	w.players = withoutPlayer(w.players, p)
+	delete(w.playerIndex, p.id)
 	p.gone, p.commands = true, queue[Command]{}
+}
+
+// find returns the living player with an id, or nil.
+func (w *World) find(id PlayerID) *player { return w.playerIndex[id] }
+
+// withoutPlayer deletes p, if it is there, from a list that is sorted by id.
+func withoutPlayer(list []*player, p *player) []*player {
+	if i, found := slices.BinarySearchFunc(list, p, byID); found {
+		return slices.Delete(list, i, i+1)
+	}
+	return list
 }
 
 func byID(a, b *player) int { return cmp.Compare(a.id, b.id) }

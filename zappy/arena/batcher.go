@@ -3,12 +3,12 @@ package arena
 import "time"
 
 // Waking a reader costs a network adapter a system call, which is several times
-// the price of a command. So in a large, fast game an answer waits briefly for
+// the cost of a command. So in a large, fast game an answer waits briefly for
 // those queued behind it. A player's last answer never waits.
 const (
 	holdPerPlayer = 10 * time.Microsecond // about what waking each of them once would take
 	maxHold       = 10 * time.Millisecond
-	minHoldTicks  = 20 // a shorter wait would gather too little
+	minHoldTicks  = 20 // a shorter wait would batch too few answers
 )
 
 // A replyBatcher holds answers back, so that several reach a seat together.

@@ -9,16 +9,16 @@ import (
 
 // Bounds on a seat's unread replies.
 const (
-	maxAnswers     = 128  // its commands wait
-	maxUnsolicited = 4096 // it misses messages and pushes
-	maxUnread      = 8192 // it is removed
+	maxAnswers     = 128  // with this many answers, its commands wait
+	maxUnsolicited = 4096 // with this many replies, it misses messages and pushes
+	maxUnread      = 8192 // with this many, it is removed
 )
 
 // An inbox carries replies from the game to one reader. It has its own mutex,
 // so that reading never holds up the game.
 type inbox struct {
-	readable chan struct{} // a reason for Next to look again
-	writable chan struct{} // a reason for Act to try again
+	readable chan struct{} // wakes Next
+	writable chan struct{} // wakes Act
 	answers  atomic.Int32  // in unread
 
 	mu     sync.Mutex
@@ -33,7 +33,7 @@ type delivery int
 const (
 	delivered  delivery = iota
 	missed              // not kept
-	overflowed          // kept, but the reader must go
+	overflowed          // kept, but the player must be removed
 )
 
 func newInbox() *inbox {

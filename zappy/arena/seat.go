@@ -114,8 +114,8 @@ func (s *Seat) offer(g *game, commands []zappy.Command) ([]zappy.Command, error)
 // may wait up to 10 ms for those queued behind it, so that they come together.
 //
 // The game never waits for a reader. One with 4,096 replies unread misses
-// messages and pushes until it catches up, so that no one can shout it out of
-// the game. With 8,192 it is removed, and the last error is [ErrBehind].
+// messages and pushes until it catches up, so that broadcasts cannot force it out
+// of the game. With 8,192 it is removed, and the last error is [ErrBehind].
 func (s *Seat) Next(ctx context.Context) ([]zappy.Reply, error) {
 	for ctx.Err() == nil {
 		if replies, err := s.inbox.take(); len(replies) > 0 || err != nil {

@@ -29,7 +29,7 @@ func NewReader(r io.Reader) *Reader {
 	lines.Buffer(nil, maxServerLine)
 	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		if atEOF && len(data) > 0 && !bytes.Contains(data, []byte("\n")) {
-			return 0, nil, io.ErrUnexpectedEOF // a cut line could pass for a whole one
+			return 0, nil, io.ErrUnexpectedEOF // a truncated line could be mistaken for a whole one
 		}
 		return bufio.ScanLines(data, atEOF)
 	})

@@ -9,8 +9,8 @@ import (
 // A Scene is the world as a GUI knows it. Start with the zero value, and
 // [Scene.Apply] each update in turn.
 //
-// The protocol does not carry a player's Outstanding and InRitual or an egg's
-// Team, so those stay zero.
+// The protocol does not carry a player's Outstanding, InRitual and Detached or an
+// egg's Team, so those stay zero.
 type Scene struct {
 	Map       zappy.Torus
 	Frequency int
@@ -21,7 +21,7 @@ type Scene struct {
 	Winner    string
 }
 
-// Apply brings the scene up to date. It ignores news of players that it has not met.
+// Apply brings the scene up to date. It ignores updates for unknown players.
 func (s *Scene) Apply(u Update) {
 	switch u.Tag {
 	case MapSize:

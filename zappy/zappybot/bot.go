@@ -2,13 +2,13 @@ package zappybot
 
 import "github.com/agentworlds/agentworlds/zappy"
 
-// A Bot is the mind of one player. Its host calls Start once, and then React
+// A Bot controls one player. Its host calls Start once, and then React
 // with every reply, asked for or not, in the order of the protocol. The calls
 // never overlap.
 type Bot interface {
 	Start() Decision
-	// React may read the reply's Tiles only until it returns. To and Done are
-	// not part of the protocol, and it must not rely on them.
+	// React must not rely on the reply's To and Done, which are not part of
+	// the protocol.
 	React(reply zappy.Reply) Decision
 }
 
@@ -30,7 +30,7 @@ type Config struct {
 	Map zappy.Torus
 	// Rules are those of the game. Nil means [zappy.DefaultRules].
 	Rules *zappy.Rules
-	// Seed decides the bot's own rolls. Each player of a team needs a different one.
+	// Seed seeds the bot's random choices. Each player of a team needs a different one.
 	Seed uint64
 	// Secret is shared by the team, and signs its broadcasts. Without one, a
 	// rival that knows this package and the team's name can forge them.

@@ -2,7 +2,7 @@ package zappybot
 
 import "github.com/agentworlds/agentworlds/zappy"
 
-// A clock is a player's sense of time, which the protocol never tells it.
+// A clock estimates the game time, which the protocol never tells a player.
 type clock struct {
 	// now adds up the costs of its commands and rituals, and so falls behind
 	// the game by the time that it has spent waiting for the network.
@@ -19,14 +19,14 @@ func (p *player) lag() zappy.Tick {
 	return max(0, lost) / zappy.Tick(max(1, p.clock.batches))
 }
 
-// pace is the cost of an ordinary command.
-func (p *player) pace() zappy.Tick {
+// commandCost is the cost of an ordinary command.
+func (p *player) commandCost() zappy.Tick {
 	c := &p.rules.Costs
 	return max(1, c.Forward, c.Look, c.Broadcast, c.Take)
 }
 
 // heartbeat is the longest that a player means to go without a broadcast.
-func (p *player) heartbeat() zappy.Tick { return 15 * p.pace() }
+func (p *player) heartbeat() zappy.Tick { return 15 * p.commandCost() }
 
-// patience is how long a teammate can be silent before it is given up for dead.
-func (p *player) patience() zappy.Tick { return 2*p.rules.Costs.Incantation + 4*p.heartbeat() }
+// silenceTimeout is how long a teammate can be silent before it is presumed dead.
+func (p *player) silenceTimeout() zappy.Tick { return 2*p.rules.Costs.Incantation + 4*p.heartbeat() }

@@ -3,40 +3,40 @@ package zappybot
 import "github.com/agentworlds/agentworlds/zappy"
 
 // forage takes what is wanted here, and then goes for the best tile in sight.
-func (p *player) forage(c crew) {
+func (p *player) forage(c party) {
 	wanted := p.wanted(c)
 	here := common(wanted, p.view[0].Stock)
-	p.handle(zappy.Take, here)
+	p.transfer(zappy.Take, here)
 	wanted = wanted.Without(here)
 
-	// Two on one tile see the same and would go on together, the slower finding
-	// nothing, unless one of them turns away.
+	// Two players on one tile would choose the same route, and the slower would
+	// find nothing, so each may turn away at random.
 	if p.view[0].Players > 1 && p.dice.IntN(2) == 0 {
 		p.wander(true)
 	} else if i, found := p.bestTile(wanted); found {
 		p.do(route(nil, p.vision[i])...)
-		p.handle(zappy.Take, common(wanted, p.view[i].Stock))
+		p.transfer(zappy.Take, common(wanted, p.view[i].Stock))
 	} else {
 		p.wander(p.dice.IntN(5) == 0)
 	}
-	if !p.me.fed && (p.me.stock[zappy.Food] < 2*reserve || p.lag() > p.pace()) {
-		p.graze()
+	if !p.me.fed && (p.me.stock[zappy.Food] < 2*reserve || p.lag() > p.commandCost()) {
+		p.forageBlindly()
 	}
 }
 
-// wanted returns the stones that the crew lacks, and food.
-func (p *player) wanted(c crew) zappy.Stock {
+// wanted returns the stones that the party lacks, and food.
+func (p *player) wanted(c party) zappy.Stock {
 	var wanted zappy.Stock
 	if len(c) == 0 {
-		wanted = stonesOf(p.rules.Rituals).Without(crew(p.team.members).carried())
+		wanted = stonesOf(p.rules.Rituals).Without(party(p.team.members).carried())
 	} else if c.has(p.me) {
 		wanted = stonesOf(p.ritualsAhead(c)).Without(c.carried())
 	}
 	if p.starving() {
 		wanted = zappy.Stock{}
 	}
-	// Food beyond the provisions is eaten while the others finish.
-	food := p.provisions(c) + reserve
+	// Food beyond what is needed is eaten while the others finish.
+	food := p.foodNeeded(c) + reserve
 	if wanted == (zappy.Stock{}) {
 		food *= 2
 	}
@@ -47,7 +47,7 @@ func (p *player) wanted(c crew) zappy.Stock {
 // bestTile returns the tile in reach that yields the most for each command.
 // It leaves alone a tile with a player on it, who would get there first.
 func (p *player) bestTile(wanted zappy.Stock) (best int, found bool) {
-	var steps [maxErrands]zappy.Verb
+	var steps [maxActions]zappy.Verb
 	bestWorth, bestCost := 0, 1
 	for i, tile := range p.view {
 		o := p.vision[i]
@@ -106,12 +106,12 @@ func (p *player) wander(turn bool) {
 	}
 }
 
-// graze fills the batch with blind tries for food. They yield about as much as
-// looking first, and take no round trip, which keeps a lagging player alive.
-func (p *player) graze() {
+// forageBlindly fills the batch with Forward and Take, without looking. That yields about
+// as much food as looking first, and takes no round trip, which keeps a lagging player alive.
+func (p *player) forageBlindly() {
 	for p.room() >= 2 {
 		p.do(zappy.Forward)
-		p.handle(zappy.Take, zappy.Stock{zappy.Food: 1})
+		p.transfer(zappy.Take, zappy.Stock{zappy.Food: 1})
 	}
 }
 

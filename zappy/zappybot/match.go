@@ -34,7 +34,7 @@ type Match struct {
 	MaxTicks zappy.Tick
 	// Lag is how long commands take to reach the world, as over a network.
 	Lag zappy.Tick
-	// Watch, if set, is given each event, which it must clone to keep.
+	// Watch, if set, is given each event.
 	// [Simulate] calls it from several goroutines.
 	Watch func(zappy.Event)
 }
@@ -91,11 +91,11 @@ func (m Match) withDefaults() Match {
 
 type game struct {
 	Match
-	world  *zappy.World
-	seeds  *rand.Rand
-	seats  []*seat // by id, from 1
-	living int
-	orders []order // on their way, oldest first
+	world    *zappy.World
+	seeds    *rand.Rand
+	seats    []*seat // by id, from 1
+	living   int
+	requests []request // delayed by Lag, oldest first
 }
 
 type seat struct {
@@ -105,8 +105,8 @@ type seat struct {
 	held []zappy.Command // refused by a full queue
 }
 
-// An order is a command of a seat or, with none, a join to a team.
-type order struct {
+// A request is a seat's command or, if seat is nil, a join to a team.
+type request struct {
 	arrives zappy.Tick
 	team    *Team
 	seat    *seat
@@ -156,15 +156,15 @@ func (g *game) run(ctx context.Context) error {
 	}
 }
 
-// nextDue returns the next tick on which the world or an order needs attention.
+// nextDue returns the next tick on which the world or a request needs attention.
 func (g *game) nextDue() (zappy.Tick, bool) {
 	now := g.world.Now()
-	if _, won := g.world.Winner(); won || now == g.MaxTicks || g.living == 0 && len(g.orders) == 0 {
+	if _, won := g.world.Winner(); won || now == g.MaxTicks || g.living == 0 && len(g.requests) == 0 {
 		return 0, false
 	}
 	next, due := g.world.NextDue()
-	if len(g.orders) > 0 {
-		if arrives := max(g.orders[0].arrives, now+1); !due || arrives < next {
+	if len(g.requests) > 0 {
+		if arrives := max(g.requests[0].arrives, now+1); !due || arrives < next {
 			next, due = arrives, true
 		}
 	}
@@ -174,18 +174,18 @@ func (g *game) nextDue() (zappy.Tick, bool) {
 	return next, due
 }
 
-// deliver carries out the orders that have arrived, but not those that they cause.
+// deliver carries out the requests that have arrived, but not those that they cause.
 func (g *game) deliver() error {
 	n := 0
-	for waiting := len(g.orders); n < waiting && g.orders[n].arrives <= g.world.Now(); n++ {
-		if o := g.orders[n]; o.seat != nil {
+	for waiting := len(g.requests); n < waiting && g.requests[n].arrives <= g.world.Now(); n++ {
+		if o := g.requests[n]; o.seat != nil {
 			o.seat.held = append(o.seat.held, o.command)
 			g.act(o.seat)
 		} else if err := g.join(o.team); err != nil {
 			return err
 		}
 	}
-	g.orders = slices.Delete(g.orders, 0, n)
+	g.requests = slices.Delete(g.requests, 0, n)
 	for _, s := range g.seats {
 		g.act(s)
 	}
@@ -249,9 +249,9 @@ func (g *game) publish(report zappy.Report) {
 func (g *game) post(s *seat, d Decision) {
 	arrives := g.world.Now() + g.Lag
 	for _, c := range d.Commands {
-		g.orders = append(g.orders, order{arrives: arrives, seat: s, command: c})
+		g.requests = append(g.requests, request{arrives: arrives, seat: s, command: c})
 	}
 	for range d.Recruits {
-		g.orders = append(g.orders, order{arrives: arrives, team: s.team})
+		g.requests = append(g.requests, request{arrives: arrives, team: s.team})
 	}
 }

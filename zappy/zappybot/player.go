@@ -7,7 +7,7 @@ import (
 )
 
 // A player acts in batches of commands. Each batch ends with Look and
-// Inventory, and the inventory is the cue to plan the next. So the player never
+// Inventory, and the inventory is the signal to plan the next. So the player never
 // has to match an "ok" or a "ko" to its command, which the protocol leaves
 // ambiguous when another's ritual cuts in, and lag costs once a batch.
 type player struct {
@@ -15,7 +15,7 @@ type player struct {
 	torus  zappy.Torus
 	vision []zappy.Offset
 	dice   *rand.Rand
-	radio  radio
+	codec  codec
 	team   roster
 	me     *member
 
@@ -30,9 +30,9 @@ type player struct {
 	toldAt   zappy.Tick
 }
 
-// maxErrands is what Classic's queue leaves of a batch after Broadcast, Look
-// and Inventory.
-const maxErrands = 7
+// maxActions is how many commands fit in Classic's queue beside a batch's
+// Broadcast, Look and Inventory.
+const maxActions = 7
 
 var takeFood = zappy.Command{Verb: zappy.Take, Resource: zappy.Food}
 
@@ -57,7 +57,7 @@ func New(cfg Config) (Bot, error) {
 		torus:  cfg.Map,
 		vision: cfg.Dialect.Vision(rules.TopLevel()),
 		dice:   rand.New(rand.NewPCG(cfg.Seed, 0)),
-		radio:  newRadio(cfg.Team, cfg.Secret),
+		codec:  newCodec(cfg.Team, cfg.Secret),
 	}
 	p.me = &member{status: status{id: p.dice.Uint64(), level: 1}, bearing: zappy.Here}
 	p.team = roster{me: p.me, members: []*member{p.me}}
@@ -89,7 +89,7 @@ func (p *player) React(reply zappy.Reply) Decision {
 		p.team.rise(p.me, min(reply.N, p.rules.TopLevel()))
 		p.view = p.view[:0]
 	case zappy.Message:
-		if s, ok := p.radio.receive(reply.Text); ok && s.id != p.me.id && s.level <= p.rules.TopLevel() {
+		if s, ok := p.codec.receive(reply.Text); ok && s.id != p.me.id && s.level <= p.rules.TopLevel() {
 			p.team.hear(s, reply.From, p.clock.now)
 		}
 	case zappy.Carried:
@@ -105,7 +105,7 @@ func (p *player) decide() Decision {
 		d.Recruits = 1
 	}
 	p.batch, p.answered, p.moving, p.forking = p.batch[:0], 0, false, false
-	p.team.forgetSilent(p.clock.now - p.patience())
+	p.team.forgetSilent(p.clock.now - p.silenceTimeout())
 	if len(p.view) > 0 {
 		p.plan()
 	}
@@ -113,24 +113,24 @@ func (p *player) decide() Decision {
 	return d
 }
 
-// plan chooses the batch's errands. It keeps no plan from one batch to the
+// plan chooses the batch's commands. It keeps no plan from one batch to the
 // next, so there is none to repair after a push, a theft or a death.
 func (p *player) plan() {
-	c := p.team.crew(&p.rules)
+	c := p.team.party(&p.rules)
 	leader := c.leader()
-	p.me.fed = p.me.stock[zappy.Food] >= p.provisions(c)
+	p.me.fed = p.me.stock[zappy.Food] >= p.foodNeeded(c)
 	p.me.calling = leader == p.me && p.shouldCall(c)
 	called := c.has(p.me) && leader.calling && !p.starving()
-	p.me.camped = called && leader.bearing == zappy.Here
-	if p.me.camped && p.mayCast(c) {
+	p.me.atLeader = called && leader.bearing == zappy.Here
+	if p.me.atLeader && p.mayCast(c) {
 		p.cast()
 		return
 	}
 	p.report()
 	switch {
-	case p.me.camped:
+	case p.me.atLeader:
 		p.layStones(c)
-		p.beckon(c)
+		p.repeatCall(c)
 	case called:
 		p.approach(leader.bearing)
 	case len(c) == 0 && p.team.members[0] == p.me && p.clock.now >= p.nextFork && !p.starving():
@@ -145,7 +145,7 @@ func (p *player) plan() {
 func (p *player) report() {
 	news := p.me.status
 	news.stock[zappy.Food] = p.told.stock[zappy.Food]
-	if news == p.told && !p.me.camped && p.clock.now < p.toldAt+p.heartbeat() {
+	if news == p.told && !p.me.atLeader && p.clock.now < p.toldAt+p.heartbeat() {
 		return
 	}
 	p.broadcast()
@@ -153,11 +153,11 @@ func (p *player) report() {
 
 func (p *player) broadcast() {
 	p.told, p.toldAt = p.me.status, p.clock.now
-	p.batch = append(p.batch, zappy.Command{Verb: zappy.Broadcast, Text: p.radio.send(p.told)})
+	p.batch = append(p.batch, zappy.Command{Verb: zappy.Broadcast, Text: p.codec.send(p.told)})
 }
 
-// room returns how many more errands fit in the batch.
-func (p *player) room() int { return maxErrands + 1 - len(p.batch) }
+// room returns how many more commands fit in the batch.
+func (p *player) room() int { return maxActions + 1 - len(p.batch) }
 
 func (p *player) do(verbs ...zappy.Verb) {
 	for _, v := range verbs {
@@ -166,8 +166,8 @@ func (p *player) do(verbs ...zappy.Verb) {
 	}
 }
 
-// handle takes or sets as much of a stock as fits in the batch, stones first.
-func (p *player) handle(verb zappy.Verb, stock zappy.Stock) {
+// transfer takes or sets as much of a stock as fits in the batch, stones first.
+func (p *player) transfer(verb zappy.Verb, stock zappy.Stock) {
 	for i := range zappy.NumResources {
 		r := zappy.NumResources - 1 - i
 		for range min(stock[r], p.room()) {

@@ -15,7 +15,7 @@ type member struct {
 	status
 	bearing zappy.Direction
 	heardAt zappy.Tick
-	// current is set if it has spoken since the last ritual.
+	// current is set if it has broadcast since the last ritual.
 	current bool
 	// presumed is set if its level is a guess from another's rise.
 	presumed bool
@@ -25,7 +25,7 @@ type member struct {
 type roster struct {
 	me      *member
 	members []*member // by id
-	ranked  crew      // memory for crew
+	ranked  party     // reused by the party method
 }
 
 func (r *roster) hear(s status, from zappy.Direction, now zappy.Tick) {
@@ -35,22 +35,22 @@ func (r *roster) hear(s status, from zappy.Direction, now zappy.Tick) {
 	}
 	m := r.members[i]
 	r.rise(m, s.level)
-	// A ritual can hold up one broadcast, which then gives the old level.
-	if heldUp := m.presumed && s.level < m.level; !heldUp {
+	// A ritual can delay one broadcast, which then gives the old level.
+	if delayed := m.presumed && s.level < m.level; !delayed {
 		m.status, m.current = s, true
 	}
 	m.bearing, m.heardAt, m.presumed = from, now, false
 }
 
-// rise notes a member's new level. If it was in camp, so was its ritual, and
-// its equals there rose too. To wait for each to say so would make the crew
-// look split for a moment.
+// rise notes a member's new level. If it was at the leader's tile, the others of
+// its level there were in the same ritual, and are presumed to have risen too.
+// Otherwise the party would seem to have mixed levels until each had broadcast.
 func (r *roster) rise(risen *member, level int) {
 	if level <= risen.level {
 		return
 	}
 	for _, m := range r.members {
-		if risen.camped && m.camped && m != risen && m != r.me && m.level == risen.level {
+		if risen.atLeader && m.atLeader && m != risen && m != r.me && m.level == risen.level {
 			m.level, m.presumed, m.current = level, true, false
 		}
 	}
@@ -65,18 +65,18 @@ func (r *roster) loseBearings() {
 	}
 }
 
-// forgetSilent gives up for dead those last heard before a time.
+// forgetSilent drops the members last heard before a time, as presumably dead.
 func (r *roster) forgetSilent(since zappy.Tick) {
 	r.members = slices.DeleteFunc(r.members, func(m *member) bool { return m != r.me && m.heardAt < since })
 }
 
-// A crew is the members that mean to win together, highest level first and
+// A party is the members that mean to win together, highest level first and
 // then by id. The rest of the team only keep themselves alive.
-type crew []*member
+type party []*member
 
-// crew returns the fewest of the most advanced members that can win. It is
+// party returns the fewest of the most advanced members that can win. It is
 // empty if the whole team cannot.
-func (r *roster) crew(rules *zappy.Rules) crew {
+func (r *roster) party(rules *zappy.Rules) party {
 	r.ranked = append(r.ranked[:0], r.members...)
 	slices.SortStableFunc(r.ranked, func(a, b *member) int { return b.level - a.level })
 	for n := max(1, rules.Winners); n <= len(r.ranked); n++ {
@@ -89,7 +89,7 @@ func (r *roster) crew(rules *zappy.Rules) crew {
 
 // canRise reports whether every ritual on the way to the top has its players,
 // if the lowest go first and pick up the others as they reach them.
-func (c crew) canRise(rules *zappy.Rules) bool {
+func (c party) canRise(rules *zappy.Rules) bool {
 	above := len(c)
 	for level := c.level(); level < rules.TopLevel(); level++ {
 		for above > 0 && c[above-1].level <= level {
@@ -102,8 +102,8 @@ func (c crew) canRise(rules *zappy.Rules) bool {
 	return true
 }
 
-// level returns the lowest level in the crew, which is that of its next ritual.
-func (c crew) level() int {
+// level returns the lowest level in the party, which is that of its next ritual.
+func (c party) level() int {
 	if len(c) == 0 {
 		return 1
 	}
@@ -111,16 +111,16 @@ func (c crew) level() int {
 }
 
 // leader returns the member with the lowest id, or nil.
-func (c crew) leader() *member {
+func (c party) leader() *member {
 	if len(c) == 0 {
 		return nil
 	}
 	return slices.MinFunc(c, func(a, b *member) int { return cmp.Compare(a.id, b.id) })
 }
 
-func (c crew) has(m *member) bool { return slices.Contains(c, m) }
+func (c party) has(m *member) bool { return slices.Contains(c, m) }
 
-func (c crew) carried() zappy.Stock {
+func (c party) carried() zappy.Stock {
 	var sum zappy.Stock
 	for _, m := range c {
 		sum = sum.Plus(m.stock)

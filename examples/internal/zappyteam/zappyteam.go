@@ -55,8 +55,8 @@ func (t Team) PlayAt(ctx context.Context, addr string, dialect zappy.Dialect) er
 	})
 }
 
-// A squad is a team at play.
-type squad struct {
+// A runner runs the bots of one team.
+type runner struct {
 	config  zappybot.Config
 	hear    func(zappy.Reply)
 	join    func(context.Context) (connection, error)
@@ -66,13 +66,13 @@ type squad struct {
 func (t Team) play(ctx context.Context, config zappybot.Config, join func(context.Context) (connection, error)) error {
 	config.Team, config.Secret = t.Name, t.Secret
 	players, playing := errgroup.WithContext(ctx)
-	s := squad{config: config, hear: t.Hear, join: join, players: players}
+	s := runner{config: config, hear: t.Hear, join: join, players: players}
 
 	// All join before any acts, or else a Turbo clock would race ahead with the first.
 	first, err := join(playing)
 	if err == nil {
 		joined := append(s.recruit(playing, cmp.Or(t.Players, 6)-1), first)
-		s.field(playing, joined)
+		s.startBots(playing, joined)
 		err = players.Wait()
 	}
 	if ctx.Err() != nil {
@@ -82,7 +82,7 @@ func (t Team) play(ctx context.Context, config zappybot.Config, join func(contex
 }
 
 // recruit joins up to n players. A refusal is no failure: the team is full.
-func (s squad) recruit(ctx context.Context, n int) (joined []connection) {
+func (s runner) recruit(ctx context.Context, n int) (joined []connection) {
 	for range n {
 		c, err := s.join(ctx)
 		if err != nil {
@@ -93,11 +93,11 @@ func (s squad) recruit(ctx context.Context, n int) (joined []connection) {
 	return joined
 }
 
-func (s squad) field(ctx context.Context, joined []connection) {
+func (s runner) startBots(ctx context.Context, joined []connection) {
 	for _, c := range joined {
 		s.players.Go(func() error {
 			defer c.Close()
-			if err := s.live(ctx, c); !errors.Is(err, io.EOF) {
+			if err := s.runBot(ctx, c); !errors.Is(err, io.EOF) {
 				return err
 			}
 			return nil
@@ -105,15 +105,15 @@ func (s squad) field(ctx context.Context, joined []connection) {
 	}
 }
 
-// live is one player's life: replies go to its bot, and decisions to the game.
-func (s squad) live(ctx context.Context, p player) error {
+// runBot plays one player to its end: replies go to its bot, and decisions to the game.
+func (s runner) runBot(ctx context.Context, p player) error {
 	config := s.config
 	config.Map, config.Seed = p.Welcome().Map, rand.Uint64()
 	bot, err := zappybot.New(config)
 	if err != nil {
 		return err
 	}
-	s.carryOut(ctx, p, bot.Start())
+	s.execute(ctx, p, bot.Start())
 	for {
 		replies, err := p.Next(ctx)
 		if err != nil {
@@ -123,14 +123,14 @@ func (s squad) live(ctx context.Context, p player) error {
 			if s.hear != nil {
 				s.hear(reply)
 			}
-			s.carryOut(ctx, p, bot.React(reply))
+			s.execute(ctx, p, bot.React(reply))
 		}
 	}
 }
 
-func (s squad) carryOut(ctx context.Context, p player, d zappybot.Decision) {
+func (s runner) execute(ctx context.Context, p player, d zappybot.Decision) {
 	if len(d.Commands) > 0 {
 		_ = p.Act(ctx, d.Commands...) // if the player has gone, Next says so after its last replies
 	}
-	s.field(ctx, s.recruit(ctx, d.Recruits))
+	s.startBots(ctx, s.recruit(ctx, d.Recruits))
 }

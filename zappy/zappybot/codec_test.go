@@ -9,10 +9,10 @@ import (
 	"github.com/agentworlds/agentworlds/zappy"
 )
 
-var sample = status{id: 1 << 60, level: 7, stock: zappy.Stock{70000, 1, 2, 3, 4, 5, 6}, fed: true, camped: true}
+var sample = status{id: 1 << 60, level: 7, stock: zappy.Stock{70000, 1, 2, 3, 4, 5, 6}, fed: true, atLeader: true}
 
-func TestRadioAcceptsEachWordOnce(t *testing.T) {
-	sender, listener := newRadio("red", "s"), newRadio("red", "s")
+func TestCodecAcceptsEachWordOnce(t *testing.T) {
+	sender, listener := newCodec("red", "s"), newCodec("red", "s")
 	first, second := sender.send(sample), sender.send(sample)
 
 	got, ok := listener.receive(second)
@@ -24,16 +24,16 @@ func TestRadioAcceptsEachWordOnce(t *testing.T) {
 	}
 }
 
-func TestRadioRefusesStrangers(t *testing.T) {
-	listener := newRadio("red", "s")
-	for _, stranger := range []radio{newRadio("blue", "s"), newRadio("red", ""), newRadio("reds", "")} {
+func TestCodecRefusesStrangers(t *testing.T) {
+	listener := newCodec("red", "s")
+	for _, stranger := range []codec{newCodec("blue", "s"), newCodec("red", ""), newCodec("reds", "")} {
 		_, ok := listener.receive(stranger.send(sample))
 		assert.False(t, ok)
 	}
 }
 
-func FuzzRadio(f *testing.F) {
-	sender := newRadio("red", "")
+func FuzzCodec(f *testing.F) {
+	sender := newCodec("red", "")
 	word := sender.send(sample)
 	f.Add(word)
 	f.Add("")
@@ -42,7 +42,7 @@ func FuzzRadio(f *testing.F) {
 		f.Add(word[:i] + "\n" + word[i+1:])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		listener := newRadio("red", "")
+		listener := newCodec("red", "")
 		_, ok := listener.receive(text)
 		assert.Equal(t, text == word, ok)
 	})

@@ -17,8 +17,8 @@ func (p *player) meals(ticks zappy.Tick) int {
 	return int(ticks/p.rules.MealInterval) + 1 + reserve
 }
 
-// peckish reports whether one more ritual would eat into a member's reserve.
-func (p *player) peckish(m *member) bool {
+// lowOnFood reports whether one more ritual would use up part of a member's reserve.
+func (p *player) lowOnFood(m *member) bool {
 	return m.stock[zappy.Food] < p.meals(p.rules.Costs.Incantation)
 }
 
@@ -26,15 +26,15 @@ func (p *player) starving() bool {
 	return p.rules.MealInterval > 0 && p.me.stock[zappy.Food] < reserve-1
 }
 
-// provisions returns the food that each of the crew needs to meet and to hold
+// foodNeeded returns the food that each of the party needs to meet and to hold
 // all its rituals.
-func (p *player) provisions(c crew) int {
-	walk := zappy.Tick(p.torus.Width+p.torus.Height) * (2*p.pace() + p.lag())
-	ritual := p.rules.Costs.Incantation + 12*p.pace() + 4*p.lag()
+func (p *player) foodNeeded(c party) int {
+	walk := zappy.Tick(p.torus.Width+p.torus.Height) * (2*p.commandCost() + p.lag())
+	ritual := p.rules.Costs.Incantation + 12*p.commandCost() + 4*p.lag()
 	return p.meals(walk + zappy.Tick(len(p.ritualsAhead(c)))*ritual)
 }
 
-func (p *player) ritualsAhead(c crew) []zappy.Requirement { return p.rules.Rituals[c.level()-1:] }
+func (p *player) ritualsAhead(c party) []zappy.Requirement { return p.rules.Rituals[c.level()-1:] }
 
 func stonesOf(rituals []zappy.Requirement) zappy.Stock {
 	var sum zappy.Stock
@@ -44,9 +44,9 @@ func stonesOf(rituals []zappy.Requirement) zappy.Stock {
 	return sum
 }
 
-// shouldCall starts a call when the crew has all that it will ever need, and
-// keeps it up while the crew can hold one more ritual.
-func (p *player) shouldCall(c crew) bool {
+// shouldCall starts a call when the party has all that it will ever need, and
+// keeps it up while the party can hold one more ritual.
+func (p *player) shouldCall(c party) bool {
 	rituals, stones := p.ritualsAhead(c), c.carried()
 	if len(rituals) == 0 {
 		return false
@@ -54,12 +54,12 @@ func (p *player) shouldCall(c crew) bool {
 	hungry := func(m *member) bool { return !m.fed }
 	if p.me.calling {
 		rituals, stones = rituals[:1], stones.Plus(p.view[0].Stock)
-		hungry = p.peckish
+		hungry = p.lowOnFood
 	}
 	return stonesOf(rituals).Without(stones) == zappy.Stock{} && !slices.ContainsFunc(c, hungry)
 }
 
-// routes lead one tile nearer to a sound, on each axis that it is surely off.
+// routes move one tile towards a sound, along each axis on which it is certainly away.
 var routes = [...][]zappy.Verb{
 	zappy.Front:      {zappy.Forward},
 	zappy.FrontLeft:  {zappy.Forward, zappy.Left, zappy.Forward},
@@ -73,47 +73,47 @@ var routes = [...][]zappy.Verb{
 
 // approach walks towards the leader, or waits to hear it again.
 func (p *player) approach(bearing zappy.Direction) {
-	p.handle(zappy.Take, zappy.Stock{zappy.Food: min(p.view[0].Stock[zappy.Food], 2)})
+	p.transfer(zappy.Take, zappy.Stock{zappy.Food: min(p.view[0].Stock[zappy.Food], 2)})
 	if int(bearing) < len(routes) {
 		p.do(routes[bearing]...)
 	}
 }
 
-// beckon has a lagging leader repeat its call while some are on their way, so
+// repeatCall makes a lagging leader repeat its call while some are on their way, so
 // that they seldom spend a round trip waiting to hear it.
-func (p *player) beckon(c crew) {
-	if p.me.calling && slices.ContainsFunc(c, func(m *member) bool { return !m.camped }) {
-		for range min(p.room(), int(p.lag()/p.pace())) {
+func (p *player) repeatCall(c party) {
+	if p.me.calling && slices.ContainsFunc(c, func(m *member) bool { return !m.atLeader }) {
+		for range min(p.room(), int(p.lag()/p.commandCost())) {
 			p.broadcast()
 		}
 	}
 }
 
 // layStones sets what the next ritual lacks and those ranked above cannot give.
-// The stones of later rituals stay in the pack, out of a rival's reach.
-func (p *player) layStones(c crew) {
+// The stones of later rituals stay in the inventory, where no rival can take them.
+func (p *player) layStones(c party) {
 	if rituals := p.ritualsAhead(c); len(rituals) > 0 {
 		above := c[:slices.Index(c, p.me)]
 		lacking := rituals[0].Stones.Without(p.view[0].Stock).Without(above.carried())
-		p.handle(zappy.Set, common(lacking, p.me.stock))
+		p.transfer(zappy.Set, common(lacking, p.me.stock))
 	}
 }
 
-// mayCast reports whether it falls to this player to start the next ritual now.
+// mayCast reports whether this player should start the next ritual now.
 // One who missed a ritual might never catch up, so all of the level must have
 // been heard on this tile since the last one.
-func (p *player) mayCast(c crew) bool {
+func (p *player) mayCast(c party) bool {
 	rituals := p.ritualsAhead(c)
-	celebrants := c[slices.IndexFunc(c, func(m *member) bool { return m.level == c.level() }):]
-	if len(rituals) == 0 || celebrants[0] != p.me {
+	participants := c[slices.IndexFunc(c, func(m *member) bool { return m.level == c.level() }):]
+	if len(rituals) == 0 || participants[0] != p.me {
 		return false
 	}
 	unready := func(m *member) bool {
-		present := m == p.me || m.current && m.camped && m.bearing == zappy.Here
-		return !present || p.peckish(m)
+		present := m == p.me || m.current && m.atLeader && m.bearing == zappy.Here
+		return !present || p.lowOnFood(m)
 	}
-	need := zappy.Requirement{Players: len(celebrants), Stones: rituals[0].Stones}
-	return need.Lacks(p.view[0].Players, p.view[0].Stock) == zappy.Requirement{} && !slices.ContainsFunc(celebrants, unready)
+	need := zappy.Requirement{Players: len(participants), Stones: rituals[0].Stones}
+	return need.Lacks(p.view[0].Players, p.view[0].Stock) == zappy.Requirement{} && !slices.ContainsFunc(participants, unready)
 }
 
 func (p *player) cast() {
