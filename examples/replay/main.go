@@ -1,0 +1,111 @@
+// Replay prints a recording of any of the three worlds as a transcript, checks
+// it against its hashes, and can write a save from any point of it.
+//
+//	go run ./examples/replay -agent Wren -from 10m game.jsonl
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/agentworlds/agentworlds/examples/internal/program"
+	"github.com/agentworlds/agentworlds/internal/atomicfile"
+)
+
+const about = `Usage: replay [flags] FILE
+
+Prints a recording of The Hollows, Zappy or SimpleMiner as a transcript. Each row
+has the line of the file and the game time; a row that starts with > is an input.
+Exits with 1, and names the line, if the replay differs from the recording.
+
+A time is a duration since the start, such as 90s. For The Hollows it can also be
+a date, such as 2026-12-29T14:00:00Z. For Zappy it is a tick.
+
+Flags:`
+
+var (
+	agent    = flag.String("agent", "", "show only this agent: its `name` or id, or a Zappy team")
+	from     = flag.String("from", "", "show nothing before this `time`")
+	to       = flag.String("to", "", "stop at this `time`")
+	lastLine = flag.Int("to-line", 0, "stop after the input on this `line` of the file")
+	save     = flag.String("save", "", "write the world, as it is where the replay stops, to a new `file`")
+	quiet    = flag.Bool("quiet", false, "print no transcript")
+)
+
+func main() {
+	flag.Usage = func() {
+		fmt.Fprintln(flag.CommandLine.Output(), about)
+		flag.PrintDefaults()
+	}
+	flag.Parse()
+	path := flag.Arg(0)
+	if path != "" {
+		_ = flag.CommandLine.Parse(flag.Args()[1:]) // flags may follow the file; an error exits
+	}
+	if path == "" || flag.NArg() > 0 {
+		fmt.Fprintln(os.Stderr, "replay: name one recording; -h lists the flags")
+		os.Exit(2)
+	}
+	program.Run(1, func(ctx context.Context) error { return run(ctx, path) })
+}
+
+func run(ctx context.Context, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	g, err := openGame(file)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	selected, err := newSelection(g, *agent, *from, *to, *lastLine)
+	if err != nil {
+		return err
+	}
+	selected.hideAll = *quiet
+
+	out := bufio.NewWriter(os.Stdout)
+	err = errors.Join(writeTranscript(ctx, out, g, selected), out.Flush())
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	if *save != "" {
+		if err := writeSave(g, *save); err != nil {
+			return err
+		}
+	}
+	return printSummary(g)
+}
+
+// writeSave makes the file private, since a save holds the dice.
+func writeSave(g game, path string) error {
+	var data bytes.Buffer
+	if err := g.world().Save(&data); err != nil {
+		return err
+	}
+	err := atomicfile.Create(path, data.Bytes(), 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("-save: %s exists: name a new file", path)
+	}
+	return err
+}
+
+func printSummary(g game) error {
+	hash, err := g.world().Hash()
+	if err != nil {
+		return err
+	}
+	checked, unchecked := g.Hashes()
+	fmt.Fprintf(os.Stderr, "Hashes that match: %d. The state's hash is %s.\n", checked, hash)
+	if unchecked > 0 {
+		fmt.Fprintf(os.Stderr, "Hashes not checked, as another version of the library wrote them: %d.\n", unchecked)
+	}
+	return nil
+}

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+)
+
+// A selection says where a replay stops, and which rows it shows.
+type selection struct {
+	agent    string // empty for all
+	from, to int64
+	lastLine int // 0 for no limit
+	hideAll  bool
+}
+
+func newSelection(g game, agent, from, to string, lastLine int) (s selection, err error) {
+	s = selection{agent: agent, from: math.MinInt64, to: math.MaxInt64, lastLine: lastLine}
+	if from != "" {
+		if s.from, err = g.parseTime(from); err != nil {
+			return s, fmt.Errorf("-from: %w", err)
+		}
+	}
+	if to != "" {
+		if s.to, err = g.parseTime(to); err != nil {
+			return s, fmt.Errorf("-to: %w", err)
+		}
+	}
+	if s.from > s.to {
+		return s, errors.New("-from is later than -to")
+	}
+	return s, nil
+}
+
+func (s selection) concerns(r row) bool {
+	return s.agent == "" || slices.ContainsFunc(r.agents, func(name string) bool { return strings.EqualFold(name, s.agent) })
+}
+
+// writeTranscript replays g as far as the selection goes, and prints its rows.
+func writeTranscript(ctx context.Context, to io.Writer, g game, s selection) error {
+	agentFound := s.agent == ""
+	for line := 1; s.lastLine == 0 || line < s.lastLine; {
+		next, err := g.next(s.to)
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err := errors.Join(err, ctx.Err()); err != nil {
+			return err
+		}
+		line = next.line
+		for _, r := range next.rows {
+			if !s.concerns(r) {
+				continue
+			}
+			if agentFound = true; r.at >= s.from && !s.hideAll {
+				if _, err := fmt.Fprintf(to, "%6d  %s  %s\n", line, g.formatTime(r.at), r.text); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	if !agentFound {
+		return fmt.Errorf("nothing in it concerns the agent %q", s.agent)
+	}
+	return nil
+}
