@@ -80,7 +80,9 @@ func (w *World) respawn() {
 		}
 	}
 	slices.Sort(restocked)
-	for _, i := range slices.Compact(restocked) {
+	restocked = slices.Compact(restocked)
+	w.report.Events = slices.Grow(w.report.Events, len(restocked))
+	for _, i := range restocked {
 		w.emit(Respawned, w.point(i)).Ground = w.tiles[i].Stock
 	}
 }

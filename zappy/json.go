@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strconv"
 
 	"github.com/agentworlds/agentworlds/zappy/internal/jsontext"
 )
@@ -35,10 +36,29 @@ type commandJSON struct {
 // Broadcast has "text" or, if its text is not UTF-8, "textBase64".
 func (c Command) MarshalJSON() ([]byte, error) {
 	j := commandJSON{Verb: c.Verb.String(), Fields: jsontext.From(c.Text)}
-	if c.Verb == Take || c.Verb == Set || c.Resource != Food {
+	if c.hasResource() {
 		j.Resource = c.Resource.String()
 	}
 	return json.Marshal(&j)
+}
+
+func (c Command) hasResource() bool { return c.Verb == Take || c.Verb == Set || c.Resource != Food }
+
+// appendActJSON appends the JSON of an accepted act with no text, and returns
+// false for any other input. Such acts are most of a recording, and encoding/json
+// would take a third of a busy server's time to write them.
+func appendActJSON(dst []byte, in Input) ([]byte, bool) {
+	c := in.Command
+	if in.Kind != InputAct || c.Verb == Unknown || c.Text != "" || in.Team != "" || in.Seed != 0 {
+		return nil, false
+	}
+	dst = strconv.AppendInt(append(dst, `{"at":`...), int64(in.At), 10)
+	dst = strconv.AppendInt(append(dst, `,"kind":"act","player":`...), int64(in.Player), 10)
+	dst = append(append(dst, `,"command":{"verb":"`...), c.Verb.String()...)
+	if c.hasResource() {
+		dst = append(append(dst, `","resource":"`...), c.Resource.String()...)
+	}
+	return append(dst, `"}}`...), true
 }
 
 // UnmarshalJSON reads what MarshalJSON writes.

@@ -18,6 +18,7 @@ var recordingSpec = recording.Spec[*World, Input]{
 	Now:         func(w *World) int64 { return int64(w.now) },
 	Time:        func(in Input) int64 { return int64(in.At) },
 	IsAdvance:   func(in Input) bool { return in.Kind == InputAdvance },
+	AppendInput: appendActJSON,
 	Shorten: func(w *World, advance Input, limit int64) Input {
 		advance.At = min(Tick(limit), endOfTime)
 		if w.winner != nil { // time has stopped

@@ -134,6 +134,18 @@ func TestInputsInJSON(t *testing.T) {
 	}
 }
 
+func TestAppendActJSONAgreesWithMarshal(t *testing.T) {
+	for v := Forward; v < numVerbs; v++ {
+		for r := range NumResources {
+			input := Input{At: 12, Kind: InputAct, Player: 3, Command: Command{Verb: v, Resource: r}}
+			want, err := json.Marshal(input)
+			require.NoError(t, err)
+			got, _ := appendActJSON(nil, input)
+			assert.Equal(t, string(want), string(got))
+		}
+	}
+}
+
 func TestOnlyAnAdvanceMovesTime(t *testing.T) {
 	s := newScene(t)
 	s.wait(10)

@@ -96,6 +96,9 @@ type Spec[W Saver, I any] struct {
 	// as it can without passing it. Applying that part and then the whole advance
 	// must have the same effect as the whole alone.
 	Shorten func(world W, advance I, limit int64) I
+	// AppendInput, if set, is a faster way to encode the commonest inputs. It
+	// appends what encoding/json would write, or returns false to leave it to that.
+	AppendInput func(dst []byte, input I) ([]byte, bool)
 }
 
 // Hash returns the hash of a world's state, and the size of its save.

@@ -107,6 +107,13 @@ func (w *Writer[W, I]) writeAdvance() {
 }
 
 func (w *Writer[W, I]) writeInput(input I) {
+	if w.spec.AppendInput != nil && w.err == nil {
+		if line, ok := w.spec.AppendInput(append(w.buffer.AvailableBuffer(), `{"input":`...), input); ok {
+			_, err := w.written.Write(append(line, "}\n"...))
+			w.keepError(err)
+			return
+		}
+	}
 	w.input, w.line.Input = input, &w.input
 	w.encode(&w.line)
 }
