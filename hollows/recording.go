@@ -156,8 +156,8 @@ func (r *Replay) World() *World { return r.reader.World() }
 // by a version of the library that hashes differently.
 func (r *Replay) Hashes() (checked, unchecked int) { return r.reader.Hashes() }
 
-// Fork returns an independent world at this point of the replay. What changed
-// leaves zero stays as recorded. New content applies as in [Restore], a Seed as in
+// Fork returns an independent world at this point of the replay. A zero field of
+// changed keeps its recorded value. New content applies as in [Restore], a Seed as in
 // [World.Reseed], and a Start as in [World.SetClock].
 func (r *Replay) Fork(changed Config) (*World, error) {
 	var save bytes.Buffer

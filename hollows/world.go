@@ -84,7 +84,7 @@ func New(cfg Config) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w.reseed(cfg.Seed)
+	w.dice.Seed(diceKey(cfg.Seed, 0))
 	if !cfg.Start.IsZero() {
 		if !isGameTime(cfg.Start) {
 			return nil, errTimeRange()
@@ -122,10 +122,16 @@ func settingMs(setting, byDefault time.Duration) int64 {
 // already been rolled, such as a revealed stance, stays.
 func (w *World) Reseed(seed uint64) { _, _ = w.Apply(Input{Kind: InputReseed, Seed: seed}) }
 
-func (w *World) reseed(seed uint64) {
-	var key [32]byte
+func diceKey(seed uint64, stream byte) (key [32]byte) {
 	binary.LittleEndian.PutUint64(key[:], seed)
-	w.dice.Seed(key)
+	key[8] = stream
+	return key
+}
+
+// reseed uses another stream than [New], so that a search that happens to try
+// the world's own seed does not learn its rolls.
+func (w *World) reseed(seed uint64) {
+	w.dice.Seed(diceKey(seed, 1))
 	w.changed.header = true
 	for _, a := range w.agents {
 		if a.Fight != nil {

@@ -82,7 +82,7 @@ func (w *World) dispatch(in *Input) error {
 	case InputDetachAll:
 		w.detachAll()
 	case InputReseed:
-		w.seed(in.Seed)
+		w.dice.Seed(in.Seed, reseedStream)
 	default:
 		return fmt.Errorf("%w: there is no kind %.40q", ErrBadInput, string(in.Kind))
 	}

@@ -125,8 +125,8 @@ func (r *Replay) World() *World { return r.reader.World() }
 func (r *Replay) Hashes() (checked, unchecked int) { return r.reader.Hashes() }
 
 // Fork returns an independent world at this point. changed may give other Rules,
-// as for [Restore], another MaxEggs, and a Seed for fresh dice. What it leaves
-// zero stays as recorded. The map, teams and dialect cannot change, and Slots
+// as for [Restore], another MaxEggs, and a Seed for fresh dice. A zero field
+// keeps its recorded value. The map, teams and dialect cannot change, and Slots
 // matters only at the start of a game.
 func (r *Replay) Fork(changed Config) (*World, error) {
 	w := r.World()

@@ -248,3 +248,10 @@ func BenchmarkReplay(b *testing.B) {
 	}
 	b.ReportMetric(replaying/baseline, "ratio")
 }
+
+func TestSearchWithTheWorldsOwnSeedHasOtherDice(t *testing.T) {
+	world, err := New(Config{Seed: 7})
+	require.NoError(t, err)
+	world.dice.Seed(7, firstStream) // as before New placed the resources
+	assert.NotEqual(t, world.dice, world.CloneWithSeed(7).dice)
+}

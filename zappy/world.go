@@ -80,7 +80,7 @@ func New(cfg Config) (*World, error) {
 		return nil, err
 	}
 	w := blankWorld(newSettings(cfg))
-	w.seed(cfg.Seed)
+	w.dice.Seed(cfg.Seed, firstStream)
 	for r, target := range w.targets {
 		for range target {
 			w.scatter(Resource(r))
@@ -108,9 +108,12 @@ func blankWorld(s *settings) *World {
 	}
 }
 
-func (w *World) seed(seed uint64) {
-	w.dice.Seed(seed, 0x7a61707079) // any constant will do for the second half
-}
+// The second half of the generator's seed. Reseeding uses another than [New], so
+// that a search that happens to try the world's own seed does not learn its rolls.
+const (
+	firstStream  = 0x7a61707079
+	reseedStream = 0x726573656564
+)
 
 // roll returns a random number from 0 to n-1.
 func (w *World) roll(n int) int {

@@ -13,6 +13,7 @@ type game interface {
 	next(limit int64) (step, error)
 	parseTime(text string) (int64, error)
 	formatTime(at int64) string
+	now() int64
 	world() world
 	Hashes() (checked, unchecked int)
 }
@@ -24,8 +25,9 @@ type world interface {
 
 // A step is one line of the recording, as rows of the transcript.
 type step struct {
-	line int
-	rows []row
+	line       int
+	newSegment bool
+	rows       []row
 }
 
 type row struct {

@@ -24,6 +24,8 @@ func openHollows(from io.Reader) (game, error) {
 
 func (g hollowsGame) world() world { return g.World() }
 
+func (g hollowsGame) now() int64 { return g.World().Now().UnixMilli() }
+
 func (g hollowsGame) parseTime(text string) (int64, error) {
 	if sinceStart, err := time.ParseDuration(text); err == nil {
 		return g.start.Add(sinceStart).UnixMilli(), nil
@@ -41,7 +43,7 @@ func (hollowsGame) formatTime(at int64) string {
 
 func (g hollowsGame) next(limit int64) (step, error) {
 	played, err := g.NextBy(time.UnixMilli(limit))
-	s, now := step{line: played.Line}, g.World().Now().UnixMilli()
+	s, now := step{line: played.Line, newSegment: played.NewSegment}, g.now()
 	actor := hollowsNames(hollows.AgentRef{ID: played.Input.Agent, Name: played.Input.Name})
 	switch {
 	case err != nil:
@@ -55,7 +57,7 @@ func (g hollowsGame) next(limit int64) (step, error) {
 		s.rows = append(s.rows, row{event.When().UnixMilli(), event.String(), hollowsNames(event.Agents()...)})
 	}
 	if message := played.Result.Report().Message; len(played.Result.Events) == 0 && message != "" {
-		s.rows = append(s.rows, row{now, fmt.Sprintf("%q", message), actor})
+		s.rows = append(s.rows, row{now, fmt.Sprintf("%s is told %q", played.Input.Name, message), actor})
 	}
 	return s, nil
 }

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/internal/atomicfile"
@@ -72,8 +73,8 @@ func run(ctx context.Context, path string) error {
 	selected.hideAll = *quiet
 
 	out := bufio.NewWriter(os.Stdout)
-	err = errors.Join(writeTranscript(ctx, out, g, selected), out.Flush())
-	if err != nil {
+	unverified, err := writeTranscript(ctx, out, g, selected)
+	if err := errors.Join(err, out.Flush()); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
 	if *save != "" {
@@ -81,7 +82,7 @@ func run(ctx context.Context, path string) error {
 			return err
 		}
 	}
-	return printSummary(g)
+	return printSummary(g, unverified)
 }
 
 // writeSave makes the file private, since a save holds the dice.
@@ -97,13 +98,17 @@ func writeSave(g game, path string) error {
 	return err
 }
 
-func printSummary(g game) error {
+func printSummary(g game, unverified int) error {
 	hash, err := g.world().Hash()
 	if err != nil {
 		return err
 	}
 	checked, unchecked := g.Hashes()
-	fmt.Fprintf(os.Stderr, "Hashes that match: %d. The state's hash is %s.\n", checked, hash)
+	stoppedAt := strings.Join(strings.Fields(g.formatTime(g.now())), " ")
+	fmt.Fprintf(os.Stderr, "Stopped at %s, in state %s. Hashes that match: %d.\n", stoppedAt, hash, checked)
+	if unverified > 0 {
+		fmt.Fprintf(os.Stderr, "Inputs not checked, as no hash was reached after them: %d.\n", unverified)
+	}
 	if unchecked > 0 {
 		fmt.Fprintf(os.Stderr, "Hashes not checked, as another version of the library wrote them: %d.\n", unchecked)
 	}

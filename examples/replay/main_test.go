@@ -41,7 +41,8 @@ func transcript(t *testing.T, data []byte, agent, from, to string, lastLine int)
 	selected, err := newSelection(g, agent, from, to, lastLine)
 	require.NoError(t, err)
 	var text strings.Builder
-	require.NoError(t, writeTranscript(t.Context(), &text, g, selected))
+	_, err = writeTranscript(t.Context(), &text, g, selected)
+	require.NoError(t, err)
 	return g, text.String()
 }
 
@@ -95,6 +96,13 @@ func TestTheProgram(t *testing.T) {
 
 			out, _ = program.Command(t, "-quiet", "-save", savePath, path).CombinedOutput()
 			assert.Contains(t, string(out), "exists")
+
+			out, _ = program.Command(t, "-quiet", path).CombinedOutput()
+			assert.NotContains(t, string(out), "not checked")
+			require.NoError(t, os.WriteFile(path, data[:len(data)-10], 0o600))
+			out, err = program.Command(t, "-quiet", path).CombinedOutput()
+			assert.NoError(t, err)
+			assert.Contains(t, string(out), "Inputs not checked")
 
 			wrong := regexp.MustCompile(`\{"hash":"\w+"`).ReplaceAllLiteral(data, []byte(`{"hash":"0"`))
 			require.NoError(t, os.WriteFile(path, wrong, 0o600))

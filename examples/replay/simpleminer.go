@@ -34,6 +34,8 @@ func (g minerGame) readNames() {
 
 func (g minerGame) world() world { return g.World() }
 
+func (g minerGame) now() int64 { return int64(g.World().Now()) }
+
 func (minerGame) parseTime(text string) (int64, error) {
 	at, err := time.ParseDuration(text)
 	if err != nil {
@@ -48,7 +50,7 @@ func (minerGame) formatTime(at int64) string {
 
 func (g minerGame) next(limit int64) (step, error) {
 	played, err := g.NextBy(time.Duration(limit))
-	s, now, actor := step{line: played.Line}, int64(g.World().Now()), played.Input.Agent
+	s, now, actor := step{line: played.Line, newSegment: played.NewSegment}, g.now(), played.Input.Agent
 	if played.Input.Kind == voxel.InputSpawn {
 		actor = played.Report.Agent
 		g.names[actor] = played.Input.Name
@@ -63,6 +65,10 @@ func (g minerGame) next(limit int64) (step, error) {
 		s.rows = append(s.rows, row{now, inputText(played.Input), g.namesOf(actor)})
 	}
 	for _, event := range played.Report.Events {
+		if event.Kind == voxel.Queued && event.Command == played.Report.Command {
+			s.rows[0].text += fmt.Sprintf(" as #%d", event.Command) // the input's row says the rest
+			continue
+		}
 		s.rows = append(s.rows, row{int64(event.At), event.String(), g.namesOf(event.Agent)})
 	}
 	if played.Input.Kind == voxel.InputDespawn {

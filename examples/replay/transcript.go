@@ -41,30 +41,39 @@ func (s selection) concerns(r row) bool {
 }
 
 // writeTranscript replays g as far as the selection goes, and prints its rows.
-func writeTranscript(ctx context.Context, to io.Writer, g game, s selection) error {
+// It returns how many of the inputs no matching hash has followed.
+func writeTranscript(ctx context.Context, to io.Writer, g game, s selection) (unverified int, err error) {
 	agentFound := s.agent == ""
+	matches, sinceMatch := 0, 0
 	for line := 1; s.lastLine == 0 || line < s.lastLine; {
 		next, err := g.next(s.to)
+		if checked, _ := g.Hashes(); checked > matches {
+			matches, sinceMatch = checked, 0
+		}
 		if errors.Is(err, io.EOF) {
 			break
 		}
 		if err := errors.Join(err, ctx.Err()); err != nil {
-			return err
+			return 0, err
 		}
-		line = next.line
+		if line = next.line; next.newSegment {
+			unverified, sinceMatch = unverified+sinceMatch, 0
+		} else {
+			sinceMatch++
+		}
 		for _, r := range next.rows {
 			if !s.concerns(r) {
 				continue
 			}
 			if agentFound = true; r.at >= s.from && !s.hideAll {
 				if _, err := fmt.Fprintf(to, "%6d  %s  %s\n", line, g.formatTime(r.at), r.text); err != nil {
-					return err
+					return 0, err
 				}
 			}
 		}
 	}
 	if !agentFound {
-		return fmt.Errorf("nothing in it concerns the agent %q", s.agent)
+		return 0, fmt.Errorf("nothing in it concerns the agent %q", s.agent)
 	}
-	return nil
+	return unverified + sinceMatch, nil
 }

@@ -33,6 +33,8 @@ func (g zappyGame) readTeams() {
 
 func (g zappyGame) world() world { return g.World() }
 
+func (g zappyGame) now() int64 { return int64(g.World().Now()) }
+
 func (zappyGame) parseTime(text string) (int64, error) {
 	tick, err := strconv.ParseInt(text, 10, 64)
 	if err != nil {
@@ -45,7 +47,7 @@ func (zappyGame) formatTime(at int64) string { return fmt.Sprintf("tick %6d", at
 
 func (g zappyGame) next(limit int64) (step, error) {
 	played, err := g.NextBy(zappy.Tick(limit))
-	s, now, actor := step{line: played.Line}, int64(g.World().Now()), played.Input.Player
+	s, now, actor := step{line: played.Line, newSegment: played.NewSegment}, g.now(), played.Input.Player
 	if joined := played.Report.Welcome.Player; joined != 0 {
 		actor, g.teams[joined] = joined, played.Input.Team
 	}

@@ -35,7 +35,7 @@ func Recover(contents []byte, replay func(io.Reader) (recording.Saver, error)) (
 		}
 	}
 	if committed == 0 {
-		return nil, nil, errors.New("it is a recording, not a world's file: replay it, and save the world at its end")
+		return nil, nil, errors.New("it is a recording with no commit lines, so it cannot be resumed: replay it, and save the world at its end")
 	}
 	world, err := replay(bytes.NewReader(contents[:committed]))
 	if err != nil {

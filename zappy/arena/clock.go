@@ -49,7 +49,7 @@ func (a *Arena) start() error {
 // events of that time can be read.
 func (a *Arena) Advance(ctx context.Context, d time.Duration) error {
 	if d < 0 {
-		return fmt.Errorf("%w: cannot advance by %v", zappy.ErrWrongTime, d)
+		return fmt.Errorf("arena: cannot advance by the negative duration %v: %w", d, zappy.ErrWrongTime)
 	}
 	if err := ctx.Err(); err != nil {
 		return err

@@ -10,7 +10,12 @@ import (
 	"os/signal"
 	"path/filepath"
 	"syscall"
+	"time"
 )
+
+// repeatDelay is how long a repeated signal is ignored, since timeout(1) and some
+// supervisors send each signal twice: to the process, and to its group.
+const repeatDelay = 250 * time.Millisecond
 
 // Main parses the flags, calls run, and exits: with 0 if run returned nil, 1 if
 // it failed, and 2 if the command line was wrong. The text about heads the help
@@ -35,7 +40,8 @@ func Main(about string, run func(context.Context) error) {
 // the program at once. A second SIGHUP does not, as a closing terminal sends two.
 func Run(failure int, run func(context.Context) error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop)
+	restoreDefault := stop
+	context.AfterFunc(ctx, func() { time.AfterFunc(repeatDelay, restoreDefault) })
 	if !signal.Ignored(syscall.SIGHUP) { // nohup ignores it on purpose
 		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
 		defer stop()
