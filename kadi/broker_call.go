@@ -33,7 +33,7 @@ type callRequest struct {
 	tool, agentID, instance, target []byte // text
 	input, requestID                []byte // JSON
 	timeout                         time.Duration
-	overMCP                         bool
+	meta                            []byte // JSON
 }
 
 func readCall(params []byte, timeout time.Duration) (r callRequest, err error) {
@@ -52,7 +52,7 @@ func readCall(params []byte, timeout time.Duration) (r callRequest, err error) {
 		case "targetAgent":
 			r.target = wire.Text(value)
 		case "_meta":
-			r.overMCP = isMCP(value)
+			r.meta = value
 		case "timeout":
 			if !wire.IsNumber(value) {
 				return r, fmt.Errorf("%w: timeout is a number of milliseconds", errParams)
@@ -65,6 +65,8 @@ func readCall(params []byte, timeout time.Duration) (r callRequest, err error) {
 	switch {
 	case len(r.tool) == 0:
 		return r, fmt.Errorf("%w: toolName must be a name", errParams)
+	case len(wire.Member(r.meta, "callerUser")) > maxUserBytes:
+		return r, fmt.Errorf("%w: callerUser has at most %d bytes", errParams, maxUserBytes)
 	case r.requestID == nil:
 		r.requestID = wire.Quote(rand.Text())
 	case !wire.IsID(r.requestID):
@@ -81,8 +83,6 @@ func readCall(params []byte, timeout time.Duration) (r callRequest, err error) {
 	return r, nil
 }
 
-func isMCP(meta []byte) bool { return string(wire.Member(meta, "callerProtocol")) == `"mcp"` }
-
 func (s *session) call(m wire.Message) error {
 	b := s.broker
 	r, err := readCall(m.Params, b.config.CallTimeout)
@@ -96,7 +96,7 @@ func (s *session) call(m wire.Message) error {
 	if err := o.shape.Check(r.input); err != nil {
 		return fmt.Errorf("%w: %w", tool.ErrInvalidInput, err)
 	}
-	meta := s.callMeta(network, r.overMCP)
+	meta := s.callMeta(network, r.meta)
 	c := &call{serial: b.lastCall.Add(1), requestID: string(r.requestID), tool: o.spec.Name, caller: s, provider: o.session}
 	c.request = wire.Request(c.providerID(), methodCall,
 		wire.NewObject().With("toolName", wire.Quote(c.tool)).With("toolInput", r.input).With("_meta", meta))
@@ -111,15 +111,6 @@ func (s *session) call(m wire.Message) error {
 	s.reply(m, pending)
 	b.start(c, delay, r.timeout)
 	return nil
-}
-
-// callMeta returns the member "_meta" of a call from s, which tells the provider who made it.
-func (s *session) callMeta(network string, overMCP bool) []byte {
-	protocol := `"kadi"`
-	if overMCP {
-		protocol = `"mcp"`
-	}
-	return wire.NewObject().With("callerProtocol", []byte(protocol)).With("network", wire.Quote(network)).With("kadi_caller", s.callerJSON)
 }
 
 // accept applies the caller's limits, and returns how long c must be held back.

@@ -41,9 +41,8 @@ func (c *Client) call(ctx context.Context, name string, input, routing []byte) (
 	if deadline, has := ctx.Deadline(); has {
 		params = params.With("timeout", wire.Int(max(time.Until(deadline).Milliseconds(), 0)+1))
 	}
-	// A handler's nested calls are not marked: the handler reads their results, not the model.
-	if tool.OverMCP(ctx) && ctx.Value(inHandler{}) == nil {
-		params = params.With("_meta", []byte(`{"callerProtocol":"mcp"}`))
+	if meta := requestMeta(ctx); meta != nil {
+		params = params.With("_meta", meta)
 	}
 	id := cc.newID()
 	text := wire.Request(id, methodCall, params)

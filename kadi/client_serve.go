@@ -33,9 +33,7 @@ func (cc *clientConn) handleCall(m wire.Message) {
 
 	id, name, input := bytes.Clone(m.ID), string(r.tool), bytes.Clone(r.input)
 	ctx, cancel := context.WithCancel(context.WithValue(cc.ctx, inHandler{}, true))
-	if r.overMCP {
-		ctx = tool.WithMCP(ctx)
-	}
+	ctx = withMeta(ctx, r.meta)
 	cc.pendingMu.Lock()
 	cc.handlers[string(id)] = cancel
 	cc.pendingMu.Unlock()

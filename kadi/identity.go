@@ -13,8 +13,10 @@ import (
 const spkiPrefix = "\x30\x2a\x30\x05\x06\x03\x2b\x65\x70\x03\x21\x00"
 
 // AgentID returns the 16 hex digits by which KADI knows a key.
-func AgentID(key ed25519.PublicKey) string {
-	sum := sha256.Sum256([]byte(encodeKey(key)))
+func AgentID(key ed25519.PublicKey) string { return agentIDOf([]byte(encodeKey(key))) }
+
+func agentIDOf(encodedKey []byte) string {
+	sum := sha256.Sum256(encodedKey)
 	return hex.EncodeToString(sum[:8])
 }
 

@@ -55,6 +55,18 @@ func NewSet(tools ...*Tool) (*Set, error) {
 	return s, nil
 }
 
+// Join returns one set with the tools of all, in order. Their names must differ.
+func Join(sets ...*Set) (*Set, error) {
+	var tools []*Tool
+	for i, s := range sets {
+		if s == nil {
+			return nil, fmt.Errorf("set %d is nil", i)
+		}
+		tools = append(tools, s.tools...)
+	}
+	return NewSet(tools...)
+}
+
 // Tools returns the tools in the order given, to build a larger Set from.
 func (s *Set) Tools() []*Tool { return slices.Clone(s.tools) }
 
@@ -76,15 +88,3 @@ func (s *Set) Call(ctx context.Context, name string, input json.RawMessage) (jso
 	}
 	return t.call(ctx, input)
 }
-
-type mcpKey struct{}
-
-// WithMCP marks calls made with the returned context as coming from an MCP
-// client. A broker carries the mark to the provider.
-func WithMCP(ctx context.Context) context.Context {
-	return context.WithValue(ctx, mcpKey{}, true)
-}
-
-// OverMCP reports whether a call came from an MCP client, which is most likely
-// a language model and needs a short result.
-func OverMCP(ctx context.Context) bool { return ctx.Value(mcpKey{}) != nil }

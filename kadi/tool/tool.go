@@ -46,7 +46,20 @@ type Spec struct {
 	// Exclusive marks a tool whose provider has state, such as a world, so that
 	// no other can stand in for it. A broker lets one provider offer it in a network.
 	Exclusive bool `json:"exclusive,omitempty"`
+	// Effect tells clients what a call can do, so that they know when to ask their user first.
+	Effect Effect `json:"effect,omitempty"`
 }
+
+// An Effect is the most that a call of a tool can do. MCP clients get it as
+// annotations, and take a tool that states none to be destructive.
+type Effect string
+
+// The effects.
+const (
+	ReadOnly    Effect = "read-only"   // it changes nothing
+	Additive    Effect = "additive"    // it makes changes, but destroys nothing
+	Destructive Effect = "destructive" // it may delete or use up something for good
+)
 
 // A Tool is a Spec and its handler. It is immutable. Its handler may be called
 // from many goroutines at once.
@@ -121,6 +134,13 @@ func (s Spec) clone() Spec {
 
 // Spec returns a copy of the tool's description.
 func (t *Tool) Spec() Spec { return t.spec.clone() }
+
+// WithEffect returns a copy of t that states an effect.
+func (t *Tool) WithEffect(effect Effect) *Tool {
+	marked := *t
+	marked.spec.Effect = effect
+	return &marked
+}
 
 func (t *Tool) call(ctx context.Context, text json.RawMessage) (json.RawMessage, error) {
 	in, err := t.schema.check(text)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/agentworlds/agentworlds/internal/loopback"
 	"github.com/agentworlds/agentworlds/transport/internal/handshake"
 )
 
@@ -24,13 +23,14 @@ const (
 )
 
 // ServeHTTP serves streamable HTTP, or a WebSocket if one is asked for. It
-// refuses pages from other origins, and requests that fail the [Config.Token] check.
+// refuses pages from other origins, and requests that fail [Config.Token] or
+// [Config.Authenticate].
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	isSocket := strings.EqualFold(r.Header.Get("Upgrade"), "websocket")
 	opensSession := isSocket || r.Method == http.MethodPost && r.Header.Get(sessionHeader) == ""
-	switch {
-	case !loopback.Guard(w, r, s.config.Token):
-	case !handshake.OriginPolicy{TrustHost: true}.Check(w, r): // Guard has checked the host or the token
+	switch r = s.admit(w, r); {
+	case r == nil:
+	case !handshake.OriginPolicy{TrustHost: true}.Check(w, r): // admit has checked the host or the token
 	case s.ctx.Err() != nil:
 		http.Error(w, "The server is shutting down.", http.StatusServiceUnavailable)
 	case opensSession && !s.evictUntilRoom():
@@ -59,16 +59,17 @@ func (s *Server) serveStreamable(w http.ResponseWriter, r *http.Request) {
 	withKeepAlive(s.streamable).ServeHTTP(timedWriter{w, s.ctx}, r)
 }
 
-// cancelWithPost calls cancel when the HTTP request that brought a call ends, if one
-// did. Streams cannot be resumed, so no one could read the result after that.
-func (s *Server) cancelWithPost(extra *mcp.RequestExtra, cancel func()) (stop func() bool) {
-	if extra != nil && extra.Header != nil {
-		if post, open := s.posts.Load(extra.Header.Get(postHeader)); open {
-			return context.AfterFunc(post.(context.Context), cancel)
-		}
-		cancel()
+// post returns the context of the HTTP request that brought a call, if one did.
+func (s *Server) post(extra *mcp.RequestExtra) (context.Context, bool) {
+	if extra == nil || extra.Header == nil {
+		return nil, false
 	}
-	return func() bool { return false }
+	if open, found := s.posts.Load(extra.Header.Get(postHeader)); found {
+		return open.(context.Context), true
+	}
+	ended, cancel := context.WithCancel(context.Background())
+	cancel()
+	return ended, true
 }
 
 // A timedWriter gives up on a client that stops reading. The time is for each

@@ -4,7 +4,7 @@
 //
 // A result reaches the model as JSON text, and a failure as a result marked
 // isError, so that the model can read it and try again. A handler can tell such
-// a call by [tool.OverMCP].
+// a call by [tool.OverMCP], and who made it by [tool.CallerOf].
 package mcpbridge
 
 import (
@@ -38,6 +38,11 @@ type Config struct {
 	// Token, if set, must come with every HTTP request as "Authorization: Bearer
 	// TOKEN". Without one, HTTP is served only to this machine, and not by proxy.
 	Token string
+	// Authenticate, if set, maps the bearer token of each HTTP request to the name
+	// that handlers get from [tool.CallerOf]. The token is empty if none was sent.
+	// A request that it names is served, from any machine. An error refuses the
+	// request, with 401. An empty name leaves the request to the rule of Token.
+	Authenticate func(ctx context.Context, token string) (caller string, err error)
 	// Logger is told of tools that cannot be offered, and of panics. Nil
 	// discards. With ServeStdio it must not write to standard output.
 	Logger *slog.Logger

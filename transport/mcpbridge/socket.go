@@ -32,7 +32,8 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	// The SDK waits for its writes before it closes a transport.
 	defer context.AfterFunc(s.ctx, func() { _ = ws.CloseNow() })()
 	transport := &socket{ws: ws, writeMu: make(chan struct{}, 1), unanswered: map[jsonrpc.ID]bool{}}
-	if err := s.run(context.WithoutCancel(r.Context()), transport); err != nil {
+	ctx := context.WithValue(context.WithoutCancel(r.Context()), socketTokenKey{}, bearerToken(r))
+	if err := s.run(ctx, transport); err != nil {
 		s.config.Logger.Debug("mcpbridge: closed", "addr", r.RemoteAddr, "reason", err)
 	}
 }

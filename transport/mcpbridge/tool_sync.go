@@ -87,7 +87,7 @@ func (m *toolSyncer) refresh(ctx context.Context, wanted string) error {
 	s, current := m.server, make(map[string]tool.Spec, len(listings))
 	for _, l := range listings {
 		current[l.Name] = l.Spec
-		if old, found := known[l.Name]; found && old.Description == l.Description && bytes.Equal(old.InputSchema, l.InputSchema) {
+		if old, found := known[l.Name]; found && old.Description == l.Description && old.Effect == l.Effect && bytes.Equal(old.InputSchema, l.InputSchema) {
 			continue
 		}
 		if err := s.addTool(l.Spec); err != nil {

@@ -26,7 +26,15 @@ func (s *Server) addTool(spec tool.Spec) (err error) {
 			err = fmt.Errorf("tool %q: %v", spec.Name, cause)
 		}
 	}()
-	s.mcp.AddTool(&mcp.Tool{Name: spec.Name, Description: spec.Description, InputSchema: strictSchema(spec.InputSchema)}, s.call)
+	s.mcp.AddTool(&mcp.Tool{Name: spec.Name, Description: spec.Description, InputSchema: strictSchema(spec.InputSchema), Annotations: annotations(spec.Effect)}, s.call)
+	return nil
+}
+
+func annotations(effect tool.Effect) *mcp.ToolAnnotations {
+	switch effect {
+	case tool.ReadOnly, tool.Additive, tool.Destructive:
+		return &mcp.ToolAnnotations{ReadOnlyHint: effect == tool.ReadOnly, DestructiveHint: new(effect == tool.Destructive)}
+	}
 	return nil
 }
 
@@ -78,18 +86,22 @@ func (s *Server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 		life = s.ctx
 	}
 	defer context.AfterFunc(life, cancel)()
-	defer s.cancelWithPost(request.Extra, cancel)()
+	if post, overHTTP := s.post(request.Extra); overHTTP {
+		if err := post.Err(); err != nil {
+			return nil, err
+		}
+		// Streams cannot be resumed, so no one could read the result once the request has ended.
+		defer context.AfterFunc(post, cancel)()
+		// ctx has the caller that opened the session, but each request has its own credentials.
+		ctx = tool.WithCaller(ctx, tool.CallerOf(post))
+	}
 	if s.config.CallTimeout > 0 {
 		ctx, cancel = context.WithTimeout(ctx, s.config.CallTimeout)
 		defer cancel()
 	}
 
 	s.calls.Add(1)
-	var text json.RawMessage
-	caller, err := s.callerFor(ctx.Value(trackedKey{}).(*session))
-	if err == nil {
-		text, err = caller.Call(ctx, request.Params.Name, request.Params.Arguments)
-	}
+	text, err := s.forward(ctx, request.Params.Name, request.Params.Arguments)
 	if errors.Is(err, tool.ErrPanic) {
 		s.config.Logger.Error("mcpbridge: a handler panicked", "error", err)
 	}
@@ -103,6 +115,17 @@ func (s *Server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 		s.failed.Add(1)
 	}
 	return result, nil
+}
+
+func (s *Server) forward(ctx context.Context, name string, input json.RawMessage) (json.RawMessage, error) {
+	if err := s.checkSocketToken(ctx); err != nil {
+		return nil, err
+	}
+	tools, err := s.callerFor(ctx.Value(trackedKey{}).(*session))
+	if err != nil {
+		return nil, err
+	}
+	return tools.Call(ctx, name, input)
 }
 
 // requiredMember names the member that each type of content cannot do without.
