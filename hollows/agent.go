@@ -92,13 +92,6 @@ func (a *agent) maxHP() int { return a.derived.base.HP + a.derived.gear.HP }
 
 func (a *agent) corruption() int { return a.CorruptionHundredths / 100 }
 
-// heal returns the HP actually restored.
-func (a *agent) heal(hp int) int {
-	hp = min(hp, a.maxHP()-a.HP)
-	a.HP += hp
-	return hp
-}
-
 // statLevel is the level that counts for stats. An agent keeps its own when the
 // content lowers the cap, but only stats up to the cap have been validated.
 func (x *contentIndex) statLevel(a *agent) int { return min(a.Level, x.rules.MaxLevel) }

@@ -84,7 +84,7 @@ func (w *World) payRaider(a *agent, total int64, getsLoot bool) *Rewards {
 	ref := FightRef{Agent: a.ref(), Zone: w.content.WorldBoss.Zone, Mob: w.boss.ID, MobName: w.boss.Name, Encounter: EncounterWorldBoss}
 	if a.fightsBoss() {
 		ref = w.endFight(a)
-		a.heal(percent(a.maxHP(), a.derived.victoryHeal))
+		w.heal(a, percent(a.maxHP(), a.derived.victoryHeal), CauseKill, ref.Mob)
 	}
 	share := func(reward int) int { return int(int64(reward) * a.BossDamage / max(1, total)) }
 	rewards := Rewards{XP: share(w.boss.XP), Gold: share(w.boss.Gold), Loot: []Stack{}}

@@ -23,7 +23,7 @@ func (w *World) gather(a *agent, code string) (effect, error) {
 		return nil, err
 	}
 	return func() (Result, error) {
-		a.Items.add(resource.Item, 1)
+		w.change(a, CauseGather, "", Delta{Items: units(resource.Item, 1)})
 		a.GatherAt = w.after(resource.Seconds)
 		a.countTowardsQuest(a.zone, ObjectiveGather, resource.Item)
 		return resultf("You gather 1 %s.", w.items[resource.Item].Name), nil
@@ -61,10 +61,8 @@ func (w *World) craft(a *agent, code string) (effect, error) {
 		return nil, fail(obstacle, "You cannot craft %s now. It takes %s.", code, recipe.needs())
 	}
 	return func() (Result, error) {
-		for _, m := range recipe.Materials {
-			a.Items.add(m.ItemCode, -m.Quantity)
-		}
-		a.Items.add(code, 1)
+		spent := Delta{Items: recipe.Materials}.negated().Items
+		w.change(a, CauseCraft, "", Delta{Items: append(spent, units(code, 1)...)})
 		a.countTowardsQuest(a.zone, ObjectiveCraft, code)
 		return resultf("You craft 1 %s.", item.Name), nil
 	}, nil

@@ -39,6 +39,7 @@ const (
 	EventKilled       EventKind = "killed"
 	EventFled         EventKind = "fled"
 	EventDied         EventKind = "died"
+	EventChanged      EventKind = "changed"
 	EventLevelledUp   EventKind = "levelled_up"
 	EventTradeOffered EventKind = "trade_offered"
 	EventTradeClosed  EventKind = "trade_closed"
@@ -57,6 +58,7 @@ var eventDecoders = map[EventKind]func([]byte) (Event, error){
 	EventKilled:       decodeEvent[Killed],
 	EventFled:         decodeEvent[Fled],
 	EventDied:         decodeEvent[Died],
+	EventChanged:      decodeEvent[Changed],
 	EventLevelledUp:   decodeEvent[LevelledUp],
 	EventTradeOffered: decodeEvent[TradeOffered],
 	EventTradeClosed:  decodeEvent[TradeClosed],

@@ -148,14 +148,16 @@ func (w *World) playRound(a *agent, move combat.Move, timedOut bool) (Result, er
 		eventHeader: w.eventHeader(EventRoundPlayed), FightRef: w.fightRef(a), Round: round, TimedOut: timedOut,
 		HP: player.HP, MaxHP: player.MaxHP, EnemyHP: enemy.HP, EnemyMaxHP: enemy.MaxHP,
 	})
+	if turn := round.Player; turn.Action.Type == combat.UseConsumable && turn.Events.Has(combat.Acted) {
+		w.change(a, CauseUse, f.ID, Delta{Items: units(turn.Action.Item, -1)}) // the turn has the content's spelling of the code
+	}
 	if f.Missed++; !timedOut {
 		f.Missed = 0
 	}
 	return w.endRound(a), nil
 }
 
-// step plays one round, and applies its effects outside the fight: an item leaves
-// the inventory, and the world boss loses HP.
+// step plays one round, and takes its damage off the world boss's shared HP.
 func (w *World) step(a *agent, move combat.Move) (combat.Round, error) {
 	play := a.Fight.state
 	if a.fightsBoss() {
@@ -168,9 +170,6 @@ func (w *World) step(a *agent, move combat.Move) (combat.Round, error) {
 		return round, err
 	}
 	a.Fight.state = play
-	if turn := round.Player; turn.Action.Type == combat.UseConsumable && turn.Events.Has(combat.Acted) {
-		a.Items.add(turn.Action.Item, -1) // the turn has the content's spelling of the code
-	}
 	if a.fightsBoss() {
 		w.damageBoss(a, play.Enemy().HP)
 	}

@@ -19,7 +19,7 @@ func (w *World) equip(a *agent, code string) (effect, error) {
 	return func() (Result, error) {
 		a.Equipped = slices.DeleteFunc(a.Equipped, func(worn string) bool { return w.items[worn].Category == item.Category })
 		a.Equipped = append(a.Equipped, code)
-		w.refreshStats(a)
+		w.refreshGear(a, code)
 		return resultf("You equip %s.", item.Name), nil
 	}, nil
 }
@@ -35,7 +35,7 @@ func (w *World) unequip(a *agent, code string) (effect, error) {
 	}
 	return func() (Result, error) {
 		a.Equipped = slices.Delete(a.Equipped, i, i+1)
-		w.refreshStats(a)
+		w.refreshGear(a, code)
 		return resultf("You unequip %s.", item.Name), nil
 	}, nil
 }

@@ -51,9 +51,7 @@ func (w *World) claimQuest(a *agent, id string) (effect, error) {
 		a.Claimed = append(a.Claimed, id)
 		delete(a.Progress, id)
 		w.refreshQuests(a)
-		a.SkillPoints += q.SkillPoints
-		rewards := Rewards{Loot: []Stack{}}
-		rewards.XP, rewards.Gold = w.pay(a, q.XP, q.Gold)
+		rewards := w.pay(a, CauseQuest, id, Delta{XP: q.XP, Gold: q.Gold, SkillPoints: q.SkillPoints})
 		w.levelUp(a)
 		result := resultf("You complete %s, for %d XP and %d gold.", q.Name, rewards.XP, rewards.Gold)
 		result.data.Rewards = &rewards

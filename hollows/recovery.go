@@ -6,7 +6,7 @@ func (w *World) rest(a *agent) (effect, error) {
 	}
 	return func() (Result, error) {
 		a.RestAt = w.after(percent(w.rules.RestSeconds, 100-a.derived.restCut))
-		return resultf("You rest, and recover %d HP.", a.heal(percent(a.maxHP(), w.rules.RestPercent))), nil
+		return resultf("You rest, and recover %d HP.", w.heal(a, percent(a.maxHP(), w.rules.RestPercent), CauseRest, "")), nil
 	}, nil
 }
 
@@ -22,8 +22,8 @@ func (w *World) use(a *agent, code string) (effect, error) {
 		return nil, fail(ErrNotAllowed, "%s works only in a fight, as a round's consumable.", item.Name)
 	}
 	return func() (Result, error) {
-		a.Items.add(code, -1)
-		healed, before := a.heal(item.Heal), a.corruption()
+		healed, before := a.healable(item.Heal), a.corruption()
+		w.change(a, CauseUse, "", Delta{HP: healed, Items: units(code, -1)})
 		if item.Cleanse == 0 {
 			return resultf("You use %s, and recover %d HP.", item.Name, healed), nil
 		}

@@ -1,5 +1,7 @@
 package hollows
 
+import "strconv"
+
 // win ends a fight that the agent won against a mob of its own.
 func (w *World) win(a *agent) *Rewards {
 	mob, gate := w.mobs[a.Fight.Mob], a.Fight.Gate
@@ -9,7 +11,7 @@ func (w *World) win(a *agent) *Rewards {
 		r := w.rules
 		share -= min(r.OutlevelMaxPercent, r.OutlevelPercent*max(0, a.Level-mob.Level-r.OutlevelGrace))
 	}
-	a.heal(percent(a.maxHP(), a.derived.victoryHeal))
+	w.heal(a, percent(a.maxHP(), a.derived.victoryHeal), CauseKill, ref.Mob)
 	rewards := w.payKill(a, ref, Rewards{XP: percent(mob.XP, share), Gold: percent(mob.Gold, share), Loot: w.rollLoot(a, mob)})
 	if gate != "" {
 		a.Gates = append(a.Gates, gate)
@@ -18,22 +20,21 @@ func (w *World) win(a *agent) *Rewards {
 	return rewards
 }
 
-// rollLoot puts the mob's drops in the agent's inventory, and returns them.
+// rollLoot rolls the mob's drops, and returns those that the agent has room for.
 func (w *World) rollLoot(a *agent, mob *mobInfo) []Stack {
-	loot := []Stack{}
+	loot, rolled := []Stack{}, inventory{}
 	for _, drop := range mob.Drops {
-		if w.rng.IntN(100) < drop.Percent && a.Items.room(drop.Item) > 0 {
-			a.Items.add(drop.Item, 1)
+		if w.rng.IntN(100) < drop.Percent && a.Items.room(drop.Item) > rolled.count(drop.Item) {
+			rolled.add(drop.Item, 1)
 			loot = append(loot, Stack{ItemCode: drop.Item, Quantity: 1})
 		}
 	}
 	return loot
 }
 
-// payKill credits a kill whose loot the agent already holds. It returns what
-// was really paid.
+// payKill credits a kill, and returns what was really paid.
 func (w *World) payKill(a *agent, ref FightRef, rewards Rewards) *Rewards {
-	rewards.XP, rewards.Gold = w.pay(a, rewards.XP, rewards.Gold)
+	rewards = w.pay(a, CauseKill, ref.Mob, Delta{XP: rewards.XP, Gold: rewards.Gold, Items: rewards.Loot})
 	zone := w.zones[ref.Zone]
 	a.countTowardsQuest(zone, ObjectiveKill, ref.Mob)
 	for _, drop := range rewards.Loot {
@@ -44,13 +45,12 @@ func (w *World) payKill(a *agent, ref FightRef, rewards Rewards) *Rewards {
 	return &rewards
 }
 
-// pay gives as much XP and gold as the agent can hold, and returns how much.
-func (w *World) pay(a *agent, xp, gold int) (paidXP, paidGold int) {
-	paidXP, paidGold = min(xp, MaxGold-a.XP), min(gold, MaxGold-a.Gold)
-	a.XP += paidXP
-	a.Gold += paidGold
-	w.rank(a)
-	return paidXP, paidGold
+// pay gives as much of a reward as the agent can hold, and returns how much.
+func (w *World) pay(a *agent, cause Cause, ref string, d Delta) Rewards {
+	d.XP, d.Gold = min(d.XP, MaxGold-a.XP), min(d.Gold, MaxGold-a.Gold)
+	d.SkillPoints = min(d.SkillPoints, MaxGold-a.SkillPoints)
+	w.change(a, cause, ref, d)
+	return Rewards{XP: d.XP, Gold: d.Gold, Loot: copyNonNil(d.Items)}
 }
 
 // levelUp raises the agent to the level that its XP has earned, and refills its
@@ -58,13 +58,13 @@ func (w *World) pay(a *agent, xp, gold int) (paidXP, paidGold int) {
 // level then waits for that fight's end.
 func (w *World) levelUp(a *agent) {
 	before := a.Level
-	for a.Fight == nil && a.Level < w.rules.MaxLevel && a.XP >= w.rules.XPForLevel(a.Level+1) {
+	for !a.Dead && a.Fight == nil && a.Level < w.rules.MaxLevel && a.XP >= w.rules.XPForLevel(a.Level+1) {
 		a.Level++
-		a.SkillPoints += w.rules.SkillPointsPerLevel
 	}
 	if a.Level > before {
 		w.refreshStats(a)
-		a.HP = a.maxHP()
+		points := min((a.Level-before)*w.rules.SkillPointsPerLevel, MaxGold-a.SkillPoints)
+		w.change(a, CauseLevel, strconv.Itoa(a.Level), Delta{SkillPoints: points, HP: a.maxHP() - a.HP})
 		w.emit(LevelledUp{eventHeader: w.eventHeader(EventLevelledUp), Agent: a.ref(), Level: a.Level})
 	}
 }

@@ -41,8 +41,8 @@ func (w *World) standings() Leaderboard {
 	return board
 }
 
-// rank keeps the leaders in order after an agent enters or gains XP. XP never
-// falls, so no one else need be looked at.
+// rank keeps the leaders in order after an agent enters or gains XP. No one else
+// need be looked at.
 func (w *World) rank(a *agent) {
 	ahead := func(b *agent) bool { return a.XP > b.XP || a.XP == b.XP && a.ID < b.ID }
 	i := len(w.leaders)
@@ -61,6 +61,15 @@ func (w *World) rank(a *agent) {
 		w.leaders[i] = w.leaders[i-1]
 	}
 	w.leaders[i], a.ranked = a, true
+}
+
+// rankAll finds the leaders afresh, after an agent has lost XP.
+func (w *World) rankAll() {
+	w.leaders = nil
+	for _, a := range w.agents {
+		a.ranked = false
+		w.rank(a)
+	}
 }
 
 func (w *World) scheduleSeason() {

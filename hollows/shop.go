@@ -15,8 +15,7 @@ func (w *World) buy(a *agent, code string, n int) (effect, error) {
 		return nil, err
 	}
 	return func() (Result, error) {
-		a.Gold -= int(cost)
-		a.Items.add(code, n)
+		w.change(a, CauseBuy, "", Delta{Gold: -int(cost), Items: units(code, n)})
 		return resultf("You buy %d %s for %d gold.", n, item.Name, cost), nil
 	}, nil
 }
@@ -34,8 +33,7 @@ func (w *World) sell(a *agent, code string, n int) (effect, error) {
 		return nil, fail(ErrFull, "You cannot carry more than %d gold. Spend some first.", MaxGold)
 	}
 	return func() (Result, error) {
-		a.Items.add(code, -n)
-		a.Gold += int(pay)
+		w.change(a, CauseSell, "", Delta{Gold: int(pay), Items: units(code, -n)})
 		return resultf("You sell %d %s for %d gold.", n, item.Name, pay), nil
 	}, nil
 }

@@ -17,7 +17,7 @@ func (w *World) learnSkill(a *agent, id string) (effect, error) {
 		return nil, fail(ErrNotAllowed, "You have no skill point. Levels and some quests give them.")
 	}
 	return func() (Result, error) {
-		a.SkillPoints--
+		w.change(a, CauseSkill, id, Delta{SkillPoints: -1})
 		a.Skills = append(a.Skills, id)
 		w.refreshStats(a)
 		return resultf("You learn %s.", skill.Name), nil

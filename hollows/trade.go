@@ -150,8 +150,8 @@ func (w *World) acceptOffer(a *agent, id TradeID) (effect, error) {
 		return nil, fail(ErrFull, "One of you cannot carry that much. Ask for a smaller trade.")
 	}
 	return func() (Result, error) {
-		from.give(a, t.OfferItems, t.OfferGold)
-		a.give(from, t.RequestItems, t.RequestGold)
+		w.give(from, a, t.OfferItems, t.OfferGold, CauseTrade, t.id())
+		w.give(a, from, t.RequestItems, t.RequestGold, CauseTrade, t.id())
 		w.closeOffer(t, TradeAccepted)
 		result := resultf("You trade with %s.", from.Name)
 		result.data.TradeID = t.ID
@@ -195,15 +195,6 @@ func (a *agent) checkCanGive(items []Stack, gold int) error {
 
 func (a *agent) hasRoom(items []Stack, gold int) bool {
 	return gold <= MaxGold-a.Gold && !slices.ContainsFunc(items, func(s Stack) bool { return a.Items.room(s.ItemCode) < s.Quantity })
-}
-
-func (a *agent) give(to *agent, items []Stack, gold int) {
-	a.Gold -= gold
-	to.Gold += gold
-	for _, s := range items {
-		a.Items.add(s.ItemCode, -s.Quantity)
-		to.Items.add(s.ItemCode, s.Quantity)
-	}
 }
 
 func (a *agent) tradeViews() []Trade {
