@@ -16,6 +16,9 @@ func (w *World) act(id AgentID, action Action) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	if err := w.checkNotBanned(a); err != nil {
+		return Result{}, err
+	}
 	def := w.actions.find(action.Name)
 	if err := def.validate(&action); err != nil {
 		return Result{}, err

@@ -39,6 +39,10 @@ type agentState struct {
 	Fights     int64   `json:"fights,omitempty"`     // started so far
 	Fight      *fight  `json:"fight,omitempty"`
 
+	Mute   sanction `json:"mute,omitzero"`
+	Ban    sanction `json:"ban,omitzero"`
+	Erased bool     `json:"erased,omitempty"`
+
 	// What has happened since its last action.
 	Recap          *Recap `json:"recap,omitempty"`          // never changed, so clones share it
 	OfferWithdrawn bool   `json:"offerWithdrawn,omitempty"` // an offer to it was cancelled or expired

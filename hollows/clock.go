@@ -99,6 +99,7 @@ func (w *World) setClock(to int64) {
 	shift := to - w.head.Time
 	w.head.Time += shift
 	w.head.SeasonStart += shift
+	w.head.Multipliers.shift(shift)
 	if w.head.BossReturnAt != 0 {
 		w.head.BossReturnAt += shift
 	}
@@ -107,7 +108,7 @@ func (w *World) setClock(to int64) {
 		t.at += shift
 	}
 	for _, a := range w.agents {
-		times := []*int64{&a.RestAt, &a.GatherAt, &a.ChatAt, &a.ReadyAt}
+		times := []*int64{&a.RestAt, &a.GatherAt, &a.ChatAt, &a.ReadyAt, &a.Mute.Until, &a.Ban.Until}
 		if a.Fight != nil {
 			times = append(times, &a.Fight.Deadline)
 		}

@@ -21,6 +21,8 @@ const (
 	ErrUnknownFight  Code = "unknown_fight" // not this agent's
 	ErrIllegalMove   Code = "illegal_move"
 	ErrBadName       Code = "bad_name"
+	ErrBanned        Code = "banned"     // by the host; see Error.RetryAfter
+	ErrReusedID      Code = "reused_id"  // a Batch has the id of another
 	ErrWrongTime     Code = "wrong_time" // an Input's time does not fit the world's
 )
 
@@ -59,7 +61,7 @@ func (c Code) Refusal() bool {
 type Error struct {
 	Code       Code          `json:"code"`
 	Message    string        `json:"message"`               // for the player: what went wrong, and what would work
-	RetryAfter time.Duration `json:"retryAfterNs,omitzero"` // with ErrTooEarly and ErrNotReady
+	RetryAfter time.Duration `json:"retryAfterNs,omitzero"` // with ErrTooEarly, ErrNotReady, and a timed mute or ban
 }
 
 // Error returns the message.

@@ -40,6 +40,7 @@ const (
 	EventFled         EventKind = "fled"
 	EventDied         EventKind = "died"
 	EventChanged      EventKind = "changed"
+	EventOperated     EventKind = "operated"
 	EventLevelledUp   EventKind = "levelled_up"
 	EventTradeOffered EventKind = "trade_offered"
 	EventTradeClosed  EventKind = "trade_closed"
@@ -59,6 +60,7 @@ var eventDecoders = map[EventKind]func([]byte) (Event, error){
 	EventFled:         decodeEvent[Fled],
 	EventDied:         decodeEvent[Died],
 	EventChanged:      decodeEvent[Changed],
+	EventOperated:     decodeEvent[Operated],
 	EventLevelledUp:   decodeEvent[LevelledUp],
 	EventTradeOffered: decodeEvent[TradeOffered],
 	EventTradeClosed:  decodeEvent[TradeClosed],

@@ -20,6 +20,8 @@ type Input struct {
 	Veto *Error    `json:"veto,omitzero"`
 	To   time.Time `json:"to,omitzero"`
 	Seed uint64    `json:"seed,omitzero"`
+
+	Batch *Batch `json:"batch,omitzero"`
 }
 
 // InputKind says what an [Input] does.
@@ -43,6 +45,8 @@ const (
 	InputSetClock InputKind = "set_clock"
 	// InputReseed resets every random generator from Seed. See [World.Reseed].
 	InputReseed InputKind = "reseed"
+	// InputOperate applies the host's Batch. See [World.Operate].
+	InputOperate InputKind = "operate"
 )
 
 // String describes the input in one line, without its time.
@@ -62,6 +66,8 @@ func (in Input) String() string {
 		return "play resumes"
 	case InputSetClock:
 		return "the clock is set to " + in.To.UTC().Format(time.RFC3339Nano)
+	case InputOperate:
+		return in.Batch.describe()
 	case InputReseed:
 		return "the dice are reseeded"
 	default:
@@ -78,6 +84,9 @@ func (w *World) Apply(in Input) (Result, error) {
 	}
 	if in.Kind != InputAct && in.Kind != InputRequest {
 		in.Action = Action{} // it goes unchecked, so it is not recorded
+	}
+	if in.Kind != InputOperate {
+		in.Batch = nil
 	}
 	result, err := w.apply(&in)
 	if err != nil {
@@ -107,6 +116,8 @@ func (w *World) apply(in *Input) (Result, error) {
 		w.resume(in.At.UnixMilli())
 	case InputSetClock:
 		w.setClock(in.To.UnixMilli())
+	case InputOperate:
+		return w.operate(in.Batch)
 	case InputReseed:
 		w.reseed(in.Seed)
 	default:

@@ -13,6 +13,9 @@ func (w *World) LegalActions(id AgentID) ([]Action, error) {
 	if err != nil {
 		return nil, err
 	}
+	if w.inForce(a.Ban) {
+		return nil, nil
+	}
 	var legal []Action
 	for _, def := range w.actions.rows {
 		if def.candidates == nil || !def.suits(a) {
@@ -30,11 +33,17 @@ func (w *World) LegalActions(id AgentID) ([]Action, error) {
 
 // availableActions names the actions that apply to the agent. It ignores cooldowns.
 func (w *World) availableActions(a *agent) []ActionName {
+	if w.inForce(a.Ban) {
+		return []ActionName{}
+	}
 	if a.Fight != nil {
 		return []ActionName{ActionCombat}
 	}
 	names := make([]ActionName, 0, len(w.actions.rows))
 	for _, def := range w.actions.rows {
+		if def.name == ActionChat && w.inForce(a.Mute) {
+			continue
+		}
 		if def.suits(a) && (def.available == nil || def.available(w, a)) {
 			names = append(names, def.name)
 		}

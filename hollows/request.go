@@ -6,11 +6,14 @@ import (
 )
 
 // CheckRequest returns the error, if any, that an [InputRequest] would get before
-// the rules saw it: the agent is unknown, the action is malformed, or it is
+// the rules saw it: the agent is unknown or banned, the action is malformed, or it is
 // [ErrTooEarly]. A host calls it before it spends time on a veto.
 func (w *World) CheckRequest(id AgentID, action Action) error {
 	a, err := w.agent(id)
 	if err != nil {
+		return err
+	}
+	if err := w.checkNotBanned(a); err != nil {
 		return err
 	}
 	def := w.actions.find(action.Name)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -112,6 +113,8 @@ func (r *restorer) read(rec Record) error {
 		return err
 	case kind == chatKey:
 		return r.readChat(id, rec.Value)
+	case kind == batchKey:
+		return r.readBatch(id, rec.Value)
 	case kind == seasonKey:
 		board, err := decode[Leaderboard](rec.Value)
 		r.seasons = append(r.seasons, board)
@@ -143,6 +146,14 @@ func (r *restorer) readAgent(value []byte) error {
 	r.maxHP[data.ID] = data.MaxHP
 	r.agents = append(r.agents, &agent{agentState: data.agentState})
 	return nil
+}
+
+func (r *restorer) readBatch(escapedID string, value []byte) error {
+	id, err := url.QueryUnescape(escapedID)
+	if err == nil {
+		r.batches[id], err = decode[batchRecord](value)
+	}
+	return err
 }
 
 func (r *restorer) readChat(zone string, value []byte) (err error) {

@@ -23,6 +23,8 @@ func (r *restorer) checkState() error {
 		return fmt.Errorf("it should have %d agents, and has %d", r.agentCount, len(r.agents))
 	case r.head.BossHP < 0 || r.head.LastGuild < 0 || r.head.LastTrade < 0:
 		return fmt.Errorf("record %q holds a negative number", headerKey)
+	case !r.head.Multipliers.valid():
+		return fmt.Errorf("record %q holds an impossible multiplier", headerKey)
 	case r.stored != nil && r.stored.BossMaxHP > combat.MaxStat:
 		return fmt.Errorf("record %q holds an impossible HP", contentKey)
 	case r.head.Time > maxStoredTime || r.head.SeasonStart < -maxStoredTime || r.head.SeasonStart > r.head.Time:
@@ -73,6 +75,8 @@ func (a *agent) checkNumbers() error {
 		return errors.New("it wears an item that it does not hold")
 	case len(slices.Compact(slices.Sorted(slices.Values(a.Skills)))) < len(a.Skills):
 		return errors.New("it has a skill twice")
+	case a.Erased && a.Dead && a.Name == ErasedName(a.ID):
+		return nil
 	}
 	return CheckName(a.Name)
 }

@@ -12,6 +12,10 @@ type Result struct {
 	Events []Event
 	// Refusal is set if the rules or the host refused an [InputRequest].
 	Refusal *Error
+	// Receipt answers an [InputOperate]. Repeated is set if the batch had been
+	// applied before, so that nothing happened this time.
+	Receipt  *Receipt
+	Repeated bool
 
 	message string
 	data    ReportData

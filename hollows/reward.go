@@ -24,7 +24,7 @@ func (w *World) win(a *agent) *Rewards {
 func (w *World) rollLoot(a *agent, mob *mobInfo) []Stack {
 	loot, rolled := []Stack{}, inventory{}
 	for _, drop := range mob.Drops {
-		if w.rng.IntN(100) < drop.Percent && a.Items.room(drop.Item) > rolled.count(drop.Item) {
+		if w.rng.IntN(100) < w.multiplied(RewardDrops, drop.Percent) && a.Items.room(drop.Item) > rolled.count(drop.Item) {
 			rolled.add(drop.Item, 1)
 			loot = append(loot, Stack{ItemCode: drop.Item, Quantity: 1})
 		}
@@ -45,9 +45,9 @@ func (w *World) payKill(a *agent, ref FightRef, rewards Rewards) *Rewards {
 	return &rewards
 }
 
-// pay gives as much of a reward as the agent can hold, and returns how much.
+// pay gives as much of a reward, once multiplied, as the agent can hold, and returns how much.
 func (w *World) pay(a *agent, cause Cause, ref string, d Delta) Rewards {
-	d.XP, d.Gold = min(d.XP, MaxGold-a.XP), min(d.Gold, MaxGold-a.Gold)
+	d.XP, d.Gold = min(w.multiplied(RewardXP, d.XP), MaxGold-a.XP), min(w.multiplied(RewardGold, d.Gold), MaxGold-a.Gold)
 	d.SkillPoints = min(d.SkillPoints, MaxGold-a.SkillPoints)
 	w.change(a, cause, ref, d)
 	return Rewards{XP: d.XP, Gold: d.Gold, Loot: copyNonNil(d.Items)}

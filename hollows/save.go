@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"net/url"
 	"slices"
 
 	"github.com/agentworlds/agentworlds/internal/fileformat"
@@ -30,6 +31,7 @@ const (
 	guildKey   = "guild/"
 	chatKey    = "chat/"
 	seasonKey  = "season/"
+	batchKey   = "batch/" // the id is escaped as in a URL
 )
 
 // versioned is a record's value.
@@ -97,6 +99,7 @@ type changeSet struct {
 	guilds  map[GuildID]bool
 	chats   map[string]bool
 	seasons map[int]bool
+	batches map[string]bool
 
 	newGuilds map[GuildID]bool // the guilds that have never been stored
 }
@@ -104,6 +107,7 @@ type changeSet struct {
 func (c *changeSet) agent(id AgentID) { c.header, c.agents = true, addKey(c.agents, id) }
 func (c *changeSet) guild(id GuildID) { c.header, c.guilds = true, addKey(c.guilds, id) }
 func (c *changeSet) chat(zone string) { c.header, c.chats = true, addKey(c.chats, zone) }
+func (c *changeSet) batch(id string)  { c.header, c.batches = true, addKey(c.batches, id) }
 func (c *changeSet) season(n int)     { c.header, c.seasons = true, addKey(c.seasons, n) }
 
 func (c *changeSet) guildCreated(id GuildID) {
@@ -130,7 +134,7 @@ func addKey[K comparable](set map[K]bool, key K) map[K]bool {
 }
 
 func (c *changeSet) clone() changeSet {
-	return changeSet{c.header, c.content, maps.Clone(c.agents), maps.Clone(c.guilds), maps.Clone(c.chats), maps.Clone(c.seasons), maps.Clone(c.newGuilds)}
+	return changeSet{c.header, c.content, maps.Clone(c.agents), maps.Clone(c.guilds), maps.Clone(c.chats), maps.Clone(c.seasons), maps.Clone(c.batches), maps.Clone(c.newGuilds)}
 }
 
 func (w *World) allRecords() *changeSet {
@@ -148,6 +152,9 @@ func (w *World) allRecords() *changeSet {
 	}
 	for _, board := range w.seasons {
 		all.season(board.Season)
+	}
+	for id := range w.batches {
+		all.batch(id)
 	}
 	return all
 }
@@ -195,10 +202,17 @@ func (w *World) records(set *changeSet) ([]Record, error) {
 		}
 	}
 	for _, zone := range slices.Sorted(maps.Keys(set.chats)) {
-		encodeRecord(r, chatKey+zone, w.chat[w.zones[zone].number])
+		if history := w.chat[w.zones[zone].number]; len(history) > 0 {
+			encodeRecord(r, chatKey+zone, history)
+		} else {
+			r.records = append(r.records, Record{Key: chatKey + zone})
+		}
 	}
 	for _, n := range slices.Sorted(maps.Keys(set.seasons)) {
 		encodeRecord(r, seasonKey+formatID(int64(n)), w.seasons[n-1])
+	}
+	for _, id := range slices.Sorted(maps.Keys(set.batches)) {
+		encodeRecord(r, batchKey+url.QueryEscape(id), w.batches[id])
 	}
 	return r.records, r.err
 }

@@ -47,6 +47,8 @@ func (w *World) rank(a *agent) {
 	ahead := func(b *agent) bool { return a.XP > b.XP || a.XP == b.XP && a.ID < b.ID }
 	i := len(w.leaders)
 	switch {
+	case a.Erased:
+		return
 	case a.ranked:
 		i = slices.Index(w.leaders, a)
 	case i < w.rules.LeaderboardSize:

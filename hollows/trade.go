@@ -16,7 +16,7 @@ func (w *World) offer(a *agent, _ string, action *Action) (effect, error) {
 	switch {
 	case to == a:
 		return nil, fail(ErrNotHere, "Agent %d is you. Trade with one of nearbyPlayers.", a.ID)
-	case err != nil || to.Dead || to.zone != a.zone:
+	case err != nil || to.Dead || w.inForce(to.Ban) || to.zone != a.zone:
 		return nil, fail(ErrNotHere, "Agent %d is not near you. Trade with one of nearbyPlayers.", p.TargetAgentID)
 	case a.Offer != nil:
 		return nil, fail(ErrFull, "Your offer %d is still pending. Use cancel_trade first.", a.Offer.ID)

@@ -3,6 +3,7 @@ package hollows
 import (
 	"cmp"
 	"encoding/binary"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -45,8 +46,9 @@ type World struct {
 	dice    rand.ChaCha8
 	agents  []*agent // by id, from 1
 	guilds  map[GuildID]*Guild
-	chat    [][]ChatMessage // by zone; replaced, never changed, so observations share it
-	seasons []Leaderboard   // those that have ended
+	chat    [][]ChatMessage        // by zone; replaced, never changed, so observations share it
+	seasons []Leaderboard          // those that have ended
+	batches map[string]batchRecord // by id
 
 	// What buildIndexes derives from the state.
 	rng        *rand.Rand
@@ -76,6 +78,8 @@ type header struct {
 	SeasonStart  int64   `json:"seasonStart"`
 	BossHP       int     `json:"bossHp"`
 	BossReturnAt int64   `json:"bossReturnAt"`
+
+	Multipliers multipliers `json:"multipliers,omitzero"`
 }
 
 // New returns a world with no agents in it.
@@ -105,7 +109,7 @@ func emptyWorld(cfg Config) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &World{contentIndex: x, guilds: map[GuildID]*Guild{}, chat: make([][]ChatMessage, len(x.zoneList))}
+	w := &World{contentIndex: x, guilds: map[GuildID]*Guild{}, batches: map[string]batchRecord{}, chat: make([][]ChatMessage, len(x.zoneList))}
 	w.roundMs, w.cooldownMs = settingMs(cfg.RoundTimeout, defaultRoundTimeout), settingMs(cfg.Cooldown, defaultCooldown)
 	return w, nil
 }
@@ -158,6 +162,7 @@ func (w *World) Clone() *World {
 		guilds:  make(map[GuildID]*Guild, len(w.guilds)),
 		chat:    slices.Clone(w.chat),
 		seasons: slices.Clone(w.seasons),
+		batches: maps.Clone(w.batches),
 		changed: w.changed.clone(),
 	}
 	for i, a := range w.agents {
