@@ -126,6 +126,7 @@ func (x *contentIndex) refreshStats(a *agent) {
 			s.corruptionPerFight += item.Corruption
 		}
 	}
+	s.limitDrawbacks()
 	a.derived = s
 	a.HP = min(a.HP, a.maxHP())
 }
@@ -135,8 +136,17 @@ func (s *derivedStats) add(total *Stats, b Bonus, base Stats) {
 	*total = total.plus(b.Stats, 1)
 	total.ATK += percent(base.ATK, b.ATKPercent)
 	total.DEF += percent(base.DEF, b.DEFPercent)
-	s.block = min(100, s.block+b.BlockPercent)
-	s.dodge = min(100, s.dodge+b.DodgePercent)
+	s.block += b.BlockPercent
+	s.dodge += b.DodgePercent
+}
+
+// limitDrawbacks keeps gear from taking max HP below 1, or anything else below 0.
+func (s *derivedStats) limitDrawbacks() {
+	s.gear = Stats{
+		HP: max(s.gear.HP, 1-s.base.HP), ATK: max(s.gear.ATK, -s.base.ATK), DEF: max(s.gear.DEF, -s.base.DEF),
+		SPD: max(s.gear.SPD, -s.base.SPD), Luck: max(s.gear.Luck, -s.base.Luck),
+	}
+	s.block, s.dodge = min(max(s.block, 0), 100), min(max(s.dodge, 0), 100)
 }
 
 // fighter returns the agent as it would start a fight now.

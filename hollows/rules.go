@@ -65,7 +65,8 @@ type Stats struct {
 	Luck int `json:"luck,omitempty"`
 }
 
-// A Bonus is what a piece of gear or a skill adds to its owner.
+// A Bonus is what a piece of gear or a skill adds to its owner. Gear may have a
+// drawback: a negative number, which never takes max HP below 1 or a stat below 0.
 type Bonus struct {
 	Stats
 	ATKPercent   int `json:"atkPercent,omitempty"`   // of the ATK that levels give

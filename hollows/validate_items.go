@@ -36,7 +36,7 @@ func (v *validator) checkGear(place string, it *Item) {
 		v.failf(place+".corruption", "only a cursed item has it; set cursed to true")
 	}
 	v.checkElement(place+".element", it.Element)
-	v.checkBonus(place+".bonus", it.Bonus)
+	v.checkBonus(place+".bonus", it.Bonus, true)
 	v.within(place+".level", it.Level, 0, v.Rules.MaxLevel)
 	v.within(place+".corruption", it.Corruption, 0, contentMaxCount)
 }

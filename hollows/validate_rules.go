@@ -69,10 +69,25 @@ func (v *validator) checkStats(place string, s Stats, leastHP int) {
 	v.within(place+".luck", s.Luck, 0, combat.MaxStat)
 }
 
-func (v *validator) checkBonus(place string, b Bonus) {
-	v.checkStats(place, b.Stats, 0)
-	v.within(place+".atkPercent", b.ATKPercent, 0, 1000)
-	v.within(place+".defPercent", b.DEFPercent, 0, 1000)
-	v.within(place+".blockPercent", b.BlockPercent, 0, 100)
-	v.within(place+".dodgePercent", b.DodgePercent, 0, 100)
+// checkBonus allows negative numbers only if drawbacks is set.
+func (v *validator) checkBonus(place string, b Bonus, drawbacks bool) {
+	for _, n := range []struct {
+		name               string
+		value, least, most int
+	}{
+		{"hp", b.HP, -combat.MaxStat, combat.MaxStat},
+		{"atk", b.ATK, -combat.MaxStat, combat.MaxStat},
+		{"def", b.DEF, -combat.MaxStat, combat.MaxStat},
+		{"spd", b.SPD, -combat.MaxStat, combat.MaxStat},
+		{"luck", b.Luck, -combat.MaxStat, combat.MaxStat},
+		{"atkPercent", b.ATKPercent, -100, 1000},
+		{"defPercent", b.DEFPercent, -100, 1000},
+		{"blockPercent", b.BlockPercent, -100, 100},
+		{"dodgePercent", b.DodgePercent, -100, 100},
+	} {
+		if !drawbacks {
+			n.least = 0
+		}
+		v.within(place+"."+n.name, n.value, n.least, n.most)
+	}
 }

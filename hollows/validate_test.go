@@ -141,7 +141,11 @@ func TestValidateBoundsEveryNumber(t *testing.T) {
 			walk(path, v.Index(0))
 		case kind == reflect.Int:
 			old := v.Int()
-			for _, bad := range []int64{-1, math.MaxInt32} {
+			least := int64(-1)
+			if strings.Contains(path, "Items.Bonus") {
+				least = -combat.MaxStat - 1 // gear may have a drawback
+			}
+			for _, bad := range []int64{least, math.MaxInt32} {
 				v.SetInt(bad)
 				assert.ErrorIs(t, c.Validate(), ErrBadContent, "%s = %d", path, bad)
 			}
