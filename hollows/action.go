@@ -1,6 +1,10 @@
 package hollows
 
-import "github.com/agentworlds/agentworlds/combat"
+import (
+	"encoding/json"
+
+	"github.com/agentworlds/agentworlds/combat"
+)
 
 // Ids count from 1 and are never used again.
 type (
@@ -46,6 +50,10 @@ type Params struct {
 	OfferGold     int     `json:"offerGold,omitempty"`
 	RequestItems  []Stack `json:"requestItems,omitempty"`
 	RequestGold   int     `json:"requestGold,omitempty"`
+
+	// Custom is the JSON object of the arguments of an [Extension]'s action. If it
+	// is set, it is the whole of "params". See [NewAction].
+	Custom json.RawMessage `json:"-"`
 }
 
 // ActionName says what an [Action] does.

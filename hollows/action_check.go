@@ -8,9 +8,15 @@ import (
 	"unicode/utf8"
 )
 
-// Check returns the error, if any, that the protocol's actions get in every
-// world: an unknown name, or an argument that is missing or out of range.
-func (a Action) Check() error { return builtinActions.find(a.Name).validate(&a) }
+// Check returns the error, if any, that the action gets in every world: an
+// impossible name, or a built-in action's argument that is missing or out of range.
+// It accepts any action that an [Extension] could define.
+func (a Action) Check() error {
+	if a.Name.isCustom() {
+		return nil
+	}
+	return builtinActions.find(a.Name).validate(&a)
+}
 
 func (def *actionDef) validate(action *Action) error {
 	// Even an unused move must fit in JSON, or the input could not be recorded.
@@ -20,6 +26,8 @@ func (def *actionDef) validate(action *Action) error {
 	switch target := def.target(action); {
 	case def.prepare == nil:
 		return fail(ErrUnknownAction, "There is no action %.40q. Choose from the observation's availableActions.", def.name)
+	case len(action.Params.Custom) > 0 && !def.name.isCustom():
+		return fail(ErrBadRequest, "%s is built in, so it takes no Params.Custom.", def.name)
 	case target == "" && def.needs != "":
 		return fail(ErrBadRequest, "%s needs %s.", def.name, def.needs)
 	case target != "" && def.idParam != nil && parseID(target) < 1:

@@ -26,7 +26,11 @@ func (a *Action) UnmarshalJSON(data []byte) error {
 		Round    looseInt    `json:"round"`
 		Params   wireParams  `json:"params"`
 	}
-	if err := json.Unmarshal(data, &wire); err != nil {
+	err := json.Unmarshal(data, &wire)
+	if builtinActions.byName[wire.Name] == nil && a.readCustom(data) {
+		return nil
+	}
+	if err != nil {
 		return badJSON(err)
 	}
 	params, err := wire.Params.params()
@@ -131,9 +135,13 @@ func kindName(t reflect.Type) string {
 	switch kind := t.Kind(); {
 	case kind == reflect.String || reflect.PointerTo(t).Implements(textUnmarshaler) || t.Implements(textUnmarshaler):
 		return "a string"
-	case kind == reflect.Int:
+	case kind >= reflect.Int && kind <= reflect.Uint64:
 		return "a whole number of a sensible size"
-	case kind == reflect.Slice:
+	case kind == reflect.Float32 || kind == reflect.Float64:
+		return "a number"
+	case kind == reflect.Bool:
+		return "true or false"
+	case kind == reflect.Slice || kind == reflect.Array:
 		return "a list"
 	default:
 		return "an object"

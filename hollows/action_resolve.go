@@ -13,6 +13,9 @@ import (
 // trade has one stack for each item, and a move spells its ability or item as the
 // content does. Resolve changes nothing, and does not check that the action is legal.
 func (w *World) Resolve(id AgentID, action Action) Action {
+	if action.Name.isCustom() {
+		return action
+	}
 	def := w.actions.find(action.Name)
 	if a, err := w.agent(id); err == nil {
 		action.Target = w.targetOrDefault(a, def, &action)

@@ -44,8 +44,9 @@ func isParam(name string) bool {
 
 var paramNames = func() (names []string) {
 	for field := range reflect.TypeFor[Params]().Fields() {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		names = append(names, name)
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "-" {
+			names = append(names, name)
+		}
 	}
 	return names
 }()

@@ -55,6 +55,7 @@ func (w *World) advance(end int64) {
 		first := len(w.events)
 		w.fire(due)
 		w.recapEvents(w.events[first:], 0)
+		w.react()
 	}
 	w.head.Time = max(w.head.Time, end)
 }
@@ -107,6 +108,7 @@ func (w *World) setClock(to int64) {
 	for _, t := range w.timers {
 		t.at += shift
 	}
+	w.shiftExtensionTimers(shift)
 	for _, a := range w.agents {
 		times := []*int64{&a.RestAt, &a.GatherAt, &a.ChatAt, &a.ReadyAt, &a.Mute.Until, &a.Ban.Until}
 		if a.Fight != nil {
@@ -141,6 +143,8 @@ func (w *World) fire(t *timer) {
 		w.reviveBoss()
 	case seasonDue:
 		w.endSeason()
+	case extensionDue:
+		w.fireExtensionTimer(t.key)
 	}
 }
 

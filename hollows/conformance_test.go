@@ -62,7 +62,7 @@ func conformance(t *testing.T, content *hollows.Content, happened map[string]boo
 		Restore:     func(from io.Reader) (*hollows.World, error) { return hollows.Restore(cfg, from) },
 		Record:      func(world *hollows.World, to io.Writer) (io.Closer, error) { return world.Record(to) },
 		Replay: func(from io.Reader) (*hollows.World, error) {
-			replay, err := hollows.NewReplay(from)
+			replay, err := hollows.NewReplay(from, hollows.Config{})
 			if err == nil {
 				err = replay.Run()
 			}

@@ -1,6 +1,7 @@
 package hollows
 
 import (
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -90,6 +91,9 @@ func (a Action) describe() string {
 	words, p := []string{quoteUnlessID(string(a.Name))}, &a.Params
 	if target := builtinActions.find(a.Name).target(&a); target != "" {
 		words = append(words, quoteUnlessID(target))
+	}
+	if params, err := json.Marshal(p.Custom); err == nil && len(p.Custom) > 0 {
+		words = append(words, string(params))
 	}
 	if p.Quantity != 0 {
 		words = append(words, fmt.Sprint("x", p.Quantity))

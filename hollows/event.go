@@ -69,6 +69,7 @@ var eventDecoders = map[EventKind]func([]byte) (Event, error){
 	EventBossSlain:    decodeEvent[BossSlain],
 	EventBossReturned: decodeEvent[BossReturned],
 	EventSeasonEnded:  decodeEvent[SeasonEnded],
+	EventExtension:    decodeEvent[ExtensionEvent],
 }
 
 // UnmarshalEvent reads an event that json.Marshal wrote.

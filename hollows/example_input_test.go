@@ -25,7 +25,7 @@ func ExampleWorld_Record() {
 		log.Fatal(err)
 	}
 
-	replay, err := hollows.NewReplay(&file)
+	replay, err := hollows.NewReplay(&file, hollows.Config{})
 	if err != nil {
 		log.Fatal(err)
 	}

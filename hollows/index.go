@@ -8,7 +8,6 @@ import "github.com/agentworlds/agentworlds/combat"
 type contentIndex struct {
 	content  Content
 	rules    *Rules
-	actions  *actionTable
 	engine   *combat.Engine
 	zoneList []*zoneInfo
 	zones    map[string]*zoneInfo
@@ -45,7 +44,7 @@ type questInfo struct {
 
 // newContentIndex indexes a copy of content, or the default content if it is nil.
 func newContentIndex(content *Content) (*contentIndex, error) {
-	x := &contentIndex{actions: builtinActions}
+	x := &contentIndex{}
 	if content == nil {
 		x.content = DefaultContent()
 	} else {

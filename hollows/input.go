@@ -92,6 +92,8 @@ func (w *World) Apply(in Input) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	w.react()
+	w.eraseExtensionState(&result)
 	result.Events = w.takeEvents()
 	if in.Kind != InputAdvance {
 		w.idleSince = w.head.Time

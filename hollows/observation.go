@@ -1,6 +1,10 @@
 package hollows
 
-import "github.com/agentworlds/agentworlds/combat"
+import (
+	"encoding/json"
+
+	"github.com/agentworlds/agentworlds/combat"
+)
 
 // An Observation is all that one agent can see, and enough to act on. Its JSON
 // is the protocol's, less the "type" field. Times are Unix milliseconds, and no
@@ -24,6 +28,9 @@ type Observation struct {
 	JoinableGuilds  []Guild   `json:"joinableGuilds"`
 	Cooldowns       Cooldowns `json:"cooldowns"`
 	Recap           *Recap    `json:"recap,omitempty"` // nil unless its fight went on without it
+
+	// Extensions has what each [Extension] shows the agent, by its name.
+	Extensions map[string]json.RawMessage `json:"extensions,omitempty"`
 }
 
 // AgentView is an agent as it sees itself. ATK and DEF count levels and skills

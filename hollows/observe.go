@@ -29,6 +29,7 @@ func (w *World) Observe(id AgentID) (Observation, error) {
 		o.LearnableSkills, o.Craftable, o.JoinableGuilds = w.learnable(a), w.craftable(a), w.joinableGuilds(a)
 	}
 	o.AvailableActions = w.availableActions(a)
+	o.Extensions = w.extensionFields(a.ID)
 	return o, nil
 }
 

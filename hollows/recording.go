@@ -63,7 +63,7 @@ func (w *World) Record(to io.Writer) (*Recorder, error) {
 	spec := recordingSpec()
 	// Merged into one, advances over a long enough time would set the clock.
 	spec.CanReplace = func(_, next Input) bool { return next.At.UnixMilli()-w.idleSince <= maxStepMs }
-	writer, err := w.recorders.Start(to, spec, w, w.recordedRules(), nil)
+	writer, err := w.recorders.Start(to, spec, w, w.recordedRules(), extensionNeeds(w.extensions))
 	if err != nil {
 		return nil, err
 	}
@@ -102,17 +102,20 @@ type Step struct {
 }
 
 // NewReplay reads the start of a recording. The replay uses the recorded content
-// and settings, not today's defaults.
-func NewReplay(from io.Reader) (*Replay, error) {
-	reader, err := recording.NewReader[*World, Input, Result](from, recordingSpec(), restoreSegment)
+// and settings, not today's defaults. From host it takes only code: of its
+// Extensions it uses those that the recording names, and fails with
+// [ErrMissingCode] if it lacks one.
+func NewReplay(from io.Reader, host Config) (*Replay, error) {
+	restore := func(header recording.Header) (*World, error) { return restoreSegment(header, host) }
+	reader, err := recording.NewReader[*World, Input, Result](from, recordingSpec(), restore)
 	if err != nil {
 		return nil, err
 	}
 	return &Replay{reader}, nil
 }
 
-func restoreSegment(header recording.Header) (*World, error) {
-	if err := header.CheckNeeds(nil); err != nil {
+func restoreSegment(header recording.Header, host Config) (*World, error) {
+	if err := header.CheckNeeds(extensionNeeds(host.Extensions)); err != nil {
 		return nil, err
 	}
 	var rules recordedRules
@@ -122,7 +125,9 @@ func restoreSegment(header recording.Header) (*World, error) {
 	if rules.Content == nil {
 		return nil, errors.New("its rules have no content")
 	}
-	return Restore(rules.config(), bytes.NewReader(header.Start))
+	cfg := rules.config()
+	cfg.Extensions, cfg.OnExtensionError = neededExtensions(header, host.Extensions), host.OnExtensionError
+	return Restore(cfg, bytes.NewReader(header.Start))
 }
 
 // Next replays one step. At the end it returns [io.EOF].
@@ -165,7 +170,15 @@ func (r *Replay) Fork(changed Config) (*World, error) {
 		return nil, err
 	}
 	recorded := r.World().recordedRules().config()
+	if changed.Extensions == nil {
+		changed.Extensions = r.World().extensions
+	}
+	if changed.OnExtensionError == nil {
+		changed.OnExtensionError = r.World().onExtensionError
+	}
 	fork, err := Restore(Config{
+		Extensions: changed.Extensions, OnExtensionError: changed.OnExtensionError,
+
 		Content:      cmp.Or(changed.Content, recorded.Content),
 		RoundTimeout: cmp.Or(changed.RoundTimeout, recorded.RoundTimeout),
 		Cooldown:     cmp.Or(changed.Cooldown, recorded.Cooldown),

@@ -36,7 +36,7 @@ func (g *game) playRandomly(inputs int) {
 }
 
 func newReplay(tb testing.TB, recording string) *hollows.Replay {
-	replay, err := hollows.NewReplay(strings.NewReader(recording))
+	replay, err := hollows.NewReplay(strings.NewReader(recording), hollows.Config{})
 	require.NoError(tb, err)
 	return replay
 }
@@ -113,7 +113,7 @@ func TestAReplayNamesWhatIsWrong(t *testing.T) {
 		`"world":"zappy"`: hollows.ErrBadRecording,
 		`"world":"hollows","needs":["action gamble"]`: hollows.ErrMissingCode,
 	} {
-		_, err := hollows.NewReplay(strings.NewReader(strings.Replace(recording, `"world":"hollows"`, to, 1)))
+		_, err := hollows.NewReplay(strings.NewReader(strings.Replace(recording, `"world":"hollows"`, to, 1)), hollows.Config{})
 		assert.ErrorIs(t, err, want)
 	}
 }

@@ -70,6 +70,7 @@ func RestoreRecords(cfg Config, records []Record) (*World, error) {
 	}
 	slices.SortFunc(w.agents, func(a, b *agent) int { return cmp.Compare(a.ID, b.ID) })
 	slices.SortFunc(w.seasons, func(a, b Leaderboard) int { return cmp.Compare(a.Season, b.Season) })
+	slices.Sort(w.extensionRecords.worldKeys)
 	if err := r.checkState(); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrBadSave, err)
 	}
@@ -107,6 +108,8 @@ func (r *restorer) read(rec Record) error {
 		return r.readHeader(rec.Value)
 	case kind == agentKey:
 		return r.readAgent(rec.Value)
+	case kind == extensionKey:
+		return r.readExtension(rec)
 	case kind == guildKey:
 		g, err := decode[guildRecord](rec.Value)
 		r.guilds[GuildID(parseID(id))] = &Guild{ID: GuildID(parseID(id)), Name: g.Name}

@@ -35,7 +35,8 @@ type ReportData struct {
 	CombatID   string             `json:"combatId,omitempty"`   // of a fight that started
 	TradeID    TradeID            `json:"tradeId,omitempty"`
 	GuildID    GuildID            `json:"guildId,omitempty"`
-	Recap      *Recap             `json:"recap,omitempty"` // of what came before any action; the message starts with its narrative
+	Recap      *Recap             `json:"recap,omitempty"`  // of what came before any action; the message starts with its narrative
+	Result     json.RawMessage    `json:"result,omitempty"` // of a custom action, from [Tx.Reply]
 }
 
 // plainData is ReportData without its methods.

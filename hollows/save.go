@@ -102,6 +102,8 @@ type changeSet struct {
 	batches map[string]bool
 
 	newGuilds map[GuildID]bool // the guilds that have never been stored
+
+	extensions map[string]bool // by record key: whether the store has that record
 }
 
 func (c *changeSet) agent(id AgentID) { c.header, c.agents = true, addKey(c.agents, id) }
@@ -134,7 +136,7 @@ func addKey[K comparable](set map[K]bool, key K) map[K]bool {
 }
 
 func (c *changeSet) clone() changeSet {
-	return changeSet{c.header, c.content, maps.Clone(c.agents), maps.Clone(c.guilds), maps.Clone(c.chats), maps.Clone(c.seasons), maps.Clone(c.batches), maps.Clone(c.newGuilds)}
+	return changeSet{c.header, c.content, maps.Clone(c.agents), maps.Clone(c.guilds), maps.Clone(c.chats), maps.Clone(c.seasons), maps.Clone(c.batches), maps.Clone(c.newGuilds), maps.Clone(c.extensions)}
 }
 
 func (w *World) allRecords() *changeSet {
@@ -155,6 +157,9 @@ func (w *World) allRecords() *changeSet {
 	}
 	for id := range w.batches {
 		all.batch(id)
+	}
+	for key := range w.extensionRecords.values {
+		all.extension(key, true, true)
 	}
 	return all
 }
@@ -214,5 +219,6 @@ func (w *World) records(set *changeSet) ([]Record, error) {
 	for _, id := range slices.Sorted(maps.Keys(set.batches)) {
 		encodeRecord(r, batchKey+url.QueryEscape(id), w.batches[id])
 	}
+	w.encodeExtensionRecords(r, set.extensions)
 	return r.records, r.err
 }

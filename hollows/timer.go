@@ -12,13 +12,15 @@ const (
 	offerDue
 	bossDue
 	seasonDue
+	extensionDue
 )
 
 type timer struct {
 	at       int64
 	kind     timerKind
 	agent    AgentID
-	position int // its index in the heap plus 1; 0 if it is not set
+	key      string // of the record of an extension's timer
+	position int    // its index in the heap plus 1; 0 if it is not set
 }
 
 // A timerHeap has a total order, so that a restored world fires its timers as the
@@ -44,7 +46,7 @@ func (h *timerHeap) Len() int { return len(*h) }
 
 func (h *timerHeap) Less(i, j int) bool {
 	a, b := (*h)[i], (*h)[j]
-	return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.kind, b.kind), cmp.Compare(a.agent, b.agent)) < 0
+	return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.kind, b.kind), cmp.Compare(a.agent, b.agent), cmp.Compare(a.key, b.key)) < 0
 }
 
 func (h *timerHeap) Swap(i, j int) {

@@ -28,6 +28,12 @@ type Config struct {
 	// other than chat and combat moves. Zero means 2 seconds, and a negative value
 	// means none. [World.Act] has no cooldown.
 	Cooldown time.Duration
+	// Extensions add the host's own rules. A stored world keeps the state of one
+	// that it is opened without.
+	Extensions []Extension
+	// OnExtensionError, if set, is told of each failure of an extension, with the
+	// stack of a panic, so that the host can log it. It must not call the world.
+	OnExtensionError func(error)
 }
 
 const (
@@ -38,6 +44,7 @@ const (
 // A World is one game of The Hollows. It is not safe for concurrent use.
 type World struct {
 	*contentIndex
+	*extensionSet
 	roundMs    int64 // 0 if rounds do not time out
 	cooldownMs int64 // 0 if there is none
 
@@ -50,6 +57,8 @@ type World struct {
 	seasons []Leaderboard          // those that have ended
 	batches map[string]batchRecord // by id
 
+	extensionRecords extensionRecords
+
 	// What buildIndexes derives from the state.
 	rng        *rand.Rand
 	names      map[string]*agent
@@ -61,8 +70,11 @@ type World struct {
 	timers     timerHeap
 	openFights int
 
+	extensionTimers map[string]*timer // by record key
+
 	changed changeSet
 	events  []Event // of the input in progress
+	reacted int     // how many of them extensions have seen
 
 	recorders recording.Writers[*World, Input]
 	idleSince int64 // only advances have been applied since this time
@@ -110,6 +122,10 @@ func emptyWorld(cfg Config) (*World, error) {
 		return nil, err
 	}
 	w := &World{contentIndex: x, guilds: map[GuildID]*Guild{}, batches: map[string]batchRecord{}, chat: make([][]ChatMessage, len(x.zoneList))}
+	if w.extensionSet, err = newExtensionSet(cfg); err != nil {
+		return nil, err
+	}
+	w.extensionRecords = newExtensionRecords()
 	w.roundMs, w.cooldownMs = settingMs(cfg.RoundTimeout, defaultRoundTimeout), settingMs(cfg.Cooldown, defaultCooldown)
 	return w, nil
 }
@@ -164,6 +180,8 @@ func (w *World) Clone() *World {
 		seasons: slices.Clone(w.seasons),
 		batches: maps.Clone(w.batches),
 		changed: w.changed.clone(),
+
+		extensionSet: w.extensionSet, extensionRecords: w.extensionRecords.clone(),
 	}
 	for i, a := range w.agents {
 		c.agents[i] = &agent{agentState: a.clone()}
@@ -193,6 +211,7 @@ func (w *World) buildIndexes() {
 	w.indexGuilds()
 	w.scheduleSeason()
 	w.scheduleBoss()
+	w.indexExtensionTimers()
 }
 
 func (w *World) indexAgent(a *agent) {
@@ -290,6 +309,6 @@ func (w *World) emit(e Event) { w.events = append(w.events, e) }
 
 func (w *World) takeEvents() []Event {
 	events := w.events
-	w.events = nil
+	w.events, w.reacted = nil, 0
 	return events
 }

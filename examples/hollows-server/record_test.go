@@ -83,7 +83,7 @@ func testRecording(t *testing.T, server testenv.Program) {
 	replayed := func() []byte {
 		data, err := os.ReadFile(file)
 		require.NoError(t, err)
-		replay, err := hollows.NewReplay(bytes.NewReader(data))
+		replay, err := hollows.NewReplay(bytes.NewReader(data), hollows.Config{})
 		require.NoError(t, err)
 		require.NoError(t, replay.Run())
 		hash, err := replay.World().Hash()

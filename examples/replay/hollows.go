@@ -15,7 +15,7 @@ type hollowsGame struct {
 }
 
 func openHollows(from io.Reader) (game, error) {
-	replay, err := hollows.NewReplay(from)
+	replay, err := hollows.NewReplay(from, hollows.Config{})
 	if err != nil {
 		return nil, err
 	}

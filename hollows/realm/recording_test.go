@@ -51,7 +51,7 @@ func recorded(t *testing.T, to io.Writer, config realm.Config) *server {
 // replay returns the names that entered, with "|" for each new segment, and the last hash.
 func replay(t *testing.T, file *syncBuffer) (names []string, hash string) {
 	t.Helper()
-	r, err := hollows.NewReplay(bytes.NewBufferString(file.String()))
+	r, err := hollows.NewReplay(bytes.NewBufferString(file.String()), hollows.Config{})
 	require.NoError(t, err)
 	for {
 		step, err := r.Next()

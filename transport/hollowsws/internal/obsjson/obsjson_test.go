@@ -68,6 +68,8 @@ func fill(t *testing.T, rng *rand.Rand, v reflect.Value) {
 		for i := range n {
 			fill(t, rng, v.Index(i))
 		}
+	case kind == reflect.Map:
+		v.Set(reflect.ValueOf(map[string]json.RawMessage{pick(rng, awkwardStrings): []byte(`{"a": "<"}`)}))
 	case kind == reflect.String:
 		v.SetString(pick(rng, awkwardStrings))
 	case kind == reflect.Bool:

@@ -1,0 +1,39 @@
+package hollows
+
+import (
+	"slices"
+)
+
+// CauseExtension marks a change by [Tx.Do]. [Changed.Ref] holds the extension's name.
+const CauseExtension Cause = "extension"
+
+// extensionOps leaves out the operations that a live realm must act on as well.
+var extensionOps = []OpKind{OpGrant, OpTake, OpHeal, OpRevive, OpTeleport, OpEndFight, OpAnnounce, OpMultiply}
+
+// Do adds operations to the transaction: grant, take, heal, revive, teleport,
+// end_fight, announce or multiply. It checks them after those that it already has.
+// If one could not be applied, it adds none, and returns an [*Error] that an
+// action can return as its refusal.
+func (tx *Tx) Do(ops ...Op) error {
+	all := slices.Clip(tx.ops)
+	for _, op := range ops {
+		if !slices.Contains(extensionOps, op.Op) {
+			tx.failf("an extension cannot use the operation %.40q", op.Op)
+			return tx.err
+		}
+		op.Items = slices.Clone(op.Items)
+		all = append(all, op)
+	}
+	if err := tx.world.checkOps(all); err != nil {
+		return err
+	}
+	tx.ops = all
+	return nil
+}
+
+// keepsStateFor reports whether extensions can store state for an agent. What they
+// store for an erased one is dropped.
+func (tx *Tx) keepsStateFor(id AgentID) bool {
+	a := tx.knownAgent(id)
+	return a != nil && !a.Erased
+}
