@@ -26,6 +26,7 @@ type stored struct {
 	writer     *Store
 	epoch, seq int64
 	records    map[string][]byte
+	history    realm.MemoryHistory
 }
 
 // New returns an empty Database.
@@ -33,7 +34,7 @@ func New() *Database {
 	return &Database{realms: map[string]*stored{}, spent: map[string]int64{}}
 }
 
-// A Store is a [realm.Store] for one realm of a [Database].
+// A Store is a [realm.HistoryStore] for one realm of a [Database].
 type Store struct {
 	db     *Database
 	realm  *stored
@@ -95,7 +96,13 @@ func (s *Store) Commit(_ context.Context, c realm.Commit) error {
 			r.records[record.Key] = slices.Clone(record.Value)
 		}
 	}
+	r.history.Apply(c.History)
 	return nil
+}
+
+// ReadHistory implements [realm.HistoryStore].
+func (s *Store) ReadHistory(ctx context.Context, q realm.Query) ([]realm.StoredEntry, error) {
+	return s.realm.history.ReadHistory(ctx, q)
 }
 
 // Spent implements [realm.Store].

@@ -40,9 +40,11 @@ type Account struct {
 
 // account is an agent's owner and key, which the rules do not know.
 type account struct {
-	agent hollows.AgentRef
-	owner string
-	key   keyHash
+	agent  hollows.AgentRef
+	owner  string
+	key    keyHash
+	erased bool // it has no owner and no key
+	kicked bool // see ErrKicked; not stored
 }
 
 // A key has 128 random bits or more, so a fast hash with no salt is enough.
@@ -63,10 +65,7 @@ func (r *Realm) CheckName(ctx context.Context, name string) error {
 // with [ErrClaimSpent]. After [ErrResultUnknown] the agent may exist with a key
 // that no one knows: [Realm.ReplaceKey] gives it another.
 func (r *Realm) Enrol(ctx context.Context, e Enrolment) (Account, error) {
-	if len(e.Owner) > maxOwnerBytes {
-		return Account{}, fail(hollows.ErrBadRequest, "The owner has %d bytes. Use at most %d.", len(e.Owner), maxOwnerBytes)
-	}
-	if err := cmp.Or(hollows.CheckName(e.Name), e.Claim.check()); err != nil {
+	if err := cmp.Or(checkOwner(e.Owner), hollows.CheckName(e.Name), e.Claim.check()); err != nil {
 		return Account{}, err
 	}
 	stored, err := r.storedUses(ctx, e.Claim)
@@ -84,6 +83,13 @@ func (r *Realm) Enrol(ctx context.Context, e Enrolment) (Account, error) {
 	return account, err
 }
 
+func checkOwner(owner string) error {
+	if len(owner) > maxOwnerBytes {
+		return fail(hollows.ErrBadRequest, "The owner has %d bytes. Use at most %d.", len(owner), maxOwnerBytes)
+	}
+	return nil
+}
+
 func (s *state) enrol(e Enrolment, storedUses int64, key string) (Account, error) {
 	if err := s.world.CheckName(e.Name); err != nil {
 		return Account{}, err
@@ -91,15 +97,20 @@ func (s *state) enrol(e Enrolment, storedUses int64, key string) (Account, error
 	if err := s.spend(e.Claim, storedUses); err != nil {
 		return Account{}, err
 	}
-	entered, err := s.world.Enter(e.Name)
+	result, err := s.world.Apply(hollows.Input{Kind: hollows.InputEnter, Name: e.Name})
 	if err != nil {
 		return Account{}, err
 	}
-	a := &account{agent: entered.Agent, owner: e.Owner}
-	s.accounts[a.agent.ID] = a
+	entered := result.Events[0].(hollows.Entered) // extensions may add more
+	s.addAccount(entered.Agent, e.Owner, key)
+	s.queueEvents(entered.Agent.ID, result.Events)
+	return Account{Agent: entered.Agent, Level: 1, Zone: entered.Zone, Key: key}, nil
+}
+
+func (s *state) addAccount(agent hollows.AgentRef, owner, key string) {
+	a := &account{agent: agent, owner: owner}
+	s.accounts[agent.ID] = a
 	s.setKey(a, key)
-	s.queueEvents(a.agent.ID, []hollows.Event{entered})
-	return Account{Agent: a.agent, Level: 1, Zone: entered.Zone, Key: key}, nil
 }
 
 // setKey replaces the key of an account.
@@ -119,7 +130,7 @@ func (r *Realm) ReplaceKey(ctx context.Context, name, owner string) (Account, er
 	return step(ctx, r, func(s *state) (Account, error) {
 		agent, found := s.world.Find(name)
 		a := s.accounts[agent.ID]
-		if !found || a.owner != owner {
+		if !found || a.erased || a.owner != owner {
 			return Account{}, ErrNotOwner
 		}
 		seen, err := s.world.Observe(agent.ID)
@@ -133,13 +144,16 @@ func (r *Realm) ReplaceKey(ctx context.Context, name, owner string) (Account, er
 }
 
 // Authenticate returns the agent, living or dead, that has the API key. If none
-// has, it fails with [ErrUnknownKey].
+// has, it fails with [ErrUnknownKey], and for a banned one with [hollows.ErrBanned].
 func (r *Realm) Authenticate(ctx context.Context, key string) (hollows.AgentRef, error) {
 	hash := hashKey(key)
 	return step(ctx, r, func(s *state) (hollows.AgentRef, error) {
 		a, ok := s.keys[hash]
 		if !ok {
 			return hollows.AgentRef{}, ErrUnknownKey
+		}
+		if err := s.admit(a); err != nil {
+			return hollows.AgentRef{}, err
 		}
 		return a.agent, nil
 	})

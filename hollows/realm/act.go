@@ -57,6 +57,9 @@ type request struct {
 }
 
 func (s *state) act(req *request, reply *Reply) error {
+	if a := s.accounts[req.agent]; a != nil && a.kicked {
+		return fail(ErrKicked, "The host has disconnected you. Connect again.")
+	}
 	input := hollows.Input{Kind: hollows.InputRequest, Agent: req.agent, Action: req.action}
 	objection := req.veto
 	if req.resolved {

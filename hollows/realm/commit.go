@@ -107,7 +107,7 @@ func (r *Realm) commitLoop() {
 			return
 		}
 		if err == nil {
-			ctx, cancel := r.storeContext(context.Background(), len(commit.Records))
+			ctx, cancel := r.storeContext(context.Background(), len(commit.Records)+len(commit.History.Append)+len(commit.History.Replace))
 			err = r.store.Commit(ctx, commit)
 			cancel()
 		}
@@ -142,10 +142,11 @@ func (r *Realm) takeBatch() (*batch, Commit, error) {
 	}
 	g.open, g.sent = nil, b
 	b.sentAt, b.outbox, b.lines = time.Now(), s.outbox, r.takeLines()
+	history, historyErr := s.historyChange(r.config.Retention)
 	records, err := s.records()
-	commit := Commit{Epoch: g.epoch, Seq: g.seq + 1, Records: records, Claims: s.claims}
+	commit := Commit{Epoch: g.epoch, Seq: g.seq + 1, Records: records, Claims: s.claims, History: history}
 	s.uncommitted = uncommitted{}
-	return b, commit, err
+	return b, commit, cmp.Or(historyErr, err)
 }
 
 // markCommitted publishes the events of b and unblocks its callers.
@@ -157,6 +158,7 @@ func (r *Realm) markCommitted(b *batch) {
 	s.stats.Commits++
 	s.stats.CommitTime += time.Since(b.sentAt)
 	r.publish(b.outbox)
+	r.wakeFollowers()
 	r.releaseLines(b.lines)
 	close(b.done)
 	if g.clockPaused && r.life.Err() == nil {

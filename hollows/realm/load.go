@@ -33,6 +33,7 @@ func Open(ctx context.Context, store Store, config Config) (*Realm, error) {
 		return nil, err
 	}
 	r.store, r.commits.reloadCause = store, make(chan error, 1)
+	r.history, _ = store.(HistoryStore)
 	r.config.Content = new(r.Content()) // the host's may change before a reload
 
 	first, err := r.load(ctx)
@@ -77,6 +78,7 @@ func (r *Realm) load(ctx context.Context) (*batch, error) {
 	g.epoch, g.seq, g.failed = snapshot.Epoch, snapshot.Seq, nil
 	loaded.stats = r.state.stats
 	r.state = loaded
+	r.state.startHistory(r.history != nil)
 	r.startSegment()
 	r.resume()
 	return g.open, nil

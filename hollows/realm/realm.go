@@ -10,6 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/internal/fanout"
 	"github.com/agentworlds/agentworlds/internal/live"
@@ -37,6 +39,9 @@ var (
 type Config struct {
 	// Content is the zones, mobs, items and rules. Nil is [hollows.DefaultContent].
 	Content *hollows.Content
+	// Extensions add the host's own actions, state and reactions. They run under
+	// the realm's mutex, so they must not block. Their failures go to Logger.
+	Extensions []hollows.Extension
 	// Seed fixes the dice, for tests. Zero takes a seed from crypto/rand, so
 	// that players cannot predict them. A stored world keeps its own dice.
 	Seed uint64
@@ -55,6 +60,9 @@ type Config struct {
 	// StoreTimeout is how long a call to the [Store] may take, plus 1 ms for each
 	// record, before it counts as failed. Zero is 5 s, and a negative value is for ever.
 	StoreTimeout time.Duration
+	// Retention bounds history. Zero keeps 90 days or 10 million events, whichever
+	// is less, and 100,000 events in a realm with no store.
+	Retention Retention
 
 	// Veto, if set, is asked about each action that is well formed and not too
 	// early. An error forbids the action, and its text is shown to the player:
@@ -86,10 +94,16 @@ type Config struct {
 // A Realm is a live world. Its methods are safe for concurrent use, and each
 // takes effect at one instant, in one order that everyone sees.
 type Realm struct {
-	config   Config // with its defaults filled in
-	store    Store  // nil if the realm is only in memory
-	events   fanout.Hub[hollows.Event]
-	watchers watchers
+	config    Config        // with its defaults filled in
+	store     Store         // nil if the realm is only in memory
+	history   historyReader // nil if the store keeps no history
+	memory    MemoryHistory // the history of a realm with no store
+	events    fanout.Hub[hollows.Event]
+	watchers  watchers
+	erasure   *semaphore.Weighted // held while history is rewritten
+	closing   chan struct{}       // closed by Close, to end Run
+	closeOnce sync.Once
+	closed    chan struct{} // closed once the realm has shut down
 
 	mu        sync.Mutex // guards the rest; see step
 	state     state
@@ -98,6 +112,11 @@ type Realm struct {
 	recording recording
 	timer     *live.Timer
 	life      live.Lifecycle
+	followers chan struct{} // see historyGrown
+}
+
+type historyReader interface {
+	ReadHistory(ctx context.Context, q Query) ([]StoredEntry, error)
 }
 
 // state is what a step reads and changes.
@@ -109,6 +128,7 @@ type state struct {
 	keys     map[keyHash]*account
 	spent    map[string]int64 // uses of the claims spent here, uncommitted ones included
 	stats    Stats
+	log      historyLog
 	uncommitted
 }
 
@@ -120,6 +140,9 @@ func New(config Config) (*Realm, error) {
 	if err != nil {
 		return nil, err
 	}
+	r.history = &r.memory
+	r.config.Retention.Events = cmp.Or(config.Retention.Events, defaultMemoryHistoryEvents)
+	r.state.startHistory(true)
 	r.startSegment()
 	return r, nil
 }
@@ -131,13 +154,16 @@ func newRealm(config Config) (*Realm, error) {
 	config.EventBuffer = cmp.Or(config.EventBuffer, defaultEventBuffer)
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
 	config.StoreTimeout = cmp.Or(config.StoreTimeout, defaultStoreTimeout)
+	config.Retention.Events = cmp.Or(config.Retention.Events, defaultHistoryEvents)
+	config.Retention.Age = cmp.Or(config.Retention.Age, defaultHistoryAge)
 	config.Seed = live.Seed(config.Seed)
 
 	empty, err := restoreState(config, nil)
 	if err != nil {
 		return nil, err
 	}
-	r := &Realm{config: config, timer: live.NewTimer(), state: empty}
+	r := &Realm{config: config, timer: live.NewTimer(), state: empty, erasure: semaphore.NewWeighted(1)}
+	r.closing, r.closed = make(chan struct{}), make(chan struct{})
 	r.clock = clock{manual: config.ManualClock, start: empty.world.Now()}
 	r.recording.timer = live.NewTimer()
 	return r, nil

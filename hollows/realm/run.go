@@ -27,16 +27,32 @@ func (r *Realm) Run(ctx context.Context) error {
 	if err := r.start(); err != nil {
 		return err
 	}
-	var recorder sync.WaitGroup
+	ctx, cancel := context.WithCancel(ctx)
+	var workers sync.WaitGroup
+	workers.Go(func() {
+		select {
+		case <-r.closing:
+			cancel()
+		case <-ctx.Done():
+		}
+	})
 	stopped := make(chan struct{})
 	if r.config.Record != nil {
-		recorder.Go(func() { r.recordLoop(stopped) })
+		workers.Go(func() { r.recordLoop(stopped) })
 	}
 	defer func() {
+		cancel()
 		r.stop()
 		close(stopped)
-		recorder.Wait()
+		workers.Wait()
+		close(r.closed)
 	}()
+	resumeErasures := func() {
+		if r.hasIdleErasures() {
+			workers.Go(func() { r.resumeErasures(ctx) })
+		}
+	}
+	resumeErasures()
 	var heartbeat <-chan time.Time
 	if r.store != nil {
 		heartbeat = time.Tick(storeCheckInterval)
@@ -49,12 +65,23 @@ func (r *Realm) Run(ctx context.Context) error {
 		case <-r.timer.C():
 		case <-heartbeat:
 			r.checkStore()
+			resumeErasures()
 		case cause := <-r.commits.reloadCause:
 			if err := r.reload(ctx, cause); err != nil {
 				return err
 			}
 		}
 	}
+}
+
+// Close stops the realm as the end of Run's context does: it finishes the last
+// commit and ends the recording. Only a realm that may never run needs it, such as
+// one that a test steps by hand. It leaves the store open, and always returns nil.
+func (r *Realm) Close() error {
+	r.closeOnce.Do(func() { close(r.closing) })
+	_ = r.Run(context.Background()) // returns at once: it is closing, running already or stopped
+	<-r.closed
+	return nil
 }
 
 // tick is a step that only passes time and resets the timer.
@@ -75,6 +102,9 @@ func (r *Realm) stop() {
 	r.mu.Unlock()
 
 	r.commits.writer.Wait()
+	r.mu.Lock()
+	r.wakeFollowers()
+	r.mu.Unlock()
 	r.events.Close()
 	r.watchers.close()
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/agentworlds/agentworlds/internal/fileformat"
 )
 
-// A realm stores the world's records, and one of its own for each account.
+// A realm stores the world's records, one of its own for each account, and a historyLog.
 const (
 	accountKey     = "account/" // and the agent's id
 	accountVersion = 1
@@ -23,8 +23,8 @@ const (
 type accountRecord struct {
 	Version int    `json:"version"`
 	Name    string `json:"name"`
-	Owner   []byte `json:"owner"` // which need not be UTF-8
-	KeyHash []byte `json:"keyHash"`
+	Owner   []byte `json:"owner"`   // which need not be UTF-8
+	KeyHash []byte `json:"keyHash"` // zeros once the agent is erased
 }
 
 // records returns those that have changed since it was last called.
@@ -41,6 +41,13 @@ func (s *state) records() ([]hollows.Record, error) {
 		}
 		records = append(records, hollows.Record{Key: accountKey + strconv.FormatInt(int64(a.agent.ID), 10), Value: value})
 	}
+	if s.log.dirty {
+		value, err := json.Marshal(s.log)
+		if err != nil {
+			return nil, err
+		}
+		records, s.log.dirty = append(records, hollows.Record{Key: historyKey, Value: value}), false
+	}
 	return records, nil
 }
 
@@ -48,10 +55,16 @@ func (s *state) records() ([]hollows.Record, error) {
 // there are none.
 func restoreState(config Config, records []hollows.Record) (state, error) {
 	var ofWorld, ofAccounts []hollows.Record
+	log := newHistoryLog()
 	for _, record := range records {
-		if strings.HasPrefix(record.Key, accountKey) {
+		switch {
+		case strings.HasPrefix(record.Key, accountKey):
 			ofAccounts = append(ofAccounts, record)
-		} else {
+		case record.Key == historyKey:
+			if err := log.restore(record.Value); err != nil {
+				return state{}, fmt.Errorf("realm: %w: record %q: %w", hollows.ErrBadSave, record.Key, err)
+			}
+		default:
 			ofWorld = append(ofWorld, record)
 		}
 	}
@@ -59,8 +72,11 @@ func restoreState(config Config, records []hollows.Record) (state, error) {
 		accounts: make(map[hollows.AgentID]*account, len(ofAccounts)),
 		keys:     make(map[keyHash]*account, len(ofAccounts)),
 		spent:    make(map[string]int64),
+		log:      log,
 	}
 	rules := hollows.Config{Content: config.Content, Seed: config.Seed, Start: time.Now(), RoundTimeout: config.RoundTimeout, Cooldown: config.Cooldown}
+	rules.Extensions = config.Extensions
+	rules.OnExtensionError = func(err error) { config.Logger.Error("realm: an extension failed", "err", err) }
 	var err error
 	if len(records) == 0 {
 		s.world, err = hollows.New(rules)
@@ -97,7 +113,10 @@ func (s *state) restoreAccount(value []byte) error {
 	case !found || len(record.KeyHash) != len(keyHash{}):
 		return errors.New("its name or its key is impossible")
 	}
-	a := &account{agent: agent, owner: string(record.Owner), key: keyHash(record.KeyHash)}
-	s.accounts[agent.ID], s.keys[a.key] = a, a
+	a := &account{agent: agent, owner: string(record.Owner), key: keyHash(record.KeyHash), erased: s.world.Sanctions(agent.ID).Erased}
+	s.accounts[agent.ID] = a
+	if !a.erased {
+		s.keys[a.key] = a
+	}
 	return nil
 }

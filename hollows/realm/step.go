@@ -71,6 +71,7 @@ func (r *Realm) finishStep(changed bool) *batch {
 	s := &r.state
 	r.setTimer()
 	if r.store == nil {
+		r.commitHistoryInMemory()
 		r.publish(s.outbox)
 		s.clearUncommitted()
 		if changed {
@@ -84,11 +85,26 @@ func (r *Realm) finishStep(changed bool) *batch {
 	return r.commits.latest()
 }
 
+// commitHistoryInMemory stands in for a commit in a realm with no store.
+func (r *Realm) commitHistoryInMemory() {
+	change, err := r.state.historyChange(r.config.Retention)
+	if err != nil {
+		panic(err) // every event has a JSON form
+	}
+	if len(change.Append) > 0 || len(change.Replace) > 0 || change.DeleteBefore > 0 {
+		r.memory.Apply(change)
+		r.wakeFollowers()
+	}
+}
+
 // uncommitted holds the changes for the next commit, other than the world's records.
 type uncommitted struct {
 	outbox  []eventBatch
-	rekeyed []*account // those with a new key
+	rekeyed []*account // those whose record has changed
 	claims  []Claim
+
+	entries  []Entry       // new in history
+	replaced []StoredEntry // rewritten by an erasure
 }
 
 func (u *uncommitted) clearUncommitted() {
@@ -101,6 +117,7 @@ func (s *state) queueEvents(cause hollows.AgentID, events []hollows.Event) {
 	if len(events) > 0 {
 		s.changed = true
 		s.stats.countEvents(events)
+		s.logEvents(events)
 		s.outbox = append(s.outbox, eventBatch{cause: cause, events: events})
 	}
 }

@@ -66,6 +66,8 @@ type Commit struct {
 	Records []hollows.Record
 	// Claims are each spent once, in order. An ID may come twice.
 	Claims []Claim
+	// History is empty unless the store is a [HistoryStore].
+	History HistoryChange
 }
 
 func unavailable() error {

@@ -19,7 +19,8 @@ type Notice struct {
 type NoticeKind string
 
 const (
-	// NoticeChat is a message in the zone of a living agent, its own included.
+	// NoticeChat is a message in the zone of a living agent, its own included. An
+	// announcement is one from [hollows.HostName], and reaches the dead too.
 	NoticeChat NoticeKind = "chat"
 	// NoticeChanged says that the agent's state changed without a request from
 	// it: a round timed out, an offer came or went, another agent slew the boss,
@@ -30,6 +31,9 @@ const (
 	// with the old one must end. It is never missed, and the channel is closed
 	// after it. To leave no gap, check the key again once Watch has returned.
 	NoticeKeyReplaced NoticeKind = "key_replaced"
+	// NoticeKicked says that the host has kicked, banned or erased the agent, so
+	// its connections must end. It is never missed, and the channel is closed after it.
+	NoticeKicked NoticeKind = "kicked"
 )
 
 // Watch returns the notices for an agent from now on. Use one for each of its
@@ -37,7 +41,7 @@ const (
 // after a reload that may have brought in another server's changes.
 //
 // The realm never waits for a reader. One with 64 notices unread misses chat
-// until it catches up, but never misses a change.
+// until it catches up, but never misses a change. A banned agent cannot be watched.
 func (r *Realm) Watch(ctx context.Context, id hollows.AgentID) (<-chan Notice, error) {
 	var w *watcher
 	notices, err := step(ctx, r, func(s *state) (<-chan Notice, error) {
@@ -45,11 +49,10 @@ func (r *Realm) Watch(ctx context.Context, id hollows.AgentID) (<-chan Notice, e
 		if err != nil {
 			return nil, err
 		}
-		zone := seen.Agent.Zone
-		if seen.Agent.IsDead {
-			zone = noZone
+		if err := s.admit(s.accounts[id]); err != nil {
+			return nil, err
 		}
-		w = r.watchers.add(ctx, id, zone)
+		w = r.watchers.add(ctx, id, seen.Agent.Zone, seen.Agent.IsDead)
 		return w.notices, nil
 	})
 	if err != nil && w != nil { // the commit failed
@@ -65,7 +68,8 @@ const chatBacklog = 64
 type watcher struct {
 	agent         hollows.AgentID
 	zone          string      // where it hears chat
-	notices       chan Notice // with room for chatBacklog, a NoticeChanged and a NoticeKeyReplaced
+	dead          bool        // then it hears only announcements
+	notices       chan Notice // with room for chatBacklog, a NoticeChanged and a last notice
 	stopAfterFunc func() bool // from context.AfterFunc
 
 	sent       uint64 // notices so far

@@ -7,9 +7,6 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
-// noZone is the zone of a dead agent, which receives no chat.
-const noZone = ""
-
 // watchers turns events into notices. It tracks each agent's zone from the events,
 // and is indexed so that an event visits only the watchers that it concerns.
 type watchers struct {
@@ -20,8 +17,8 @@ type watchers struct {
 	droppedChats uint64
 }
 
-func (ws *watchers) add(ctx context.Context, id hollows.AgentID, zone string) *watcher {
-	w := &watcher{agent: id, zone: zone, notices: make(chan Notice, chatBacklog+2)}
+func (ws *watchers) add(ctx context.Context, id hollows.AgentID, zone string, dead bool) *watcher {
+	w := &watcher{agent: id, zone: zone, dead: dead, notices: make(chan Notice, chatBacklog+2)}
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
 	ws.byAgent.add(id, w)
@@ -76,22 +73,28 @@ func (ws *watchers) notify(n eventBatch) {
 	if n.resumed {
 		ws.each((*watcher).changed)
 	}
-	for w := range ws.byAgent[n.rekeyed] {
-		w.send(Notice{Kind: NoticeKeyReplaced})
-		ws.remove(w)
-	}
+	ws.disconnect(n.rekeyed, NoticeKeyReplaced)
 	for _, event := range n.events {
 		switch e := event.(type) {
 		case hollows.Chatted:
 			ws.chat(e)
+			continue
+		case hollows.Refused, hollows.BossSlain:
+			continue
 		case hollows.Moved:
 			ws.move(e.Agent.ID, e.To)
 		case hollows.Died:
-			ws.move(e.Agent.ID, noZone)
+			ws.setDead(e.Agent.ID, true)
+		case hollows.Changed:
+			if e.HP > 0 { // only the living gain HP, so this covers a revival
+				ws.setDead(e.Agent.ID, false)
+			}
+		case hollows.Operated:
+			ws.operated(e)
 		}
-		for _, id := range affected(event) {
-			if id != n.cause {
-				for w := range ws.byAgent[id] {
+		for _, agent := range event.Agents() {
+			if agent.ID != n.cause {
+				for w := range ws.byAgent[agent.ID] {
 					w.changed()
 				}
 			}
@@ -99,32 +102,47 @@ func (ws *watchers) notify(n eventBatch) {
 	}
 }
 
-// affected returns the agents whose state an event can change without a request
-// of their own. Unused elements are noAgent.
-func affected(event hollows.Event) [2]hollows.AgentID {
-	switch e := event.(type) {
-	case hollows.RoundPlayed:
-		return [2]hollows.AgentID{e.Agent.ID}
-	case hollows.Killed:
-		return [2]hollows.AgentID{e.Agent.ID}
-	case hollows.Fled:
-		return [2]hollows.AgentID{e.Agent.ID}
-	case hollows.Died:
-		return [2]hollows.AgentID{e.Agent.ID}
-	case hollows.TradeOffered:
-		return [2]hollows.AgentID{e.Trade.From.ID, e.Trade.To.ID}
-	case hollows.TradeClosed:
-		return [2]hollows.AgentID{e.Trade.From.ID, e.Trade.To.ID}
-	default:
-		return [2]hollows.AgentID{}
+func (ws *watchers) operated(e hollows.Operated) {
+	switch e.Op.Op {
+	case hollows.OpKick, hollows.OpBan, hollows.OpErase:
+		ws.disconnect(e.Agent.ID, NoticeKicked)
+	case hollows.OpAnnounce:
+		for zone := range ws.byZone {
+			if e.Op.Zone == "" || e.Op.Zone == zone {
+				message := hollows.Chatted{Agent: hollows.AgentRef{Name: hollows.HostName}, Zone: zone, Text: e.Op.Text}
+				message.EventKind, message.At = hollows.EventChatted, e.When()
+				ws.chat(message)
+			}
+		}
 	}
+}
+
+// disconnect sends an agent's watchers their last notice, and closes them.
+func (ws *watchers) disconnect(id hollows.AgentID, why NoticeKind) {
+	for w := range ws.byAgent[id] {
+		w.send(Notice{Kind: why})
+		ws.remove(w)
+	}
+}
+
+func (ws *watchers) has(id hollows.AgentID) bool {
+	ws.mu.Lock()
+	defer ws.mu.Unlock()
+	return len(ws.byAgent[id]) > 0
 }
 
 func (ws *watchers) chat(message hollows.Chatted) {
 	for w := range ws.byZone[message.Zone] {
-		if !w.sendChat(&message) {
+		hears := !w.dead || message.Agent.ID == noAgent
+		if hears && !w.sendChat(&message) {
 			ws.droppedChats++
 		}
+	}
+}
+
+func (ws *watchers) setDead(id hollows.AgentID, dead bool) {
+	for w := range ws.byAgent[id] {
+		w.dead = dead
 	}
 }
 

@@ -15,11 +15,12 @@ type sqlite struct{}
 
 func (sqlite) syntax() syntax {
 	return syntax{
-		begin:      "BEGIN IMMEDIATE",
-		lockSchema: "SELECT 1",
-		unlock:     "DETACH DATABASE hollows_lock",
-		checkpoint: "PRAGMA main.wal_checkpoint(PASSIVE)",
-		bytes:      "BLOB",
+		begin:       "BEGIN IMMEDIATE",
+		lockSchema:  "SELECT 1",
+		unlock:      "DETACH DATABASE hollows_lock",
+		checkpoint:  "PRAGMA main.wal_checkpoint(PASSIVE)",
+		bytes:       "BLOB",
+		jsonNumbers: "SELECT value FROM json_each($2)",
 	}
 }
 
@@ -41,6 +42,7 @@ func (sqlite) lock(ctx context.Context, conn *sql.Conn, name string) error {
 		"PRAGMA cache_size = -32000",
 		"PRAGMA wal_autocheckpoint = 8000",
 		"PRAGMA temp_store = MEMORY", // or each large statement writes an undo file
+		"PRAGMA secure_delete = ON",  // so that free pages keep nothing of an erased agent
 		"PRAGMA busy_timeout = 0",
 		"ATTACH DATABASE '"+path+"' AS hollows_lock",
 		"PRAGMA hollows_lock.journal_mode = OFF",
@@ -63,10 +65,11 @@ type postgres struct {
 
 func (*postgres) syntax() syntax {
 	return syntax{
-		begin:      "BEGIN ISOLATION LEVEL READ COMMITTED",
-		lockSchema: "SELECT pg_advisory_xact_lock(29395852141492083)", // an arbitrary lock id
-		unlock:     "SELECT pg_advisory_unlock_all()",
-		bytes:      "BYTEA",
+		begin:       "BEGIN ISOLATION LEVEL READ COMMITTED",
+		lockSchema:  "SELECT pg_advisory_xact_lock(29395852141492083)", // an arbitrary lock id
+		unlock:      "SELECT pg_advisory_unlock_all()",
+		bytes:       "BYTEA",
+		jsonNumbers: "SELECT unnest(translate($2, '[]', '{}')::bigint[])",
 	}
 }
 

@@ -28,11 +28,12 @@ type engine interface {
 }
 
 type syntax struct {
-	begin      string // starts a transaction that will write
-	lockSchema string // stops two realms creating the tables at once
-	unlock     string
-	checkpoint string // empty if the database does its own
-	bytes      string // the type of a column of bytes
+	begin       string // starts a transaction that will write
+	lockSchema  string // stops two realms creating the tables at once
+	unlock      string
+	checkpoint  string // empty if the database does its own
+	bytes       string // the type of a column of bytes
+	jsonNumbers string // selects the numbers of the JSON array in $2
 }
 
 // A session is the connection that holds a realm's lock. Every write goes

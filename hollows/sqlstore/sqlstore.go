@@ -2,7 +2,7 @@
 // that the host opens. It imports no driver; it is tested with
 // modernc.org/sqlite and github.com/jackc/pgx/v5/stdlib.
 //
-// It makes four tables, whose names start with hollows_, and they can share
+// It makes six tables, whose names start with hollows_, and they can share
 // a database with the host's own. Any number of realms can share them, and a claim that
 // one has spent is then spent for all.
 //
@@ -56,10 +56,12 @@ type Config struct {
 	Realm string
 }
 
-// A Store is a [realm.Store] for one realm. It is safe for concurrent use.
+// A Store is a [realm.HistoryStore] for one realm. It is safe for concurrent use.
 type Store struct {
-	db    *sql.DB
-	realm string
+	db           *sql.DB
+	realm        string
+	selectListed string // selects the chunks of history in a list
+	index        openIndex
 
 	mu      sync.Mutex // guards the rest
 	engine  engine
@@ -70,7 +72,7 @@ type Store struct {
 	checkpointBy    time.Time   // zero unless a checkpoint is scheduled
 }
 
-var _ realm.Store = (*Store)(nil)
+var _ realm.HistoryStore = (*Store)(nil)
 
 // New returns a Store to hand to [realm.Open], which is the first to touch the
 // database. The pool must allow a connection for each Store, and one more.
@@ -84,6 +86,7 @@ func New(db *sql.DB, config Config) (*Store, error) {
 	default:
 		return nil, fmt.Errorf("sqlstore: unknown dialect %d: use SQLite or PostgreSQL", config.Dialect)
 	}
+	s.selectListed = `SELECT seq, entries FROM hollows_history WHERE realm = $1 AND seq IN (` + s.engine.syntax().jsonNumbers + `) ORDER BY seq`
 	switch {
 	case !realmName.MatchString(s.realm):
 		return nil, fmt.Errorf("sqlstore: the realm's name is %.70q: use 1 to 64 of a-z, 0-9, - and _", s.realm)
@@ -93,12 +96,18 @@ func New(db *sql.DB, config Config) (*Store, error) {
 	return s, nil
 }
 
-// Load implements [realm.Store]. It makes the tables if they are missing, and
+// Load implements [realm.Store]. It makes or migrates the tables, and
 // fails with [ErrNewerSchema] if it cannot understand them.
 func (s *Store) Load(ctx context.Context) (snapshot realm.Snapshot, err error) {
 	err = s.withSession(ctx, func(session *session) error {
-		snapshot, err = session.load(ctx)
-		s.scheduleCheckpoint() // a killed server may have left commits in the log
+		defer s.scheduleCheckpoint() // a killed server may have left commits in the log
+		if snapshot, err = session.load(ctx); err != nil {
+			return err
+		}
+		index, err := session.loadIndex(ctx)
+		if err == nil {
+			s.index.replaceWith(index)
+		}
 		return err
 	})
 	return snapshot, s.wrapError("loading", err)
@@ -110,7 +119,17 @@ func (s *Store) Commit(ctx context.Context, c realm.Commit) error {
 		if len(c.Records) > 0 || len(c.Claims) > 0 { // an idle realm makes empty commits
 			defer s.scheduleCheckpoint()
 		}
-		return session.transact(ctx, func() error { return session.apply(ctx, c) })
+		var updateIndex func()
+		err := session.transact(ctx, func() (err error) {
+			if err = session.apply(ctx, c); err == nil {
+				updateIndex, err = session.applyHistory(ctx, &s.index, c.History)
+			}
+			return err
+		})
+		if err == nil {
+			updateIndex()
+		}
+		return err
 	}))
 }
 

@@ -100,11 +100,11 @@ func TestClosingLeavesThePoolFitForTheHost(t *testing.T) {
 func TestANewerSchemaIsRefusedAndLeftAlone(t *testing.T) {
 	onEach(t, func(t *testing.T, d database) {
 		db := d.fixture(t)
-		_, err := db.Exec("UPDATE hollows_schema SET version = 2")
+		_, err := db.Exec("UPDATE hollows_schema SET version = 3")
 		require.NoError(t, err)
 		_, err = realm.Open(t.Context(), d.store(t, "main"), realm.Config{})
 		assert.ErrorIs(t, err, sqlstore.ErrNewerSchema)
-		assert.ErrorContains(t, err, "it has version 2")
+		assert.ErrorContains(t, err, "it has version 3")
 
 		var epoch int
 		require.NoError(t, db.QueryRow("SELECT epoch FROM hollows_realms").Scan(&epoch))

@@ -5,13 +5,12 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 )
 
-const schemaVersion = 1
+const schemaVersion = 2
 
 const (
 	selectSpent = `SELECT COALESCE(MAX(spent), 0) FROM hollows_claims WHERE id = $1`
@@ -24,18 +23,23 @@ const (
 	deleteRecord  = `DELETE FROM hollows_records WHERE realm = $1 AND key = $2`
 )
 
-// putRecords[n] puts n+1 records, in one round trip.
-var putRecords = func() (queries [32]string) {
-	var rows []string
-	for n := range queries {
-		rows = append(rows, fmt.Sprintf("($1, $%d, $%d)", 2*n+2, 2*n+3))
-		queries[n] = `INSERT INTO hollows_records (realm, key, value) VALUES ` + strings.Join(rows, ", ") +
-			` ON CONFLICT (realm, key) DO UPDATE SET value = excluded.value`
-	}
-	return queries
-}()
+var putRecords = insertStatements("hollows_records (realm, key, value)", 2, " ON CONFLICT (realm, key) DO UPDATE SET value = excluded.value")
 
-// checkSchema makes the tables, unless they are there.
+// migrations returns the statements that take the schema from each version to the next.
+func (s *session) migrations() [schemaVersion][]string {
+	return [...][]string{{
+		`CREATE TABLE hollows_realms (name TEXT PRIMARY KEY, epoch BIGINT NOT NULL, seq BIGINT NOT NULL)`,
+		`CREATE TABLE hollows_records (realm TEXT NOT NULL, key TEXT NOT NULL, value ` + s.bytes + ` NOT NULL, PRIMARY KEY (realm, key))`,
+		`CREATE TABLE hollows_claims (id TEXT PRIMARY KEY, spent BIGINT NOT NULL)`,
+	}, {
+		`CREATE TABLE hollows_history (realm TEXT NOT NULL, seq BIGINT NOT NULL, entries ` + s.bytes + ` NOT NULL, PRIMARY KEY (realm, seq))`,
+		`CREATE TABLE hollows_history_index (realm TEXT NOT NULL, term TEXT NOT NULL, segment BIGINT NOT NULL,
+			min_at BIGINT NOT NULL, max_at BIGINT NOT NULL, postings ` + s.bytes + ` NOT NULL, PRIMARY KEY (realm, term, segment))`,
+		`CREATE INDEX hollows_history_segments ON hollows_history_index (realm, segment)`,
+	}}
+}
+
+// checkSchema makes the tables, or brings them up to this version.
 func (s *session) checkSchema(ctx context.Context) error {
 	if err := execAll(ctx, s.conn, s.lockSchema, `CREATE TABLE IF NOT EXISTS hollows_schema (version BIGINT NOT NULL)`); err != nil {
 		return err
@@ -47,12 +51,11 @@ func (s *session) checkSchema(ctx context.Context) error {
 	case version > schemaVersion:
 		return fmt.Errorf("%w: it has version %d, and this reads version %d: upgrade the program", ErrNewerSchema, version, schemaVersion)
 	}
-	return execAll(ctx, s.conn,
-		`CREATE TABLE hollows_realms (name TEXT PRIMARY KEY, epoch BIGINT NOT NULL, seq BIGINT NOT NULL)`,
-		`CREATE TABLE hollows_records (realm TEXT NOT NULL, key TEXT NOT NULL, value `+s.bytes+` NOT NULL, PRIMARY KEY (realm, key))`,
-		`CREATE TABLE hollows_claims (id TEXT PRIMARY KEY, spent BIGINT NOT NULL)`,
+	migrations := s.migrations()
+	return execAll(ctx, s.conn, append(slices.Concat(migrations[max(version, 0):]...),
+		`DELETE FROM hollows_schema`,
 		fmt.Sprintf(`INSERT INTO hollows_schema (version) VALUES (%d)`, schemaVersion),
-	)
+	)...)
 }
 
 // load needs no transaction: once the epoch is raised, no other writer can change the records.
@@ -88,26 +91,13 @@ func (s *session) apply(ctx context.Context, c realm.Commit) error {
 			return cmp.Or(err, realm.ErrClaimSpent)
 		}
 	}
-	for records := range slices.Chunk(c.Records, len(putRecords)) {
-		if err := s.write(ctx, records); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// write puts or deletes as many records as one statement takes.
-func (s *session) write(ctx context.Context, records []hollows.Record) (err error) {
-	args := append(make([]any, 0, 1+2*len(records)), s.realm)
-	for _, record := range records {
+	puts := make([]hollows.Record, 0, len(c.Records))
+	for _, record := range c.Records {
 		if record.Value != nil {
-			args = append(args, record.Key, record.Value)
+			puts = append(puts, record)
 		} else if _, err := s.exec(ctx, deleteRecord, s.realm, record.Key); err != nil {
 			return err
 		}
 	}
-	if puts := len(args) / 2; puts > 0 {
-		_, err = s.exec(ctx, putRecords[puts-1], args...)
-	}
-	return err
+	return insert(ctx, s, &putRecords, puts, func(r hollows.Record) []any { return []any{r.Key, r.Value} })
 }
