@@ -23,9 +23,13 @@ func (w *World) act(id AgentID, action Action) (Result, error) {
 	if err := def.validate(&action); err != nil {
 		return Result{}, err
 	}
+	badName := w.useIDs(def, &action)
+	if badName != nil && badName.Ambiguous {
+		return Result{}, errAmbiguous(badName)
+	}
 	result, err := w.perform(a, def, &action)
 	if err != nil {
-		return Result{}, a.Recap.prependToError(err)
+		return Result{}, a.Recap.prependToError(addSuggestions(err, badName))
 	}
 	result.data.Recap = a.Recap
 	a.Recap, a.OfferWithdrawn = nil, false

@@ -50,7 +50,7 @@ func TestMalformedActionsFailInAnyState(t *testing.T) {
 	g := newGame(t)
 	g.set(ann, `{"gold":1000000}`)
 	for code, commands := range map[hollows.Code][]string{
-		hollows.ErrUnknownAction: {"", "MOVE cave"},
+		hollows.ErrUnknownAction: {"", "MOVE! cave"},
 		hollows.ErrBadName:       {"create_guild X", "create_guild <b>Owls</b>"},
 		hollows.ErrBadRequest: {
 			"move", "buy", "sell", "craft", "equip_item", "unequip_item", "use_item", "claim_quest", "learn_skill",

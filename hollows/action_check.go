@@ -25,7 +25,7 @@ func (def *actionDef) validate(action *Action) error {
 	}
 	switch target := def.target(action); {
 	case def.prepare == nil:
-		return fail(ErrUnknownAction, "There is no action %.40q. Choose from the observation's availableActions.", def.name)
+		return def.missingFrom.errUnknownAction(def.name)
 	case len(action.Params.Custom) > 0 && !def.name.isCustom():
 		return fail(ErrBadRequest, "%s is built in, so it takes no Params.Custom.", def.name)
 	case target == "" && def.needs != "":

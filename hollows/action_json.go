@@ -14,7 +14,7 @@ import (
 )
 
 // UnmarshalJSON reads an action as clients send it: any field may be null, an
-// id may be a number or a string, and 2.0 is 2. A field of the wrong type is an
+// id may be a number or a string, and 2.0 and "2" are 2. A field of the wrong type is an
 // [*Error] that names it. So is a misspelt or misplaced parameter whose default
 // could do harm; other unknown fields are ignored.
 func (a *Action) UnmarshalJSON(data []byte) error {
@@ -27,7 +27,7 @@ func (a *Action) UnmarshalJSON(data []byte) error {
 		Params   wireParams  `json:"params"`
 	}
 	err := json.Unmarshal(data, &wire)
-	if builtinActions.byName[wire.Name] == nil && a.readCustom(data) {
+	if builtinActions.row(wire.Name) == nil && a.readCustom(data) {
 		return nil
 	}
 	if err != nil {
@@ -94,12 +94,13 @@ func (t *looseText) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*string)(t))
 }
 
-// looseInt is a whole number, which languages with one number type may write as 2.0.
+// looseInt is a whole number, which languages with one number type may write as
+// 2.0, and a language model as "2".
 type looseInt int
 
 func (n *looseInt) UnmarshalJSON(data []byte) error {
-	if whole, fraction, _ := bytes.Cut(data, []byte(".")); len(bytes.Trim(fraction, "0")) == 0 {
-		data = whole
+	if bytes.ContainsAny(data, `".`) {
+		data = wholeNumber.ReplaceAll(data, []byte("$1"))
 	}
 	return json.Unmarshal(data, (*int)(n))
 }

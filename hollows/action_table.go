@@ -1,5 +1,7 @@
 package hollows
 
+import "github.com/agentworlds/agentworlds/internal/names"
+
 // An actionDef is one row of an actionTable: all that the world knows of one
 // action. Only name and prepare are required.
 type actionDef struct {
@@ -10,6 +12,8 @@ type actionDef struct {
 	// textParam or idParam is the parameter that can hold the main argument.
 	textParam func(*Params) *string
 	idParam   func(*Params) *int64
+	// targetNames is the content that the main argument names, if it names any.
+	targetNames nameList
 	// defaultTarget gives the main argument if the player left it out, or "".
 	defaultTarget func(*World, *agent) string
 	// usesRiskyDefault reports whether a misspelt field could have changed what the
@@ -30,6 +34,9 @@ type actionDef struct {
 	// their Name. It is nil if they cannot be listed.
 	candidates func(*World, *agent) []Action
 
+	// missingFrom is set only for an unknown name, which has no prepare.
+	missingFrom *actionTable
+
 	// prepare checks the action against the state, and changes nothing.
 	prepare func(w *World, a *agent, target string, action *Action) (effect, error)
 }
@@ -43,62 +50,72 @@ type effect func() (Result, error)
 // It never changes once it is built.
 type actionTable struct {
 	rows   []*actionDef
-	byName map[ActionName]*actionDef
+	byName map[ActionName]*actionDef // as it is, and folded
 }
 
 func newActionTable(rows []*actionDef) *actionTable {
 	t := &actionTable{rows: rows, byName: make(map[ActionName]*actionDef, len(rows))}
 	for _, def := range rows {
-		t.byName[def.name] = def
+		t.byName[def.name], t.byName[def.name.folded()] = def, def
 	}
 	return t
 }
 
-// find returns the row for name, or an empty one, which has no prepare.
-func (t *actionTable) find(name ActionName) *actionDef {
+func (name ActionName) folded() ActionName { return ActionName(names.Fold(string(name))) }
+
+// row returns the row for name, in any letter case and with or without underscores, or nil.
+func (t *actionTable) row(name ActionName) *actionDef {
 	if def := t.byName[name]; def != nil {
 		return def
 	}
-	return &actionDef{name: name}
+	return t.byName[name.folded()]
+}
+
+// find returns the row for name, or an empty one, which has no prepare.
+func (t *actionTable) find(name ActionName) *actionDef {
+	if def := t.row(name); def != nil {
+		return def
+	}
+	return &actionDef{name: name, missingFrom: t}
 }
 
 // builtinActions are the protocol's. A world's rules read its own table, not this one.
 var builtinActions = newActionTable([]*actionDef{
 	{
-		name: ActionMove, needs: "target, a zone id", prepare: withTarget((*World).move),
+		name: ActionMove, targetNames: zoneNames, needs: "target, a zone id", prepare: withTarget((*World).move),
 		candidates: func(_ *World, a *agent) []Action { return targets(a.zone.Links, asString) },
 	},
 	{
-		name: ActionAttack, defaultTarget: (*World).defaultMob, usesRiskyDefault: hasNoTarget, prepare: withTarget((*World).attack),
+		name: ActionAttack, targetNames: mobNames, defaultTarget: (*World).defaultMob, usesRiskyDefault: hasNoTarget, prepare: withTarget((*World).attack),
 		candidates: func(_ *World, a *agent) []Action { return targets(a.zone.mobs, (*mobInfo).id) },
 	},
 	{
-		name: ActionGather, textParam: itemCodeParam, defaultTarget: (*World).defaultResource, usesRiskyDefault: hasNoTarget,
+		name: ActionGather, targetNames: itemNames, textParam: itemCodeParam, defaultTarget: (*World).defaultResource, usesRiskyDefault: hasNoTarget,
 		prepare:    withTarget((*World).gather),
 		candidates: func(_ *World, a *agent) []Action { return targets(a.zone.Resources, Resource.item) },
 	},
 	{name: ActionRest, candidates: noArguments, prepare: withNothing((*World).rest)},
-	{name: ActionUse, needs: needsItem, textParam: itemCodeParam, candidates: heldItems, prepare: withTarget((*World).use)},
+	{name: ActionUse, targetNames: itemNames, needs: needsItem, textParam: itemCodeParam, candidates: heldItems, prepare: withTarget((*World).use)},
 	{
-		name: ActionCraft, needs: needsItem, textParam: itemCodeParam, prepare: withTarget((*World).craft),
+		name: ActionCraft, targetNames: itemNames, needs: needsItem, textParam: itemCodeParam, prepare: withTarget((*World).craft),
 		candidates: func(w *World, a *agent) []Action { return targets(w.craftable(a), asString) },
 	},
 	{
-		name: ActionBuy, needs: needsItem, textParam: itemCodeParam, usesRiskyDefault: hasNoQuantity,
+		name: ActionBuy, targetNames: itemNames, needs: needsItem, textParam: itemCodeParam, usesRiskyDefault: hasNoQuantity,
 		check: checkShopQuantity, resolve: fillQuantity, prepare: withQuantity((*World).buy),
 		candidates: func(_ *World, a *agent) []Action { return targets(a.zone.Shop, asString) },
 	},
 	{
-		name: ActionSell, needs: needsItem, textParam: itemCodeParam, usesRiskyDefault: hasNoQuantity,
+		name: ActionSell, targetNames: itemNames, needs: needsItem, textParam: itemCodeParam, usesRiskyDefault: hasNoQuantity,
 		check: checkShopQuantity, resolve: fillQuantity, candidates: heldItems, prepare: withQuantity((*World).sell),
 	},
-	{name: ActionEquip, needs: needsItem, textParam: itemCodeParam, candidates: heldItems, prepare: withTarget((*World).equip)},
+	{name: ActionEquip, targetNames: itemNames, needs: needsItem, textParam: itemCodeParam, candidates: heldItems, prepare: withTarget((*World).equip)},
 	{
-		name: ActionUnequip, needs: needsItem, textParam: itemCodeParam, prepare: withTarget((*World).unequip),
+		name: ActionUnequip, targetNames: itemNames, needs: needsItem, textParam: itemCodeParam, prepare: withTarget((*World).unequip),
 		candidates: func(_ *World, a *agent) []Action { return targets(a.Equipped, asString) },
 	},
 	{
-		name: ActionClaimQuest, needs: "target, a quest id", textParam: func(p *Params) *string { return &p.QuestID },
+		name: ActionClaimQuest, targetNames: questNames, needs: "target, a quest id", textParam: func(p *Params) *string { return &p.QuestID },
 		prepare: withTarget((*World).claimQuest),
 		candidates: func(w *World, a *agent) []Action {
 			return targets(w.questViews(a), func(q QuestView) string { return q.ID })
@@ -106,7 +123,7 @@ var builtinActions = newActionTable([]*actionDef{
 	},
 	{name: ActionChat, noCooldown: true, check: checkChat, prepare: (*World).say},
 	{
-		name: ActionLearnSkill, needs: "target, a skill id", textParam: func(p *Params) *string { return &p.SkillID },
+		name: ActionLearnSkill, targetNames: skillNames, needs: "target, a skill id", textParam: func(p *Params) *string { return &p.SkillID },
 		prepare:    withTarget((*World).learnSkill),
 		available:  func(w *World, a *agent) bool { return len(w.learnable(a)) > 0 },
 		candidates: func(w *World, a *agent) []Action { return targets(w.learnable(a), asString) },
@@ -153,7 +170,7 @@ var builtinActions = newActionTable([]*actionDef{
 	},
 	{
 		name: ActionCombat, isCombatMove: true, noCooldown: true,
-		check: checkCombatMove, resolve: (*World).resolveMove, candidates: combatMoves, prepare: (*World).combatAction,
+		check: checkCombatMove, resolve: resolveMove, candidates: combatMoves, prepare: (*World).combatAction,
 	},
 })
 

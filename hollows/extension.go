@@ -89,7 +89,7 @@ func newExtensionSet(cfg Config) (*extensionSet, error) {
 				return nil, fmt.Errorf("hollows: extension %s has a nil action", ext.Name)
 			}
 			def, info, err := action.compile(ext)
-			if err == nil && slices.ContainsFunc(rows, func(other *actionDef) bool { return other.name == def.name }) {
+			if err == nil && slices.ContainsFunc(rows, func(other *actionDef) bool { return other.name.folded() == def.name.folded() }) {
 				err = errActionNameTaken
 			}
 			if err != nil {

@@ -22,7 +22,7 @@ func (p Params) MarshalJSON() ([]byte, error) {
 
 // isCustom reports whether only an extension could define the action.
 func (name ActionName) isCustom() bool {
-	return builtinActions.byName[name] == nil && contentID.MatchString(string(name))
+	return builtinActions.row(name) == nil && (contentID.MatchString(string(name)) || contentID.MatchString(string(name.folded())))
 }
 
 // readCustom reads data into a if it is a custom action, whose parameters are

@@ -50,7 +50,7 @@ func (w *World) request(in *Input) (result Result, err error) {
 	a := w.agents[in.Agent-1]
 	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Code.Refusal() {
 		result.Refusal = refusal
-		w.emit(Refused{eventHeader: w.eventHeader(EventRefused), Agent: a.ref(), Action: in.Action.Name, Code: refusal.Code, Message: refusal.Message})
+		w.emit(Refused{eventHeader: w.eventHeader(EventRefused), Agent: a.ref(), Action: w.actions.find(in.Action.Name).name, Code: refusal.Code, Message: refusal.Message})
 	} else if err != nil {
 		return Result{}, err
 	}
