@@ -83,13 +83,13 @@ func (w *World) payRaider(a *agent, total int64, getsLoot bool) *Rewards {
 	w.changed.agent(a.ID)
 	ref := FightRef{Agent: a.ref(), Zone: w.content.WorldBoss.Zone, Mob: w.boss.ID, MobName: w.boss.Name, Encounter: EncounterWorldBoss}
 	if a.fightsBoss() {
-		ref = w.endFight(a)
+		ref = w.endFight(a, FightWon)
 		w.heal(a, percent(a.maxHP(), a.derived.victoryHeal), CauseKill, ref.Mob)
 	}
 	share := func(reward int) int { return int(int64(reward) * a.BossDamage / max(1, total)) }
 	rewards := Rewards{XP: share(w.boss.XP), Gold: share(w.boss.Gold), Loot: []Stack{}}
 	if getsLoot {
-		rewards.Loot = w.rollLoot(a, w.boss)
+		rewards.Loot = w.rollLoot(a, w.boss.Drops)
 	}
 	return w.payKill(a, ref, rewards)
 }

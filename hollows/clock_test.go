@@ -42,7 +42,7 @@ func TestAnAbsentAgentFleesAtItsSecondMissedRound(t *testing.T) {
 	assert.Equal(t, combat.Move{Stance: combat.Defensive, Action: swing}, missed.Round.Player.Move)
 
 	events := g.wait(time.Hour)
-	assert.Len(t, events, 1)
+	assert.Len(t, events, 2)
 	assert.Equal(t, missed.When().Add(15*time.Second), eventOf[hollows.Fled](t, events).When())
 	assert.False(t, g.see(ann).Combat.Active)
 }

@@ -23,7 +23,7 @@ func TestConformance(t *testing.T) {
 	for _, text := range everyAction {
 		assert.Contains(t, happened, string(command(t, text).Name))
 	}
-	for _, kind := range []string{"killed", "fled", "died", "levelled_up", "refused", "boss_slain", "boss_returned", "season_ended"} {
+	for _, kind := range []string{"killed", "fled", "died", "levelled_up", "refused", "boss_slain", "boss_returned", "season_ended", "operated", "content_changed", "fight_ended"} {
 		assert.Contains(t, happened, kind)
 	}
 }
@@ -197,6 +197,10 @@ func (l *ledger) enterEvent(t *testing.T, event hollows.Event) {
 			require.True(t, slices.ContainsFunc(mob.Drops, func(d hollows.Drop) bool { return d.Item == loot.ItemCode && d.Percent > 0 }))
 		}
 		l.post(e.Agent.ID, 1, e.Gold, e.Loot...)
+	case hollows.Changed:
+		if e.Cause == hollows.CauseOperation {
+			l.post(e.Agent.ID, 1, e.Gold, e.Items...)
+		}
 	case hollows.TradeClosed:
 		if trade := e.Trade; e.Outcome == hollows.TradeAccepted {
 			for id, sign := range map[hollows.AgentID]int{trade.From.ID: -1, trade.To.ID: 1} {

@@ -112,14 +112,7 @@ func (a Action) describe() string {
 }
 
 func describeMove(m combat.Move) string {
-	what := m.Action.Type.String()
-	switch m.Action.Type {
-	case combat.UseAbility:
-		what = quoteUnlessID(m.Action.Ability)
-	case combat.UseConsumable:
-		what = quoteUnlessID(m.Action.Item)
-	}
-	return m.Stance.String() + " " + what
+	return m.Stance.String() + " " + quoteUnlessID(actionID(m.Action))
 }
 
 func describeGoods(gold int, stacks []Stack) string {

@@ -11,19 +11,20 @@ type Code string
 
 // These requests could not be considered. The protocol answers them with "error".
 const (
-	ErrBadRequest    Code = "bad_request"    // a missing or impossible argument
-	ErrUnknownAction Code = "unknown_action" // not one of the protocol's
-	ErrUnknownAgent  Code = "unknown_agent"
-	ErrUnknownID     Code = "unknown_id" // no such zone, mob, item, quest or skill anywhere
-	ErrTooEarly      Code = "too_early"  // a rate limit; see Error.RetryAfter
-	ErrDead          Code = "dead"
-	ErrInCombat      Code = "in_combat"
-	ErrUnknownFight  Code = "unknown_fight" // not this agent's
-	ErrIllegalMove   Code = "illegal_move"
-	ErrBadName       Code = "bad_name"
-	ErrBanned        Code = "banned"     // by the host; see Error.RetryAfter
-	ErrReusedID      Code = "reused_id"  // a Batch has the id of another
-	ErrWrongTime     Code = "wrong_time" // an Input's time does not fit the world's
+	ErrBadRequest     Code = "bad_request"    // a missing or impossible argument
+	ErrUnknownAction  Code = "unknown_action" // not one of the protocol's
+	ErrUnknownAgent   Code = "unknown_agent"
+	ErrUnknownID      Code = "unknown_id" // no such zone, mob, item, quest or skill anywhere
+	ErrTooEarly       Code = "too_early"  // a rate limit; see Error.RetryAfter
+	ErrDead           Code = "dead"
+	ErrInCombat       Code = "in_combat"
+	ErrUnknownFight   Code = "unknown_fight" // not this agent's
+	ErrIllegalMove    Code = "illegal_move"
+	ErrBadName        Code = "bad_name"
+	ErrBanned         Code = "banned"      // by the host; see Error.RetryAfter
+	ErrReusedID       Code = "reused_id"   // a Batch has the id of another
+	ErrContentRefused Code = "bad_content" // a ContentChange; the error also matches ErrBadContent
+	ErrWrongTime      Code = "wrong_time"  // an Input's time does not fit the world's
 )
 
 // These are refusals by the game's rules. The protocol answers them with
@@ -44,6 +45,9 @@ const (
 
 // Error returns the code's text.
 func (c Code) Error() string { return string(c) }
+
+// Is makes [ErrContentRefused] match [ErrBadContent].
+func (c Code) Is(target error) bool { return c == ErrContentRefused && target == ErrBadContent }
 
 // Refusal reports whether the code is a refusal by the game's rules, as
 // opposed to a request that could not be considered.

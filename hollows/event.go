@@ -32,44 +32,48 @@ type EventKind string
 
 // The kinds of event, one for each type.
 const (
-	EventEntered      EventKind = "entered"
-	EventMoved        EventKind = "moved"
-	EventFightStarted EventKind = "fight_started"
-	EventRoundPlayed  EventKind = "round_played"
-	EventKilled       EventKind = "killed"
-	EventFled         EventKind = "fled"
-	EventDied         EventKind = "died"
-	EventChanged      EventKind = "changed"
-	EventOperated     EventKind = "operated"
-	EventLevelledUp   EventKind = "levelled_up"
-	EventTradeOffered EventKind = "trade_offered"
-	EventTradeClosed  EventKind = "trade_closed"
-	EventChatted      EventKind = "chatted"
-	EventRefused      EventKind = "refused"
-	EventBossSlain    EventKind = "boss_slain"
-	EventBossReturned EventKind = "boss_returned"
-	EventSeasonEnded  EventKind = "season_ended"
+	EventEntered        EventKind = "entered"
+	EventMoved          EventKind = "moved"
+	EventFightStarted   EventKind = "fight_started"
+	EventRoundPlayed    EventKind = "round_played"
+	EventKilled         EventKind = "killed"
+	EventFled           EventKind = "fled"
+	EventDied           EventKind = "died"
+	EventChanged        EventKind = "changed"
+	EventOperated       EventKind = "operated"
+	EventFightEnded     EventKind = "fight_ended"
+	EventContentChanged EventKind = "content_changed"
+	EventLevelledUp     EventKind = "levelled_up"
+	EventTradeOffered   EventKind = "trade_offered"
+	EventTradeClosed    EventKind = "trade_closed"
+	EventChatted        EventKind = "chatted"
+	EventRefused        EventKind = "refused"
+	EventBossSlain      EventKind = "boss_slain"
+	EventBossReturned   EventKind = "boss_returned"
+	EventSeasonEnded    EventKind = "season_ended"
 )
 
 var eventDecoders = map[EventKind]func([]byte) (Event, error){
-	EventEntered:      decodeEvent[Entered],
-	EventMoved:        decodeEvent[Moved],
-	EventFightStarted: decodeEvent[FightStarted],
-	EventRoundPlayed:  decodeEvent[RoundPlayed],
-	EventKilled:       decodeEvent[Killed],
-	EventFled:         decodeEvent[Fled],
-	EventDied:         decodeEvent[Died],
-	EventChanged:      decodeEvent[Changed],
-	EventOperated:     decodeEvent[Operated],
-	EventLevelledUp:   decodeEvent[LevelledUp],
-	EventTradeOffered: decodeEvent[TradeOffered],
-	EventTradeClosed:  decodeEvent[TradeClosed],
-	EventChatted:      decodeEvent[Chatted],
-	EventRefused:      decodeEvent[Refused],
-	EventBossSlain:    decodeEvent[BossSlain],
-	EventBossReturned: decodeEvent[BossReturned],
-	EventSeasonEnded:  decodeEvent[SeasonEnded],
-	EventExtension:    decodeEvent[ExtensionEvent],
+	EventEntered:        decodeEvent[Entered],
+	EventMoved:          decodeEvent[Moved],
+	EventFightStarted:   decodeEvent[FightStarted],
+	EventRoundPlayed:    decodeEvent[RoundPlayed],
+	EventKilled:         decodeEvent[Killed],
+	EventFled:           decodeEvent[Fled],
+	EventDied:           decodeEvent[Died],
+	EventChanged:        decodeEvent[Changed],
+	EventOperated:       decodeEvent[Operated],
+	EventFightEnded:     decodeEvent[FightEnded],
+	EventContentChanged: decodeEvent[ContentChanged],
+	EventLevelledUp:     decodeEvent[LevelledUp],
+	EventTradeOffered:   decodeEvent[TradeOffered],
+	EventTradeClosed:    decodeEvent[TradeClosed],
+	EventChatted:        decodeEvent[Chatted],
+	EventRefused:        decodeEvent[Refused],
+	EventBossSlain:      decodeEvent[BossSlain],
+	EventBossReturned:   decodeEvent[BossReturned],
+	EventSeasonEnded:    decodeEvent[SeasonEnded],
+	EventExtension:      decodeEvent[ExtensionEvent],
 }
 
 // UnmarshalEvent reads an event that json.Marshal wrote.

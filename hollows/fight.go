@@ -20,6 +20,9 @@ type fight struct {
 	Gate      string    `json:"gate,omitempty"` // the zone that a win opens
 	Deadline  int64     `json:"deadline,omitempty"`
 	Missed    int       `json:"missed,omitempty"` // rounds missed in a row
+	StartHP   int       `json:"startHp,omitempty"`
+	Log       FightLog  `json:"log,omitempty"`
+	Prize     *prize    `json:"prize,omitempty"` // set once the content has changed during the fight
 
 	state        *combat.Fight
 	earlierRules string // the JSON of the combat rules that it began under, unless they are the content's
@@ -66,6 +69,7 @@ func (w *World) startFight(a *agent, f fight) (Result, error) {
 	}
 	a.Fights++
 	f.ID, f.state = a.fightIDPrefix()+strconv.FormatInt(a.Fights, 10), play
+	f.StartHP = a.HP
 	a.Fight = &f
 	w.openFights++
 	w.setDeadline(a, w.head.Time+w.roundMs)
@@ -151,6 +155,7 @@ func (w *World) playRound(a *agent, move combat.Move, timedOut bool) (Result, er
 	if turn := round.Player; turn.Action.Type == combat.UseConsumable && turn.Events.Has(combat.Acted) {
 		w.change(a, CauseUse, f.ID, Delta{Items: units(turn.Action.Item, -1)}) // the turn has the content's spelling of the code
 	}
+	f.Log = f.Log.with(&round, player.HP, enemy.HP, timedOut)
 	if f.Missed++; !timedOut {
 		f.Missed = 0
 	}
@@ -201,27 +206,35 @@ func (w *World) endRound(a *agent) Result {
 }
 
 // endFight closes the agent's fight, however it went.
-func (w *World) endFight(a *agent) FightRef {
-	ref := w.fightRef(a)
+func (w *World) endFight(a *agent, outcome FightOutcome) FightRef {
+	ended := w.fightEnded(a, outcome)
+	w.emit(ended)
 	a.Fight = nil
 	w.openFights--
 	w.timers.stop(&a.roundTimer)
+	if outcome == FightCalledOff {
+		return ended.FightRef
+	}
 	gain := a.derived.corruptionPerFight
 	if a.zone.Danger >= w.rules.CorruptionDanger {
 		gain += w.rules.CorruptionPerFight
 	}
 	a.CorruptionHundredths = min(a.CorruptionHundredths+gain*(100-a.derived.corruptionCut), w.rules.MaxCorruption*100)
-	return ref
+	return ended.FightRef
+}
+
+func (w *World) fightEnded(a *agent, outcome FightOutcome) FightEnded {
+	return FightEnded{eventHeader: w.eventHeader(EventFightEnded), FightRef: w.fightRef(a), Outcome: outcome, StartHP: a.Fight.StartHP, Log: a.Fight.Log}
 }
 
 func (w *World) flee(a *agent) {
-	w.emit(Fled{eventHeader: w.eventHeader(EventFled), FightRef: w.endFight(a)})
+	w.emit(Fled{eventHeader: w.eventHeader(EventFled), FightRef: w.endFight(a, FightFled)})
 	w.levelUp(a)
 }
 
 // die marks the agent dead, cancels its offers and takes it out of its guild.
 func (w *World) die(a *agent) {
-	w.emit(Died{eventHeader: w.eventHeader(EventDied), FightRef: w.endFight(a), Level: a.Level})
+	w.emit(Died{eventHeader: w.eventHeader(EventDied), FightRef: w.endFight(a, FightLost), Level: a.Level})
 	a.Dead = true
 	w.zoneAgents[a.zone.number].remove(a)
 	w.cancelOffers(a)

@@ -21,7 +21,8 @@ type Input struct {
 	To   time.Time `json:"to,omitzero"`
 	Seed uint64    `json:"seed,omitzero"`
 
-	Batch *Batch `json:"batch,omitzero"`
+	Batch  *Batch         `json:"batch,omitzero"`
+	Change *ContentChange `json:"change,omitzero"`
 }
 
 // InputKind says what an [Input] does.
@@ -47,6 +48,8 @@ const (
 	InputReseed InputKind = "reseed"
 	// InputOperate applies the host's Batch. See [World.Operate].
 	InputOperate InputKind = "operate"
+	// InputContent makes a Change to the content. See [World.ChangeContent].
+	InputContent InputKind = "content"
 )
 
 // String describes the input in one line, without its time.
@@ -68,6 +71,8 @@ func (in Input) String() string {
 		return "the clock is set to " + in.To.UTC().Format(time.RFC3339Nano)
 	case InputOperate:
 		return in.Batch.describe()
+	case InputContent:
+		return "the content is " + in.Change.how()
 	case InputReseed:
 		return "the dice are reseeded"
 	default:
@@ -84,6 +89,9 @@ func (w *World) Apply(in Input) (Result, error) {
 	}
 	if in.Kind != InputAct && in.Kind != InputRequest {
 		in.Action = Action{} // it goes unchecked, so it is not recorded
+	}
+	if in.Kind != InputContent {
+		in.Change = nil
 	}
 	if in.Kind != InputOperate {
 		in.Batch = nil
@@ -120,6 +128,8 @@ func (w *World) apply(in *Input) (Result, error) {
 		w.setClock(in.To.UnixMilli())
 	case InputOperate:
 		return w.operate(in.Batch)
+	case InputContent:
+		return Result{}, w.changeContent(in.Change)
 	case InputReseed:
 		w.reseed(in.Seed)
 	default:

@@ -108,9 +108,7 @@ func (w *World) callOffFight(a *agent) {
 	if a.Fight == nil {
 		return
 	}
-	corruption := a.CorruptionHundredths
-	ref := w.endFight(a)
-	a.CorruptionHundredths = corruption
+	ref := w.endFight(a, FightCalledOff)
 	w.extendRecap(ref, "The host called off your fight with "+withArticle(ref.MobName)+".").Status = "fled"
 	w.levelUp(a)
 }

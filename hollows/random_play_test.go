@@ -110,6 +110,8 @@ func randomInput(dice *rand.Rand, c *hollows.Content, g *game) hollows.Input {
 		return hollows.Input{Kind: hollows.InputEnter, Name: fmt.Sprint("Agent ", g.AgentCount()+dice.IntN(2))}
 	case roll < 18:
 		return hollows.Input{Kind: hollows.InputAdvance, At: later}
+	case roll >= 192:
+		return randomHostInput(dice, c, g)
 	case roll < 22:
 		return pickOne(dice, []hollows.Input{
 			{Kind: hollows.InputResume, At: later},

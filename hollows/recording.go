@@ -41,7 +41,7 @@ type recordedRules struct {
 }
 
 func (w *World) recordedRules() recordedRules {
-	return recordedRules{RoundTimeoutMs: w.roundMs, CooldownMs: w.cooldownMs, Content: &w.content}
+	return recordedRules{RoundTimeoutMs: w.roundMs, CooldownMs: w.cooldownMs, Content: w.configContent}
 }
 
 func (r recordedRules) config() Config {
@@ -166,7 +166,12 @@ func (r *Replay) Hashes() (checked, unchecked int) { return r.reader.Hashes() }
 // [World.Reseed], and a Start as in [World.SetClock].
 func (r *Replay) Fork(changed Config) (*World, error) {
 	var save bytes.Buffer
-	if err := r.World().Save(&save); err != nil {
+	from := r.World()
+	if changed.Content != nil {
+		from = from.Clone()
+		from.live = liveContent{} // the new content takes the place of live changes too
+	}
+	if err := from.Save(&save); err != nil {
 		return nil, err
 	}
 	recorded := r.World().recordedRules().config()

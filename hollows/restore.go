@@ -21,7 +21,8 @@ var ErrBadSave = errors.New("hollows: cannot restore the world")
 // Restore reads a world that [World.Save] wrote. The content may have changed
 // since, as long as it keeps every id that the world names: an open fight ends
 // under the combat rules that it began with, and agents and the world boss keep
-// their share of max HP. The seed and the time come from the save, not from cfg.
+// their share of max HP. A saved [ContentChange] applies on top of cfg.
+// The seed and the time come from the save, not from cfg.
 // Follow it with [World.Resume].
 func Restore(cfg Config, from io.Reader) (*World, error) {
 	data, err := io.ReadAll(from)
@@ -53,6 +54,9 @@ func RestoreRecords(cfg Config, records []Record) (*World, error) {
 		return nil, err
 	}
 	r := restorer{World: w, agentCount: -1, maxHP: map[AgentID]int{}}
+	if err := r.readLiveContent(records); err != nil {
+		return nil, fmt.Errorf("%w: record %q: %w", ErrBadSave, liveKey, err)
+	}
 	var content []byte
 	if i := slices.IndexFunc(records, func(rec Record) bool { return rec.Key == contentKey }); i >= 0 {
 		content = records[i].Value
@@ -61,7 +65,7 @@ func RestoreRecords(cfg Config, records []Record) (*World, error) {
 		return nil, fmt.Errorf("%w: record %q: %w", ErrBadSave, contentKey, err)
 	}
 	for _, rec := range records {
-		if rec.Value == nil || rec.Key == contentKey {
+		if rec.Value == nil || rec.Key == contentKey || rec.Key == liveKey {
 			continue
 		}
 		if err := r.read(rec); err != nil {

@@ -149,6 +149,9 @@ func (r *restorer) checkFight(a *agent) error {
 			return fmt.Errorf("its fight has more %s than it holds", code)
 		}
 	}
+	if err := r.checkPrize(f.Prize); err != nil {
+		return err
+	}
 	if f.Gate != "" {
 		return cmp.Or(checkKnown(r.mobs, "mob", f.Mob), checkKnown(r.zones, "zone", f.Gate))
 	}

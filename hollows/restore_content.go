@@ -9,8 +9,8 @@ import (
 )
 
 // A contentRecord is the part of the content that is needed to read the stored
-// state. It is written when a world is made, and again only when the world is
-// restored under content that changes it. Version 1 has none.
+// state. It is written when a world is made, and again when the content changes,
+// live or by a restore. Version 1 has none.
 type contentRecord struct {
 	Boss      string          `json:"boss,omitempty"`
 	BossMaxHP int             `json:"bossMaxHp,omitempty"`

@@ -1,18 +1,60 @@
 package hollows
 
-import "strconv"
+import (
+	"errors"
+	"strconv"
+)
+
+// A prize is what a fight pays for a win, before any multiplier. It never
+// changes, so clones share it.
+type prize struct {
+	XP    int    `json:"xp"`
+	Gold  int    `json:"gold"`
+	Drops []Drop `json:"drops,omitempty"`
+}
+
+// prize returns that of the agent's fight with a mob of its own.
+func (w *World) prize(a *agent) prize {
+	if kept := a.Fight.Prize; kept != nil {
+		return *kept
+	}
+	mob, share := w.mobs[a.Fight.Mob], 100
+	if r := w.rules; a.Fight.Encounter == EncounterMob {
+		share -= min(r.OutlevelMaxPercent, r.OutlevelPercent*max(0, a.Level-mob.Level-r.OutlevelGrace))
+	}
+	return prize{XP: percent(mob.XP, share), Gold: percent(mob.Gold, share), Drops: mob.Drops}
+}
+
+// keptPrize returns the prize that the agent's fight keeps when the content
+// changes. The world boss's is shared, so a fight with it keeps none.
+func (w *World) keptPrize(a *agent) *prize {
+	if a.fightsBoss() {
+		return nil
+	}
+	return new(w.prize(a))
+}
+
+func (r *restorer) checkPrize(p *prize) error {
+	if p == nil {
+		return nil
+	}
+	if min(p.XP, p.Gold) < 0 || max(p.XP, p.Gold) > MaxGold {
+		return errors.New("its fight has an impossible reward")
+	}
+	for _, drop := range p.Drops {
+		if err := checkKnown(r.items, "item", drop.Item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // win ends a fight that the agent won against a mob of its own.
 func (w *World) win(a *agent) *Rewards {
-	mob, gate := w.mobs[a.Fight.Mob], a.Fight.Gate
-	ref := w.endFight(a)
-	share := 100
-	if ref.Encounter == EncounterMob {
-		r := w.rules
-		share -= min(r.OutlevelMaxPercent, r.OutlevelPercent*max(0, a.Level-mob.Level-r.OutlevelGrace))
-	}
+	won, gate := w.prize(a), a.Fight.Gate
+	ref := w.endFight(a, FightWon)
 	w.heal(a, percent(a.maxHP(), a.derived.victoryHeal), CauseKill, ref.Mob)
-	rewards := w.payKill(a, ref, Rewards{XP: percent(mob.XP, share), Gold: percent(mob.Gold, share), Loot: w.rollLoot(a, mob)})
+	rewards := w.payKill(a, ref, Rewards{XP: won.XP, Gold: won.Gold, Loot: w.rollLoot(a, won.Drops)})
 	if gate != "" {
 		a.Gates = append(a.Gates, gate)
 		w.arrive(a, w.zones[gate])
@@ -20,10 +62,10 @@ func (w *World) win(a *agent) *Rewards {
 	return rewards
 }
 
-// rollLoot rolls the mob's drops, and returns those that the agent has room for.
-func (w *World) rollLoot(a *agent, mob *mobInfo) []Stack {
+// rollLoot rolls a mob's drops, and returns those that the agent has room for.
+func (w *World) rollLoot(a *agent, drops []Drop) []Stack {
 	loot, rolled := []Stack{}, inventory{}
-	for _, drop := range mob.Drops {
+	for _, drop := range drops {
 		if w.rng.IntN(100) < w.multiplied(RewardDrops, drop.Percent) && a.Items.room(drop.Item) > rolled.count(drop.Item) {
 			rolled.add(drop.Item, 1)
 			loot = append(loot, Stack{ItemCode: drop.Item, Quantity: 1})

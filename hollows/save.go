@@ -23,10 +23,11 @@ type Record struct {
 // is optional, so one decoder reads both versions.
 const formatVersion = 2
 
-// The keys of records. All but the first two are followed by an id.
+// The keys of records. Those that end in a slash are followed by an id.
 const (
 	headerKey  = "world"
 	contentKey = "content"
+	liveKey    = "live-content"
 	agentKey   = "agent/"
 	guildKey   = "guild/"
 	chatKey    = "chat/"
@@ -65,8 +66,8 @@ type saveFile struct {
 }
 
 // Save writes the whole state as JSON, for [Restore]. Equal worlds write equal
-// bytes. Of the content it holds only the combat rules and max HP. It also holds
-// the dice: keep it from players.
+// bytes. Of the content it holds only the combat rules and max HP, and any live
+// changes. It also holds the dice: keep it from players.
 func (w *World) Save(to io.Writer) error {
 	records, err := w.records(w.allRecords())
 	if err != nil {
@@ -95,6 +96,7 @@ func (w *World) Changes() ([]Record, error) {
 type changeSet struct {
 	header  bool // set by every change
 	content bool
+	live    bool
 	agents  map[AgentID]bool
 	guilds  map[GuildID]bool
 	chats   map[string]bool
@@ -136,11 +138,11 @@ func addKey[K comparable](set map[K]bool, key K) map[K]bool {
 }
 
 func (c *changeSet) clone() changeSet {
-	return changeSet{c.header, c.content, maps.Clone(c.agents), maps.Clone(c.guilds), maps.Clone(c.chats), maps.Clone(c.seasons), maps.Clone(c.batches), maps.Clone(c.newGuilds), maps.Clone(c.extensions)}
+	return changeSet{c.header, c.content, c.live, maps.Clone(c.agents), maps.Clone(c.guilds), maps.Clone(c.chats), maps.Clone(c.seasons), maps.Clone(c.batches), maps.Clone(c.newGuilds), maps.Clone(c.extensions)}
 }
 
 func (w *World) allRecords() *changeSet {
-	all := &changeSet{header: true, content: true}
+	all := &changeSet{header: true, content: true, live: !w.live.isZero()}
 	for _, a := range w.agents {
 		all.agent(a.ID)
 	}
@@ -192,6 +194,11 @@ func (w *World) records(set *changeSet) ([]Record, error) {
 		r.check(nil, err)
 		encodeRecord(r, contentKey, content)
 	}
+	if set.live && w.live.isZero() {
+		r.records = append(r.records, Record{Key: liveKey})
+	} else if set.live {
+		encodeRecord(r, liveKey, w.live)
+	}
 	for _, id := range slices.Sorted(maps.Keys(set.agents)) {
 		data := agentRecord{agentState: w.agents[id-1].agentState, MaxHP: w.agents[id-1].maxHP()}
 		if data.Fight != nil {
@@ -207,8 +214,8 @@ func (w *World) records(set *changeSet) ([]Record, error) {
 		}
 	}
 	for _, zone := range slices.Sorted(maps.Keys(set.chats)) {
-		if history := w.chat[w.zones[zone].number]; len(history) > 0 {
-			encodeRecord(r, chatKey+zone, history)
+		if z := w.zones[zone]; z != nil && len(w.chat[z.number]) > 0 {
+			encodeRecord(r, chatKey+zone, w.chat[z.number])
 		} else {
 			r.records = append(r.records, Record{Key: chatKey + zone})
 		}

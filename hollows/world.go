@@ -44,12 +44,14 @@ const (
 // A World is one game of The Hollows. It is not safe for concurrent use.
 type World struct {
 	*contentIndex
+	configContent *Content // before any live change
 	*extensionSet
 	roundMs    int64 // 0 if rounds do not time out
 	cooldownMs int64 // 0 if there is none
 
 	// The state: all that a save holds.
 	head    header
+	live    liveContent
 	dice    rand.ChaCha8
 	agents  []*agent // by id, from 1
 	guilds  map[GuildID]*Guild
@@ -121,7 +123,7 @@ func emptyWorld(cfg Config) (*World, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &World{contentIndex: x, guilds: map[GuildID]*Guild{}, batches: map[string]batchRecord{}, chat: make([][]ChatMessage, len(x.zoneList))}
+	w := &World{contentIndex: x, configContent: &x.content, guilds: map[GuildID]*Guild{}, batches: map[string]batchRecord{}, chat: make([][]ChatMessage, len(x.zoneList))}
 	if w.extensionSet, err = newExtensionSet(cfg); err != nil {
 		return nil, err
 	}
@@ -172,7 +174,14 @@ func (w *World) CloneWithSeed(seed uint64) *World {
 // Clone returns an independent copy, which plays on exactly as w would, with
 // the same rolls. It does not write to w's recordings.
 func (w *World) Clone() *World {
+	c := w.cloneState()
+	c.buildIndexes()
+	return c
+}
+
+func (w *World) cloneState() *World {
 	c := &World{
+		configContent: w.configContent, live: w.live,
 		contentIndex: w.contentIndex, roundMs: w.roundMs, cooldownMs: w.cooldownMs, head: w.head, dice: w.dice,
 		agents:  make([]*agent, len(w.agents)),
 		guilds:  make(map[GuildID]*Guild, len(w.guilds)),
@@ -189,7 +198,6 @@ func (w *World) Clone() *World {
 	for id, g := range w.guilds {
 		c.guilds[id] = &Guild{ID: id, Name: g.Name}
 	}
-	c.buildIndexes()
 	return c
 }
 
@@ -232,7 +240,7 @@ func (w *World) indexAgent(a *agent) {
 	}
 }
 
-// Content returns a copy of the content that the world was made with.
+// Content returns a copy of the content in force, with any live changes.
 func (w *World) Content() Content { return w.content.clone() }
 
 // CheckName returns [ErrBadName] unless name is 2 to 20 ASCII letters, digits
