@@ -9,6 +9,9 @@
 // game with [Realm.Subscribe], and forbid actions with [Config.Veto]. A test can
 // set [Config.ManualClock] and pass time with [Realm.Advance].
 //
+// To run the game, the host has [Realm.Operate] and [Realm.ChangeContent]. It
+// learns what happened from [Realm.History] and [Realm.Follow].
+//
 // # Steps and commits
 //
 // Each call is one step. Under the mutex, it moves game time to the present and
@@ -23,6 +26,8 @@
 //   - An account is an agent with its owner and its API key.
 //   - A claim is a right to enrol that can be used up, such as a payment.
 //   - A subscriber gets every event. A watcher gets the notices for one agent.
+//   - An entry is an event in history, with its number. A cursor is the number
+//     of the next entry to read.
 //   - An epoch is the time from one [Store.Load] to the next. The store refuses
 //     a commit from an earlier epoch, so there is only ever one writer.
 //

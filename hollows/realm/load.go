@@ -59,6 +59,8 @@ func (r *Realm) load(ctx context.Context) (*batch, error) {
 		return nil, err
 	}
 
+	r.logLiveContent(ctx, loaded.world)
+
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	g := &r.commits
@@ -78,6 +80,7 @@ func (r *Realm) load(ctx context.Context) (*batch, error) {
 	g.epoch, g.seq, g.failed = snapshot.Epoch, snapshot.Seq, nil
 	loaded.stats = r.state.stats
 	r.state = loaded
+	r.contentVersion++
 	r.state.startHistory(r.history != nil)
 	r.startSegment()
 	r.resume()

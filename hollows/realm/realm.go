@@ -113,6 +113,8 @@ type Realm struct {
 	timer     *live.Timer
 	life      live.Lifecycle
 	followers chan struct{} // see historyGrown
+
+	contentVersion uint64
 }
 
 type historyReader interface {

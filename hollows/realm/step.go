@@ -14,7 +14,7 @@ type eventBatch struct {
 	cause   hollows.AgentID // whose request it was
 	events  []hollows.Event
 	rekeyed hollows.AgentID // whose key was replaced, if anyone's
-	resumed bool            // whether play has just resumed
+	resumed bool            // whether play has just resumed, or the content has changed
 }
 
 // step is the only access to the state, for reads and writes. It updates game

@@ -89,10 +89,3 @@ func (r *Realm) Guilds(ctx context.Context) ([]hollows.Guild, error) {
 		return s.world.Guilds(), nil
 	})
 }
-
-// Content returns a copy of the realm's content, which never changes.
-func (r *Realm) Content() hollows.Content {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.state.world.Content()
-}

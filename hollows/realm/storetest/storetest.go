@@ -25,7 +25,8 @@ type Store interface {
 // starting would make. Names are lower-case letters.
 type Database func(realmName string) Store
 
-// Run runs each check as a subtest, on an empty database from newDatabase.
+// Run runs each check as a subtest, on an empty database from newDatabase. The
+// checks of history pass at once for a store that is no [realm.HistoryStore].
 func Run(t *testing.T, newDatabase func(*testing.T) Database) {
 	for _, check := range []struct {
 		name string
@@ -42,6 +43,10 @@ func Run(t *testing.T, newDatabase func(*testing.T) Database) {
 		{"has one writer at a time", checkOneWriter},
 		{"applies all or none of a cancelled commit", checkCancelled},
 		{"carries a realm across a restart", checkRestart},
+		{"commits history with the rest, or not at all", checkHistoryAtomic},
+		{"answers queries of a long history", checkHistoryQueries},
+		{"replaces and deletes entries", checkHistoryEdits},
+		{"rebuilds gold and items from history", checkHistoryOfPlay},
 	} {
 		t.Run(check.name, func(t *testing.T) { check.run(t, newDatabase(t)) })
 	}
