@@ -74,6 +74,7 @@ var eventDecoders = map[EventKind]func([]byte) (Event, error){
 	EventBossReturned:   decodeEvent[BossReturned],
 	EventSeasonEnded:    decodeEvent[SeasonEnded],
 	EventExtension:      decodeEvent[ExtensionEvent],
+	EventGuildJoined:    decodeEvent[GuildJoined],
 }
 
 // UnmarshalEvent reads an event that json.Marshal wrote.

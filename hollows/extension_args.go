@@ -109,10 +109,10 @@ func (fields argFields) decode(action *Action, args any) error {
 			return fail(ErrBadRequest, "%s needs params.%s.", action.Name, field.name)
 		}
 	}
-	return decodeArgs(values, args)
+	return fields.unmarshal(values, args)
 }
 
-func decodeArgs(values map[string]json.RawMessage, args any) error {
+func (fields argFields) unmarshal(values map[string]json.RawMessage, args any) error {
 	data, err := json.Marshal(values)
 	if err == nil {
 		decoder := json.NewDecoder(bytes.NewReader(data))
@@ -123,7 +123,11 @@ func decodeArgs(values map[string]json.RawMessage, args any) error {
 		return nil
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		wrong.Field = "params." + wrong.Field
+		path := strings.Split(wrong.Field, ".") // it starts with the Go names of any embedded structs
+		start := slices.IndexFunc(path, func(name string) bool {
+			return slices.ContainsFunc(fields, func(f argField) bool { return f.name == name })
+		})
+		wrong.Field = "params." + strings.Join(path[max(0, start):], ".")
 	}
 	return badJSON(err)
 }

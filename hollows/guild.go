@@ -84,6 +84,7 @@ func (w *World) joinGuild(a *agent, id GuildID) (effect, error) {
 func (w *World) addMember(a *agent, g *Guild, format string) Result {
 	a.Guild = g.ID
 	g.Members++
+	w.emit(GuildJoined{eventHeader: w.eventHeader(EventGuildJoined), Agent: a.ref(), Guild: g.ID})
 	w.updateOpenGuilds(g)
 	result := resultf(format, g.Name)
 	result.data.GuildID = g.ID

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/achievements"
+	"github.com/agentworlds/agentworlds/hollows/market"
 )
 
 // hollowsGame counts time in Unix milliseconds.
@@ -15,7 +17,7 @@ type hollowsGame struct {
 }
 
 func openHollows(from io.Reader) (game, error) {
-	replay, err := hollows.NewReplay(from, hollows.Config{})
+	replay, err := hollows.NewReplay(from, hollows.Config{Extensions: []hollows.Extension{market.New(), achievements.New()}})
 	if err != nil {
 		return nil, err
 	}
