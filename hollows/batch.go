@@ -100,8 +100,9 @@ func (w *World) operate(b *Batch) (Result, error) {
 		}
 		return Result{}, err
 	}
+	shown := &Batch{ID: b.ID, By: w.withoutErasedNames(b.By, b.Ops), Reason: w.withoutErasedNames(b.Reason, b.Ops)}
 	for _, op := range b.Ops {
-		event := w.operatedEvent(b, op)
+		event := w.operatedEvent(shown, op)
 		switch op.Op {
 		case OpEnrol:
 			record.Enrolled = append(record.Enrolled, event.Agent.ID)

@@ -51,6 +51,17 @@ func (w *World) eraseFromSeasons(a *agent) {
 	}
 }
 
+// withoutErasedNames replaces in a text the names of the agents that ops are about to erase.
+func (w *World) withoutErasedNames(text string, ops []Op) string {
+	for _, op := range ops {
+		if op.Op == OpErase {
+			name := regexp.MustCompile(`(?i)\b` + regexp.QuoteMeta(w.agents[op.Agent-1].Name) + `\b`)
+			text = name.ReplaceAllLiteralString(text, ErasedName(op.Agent))
+		}
+	}
+	return text
+}
+
 // namedID matches an id and a name in JSON, as an AgentRef and a Standing write them.
 var namedID = regexp.MustCompile(`"id":\d+,"name":"[^"\\]*"`)
 

@@ -1,6 +1,9 @@
 package hollows
 
 import (
+	"bytes"
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -30,6 +33,33 @@ type Op struct {
 	Factor  float64    `json:"factor,omitzero"`
 	Start   time.Time  `json:"start,omitzero"`
 	Seconds int        `json:"seconds,omitzero"`
+}
+
+// UnmarshalJSON refuses an unknown field, so that a misspelt "seconds" cannot
+// make a ban permanent.
+func (op *Op) UnmarshalJSON(data []byte) error {
+	type fields Op
+	type stack Stack // whose own UnmarshalJSON is lenient, for players
+	var raw struct {
+		Items []json.RawMessage `json:"items"`
+	}
+	if err := cmp.Or(decodeKnownFields(data, (*fields)(op)), json.Unmarshal(data, &raw)); err != nil {
+		return err
+	}
+	for _, item := range raw.Items {
+		if bytes.HasPrefix(item, []byte("{")) {
+			if err := decodeKnownFields(item, new(stack)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func decodeKnownFields[T any](data []byte, into *T) error {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(into)
 }
 
 // OpKind says what an [Op] does.

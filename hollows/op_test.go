@@ -243,3 +243,60 @@ func TestAMultiplierRunsFromItsStartToItsEnd(t *testing.T) {
 	assert.Equal(t, hollows.Rewards{XP: 10, Gold: 30, Loot: []hollows.Stack{}}, kill())
 	assert.Empty(t, g.Multipliers())
 }
+
+func TestTheReasonForErasingDoesNotKeepTheName(t *testing.T) {
+	g := newGame(t)
+	result, err := g.Operate(hollows.Batch{ID: "b", By: "Ann", Reason: "ANN asked Joanna", Ops: []hollows.Op{{Op: hollows.OpErase, Agent: ann}}})
+	require.NoError(t, err)
+	event := eventOf[hollows.Operated](t, result.Events)
+	assert.Equal(t, []string{"[erased 1]", "[erased 1] asked Joanna"}, []string{event.By, event.Reason})
+}
+
+func TestAMisspeltFieldOfAnOperationIsAnError(t *testing.T) {
+	assert.ErrorContains(t, json.Unmarshal([]byte(`{"op":"ban","agent":1,"secs":60}`), new(hollows.Op)), "secs")
+	assert.ErrorContains(t, json.Unmarshal([]byte(`{"op":"grant","items":[{"itemCode":"ore","qty":5}]}`), new(hollows.Op)), "qty")
+}
+
+func FuzzBatch(f *testing.F) {
+	f.Add(`[{"op":"grant","agent":1,"xp":900,"items":["coat"]},{"op":"take","agent":1,"items":["coat"]},{"op":"erase","agent":1}]`)
+	f.Add(`[{"op":"enrol","name":"Eve"},{"op":"ban","agent":5},{"op":"kick","agent":2},{"op":"multiply","of":"xp","factor":2,"seconds":9}]`)
+	start := newGame(f)
+	start.do(bob, "attack yeti")
+	f.Fuzz(func(t *testing.T, ops string) {
+		batch, g := hollows.Batch{ID: "b"}, &game{World: start.Clone(), tb: t, cfg: start.cfg}
+		if json.Unmarshal([]byte(ops), &batch.Ops) != nil {
+			return
+		}
+		before := g.saved()
+		if _, err := g.Operate(batch); err != nil {
+			assert.Equal(t, before, g.saved())
+		}
+		g.restore(g.saved())
+	})
+}
+
+// BenchmarkHost measures the host's inputs in a world of 10,000 agents.
+func BenchmarkHost(b *testing.B) {
+	g := newGameWith(b, hollows.Config{})
+	for i := range 10_000 {
+		_, err := g.Enter(fmt.Sprint("Agent ", i))
+		require.NoError(b, err)
+	}
+	b.Run("amend", func(b *testing.B) {
+		for b.Loop() {
+			g.amendLive(`{"rules":{"restSeconds":30}}`)
+			if _, kept := g.LiveContent(); kept == hollows.MaxAmendments {
+				_, err := g.ChangeContent(hollows.ContentChange{Reset: true})
+				require.NoError(b, err)
+			}
+		}
+	})
+	batches := 0
+	b.Run("grant", func(b *testing.B) {
+		for b.Loop() {
+			batches++
+			_, err := g.Operate(hollows.Batch{ID: fmt.Sprint(batches), Ops: []hollows.Op{{Op: hollows.OpGrant, Agent: ann, Gold: 1}}})
+			require.NoError(b, err)
+		}
+	})
+}
