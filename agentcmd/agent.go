@@ -44,6 +44,9 @@ type agentDetails struct {
 	queue     []QueuedCommand
 	recent    history
 	inventory Inventory
+	// job and effects are those of the running command.
+	job     job
+	effects []Effect
 }
 
 func (a *agent) running() bool { return a.current.Command != nil }

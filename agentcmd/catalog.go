@@ -40,6 +40,9 @@ type Block struct {
 	Hardness float64 `json:"hardness"`
 	// Tool is the kind of tool that mines it faster, if any does.
 	Tool string `json:"tool,omitempty"`
+	// Tier, if above zero, is the least tier that such a tool must have for the
+	// block to drop anything.
+	Tier int `json:"tier,omitempty"`
 	// Drop names the item that mining gives one of, if any.
 	Drop string `json:"drop,omitempty"`
 }
@@ -63,6 +66,8 @@ type Tool struct {
 	Speed float64 `json:"speed"`
 	// Durability is how many blocks it mines before it is gone.
 	Durability int `json:"durability"`
+	// Tier is compared with [Block.Tier].
+	Tier int `json:"tier,omitempty"`
 }
 
 // A Recipe turns items into others.
@@ -81,11 +86,11 @@ type Amount struct {
 
 // Extend returns a copy of c with a JSON file merged into it. An entry whose name
 // is known changes only the fields that it gives; any other is added. The result
-// is checked when it is given to [New]. The file may say "version": 1, and a
+// is checked when it is given to [New]. The file may say "version": 1 or 2, and a
 // newer one is refused.
 func (c Catalog) Extend(file io.Reader) (Catalog, error) {
 	extended := c.clone()
-	format := jsonfile.Format{Version: 1, Keys: map[string]string{"blocks": "name", "items": "name", "recipes": "name"}}
+	format := jsonfile.Format{Version: 2, Keys: map[string]string{"blocks": "name", "items": "name", "recipes": "name"}}
 	if err := format.Decode(file, &extended); err != nil {
 		return Catalog{}, fmt.Errorf("%w: %w", ErrBadConfig, err)
 	}

@@ -66,7 +66,7 @@ func TestCatalogFileOfVersion1(t *testing.T) {
 }
 
 var faultyCatalogs = map[string]string{
-	`{"biomes": [], "version": 2}`:                                       "cannot read version 2",
+	`{"biomes": [], "version": 3}`:                                       "cannot read version 3",
 	`{"blocks": [{"name": "Stone", "hardnes": 1}]}`:                      "hardnes",
 	`{"blocks": [{"name": "Glass", "id": 65536}]}`:                       "id",
 	`{"blocks": [{"name": "Glass", "id": 6}]}`:                           `blocks[15] "Glass": id 6 is used twice`,

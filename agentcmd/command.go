@@ -77,6 +77,9 @@ const (
 	InventoryFull      Reason = "Inventory full (cannot add result)"
 	NoPath             Reason = "No path"
 	SearchLimit        Reason = "Search limit reached"
+	NoneNearby         Reason = "No such block nearby"
+	ToolTooWeak        Reason = "Tool too weak"
+	NoReceiver         Reason = "Receiver not in reach"
 	TimedOut           Reason = "Timed out"
 	Cancelled          Reason = "Cancelled"
 	Skipped            Reason = "Skipped"
@@ -105,6 +108,8 @@ type Outcome struct {
 	Dropped ItemID `json:"dropped,omitempty"`
 	// WornOut is the last tool that it used up, if any.
 	WornOut ItemID `json:"wornOut,omitempty"`
+	// Effects say what it did with items, also if it then failed.
+	Effects []Effect `json:"effects,omitempty"`
 	// Reason and Detail are empty unless the command failed. Detail is for people
 	// and language models to read, and its wording may change.
 	Reason Reason `json:"reason,omitempty"`

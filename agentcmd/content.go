@@ -12,6 +12,25 @@ func DefaultCatalog() Catalog {
 	return Catalog{Blocks: defaultBlocks(), Items: defaultItems(), Recipes: defaultRecipes()}
 }
 
+// TieredCatalog returns [DefaultCatalog] with tiers. Stone and coal drop only to a
+// pickaxe, iron to one of stone or better, gold and diamond to iron, and obsidian to diamond.
+func TieredCatalog() Catalog {
+	c := DefaultCatalog()
+	tiers := map[string]int{
+		"Stone": 1, "Cobblestone": 1, "Coal_Ore": 1, "Iron_Ore": 2, "Gold_Ore": 3, "Diamond_Ore": 3, "Obsidian": 4,
+		"Wooden_Pickaxe": 1, "Golden_Pickaxe": 1, "Stone_Pickaxe": 2, "Iron_Pickaxe": 3, "Diamond_Pickaxe": 4,
+	}
+	for i, block := range c.Blocks {
+		c.Blocks[i].Tier = tiers[block.Name]
+	}
+	for i, item := range c.Items {
+		if item.Tool.Kind == pickaxe {
+			c.Items[i].Tool.Tier = tiers[item.Name]
+		}
+	}
+	return c
+}
+
 func defaultBlocks() []Block {
 	return []Block{
 		{ID: Air, Name: "Air", Passable: true},
@@ -36,7 +55,7 @@ func defaultItems() []Item {
 	material := func(id ItemID, name string) Item { return Item{ID: id, Name: name, Stack: 64} }
 	block := func(id ItemID, name string) Item { return Item{ID: id, Name: name, Stack: 64, Places: name} }
 	tool := func(id ItemID, name, kind string, speed float64, durability int) Item {
-		return Item{ID: id, Name: name, Stack: 1, Tool: Tool{kind, speed, durability}}
+		return Item{ID: id, Name: name, Stack: 1, Tool: Tool{Kind: kind, Speed: speed, Durability: durability}}
 	}
 	return []Item{
 		block(1, "Stone"),

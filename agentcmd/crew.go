@@ -15,8 +15,8 @@ const (
 )
 
 // A World is the engine that a [Crew] works on. The crew asks only about cells
-// from [Rules.Min] to [Rules.Max]. An engine may also be a [ColumnReader] and an
-// [EntityLister].
+// from [Rules.Min] to [Rules.Max]. An engine may also be a [ColumnReader], an
+// [EntityLister] and a [DropHandler].
 type World interface {
 	// Block returns what is in a cell.
 	Block(at Cell) BlockID
@@ -33,7 +33,8 @@ type Config struct {
 	Rules *Rules
 	// Catalog is copied and validated. Nil means [DefaultCatalog].
 	Catalog *Catalog
-	// Commands are the host's own types, made with [Define].
+	// Commands are the host's own types, made with [Define]. One that is named
+	// GATHER, FILL, GIVE or DROP replaces the built-in type of that name.
 	Commands []CommandType
 	// MaxAgents limits the agents alive at once. Zero means 10,000, and a negative
 	// value means no limit.
@@ -77,7 +78,7 @@ func (c *Crew) Rulebook() *Rulebook { return c.book }
 func (c *Crew) Config() Config {
 	return Config{
 		Rules: new(c.book.rules), Catalog: new(c.book.Catalog()),
-		Commands: c.book.Commands()[len(builtinCommands()):], MaxAgents: c.maxAgents,
+		Commands: c.book.Commands()[c.book.builtins:], MaxAgents: c.maxAgents,
 	}
 }
 

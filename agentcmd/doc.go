@@ -1,5 +1,6 @@
 // Package agentcmd runs the commands of agents in a world of blocks: MOVE, MINE,
-// PLACE, CRAFT, WAIT, GOTO, and any that a host adds with [Define].
+// PLACE, CRAFT, WAIT, GOTO, GATHER, FILL, GIVE, DROP, and any that a host adds
+// with [Define].
 //
 // # The model
 //

@@ -1,9 +1,12 @@
 package agentcmd
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // A history is a ring buffer of an agent's latest outcomes. 10,000 agents keep over a
-// million, so an entry takes 32 bytes, where an Outcome takes 88.
+// million, so an entry takes 32 bytes, where an Outcome takes 112.
 type history struct {
 	ring   []historyEntry
 	oldest int
@@ -16,22 +19,25 @@ type historyEntry struct {
 	*outcomeText
 }
 
-// An outcomeText holds an outcome's strings. All completed commands of one type share one.
+// An outcomeText holds an outcome's strings and effects. All completed commands of one
+// type that have no effects share one.
 type outcomeText struct {
 	commandType string
 	status      Status
 	failure
+	effects []Effect
 }
 
 func (e historyEntry) outcome(agent AgentID) Outcome {
 	return Outcome{
 		Agent: agent, Command: e.command, Type: e.commandType, Status: e.status,
 		Dropped: e.dropped, WornOut: e.wornOut, Reason: e.reason, Detail: e.detail, At: e.at,
+		Effects: slices.Clone(e.effects),
 	}
 }
 
 func newHistoryEntry(o Outcome) historyEntry {
-	return historyEntry{o.Command, o.At, o.Dropped, o.WornOut, &outcomeText{o.Type, o.Status, failure{o.Reason, o.Detail}}}
+	return historyEntry{o.Command, o.At, o.Dropped, o.WornOut, &outcomeText{o.Type, o.Status, failure{o.Reason, o.Detail}, o.Effects}}
 }
 
 func (h *history) add(e historyEntry, limit int) {

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/agentworlds/agentworlds/internal/names"
 )
 
 const (
@@ -23,6 +25,7 @@ type (
 		places BlockID
 	}
 	recipeDef struct {
+		name        string
 		ingredients []itemAmount
 		result      itemAmount
 	}
@@ -34,8 +37,9 @@ type (
 
 // A table finds entries by id, and ids by name.
 type table[ID ~uint16, Kind any] struct {
-	byID   []*Kind
-	byName map[string]ID
+	byID         []*Kind
+	byName       map[string]ID
+	byFoldedName map[string][]ID
 }
 
 func (t *table[ID, Kind]) get(id ID) *Kind {
@@ -61,10 +65,12 @@ func (t *table[ID, Kind]) add(id ID, name string, kind *Kind) error {
 		return fmt.Errorf("id %d is used twice", id)
 	}
 	if t.byName == nil {
-		t.byName = map[string]ID{}
+		t.byName, t.byFoldedName = map[string]ID{}, map[string][]ID{}
 	}
 	t.byID = append(t.byID, make([]*Kind, max(0, int(id)+1-len(t.byID)))...)
 	t.byID[id], t.byName[strings.ToLower(name)] = kind, id
+	folded := names.Fold(name)
+	t.byFoldedName[folded] = append(t.byFoldedName[folded], id)
 	return nil
 }
 
@@ -122,6 +128,8 @@ func (b *Rulebook) indexItem(item *Item) error {
 		return fmt.Errorf("stack is %d: for a tool it must be 1", item.Stack)
 	case !(tool.Speed >= 1 && tool.Speed <= 1000):
 		return fmt.Errorf("tool.speed is %v: it must be from 1 to 1000", tool.Speed)
+	case tool.Tier < 0:
+		return fmt.Errorf("tool.tier is %d: it must not be negative", tool.Tier)
 	case tool.Durability < 1 || tool.Durability > maxQuantity:
 		return fmt.Errorf("tool.durability is %d: it must be from 1 to %d", tool.Durability, maxQuantity)
 	}
@@ -144,6 +152,9 @@ func (b *Rulebook) linkBlock(block *Block) error {
 	if block.Tool != "" && !slices.ContainsFunc(b.catalog.Items, func(i Item) bool { return i.Tool.Kind == block.Tool }) {
 		return fmt.Errorf("tool is %.70q, and no item is a tool of that kind", block.Tool)
 	}
+	if block.Tier < 0 || block.Tier > 0 && (block.Tool == "" || b.weakestTool(*block) == "") {
+		return fmt.Errorf("tier is %d: it must be from 0 to the highest tier of a tool of the block's kind", block.Tier)
+	}
 	kind := b.blocks.get(block.ID)
 	if block.Drop != "" {
 		var ok bool
@@ -164,7 +175,7 @@ func (b *Rulebook) indexRecipe(recipe *Recipe) error {
 	if err != nil {
 		return fmt.Errorf("result: %w", err)
 	}
-	kind := &recipeDef{result: result}
+	kind := &recipeDef{name: recipe.Name, result: result}
 	for i := range recipe.Ingredients {
 		part, err := b.resolve(&recipe.Ingredients[i])
 		if err != nil {

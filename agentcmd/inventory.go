@@ -1,5 +1,7 @@
 package agentcmd
 
+import "slices"
+
 const hotbar = 27 // the first slot to be filled
 
 // A Stack is what one slot holds. The zero value is an empty slot.
@@ -68,23 +70,31 @@ func (inv *Inventory) remove(p itemAmount) {
 	}
 }
 
-// bestTool picks the fastest tool for a block, and of equals the most worn. The slot
-// is -1 for the bare hand.
+// bestTool picks the fastest tool for a block, and of equals the most worn. One that is of
+// the block's tier comes before any that is not. The slot is -1 for the bare hand.
 func (inv *Inventory) bestTool(book *Rulebook, block *blockDef) (slot int, speed float64) {
 	slot, speed = -1, 1
+	needsTier := block.Tier > 0 && inv.harvests(book, block)
 	for i := range inv {
 		if inv[i].Durability == 0 {
 			continue
 		}
 		tool := &book.items.get(inv[i].Item).Tool
-		if tool.Kind != block.Tool {
+		if tool.Kind != block.Tool || needsTier && tool.Tier < block.Tier {
 			continue
 		}
-		if tool.Speed > speed || tool.Speed == speed && slot >= 0 && inv[i].Durability < inv[slot].Durability {
+		if needsTier && slot < 0 || tool.Speed > speed || tool.Speed == speed && slot >= 0 && inv[i].Durability < inv[slot].Durability {
 			slot, speed = i, tool.Speed
 		}
 	}
 	return slot, speed
+}
+
+// harvests reports whether the inventory has a tool of the tier that a block needs, if it needs any.
+func (inv *Inventory) harvests(book *Rulebook, block *blockDef) bool {
+	return block.Tier == 0 || slices.ContainsFunc(inv[:], func(s Stack) bool {
+		return s.Durability > 0 && book.items.get(s.Item).Tool.Kind == block.Tool && book.items.get(s.Item).Tool.Tier >= block.Tier
+	})
 }
 
 // wear uses a tool once, and reports whether that was its last use.

@@ -10,7 +10,7 @@ import (
 // and CRAFT that would change something, a MOVE of one block along each axis, and
 // a WAIT of a second. The list is empty while the queue is full.
 //
-// Other distances and durations, GOTO and the host's commands are left out. The
+// Other distances, durations and counts, and all other types, are left out. The
 // engine is not asked whether it would allow a block to change.
 func (c *Crew) LegalActions(id AgentID) ([]Command, error) {
 	a, err := c.find(id)

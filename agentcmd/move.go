@@ -9,11 +9,21 @@ import (
 func builtinCommands() []CommandType {
 	return []CommandType{
 		Define[Move]("MOVE", "Fly in a straight line to a position. Fails at the first solid block in the way; GOTO goes round."),
-		Define[Mine]("MINE", "Break a block within reach, with the best tool held. Its drop flies to the agent."),
+		Define[Mine]("MINE", "Break a block within reach, with the best tool held. Its drop arrives up to 2 seconds later, unless fetch is true."),
 		Define[Place]("PLACE", "Put a block from the inventory in an empty cell within reach."),
-		Define[Craft]("CRAFT", "Make a recipe once, from items in the inventory."),
+		Define[Craft]("CRAFT", "Make a recipe, from items in the inventory."),
 		Define[Wait]("WAIT", "Do nothing for a time."),
 		Define[Goto]("GOTO", "Find a path to a position, or to within reach of a block, and follow it."),
+	}
+}
+
+// replaceableCommands are the built-in types whose names a host's own may take.
+func replaceableCommands() []CommandType {
+	return []CommandType{
+		Define[Gather]("GATHER", "Find the nearest blocks of a kind, fly or dig to each, mine it and collect its drop."),
+		Define[Fill]("FILL", "Place a block in every cell of a box, flying wherever that needs. Fails at once with too few items."),
+		Define[Give]("GIVE", "Hand items to another agent within reach."),
+		Define[Drop]("DROP", "Put items on the ground, to make room."),
 	}
 }
 

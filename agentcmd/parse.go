@@ -13,7 +13,10 @@ import (
 	"strings"
 )
 
-const maxParamsBytes = 64 << 10
+const (
+	maxParamsBytes   = 64 << 10
+	maxUnknownParams = 8 // named in one error
+)
 
 // Parse makes a checked command from the name of its type and a JSON object of
 // its parameters. Names may be in any letter case, and a number or boolean may be
@@ -40,18 +43,20 @@ func (b *Rulebook) Parse(commandType string, params []byte) (Command, error) {
 	return cmd, nil
 }
 
-// Format is the reverse of [Rulebook.Parse]. It leaves out optional parameters that are zero.
+// Format is the reverse of [Rulebook.Parse]. It writes blocks, items and recipes by
+// name, and leaves out optional parameters that are zero.
 func (b *Rulebook) Format(cmd Command) (commandType string, params []byte, err error) {
 	kind, err := b.check(cmd)
 	if err != nil {
 		return "", nil, err
 	}
-	params, err = kind.encode(cmd)
+	params, err = kind.encode(cmd, b)
 	return kind.Name, params, err
 }
 
 // encode runs none of the host's code, so a faulty command cannot make a save fail.
-func (kind *CommandType) encode(cmd Command) ([]byte, error) {
+// It writes names from book, or ids if that is nil.
+func (kind *CommandType) encode(cmd Command, book *Rulebook) ([]byte, error) {
 	var members [][]byte
 	for _, p := range kind.Params {
 		field := reflect.ValueOf(cmd).FieldByIndex(p.field)
@@ -66,6 +71,9 @@ func (kind *CommandType) encode(cmd Command) ([]byte, error) {
 			value = field.String()
 		default:
 			value = numberOf(&p, field)
+			if book != nil && field.CanUint() {
+				value = book.nameOf(p.Kind, uint16(field.Uint()))
+			}
 		}
 		text, err := json.Marshal(value)
 		if err != nil {
@@ -88,27 +96,35 @@ func (b *Rulebook) decode(kind *CommandType, params []byte) (Command, error) {
 	if err != nil {
 		return nil, err
 	}
+	var faults []string
+	showUsage := false
 	for _, name := range slices.Sorted(maps.Keys(given)) {
-		if !kind.takes(name) {
-			return nil, fmt.Errorf("%.70q is not a parameter; it takes %s", name, kind.usage())
+		if !kind.takes(name) && len(faults) < maxUnknownParams {
+			faults, showUsage = append(faults, fmt.Sprintf("%.70q is not a parameter", name)), true
 		}
 	}
 	value := reflect.New(kind.goType).Elem()
 	for _, p := range kind.Params {
 		word, ok := given[p.Name]
 		if !ok {
-			if p.Optional {
-				continue
+			if !p.Optional {
+				faults, showUsage = append(faults, p.Name+" is missing"), true
 			}
-			return nil, fmt.Errorf("%s is missing; it takes %s", p.Name, kind.usage())
+			continue
 		}
 		field := value.FieldByIndex(p.field)
 		if err := b.set(&p, field, word); err != nil {
-			return nil, fmt.Errorf("%s %w", p.Name, err)
+			faults = append(faults, fmt.Sprintf("%s %v", p.Name, err))
 		}
 		if atBlock && isAxis(p.Name) && p.Kind == CoordinateParam && field.CanFloat() {
 			field.SetFloat(math.Floor(field.Float()) + [...]float64{0.5, 0.5, 0}[p.field[1]])
 		}
+	}
+	if showUsage {
+		faults = append(faults, "it takes "+kind.usage())
+	}
+	if faults != nil {
+		return nil, errors.New(strings.Join(faults, "; "))
 	}
 	return value.Interface().(Command), nil
 }
@@ -220,21 +236,26 @@ func (b *Rulebook) set(p *Param, field reflect.Value, raw json.RawMessage) error
 
 // number reads a number, or a name that stands for an id.
 func (b *Rulebook) number(kind ParamKind, word string) (float64, error) {
-	if id, ok := b.BlockID(word); ok && kind == BlockParam {
-		return float64(id), nil
-	}
-	if id, ok := b.ItemID(word); ok && kind == ItemParam {
-		return float64(id), nil
-	}
-	if id, ok := b.RecipeID(word); ok && kind == RecipeParam {
-		return float64(id), nil
+	switch kind {
+	case BlockParam:
+		if id, ok := b.BlockID(word); ok {
+			return float64(id), nil
+		}
+	case ItemParam:
+		if id, ok := b.ItemID(word); ok {
+			return float64(id), nil
+		}
+	case RecipeParam:
+		if id, ok := b.RecipeID(word); ok {
+			return float64(id), nil
+		}
 	}
 	n, err := strconv.ParseFloat(strings.TrimSpace(word), 64)
 	switch {
 	case err == nil || errors.Is(err, strconv.ErrRange):
 		return n, nil
 	case noun(kind) != "":
-		return 0, fmt.Errorf("is %.70q: the catalog has no such %s", word, noun(kind))
+		return 0, fmt.Errorf("is %.70q: %s", word, b.Suggest(kind, word))
 	}
 	return 0, fmt.Errorf("is %.70q: it must be a number", word)
 }

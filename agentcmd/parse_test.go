@@ -60,7 +60,7 @@ func TestParse(t *testing.T) {
 func TestParseNamesTheFieldAtFault(t *testing.T) {
 	book := newTestWorld(t, with[survey]("SURVEY")).Rulebook()
 	for _, tc := range [][3]string{
-		{"MOVE", ``, "MOVE: x is missing; it takes x, y, z, speed (optional)"},
+		{"MOVE", ``, "MOVE: x is missing; y is missing; z is missing; it takes x, y, z, speed (optional)"},
 		{"MOVE", `{"x":1,"y":2,"z":null}`, "z is missing"},
 		{"MOVE", `[1,2,3]`, "params is not a JSON object"},
 		{"MOVE", `{"x":"NaN","y":2,"z":3}`, "x is not a finite number"},
@@ -80,7 +80,7 @@ func TestParseNamesTheFieldAtFault(t *testing.T) {
 		{"PLACE", `{"x":1,"y":2,"z":3,"item_id":1.5}`, "item_id is 1.5"},
 		{"PLACE", `{"x":1,"y":2,"z":3,"item_id":"Marble"}`, `item_id is "Marble": the catalog has no such item`},
 		{"CRAFT", `{"recipe_id":65536}`, "recipe_id is 65536: the catalog has no such recipe"},
-		{"CRAFT", `{"recipe":1}`, `"recipe" is not a parameter; it takes recipe_id`},
+		{"CRAFT", `{"recipe":1}`, `"recipe" is not a parameter; recipe_id is missing; it takes recipe_id`},
 		{"WAIT", `{"duration":-1}`, "duration is -1: it must be from 0 to 86400 seconds"},
 		{"WAIT", `{"duration":1e30}`, "duration is 1e+30"},
 		{"WAIT", `{"duration":1` + strings.Repeat(" ", 1<<16) + `}`, "params is longer than"},
@@ -96,7 +96,7 @@ func TestParseNamesTheFieldAtFault(t *testing.T) {
 	}
 	_, err := book.Parse("JUMP", nil)
 	assert.ErrorIs(t, err, agentcmd.ErrUnknownCommand)
-	assert.ErrorContains(t, err, `"JUMP" is not one of MOVE, MINE, PLACE, CRAFT, WAIT, GOTO, SURVEY`)
+	assert.ErrorContains(t, err, `"JUMP" is not one of MOVE, MINE, PLACE, CRAFT, WAIT, GOTO, GATHER, FILL, GIVE, DROP, SURVEY`)
 }
 
 func TestActChecksValuesAsParseDoes(t *testing.T) {
@@ -173,7 +173,7 @@ func TestDefineFaults(t *testing.T) {
 }
 
 func TestCommandsDescribeTheirParameters(t *testing.T) {
-	params := newTestWorld(t, with[survey]("SURVEY")).Rulebook().Commands()[6].Params
+	params := newTestWorld(t, with[survey]("SURVEY")).Rulebook().Commands()[10].Params
 	require.Len(t, params, 10)
 	assert.EqualExportedValues(t, agentcmd.Param{Name: "end_y", Description: "the far corner", Kind: agentcmd.CoordinateParam}, params[4])
 	assert.EqualExportedValues(t, agentcmd.Param{Name: "depth", Kind: agentcmd.IntegerParam, Optional: true}, params[7])

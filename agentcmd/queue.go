@@ -91,6 +91,7 @@ func (a *agent) start() bool {
 	}
 	a.current.Status = InProgress
 	a.turn = Turn{crew: a.turn.crew, agent: a}
+	a.job = job{}
 	return true
 }
 
@@ -117,9 +118,11 @@ func (a *agent) step(step time.Duration) (status Status) {
 func (c *Crew) finish(a *agent, status Status) Outcome {
 	e := historyEntry{a.current.ID, c.now, a.turn.dropped, a.turn.wornOut, c.book.completed[a.current.Type]}
 	if status != Completed {
-		e.outcomeText = &outcomeText{a.current.Type, Failed, c.failure}
+		e.outcomeText = &outcomeText{a.current.Type, Failed, c.failure, a.effects}
+	} else if a.effects != nil {
+		e.outcomeText = &outcomeText{commandType: a.current.Type, status: Completed, effects: a.effects}
 	}
 	a.recent.add(e, c.book.rules.Outcomes)
-	a.current = QueuedCommand{}
+	a.current, a.effects = QueuedCommand{}, nil
 	return e.outcome(a.id)
 }

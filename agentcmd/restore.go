@@ -118,11 +118,12 @@ func (c *Crew) loadTurn(a *agent, t *savedTurn) (err error) {
 	}
 	outside := func(cell Cell) bool { return !c.book.bounds.contains(cell) }
 	if min(t.Elapsed, t.Stalled, t.Waited) < 0 || max(t.Elapsed, t.Stalled, t.Waited) > c.now || t.Dig.Work < 0 ||
+		t.Job.Done < 0 || t.Job.Done > maxQuantity || t.Job.HasTarget && outside(t.Job.Target) ||
 		t.Route.Plans < 0 || t.Route.Class < 0 || t.Route.Class >= searchClasses ||
 		t.Route.Found && !c.book.bounds.containsPoint(t.Route.Next) || slices.ContainsFunc(t.Route.Cells, outside) {
 		return fmt.Errorf("the progress of command %d is damaged", t.ID)
 	}
-	a.current.Status = InProgress
+	a.current.Status, a.job, a.effects = InProgress, t.Job, t.Effects
 	a.turn = Turn{
 		Stage: t.Stage, Notes: t.Notes, elapsed: t.Elapsed, stalled: t.Stalled, waited: t.Waited,
 		mining: t.Dig, route: t.Route, dropped: t.Dropped, wornOut: t.WornOut,

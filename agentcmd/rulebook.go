@@ -18,6 +18,7 @@ type Rulebook struct {
 	recipes table[RecipeID, recipeDef]
 
 	commands  []CommandType
+	builtins  int // how many of commands are not the host's
 	byType    map[reflect.Type]*CommandType
 	completed map[string]*outcomeText // by name of type
 }
@@ -37,7 +38,12 @@ func newRulebook(cfg Config) (*Rulebook, error) {
 	if err := b.indexCatalog(); err != nil {
 		return nil, wrapError(ErrBadConfig, "catalog: %v", err)
 	}
-	return b, b.indexCommands(append(builtinCommands(), cfg.Commands...))
+	builtin := slices.DeleteFunc(replaceableCommands(), func(kind CommandType) bool {
+		return slices.ContainsFunc(cfg.Commands, func(own CommandType) bool { return strings.EqualFold(own.Name, kind.Name) })
+	})
+	builtin = append(builtinCommands(), builtin...)
+	b.builtins = len(builtin)
+	return b, b.indexCommands(append(builtin, cfg.Commands...))
 }
 
 // Rules returns the rules.
@@ -90,26 +96,6 @@ func (b *Rulebook) Solid(id BlockID) bool {
 	return kind == nil || !kind.Passable
 }
 
-// BlockID returns the id of the block with a name, in any letter case.
-func (b *Rulebook) BlockID(name string) (BlockID, bool) { return b.blocks.find(name) }
-
-// ItemID returns the id of the item with a name, in any letter case.
-func (b *Rulebook) ItemID(name string) (ItemID, bool) { return b.items.find(name) }
-
-// RecipeID returns the id of the recipe with a name, in any letter case, or else
-// of the first that makes the item of that name.
-func (b *Rulebook) RecipeID(name string) (RecipeID, bool) {
-	if id, ok := b.recipes.find(name); ok {
-		return id, true
-	}
-	for _, r := range b.catalog.Recipes {
-		if strings.EqualFold(r.Result.Item, strings.TrimSpace(name)) {
-			return r.ID, true
-		}
-	}
-	return 0, false
-}
-
 func (b *Rulebook) blockName(id BlockID) string {
 	if kind := b.blocks.get(id); kind != nil {
 		return kind.Name
@@ -120,4 +106,15 @@ func (b *Rulebook) blockName(id BlockID) string {
 func (b *Rulebook) breakable(id BlockID) bool {
 	kind := b.blocks.get(id)
 	return kind != nil && !kind.Unbreakable
+}
+
+// weakestTool names the tool of the lowest tier to which a block drops, or "" if there is none.
+func (b *Rulebook) weakestTool(block Block) (name string) {
+	tier := 0
+	for _, item := range b.catalog.Items {
+		if tool := item.Tool; tool.Kind == block.Tool && tool.Tier >= block.Tier && (name == "" || tool.Tier < tier) {
+			name, tier = item.Name, tool.Tier
+		}
+	}
+	return name
 }

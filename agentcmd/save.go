@@ -56,6 +56,8 @@ type savedTurn struct {
 	WornOut ItemID         `json:"wornOut,omitempty"`
 	Stage   int            `json:"stage,omitempty"`
 	Notes   []int          `json:"notes,omitempty"`
+	Job     job            `json:"job,omitzero"`
+	Effects []Effect       `json:"effects,omitempty"`
 }
 
 // Clone returns an independent copy of the crew, which works on the given copy of its world.
@@ -69,6 +71,7 @@ func (c *Crew) Clone(world World) *Crew {
 		a := *original
 		a.agentDetails = new(*a.agentDetails)
 		a.queue, a.recent.ring, a.turn.Notes = slices.Clone(a.queue), slices.Clone(a.recent.ring), slices.Clone(a.turn.Notes)
+		a.effects = slices.Clone(a.effects)
 		clone.addAgent(&a)
 	}
 	return clone
@@ -110,11 +113,11 @@ func (c *Crew) saveAgent(a *agent) (savedAgent, error) {
 	}
 	t := &a.turn
 	queued, err := c.saveCommand(a.current)
-	saved.Current = &savedTurn{queued, t.elapsed, t.stalled, t.waited, t.mining, t.route, t.dropped, t.wornOut, t.Stage, t.Notes}
+	saved.Current = &savedTurn{queued, t.elapsed, t.stalled, t.waited, t.mining, t.route, t.dropped, t.wornOut, t.Stage, t.Notes, a.job, a.effects}
 	return saved, err
 }
 
 func (c *Crew) saveCommand(o QueuedCommand) (savedCommand, error) {
-	params, err := c.book.command(o.Type).encode(o.Command)
+	params, err := c.book.command(o.Type).encode(o.Command, nil)
 	return savedCommand{o.ID, o.Type, params, o.Chained}, err
 }

@@ -10,6 +10,8 @@ import (
 // replaced. Mining air completes at once.
 type Mine struct {
 	At Cell `doc:"the block to break"`
+	// Fetch makes it go to the block and wait for the drop, as [Gather] does.
+	Fetch bool `param:"fetch,optional" doc:"from any distance, fly or dig to the block, and wait for its drop"`
 }
 
 // A miningProgress is the work done on one block.
@@ -21,6 +23,9 @@ type miningProgress struct {
 
 // Step implements [Command].
 func (m Mine) Step(t *Turn) Status {
+	if m.Fetch {
+		return t.endJob(t.fetchOne(m.At))
+	}
 	if !t.reaches(m.At) {
 		return t.outOfReach(MineOutOfRange, m.At)
 	}
@@ -65,13 +70,21 @@ func (t *Turn) breakBlock(at Cell, block *blockDef) Status {
 	if err := c.world.SetBlock(at, Air); err != nil {
 		return t.Fail(Unbreakable, err.Error())
 	}
+	harvested := a.inventory.harvests(c.book, block)
 	// Choose the tool again, since SetBlock may have changed the inventory.
 	if slot, _ := a.inventory.bestTool(c.book, block); slot >= 0 {
 		if tool := a.inventory[slot].Item; a.inventory.wear(slot) {
 			t.wornOut = tool
 		}
 	}
-	if t.dropped = block.drop; block.drop != 0 {
+	switch t.dropped = 0; {
+	case block.drop == 0:
+	case !harvested:
+		t.addEffect(Destroyed, block.drop, 1)
+	default:
+		if t.dropped = block.drop; !t.hasRoom(block.drop) {
+			t.addEffect(LeftOnGround, block.drop, 1)
+		}
 		c.world.Drop(at, block.drop, a.id)
 	}
 	return Completed
@@ -108,29 +121,44 @@ func (p Place) Step(t *Turn) Status {
 		return t.Fail(PlacementFailed, err.Error())
 	}
 	t.agent.inventory.remove(itemAmount{item, 1})
+	t.addEffect(Placed, p.Item, 1)
 	t.Progress()
 	return Completed
 }
 
-// Craft makes a recipe once, and takes no time. It is all or nothing, and the result may
-// take a slot that the ingredients free.
+// Craft makes a recipe Count times, and takes no time. It is all or nothing, and the
+// result may take a slot that the ingredients free.
 type Craft struct {
 	Recipe RecipeID `param:"recipe_id" doc:"the recipe to make"`
+	Count  int      `param:"count,optional" doc:"how many times to make it; default 1"`
 }
+
+// Validate implements [Validator].
+func (c Craft) Validate(*Rulebook) error { return checkCount(c.Count, 0) }
 
 // Step implements [Command].
 func (c Craft) Step(t *Turn) Status {
 	recipe := t.crew.book.recipes.get(c.Recipe)
-	if recipe == nil {
+	if recipe == nil || checkCount(c.Count, 0) != nil {
 		return t.invalid(c)
 	}
+	recipe = recipe.times(max(c.Count, 1))
 	trial := t.agent.inventory
 	if reason, detail := trial.craft(recipe); reason != "" {
 		return t.Fail(reason, detail)
 	}
 	t.agent.inventory = trial
+	t.addEffect(Made, recipe.result.item.ID, recipe.result.quantity)
 	t.Progress()
 	return Completed
+}
+
+func (r *recipeDef) times(n int) *recipeDef {
+	scaled := &recipeDef{result: itemAmount{r.result.item, n * r.result.quantity}}
+	for _, part := range r.ingredients {
+		scaled.ingredients = append(scaled.ingredients, itemAmount{part.item, n * part.quantity})
+	}
+	return scaled
 }
 
 // craft makes a recipe, or says why it cannot. A failure leaves inv partly changed.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/agentcmd"
 	"github.com/agentworlds/agentworlds/agentcmd/internal/toolwire"
+	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
 // view is [Host.View] for a function with a result.
@@ -26,19 +27,25 @@ func update[T any](s *server, change func(Agents) (T, error)) (result T, err err
 	return result, err
 }
 
-func (s *server) spawnAgent(_ context.Context, in toolwire.SpawnInput) (toolwire.Agent, error) {
-	return updateOnce(s, in.RequestID, in, func(w Agents) (toolwire.Agent, error) {
+func (s *server) spawnAgent(ctx context.Context, in toolwire.SpawnInput) (toolwire.Agent, error) {
+	return updateOnce(ctx, s, in.RequestID, in, func(w Agents) (toolwire.Agent, error) {
 		id, err := w.Spawn(in.Name, in.Vec)
+		if err == nil && s.owners != nil {
+			s.owners.Set(Owner{id, tool.CallerOf(ctx)})
+		}
 		return toolwire.Agent{ID: id, Name: in.Name, Position: in.Vec}, err
 	})
 }
 
-func (s *server) queueCommand(_ context.Context, in toolwire.QueueInput) (toolwire.Queued, error) {
+func (s *server) queueCommand(ctx context.Context, in toolwire.QueueInput) (toolwire.Queued, error) {
 	cmd, err := s.book.Parse(in.Type, in.Params)
 	if err != nil {
 		return toolwire.Queued{}, err
 	}
-	return updateOnce(s, in.RequestID, in, func(w Agents) (toolwire.Queued, error) {
+	return updateOnce(ctx, s, in.RequestID, in, func(w Agents) (toolwire.Queued, error) {
+		if err := s.checkOwner(ctx, w, in.ID); err != nil {
+			return toolwire.Queued{}, err
+		}
 		enqueue := w.Act
 		if in.Chain {
 			enqueue = w.Chain
@@ -53,9 +60,7 @@ func (s *server) queueCommand(_ context.Context, in toolwire.QueueInput) (toolwi
 }
 
 func (s *server) status(ctx context.Context, in toolwire.StatusInput) (toolwire.Status, error) {
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(in.WaitSeconds*float64(time.Second)))
-	defer cancel()
-	agent, err := s.host.AwaitIdle(ctx, in.ID)
+	agent, err := s.host.AwaitIdle(ctx, in.ID, time.Duration(in.WaitSeconds*float64(time.Second)))
 	status := toolwire.Status{
 		Agent:     toolwire.Agent{ID: agent.ID, Name: agent.Name, Position: agent.Position},
 		QueueSize: len(agent.Queue),
@@ -112,8 +117,17 @@ type agentResult struct {
 	ID      agentcmd.AgentID `json:"agent_id"`
 }
 
-func (s *server) despawnAgent(_ context.Context, in toolwire.AgentInput) (agentResult, error) {
-	_, err := update(s, func(w Agents) ([]agentcmd.Outcome, error) { return w.Despawn(in.ID) })
+func (s *server) despawnAgent(ctx context.Context, in toolwire.AgentInput) (agentResult, error) {
+	_, err := update(s, func(w Agents) ([]agentcmd.Outcome, error) {
+		if err := s.checkOwner(ctx, w, in.ID); err != nil {
+			return nil, err
+		}
+		cancelled, err := w.Despawn(in.ID)
+		if err == nil && s.owners != nil {
+			s.owners.Forget(in.ID)
+		}
+		return cancelled, err
+	})
 	return agentResult{true, in.ID}, err
 }
 
@@ -122,8 +136,13 @@ type clearResult struct {
 	Cancelled int `json:"cancelled"`
 }
 
-func (s *server) clearQueue(_ context.Context, in toolwire.AgentInput) (clearResult, error) {
-	cancelled, err := update(s, func(w Agents) ([]agentcmd.Outcome, error) { return w.ClearQueue(in.ID) })
+func (s *server) clearQueue(ctx context.Context, in toolwire.AgentInput) (clearResult, error) {
+	cancelled, err := update(s, func(w Agents) ([]agentcmd.Outcome, error) {
+		if err := s.checkOwner(ctx, w, in.ID); err != nil {
+			return nil, err
+		}
+		return w.ClearQueue(in.ID)
+	})
 	return clearResult{agentResult{true, in.ID}, len(cancelled)}, err
 }
 

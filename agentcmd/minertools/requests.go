@@ -1,9 +1,12 @@
 package minertools
 
 import (
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
+
+	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
 const maxRequests = 32_768
@@ -75,13 +78,16 @@ func (c *RequestCache) add(key requestKey, result json.RawMessage) {
 
 // updateOnce is update, except that if the same input with the same request id
 // has succeeded before, it returns that result and changes nothing.
-func updateOnce[In, Out any](s *server, requestID string, input In, change func(Agents) (Out, error)) (out Out, err error) {
+func updateOnce[In, Out any](ctx context.Context, s *server, requestID string, input In, change func(Agents) (Out, error)) (out Out, err error) {
 	if requestID == "" {
 		return update(s, change)
 	}
 	text, err := json.Marshal(input)
 	if err != nil {
 		return out, err
+	}
+	if s.owners != nil {
+		text = append(text, tool.CallerOf(ctx)...) // so that no caller gets another's result
 	}
 	key := sha256.Sum256(text)
 	err = s.host.Update(func(w Agents) error {

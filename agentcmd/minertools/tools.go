@@ -1,9 +1,10 @@
-// Package minertools offers the agents of package agentcmd as SimpleMiner's ten
+// Package minertools offers the agents of package agentcmd as SimpleMiner's
 // tools, for language models and remote agents. Their names begin "simpleminer_".
 //
 // The tools run on a [Host], which owns the world, its mutex and its clock.
-// Package simpleminer has one for the built-in world. The package knows no
-// transport: give the set to a KADI client or an MCP server, or call it directly.
+// Package simpleminer has one for the built-in world, and [RealTime] and [Simulated]
+// make one of any engine. The package knows no transport:
+// give the set to a KADI client or an MCP server, or call it directly.
 package minertools
 
 import (
@@ -17,32 +18,6 @@ import (
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
-// A Host gives the tools access to a live world. It must be safe for concurrent use.
-type Host interface {
-	// View calls read between two steps, and returns its error.
-	View(read func(Agents) error) error
-	// Update calls change between two steps, and returns its error. No two calls of
-	// change may overlap. The caller is told of success once Update returns nil.
-	Update(change func(Agents) error) error
-	// AwaitIdle returns an agent once it has no commands left or ctx has ended. The
-	// end of ctx is not an error.
-	AwaitIdle(ctx context.Context, id agentcmd.AgentID) (agentcmd.Agent, error)
-}
-
-// Agents is the methods of [agentcmd.Crew] that the tools call. The built-in
-// voxel world has them too.
-type Agents interface {
-	Spawn(name string, at agentcmd.Vec) (agentcmd.AgentID, error)
-	Despawn(id agentcmd.AgentID) ([]agentcmd.Outcome, error)
-	Act(id agentcmd.AgentID, cmd agentcmd.Command) (agentcmd.CommandID, error)
-	Chain(id agentcmd.AgentID, cmd agentcmd.Command) (agentcmd.CommandID, error)
-	ClearQueue(id agentcmd.AgentID) ([]agentcmd.Outcome, error)
-	Agents() []agentcmd.Summary
-	Observe(id agentcmd.AgentID) (agentcmd.Agent, error)
-	NearbyBlocks(id agentcmd.AgentID, q agentcmd.Query) (agentcmd.Sight, error)
-	NearbyEntities(id agentcmd.AgentID, radius float64) ([]agentcmd.Entity, error)
-}
-
 // Config sets up the tools. Its zero value works.
 type Config struct {
 	// ShortReplies gives every caller the short lists of blocks and entities that
@@ -51,12 +26,18 @@ type Config struct {
 	// Requests remembers the calls that had a request_id. A host that saves its
 	// world sets it, and saves it too. Nil means a new cache.
 	Requests *RequestCache
+	// Owners, if set, makes an agent obey only the caller that spawned it. Anyone may
+	// still look. Callers that the transport cannot tell apart count as one.
+	Owners *Owners
 }
 
 // New returns the tools, with schemas that follow book's rules and command types.
 // The error of a call that the host refuses matches [tool.ErrFailed] and the host's error.
 func New(host Host, book *agentcmd.Rulebook, config Config) (*tool.Set, error) {
-	s := &server{host: host, book: book, shortReplies: config.ShortReplies, requests: cmp.Or(config.Requests, &RequestCache{})}
+	s := &server{
+		host: host, book: book, shortReplies: config.ShortReplies, requests: cmp.Or(config.Requests, &RequestCache{}),
+		owners: config.Owners, symbols: mapSymbols(book.Catalog()),
+	}
 	handlers := map[string]func(tool.Spec) (*tool.Tool, error){
 		toolwire.SpawnAgent:        handle("spawn agent", s.spawnAgent),
 		toolwire.QueueCommand:      handle("queue command", s.queueCommand),
@@ -68,6 +49,8 @@ func New(host Host, book *agentcmd.Rulebook, config Config) (*tool.Set, error) {
 		toolwire.ClearQueue:        handle("clear queue", s.clearQueue),
 		toolwire.GetNearbyEntities: handle("get nearby entities", s.nearbyEntities),
 		toolwire.GetCatalog:        handle("get catalog", s.catalog),
+		toolwire.Run:               handle("run commands", s.run),
+		toolwire.GetMap:            handle("get map", s.getMap),
 	}
 	var tools []*tool.Tool
 	for _, def := range toolschema.Tools(book) {
@@ -89,6 +72,8 @@ type server struct {
 	book         *agentcmd.Rulebook
 	shortReplies bool
 	requests     *RequestCache
+	owners       *Owners // nil if agents obey anyone
+	symbols      map[agentcmd.BlockID]string
 }
 
 // handle makes a tool of run, with the error messages that SimpleMiner's clients expect.

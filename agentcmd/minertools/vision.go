@@ -29,7 +29,7 @@ func (s *server) nearbyBlocks(ctx context.Context, in toolwire.LookInput) (json.
 	for _, name := range in.Names {
 		id, ok := s.book.BlockID(name)
 		if !ok {
-			return nil, fmt.Errorf("%w: names has %.70q: the catalog has no such block", agentcmd.ErrBadInput, name)
+			return nil, fmt.Errorf("%w: names has %.70q: %s", agentcmd.ErrBadInput, name, s.book.Suggest(agentcmd.BlockParam, name))
 		}
 		query.Only = append(query.Only, id)
 	}

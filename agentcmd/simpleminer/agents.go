@@ -1,8 +1,6 @@
 package simpleminer
 
 import (
-	"context"
-
 	"github.com/agentworlds/agentworlds/agentcmd"
 )
 
@@ -54,36 +52,4 @@ func (g *Game) ClearQueue(id agentcmd.AgentID) (cancelled []agentcmd.Outcome, er
 		return err
 	})
 	return cancelled, err
-}
-
-// awaitIdle is Observe once the agent has nothing to do or ctx has ended.
-func (g *Game) awaitIdle(ctx context.Context, id agentcmd.AgentID) (agentcmd.Agent, error) {
-	for {
-		agent, commandEnded, err := g.observeOrWait(ctx, id)
-		if commandEnded == nil {
-			return agent, err
-		}
-		select {
-		case <-commandEnded:
-		case <-g.stopped:
-		case <-ctx.Done():
-		}
-	}
-}
-
-// observeOrWait returns a channel to wait on, unless the wait is over.
-func (g *Game) observeOrWait(ctx context.Context, id agentcmd.AgentID) (agentcmd.Agent, <-chan struct{}, error) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	agent, err := g.world.Observe(id)
-	if g.writeErr == nil && (agent.Current == nil && len(agent.Queue) == 0 || ctx.Err() != nil) {
-		return agent, nil, err
-	}
-	if err := g.errLocked(); err != nil {
-		return agent, nil, err
-	}
-	if g.waiters[id] == nil {
-		g.waiters[id] = make(chan struct{})
-	}
-	return agent, g.waiters[id], nil
 }

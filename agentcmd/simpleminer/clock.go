@@ -19,7 +19,10 @@ const commitSteps = 60
 // Run passes time by the real clock until ctx ends or the game stops. It then
 // calls [Game.Close] and returns its error. It can be called once.
 func (g *Game) Run(ctx context.Context) error {
-	if err := g.update(g.life.Start); err != nil {
+	if err := g.update(func() error {
+		g.running = true
+		return g.life.Start()
+	}); err != nil {
 		return err
 	}
 	ticker := time.NewTicker(agentcmd.Frame)
@@ -54,7 +57,7 @@ func (g *Game) Close() error { return g.close() }
 func (g *Game) shutDown() error {
 	g.mu.Lock()
 	g.stopLocked()
-	err := g.file.Close(func(to io.Writer) error { return writeSave(to, g.world, g.requests.All()) })
+	err := g.file.Close(func(to io.Writer) error { return writeSave(to, g.world, g.toolStateLocked()) })
 	g.mu.Unlock()
 	g.flushRecording()
 	return err
@@ -112,6 +115,7 @@ func (g *Game) step(d time.Duration) error {
 	g.accumulator -= agentcmd.Frame
 	g.stats.Steps++
 	events := g.world.Advance(agentcmd.Frame).Events
+	g.wakeLocked(nextStep)
 	if len(events) == 0 && (g.stats.Steps%commitSteps != 0 || g.world.Idle()) {
 		return nil
 	}

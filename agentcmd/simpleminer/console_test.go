@@ -76,7 +76,7 @@ func TestConsoleErrorsSayWhatToDo(t *testing.T) {
 		"/spawn_agent Bob x=0 x=1 70":      `"x=1" is not expected`,
 		"/list_agents all":                 `"all" is not expected; usage: /list_agents`,
 		"/queue_command 1":                 "command_type is missing",
-		"/queue_command 1 FLY":             "one of MOVE, MINE, PLACE, CRAFT, WAIT, GOTO, SHOUT",
+		"/queue_command 1 FLY":             "one of MOVE, MINE, PLACE, CRAFT, WAIT, GOTO, GATHER, FILL, GIVE, DROP, SHOUT",
 		"/queue_command 1 move 1 2":        "z is missing; usage: MOVE <x> <y> <z> [speed]",
 		"/queue_command 1 GOTO 1 2 3 deep": `dig is "deep": it must be true or false`,
 		"/queue_command 9 WAIT 1":          "Agent not found",

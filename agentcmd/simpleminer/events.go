@@ -43,6 +43,8 @@ func (g *Game) publishLocked(events []voxel.Event) {
 			group.Spawned = e.Agent
 		case voxel.Despawned:
 			group.Despawned = e.Agent
+			g.owners.Forget(e.Agent)
+			g.wakeLocked(nextStep)
 		}
 		if group.Spawned != 0 || group.Despawned != 0 {
 			g.events.Publish(group)
@@ -60,8 +62,5 @@ func (g *Game) commandEndedLocked(outcome agentcmd.Outcome) {
 	} else {
 		g.stats.Failed++
 	}
-	if waiter, ok := g.waiters[outcome.Agent]; ok {
-		close(waiter)
-		delete(g.waiters, outcome.Agent)
-	}
+	g.wakeLocked(outcome.Agent)
 }

@@ -40,6 +40,9 @@ type Config struct {
 	EventBuffer int
 	// ManualClock makes time pass only by [Game.Advance], even while Run is going.
 	ManualClock bool
+	// SpawnerOnly makes an agent obey only the tool caller that spawned it; see
+	// [minertools.Config.Owners]. The console and Go calls command every agent.
+	SpawnerOnly bool
 	// Record receives the game's recording, within a second of each change. It is
 	// complete once the game is closed. A write error is logged and counted, and
 	// ends the recording but not the game.
@@ -65,6 +68,8 @@ type Game struct {
 	accumulator time.Duration                      // time that has passed, short of a whole step
 	waiters     map[agentcmd.AgentID]chan struct{} // closed when one of the agent's commands ends
 	requests    minertools.RequestCache
+	owners      minertools.Owners
+	running     bool           // set once Run has been called
 	recording   *liveRecording // nil without Config.Record
 	file        *journal.File  // nil unless the game came from Open
 	writeErr    error          // set if the file failed, which stops the game
@@ -79,10 +84,10 @@ func New(config Config) (*Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newGame(world, nil, config)
+	return newGame(world, toolState{}, config)
 }
 
-func newGame(world *voxel.World, requests []minertools.Request, config Config) (g *Game, err error) {
+func newGame(world *voxel.World, state toolState, config Config) (g *Game, err error) {
 	if !(config.Speed >= 0 && config.Speed <= maxSpeed) {
 		return nil, fmt.Errorf("%w: Speed is %v: it must be from 0 to %d", agentcmd.ErrBadConfig, config.Speed, maxSpeed)
 	}
@@ -95,10 +100,20 @@ func newGame(world *voxel.World, requests []minertools.Request, config Config) (
 	config.World.Seed = world.Seed()
 	g = &Game{config: config, book: world.Rulebook(), stopped: make(chan struct{}), waiters: map[agentcmd.AgentID]chan struct{}{}}
 	g.world, g.close = world, sync.OnceValue(g.shutDown)
-	if err := g.requests.Restore(requests); err != nil {
+	if err := g.requests.Restore(state.Requests); err != nil {
 		return nil, fmt.Errorf("%w: %w", agentcmd.ErrBadSave, err)
 	}
-	if g.tools, err = minertools.New(toolHost{g}, g.book, minertools.Config{Requests: &g.requests}); err != nil {
+	for _, owner := range state.Owners {
+		if _, err := world.Observe(owner.Agent); err == nil {
+			g.owners.Set(owner)
+		}
+	}
+	g.owners.TakeNew()
+	tools := minertools.Config{Requests: &g.requests}
+	if config.SpawnerOnly {
+		tools.Owners = &g.owners
+	}
+	if g.tools, err = minertools.New(toolHost{g}, g.book, tools); err != nil {
 		return nil, fmt.Errorf("%w: %w", agentcmd.ErrBadConfig, err)
 	}
 	return g, g.startRecording()
@@ -155,7 +170,7 @@ func (g *Game) update(change func() error) error {
 func (g *Game) commitLocked(events []voxel.Event) error {
 	g.scheduleFlushLocked()
 	if g.file != nil {
-		if err := g.file.Commit(encodeRequests(g.requests.TakeNew())...); err != nil {
+		if err := g.file.Commit(toolState{g.requests.TakeNew(), g.owners.TakeNew()}.notes()...); err != nil {
 			g.writeErr = fmt.Errorf("%w: %w", ErrStopped, err)
 			g.stopLocked()
 			return g.writeErr

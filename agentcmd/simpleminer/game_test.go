@@ -85,6 +85,7 @@ func TestStatusWaitsForTheQueue(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newTestGame(t, simpleminer.Config{})
 		stop := r.run()
+		synctest.Wait() // until Run has started the clock
 		await := func(seconds float64) (string, error) {
 			began := time.Now()
 			status, err := r.try("get_agent_status", `{"agent_id":1,"wait_seconds":5}`)

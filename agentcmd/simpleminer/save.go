@@ -49,7 +49,7 @@ func Open(ctx context.Context, path string, config Config) (*Game, error) {
 	g.file = file
 	err = file.Start(func(to io.Writer) (journal.Recorder, []json.RawMessage, error) {
 		recorder, err := g.world.Record(to)
-		return recorder, encodeRequests(g.requests.All()), err
+		return recorder, g.toolStateLocked().notes(), err
 	})
 	g.mu.Unlock()
 	if err != nil {
@@ -85,62 +85,78 @@ func restore(config Config, contents []byte) (*Game, error) {
 	if err != nil {
 		return nil, err
 	}
-	requests, err := decodeRequests(save, notes)
+	state, err := decodeToolState(save, notes)
 	if err != nil {
-		return nil, fmt.Errorf("%w: receipts: %w", agentcmd.ErrBadSave, err)
+		return nil, fmt.Errorf("%w: receipts or owners: %w", agentcmd.ErrBadSave, err)
 	}
-	return newGame(world, requests, config)
+	return newGame(world, state, config)
 }
 
-// Save writes the world, for [Restore] or [voxel.Restore], and the results of
-// the calls that had a request id. It writes from a copy, so a slow writer does
+// Save writes the world, for [Restore] or [voxel.Restore], its agents' owners, and the
+// results of the calls that had a request id. It writes from a copy, so a slow writer does
 // not hold up the game. It leaves out the part of a step that [Game.Advance] has
 // left over.
 func (g *Game) Save(to io.Writer) error {
 	g.mu.Lock()
-	world, requests := g.world.Clone(), g.requests.All()
+	world, state := g.world.Clone(), g.toolStateLocked()
 	g.mu.Unlock()
-	return writeSave(to, world, requests)
+	return writeSave(to, world, state)
 }
 
-// writeSave writes the world's own save, with any requests as the member "receipts".
-func writeSave(to io.Writer, world *voxel.World, requests []minertools.Request) error {
-	if len(requests) == 0 {
+// A toolState is what the tools keep beside the world. Its fields are members of a save.
+type toolState struct {
+	Requests []minertools.Request `json:"receipts,omitempty"`
+	Owners   []minertools.Owner   `json:"owners,omitempty"`
+}
+
+func (g *Game) toolStateLocked() toolState { return toolState{g.requests.All(), g.owners.All()} }
+
+// writeSave writes the world's own save, with the members of state added.
+func writeSave(to io.Writer, world *voxel.World, state toolState) error {
+	if len(state.Requests)+len(state.Owners) == 0 {
 		return world.Save(to)
 	}
 	var save bytes.Buffer
-	list, err := json.Marshal(requests)
+	object, err := json.Marshal(state)
 	if err := errors.Join(err, world.Save(&save)); err != nil {
 		return err
 	}
 	members := bytes.TrimSuffix(bytes.TrimSpace(save.Bytes()), []byte("}"))
-	_, err = fmt.Fprintf(to, `%s,"receipts":%s}`+"\n", members, list)
+	_, err = fmt.Fprintf(to, "%s,%s\n", members, object[1:])
 	return err
 }
 
-// encodeRequests returns requests as the notes of a commit.
-func encodeRequests(requests []minertools.Request) []json.RawMessage {
-	notes := make([]json.RawMessage, len(requests))
-	for i, r := range requests {
-		notes[i], _ = json.Marshal(r) // cannot fail: Result is valid JSON
+// notes returns each request and each owner as a note of a commit.
+func (s toolState) notes() (notes []json.RawMessage) {
+	for _, r := range s.Requests {
+		note, _ := json.Marshal(r) // cannot fail: Result is valid JSON
+		notes = append(notes, note)
+	}
+	for _, owner := range s.Owners {
+		note, _ := json.Marshal(owner) // cannot fail: it has a number and a string
+		notes = append(notes, note)
 	}
 	return notes
 }
 
-// decodeRequests returns the requests in a save, and then those in notes.
-func decodeRequests(save []byte, notes []json.RawMessage) ([]minertools.Request, error) {
-	var file struct {
-		Requests []minertools.Request `json:"receipts"`
+// decodeToolState returns the entries in a save, and then those in notes.
+func decodeToolState(save []byte, notes []json.RawMessage) (state toolState, err error) {
+	if err := json.NewDecoder(bytes.NewReader(save)).Decode(&state); err != nil {
+		return state, err
 	}
-	if err := json.NewDecoder(bytes.NewReader(save)).Decode(&file); err != nil {
-		return nil, err
-	}
-	for _, note := range notes {
-		var r minertools.Request
-		if err := json.Unmarshal(note, &r); err != nil {
-			return nil, err
+	for _, text := range notes {
+		var note struct {
+			minertools.Request
+			minertools.Owner
 		}
-		file.Requests = append(file.Requests, r)
+		if err := json.Unmarshal(text, &note); err != nil {
+			return state, err
+		}
+		if note.Agent != 0 {
+			state.Owners = append(state.Owners, note.Owner)
+		} else {
+			state.Requests = append(state.Requests, note.Request)
+		}
 	}
-	return file.Requests, nil
+	return state, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/agentworlds/agentworlds/agentcmd"
 	"github.com/agentworlds/agentworlds/agentcmd/internal/console"
@@ -13,10 +14,13 @@ import (
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
-// Tools returns the game's ten tools; see package [minertools]. Their
+// Tools returns the game's tools; see package [minertools]. Their
 // schemas follow the game's rules and list its own command types. Called in the
 // process, their errors match those of package agentcmd. They are exclusive, so a
 // broker lets no other provider offer them in the same network.
+//
+// Until [Game.Run] is called, a tool that waits passes the game time itself, as fast as
+// it can, unless [Config.ManualClock] is set.
 func (g *Game) Tools() *tool.Set { return g.tools }
 
 // Console runs the lines of in, such as "/spawn_agent MinerBot 0 0 70", and
@@ -77,6 +81,6 @@ func (h toolHost) Update(change func(minertools.Agents) error) error {
 	return h.game.update(func() error { return change(h.game.world) })
 }
 
-func (h toolHost) AwaitIdle(ctx context.Context, id agentcmd.AgentID) (agentcmd.Agent, error) {
-	return h.game.awaitIdle(ctx, id)
+func (h toolHost) AwaitIdle(ctx context.Context, id agentcmd.AgentID, limit time.Duration) (agentcmd.Agent, error) {
+	return h.game.awaitIdle(ctx, id, limit)
 }

@@ -72,7 +72,7 @@ func TestRefusalsNameTheField(t *testing.T) {
 		{"spawn_agent", `{"name":"A","x":1e9,"y":0,"z":70}`, "Failed to spawn agent: x is", agentcmd.ErrBadInput},
 		{"spawn_agent", `{"name":"","x":0,"y":0,"z":70}`, "name", agentcmd.ErrBadInput},
 		{"spawn_agent", `{"name":"A","x":0,"y":0,"z":60}`, "nearest free position", agentcmd.ErrBlocked},
-		{"queue_command", command("FLY", `{}`), "command_type: enum: FLY does not equal any of: [MOVE MINE", tool.ErrInvalidInput},
+		{"queue_command", command("FLY", `{}`), "command_type: ", tool.ErrInvalidInput},
 		{"queue_command", command("MOVE", `[]`), "params", tool.ErrInvalidInput},
 		{"queue_command", command("MOVE", `{"x":1,"y":2}`), "Failed to queue command: MOVE: z is missing", agentcmd.ErrBadInput},
 		{"queue_command", command("MINE", `{"x":1,"y":2,"z":256}`), "z is 256", agentcmd.ErrBadInput},
@@ -105,16 +105,16 @@ func TestRefusalsNameTheField(t *testing.T) {
 func TestSchemasDescribeEveryCommandType(t *testing.T) {
 	r := newTestGame(t, withShout())
 	specs := r.Tools().Specs()
-	require.Len(t, specs, 10)
+	require.Len(t, specs, 12)
 	for _, spec := range specs {
 		assert.Contains(t, string(spec.InputSchema), `"properties":{`, spec.Name)
 	}
 	var schema jsonschema.Schema
 	require.NoError(t, json.Unmarshal(specs[1].InputSchema, &schema))
-	assert.Equal(t, []any{"MOVE", "MINE", "PLACE", "CRAFT", "WAIT", "GOTO", "SHOUT"}, schema.Properties["command_type"].Enum)
+	assert.Equal(t, []any{"MOVE", "MINE", "PLACE", "CRAFT", "WAIT", "GOTO", "GATHER", "FILL", "GIVE", "DROP", "SHOUT"}, schema.Properties["command_type"].Enum)
 	alternatives := schema.Properties["params"].AnyOf
 	assert.Equal(t, []string{"x", "y", "z", "item_id"}, alternatives[2].Required)
-	shout, err := json.Marshal(alternatives[6])
+	shout, err := json.Marshal(alternatives[10])
 	require.NoError(t, err)
 	assert.JSONEq(t, `{"title":"SHOUT","description":"Say something loudly.","type":"object","required":["words"],
 		"properties":{"words":{"type":"string","description":"what to say"},"times":{"type":"integer"}}}`, string(shout))

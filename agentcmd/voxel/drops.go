@@ -64,6 +64,10 @@ type drop struct {
 	Target    agentcmd.AgentID `json:"target,omitempty"`  // the agent that it flies to
 	Falling   float64          `json:"falling,omitempty"` // its speed, in blocks a second
 	NextCheck time.Duration    `json:"nap,omitempty"`     // time until its next check
+	// Durability is that of a tool that an agent put down.
+	Durability int `json:"durability,omitempty"`
+	// Discarder is the agent that put it down, until that agent has left the magnet's range.
+	Discarder agentcmd.AgentID `json:"discarder,omitempty"`
 }
 
 type drops struct {
@@ -89,6 +93,28 @@ func (w *World) addDrop(from agentcmd.Cell, item agentcmd.ItemID, miner agentcmd
 	d.lastID++
 	d.list = append(d.list, drop{ID: d.lastID, Item: item, Position: from.Centre(), Target: miner})
 	w.emitDrop(Dropped, &d.list[len(d.list)-1], miner)
+}
+
+// Incoming returns the items that are flying to an agent, oldest first.
+func (w *World) Incoming(id agentcmd.AgentID) (items []agentcmd.ItemID) {
+	for i := range w.drops.list {
+		if d := &w.drops.list[i]; d.Target == id && id != 0 {
+			items = append(items, d.Item)
+		}
+	}
+	return items
+}
+
+// Discard is for the DROP command; see [agentcmd.DropHandler]. It does nothing
+// outside a step, since it is not an input. A host uses [World.Drop].
+func (w *World) Discard(from agentcmd.Cell, items agentcmd.Stack, by agentcmd.AgentID) {
+	for range items.Quantity {
+		if !w.stepping || w.dropItem(from, items.Item, 0) != nil {
+			return
+		}
+		d := &w.drops.list[len(w.drops.list)-1]
+		d.Durability, d.Discarder = items.Durability, by
+	}
 }
 
 // Entities returns the drops within a radius of a point, oldest first.
@@ -131,7 +157,7 @@ func (w *World) moveDrop(d *drop, step time.Duration) bool {
 		}
 		if d.NextCheck == 0 {
 			d.NextCheck = checkInterval
-			d.Target, _ = w.crew.Collector(d.Item, d.Position, rules.Magnet)
+			d.Target = w.collector(d)
 		}
 	}
 	if flight := min(step, d.Age-rules.Delay); d.Target != 0 && flight >= 0 && w.fly(d, seconds(flight)) {
@@ -145,6 +171,20 @@ func (w *World) moveDrop(d *drop, step time.Duration) bool {
 	return true
 }
 
+// collector returns the agent that attracts a drop, or 0.
+func (w *World) collector(d *drop) agentcmd.AgentID {
+	if d.Discarder != 0 {
+		at, alive := w.crew.Position(d.Discarder)
+		if at.Z += w.drops.middle; !alive || at.Distance(d.Position) > w.drops.rules.Magnet {
+			d.Discarder = 0
+		}
+	}
+	if id, _ := w.crew.Collector(d.Item, d.Position, w.drops.rules.Magnet); id != d.Discarder {
+		return id
+	}
+	return 0
+}
+
 // fly moves a drop towards its target, and reports whether it was collected.
 func (w *World) fly(d *drop, seconds float64) bool {
 	goal, alive := w.crew.Position(d.Target)
@@ -154,7 +194,7 @@ func (w *World) fly(d *drop, seconds float64) bool {
 		if d.Position != goal {
 			return false
 		}
-		if w.crew.Give(d.Target, d.Item, 1) == nil {
+		if w.crew.GiveStack(d.Target, agentcmd.Stack{Item: d.Item, Quantity: 1, Durability: d.Durability}) == nil {
 			return true
 		}
 	}
@@ -189,5 +229,5 @@ func (d *drop) valid(g *chunkStore) bool {
 	p := d.Position
 	inside := func(f float64, lo, hi int) bool { return f >= float64(lo-margin) && f <= float64(hi+margin) }
 	return inside(p.X, g.lo.X, g.hi.X) && inside(p.Y, g.lo.Y, g.hi.Y) && inside(p.Z, g.lo.Z, g.hi.Z) &&
-		d.Age >= 0 && d.NextCheck >= 0 && d.Falling >= 0 && d.Falling < math.MaxFloat32
+		d.Durability >= 0 && d.Age >= 0 && d.NextCheck >= 0 && d.Falling >= 0 && d.Falling < math.MaxFloat32
 }

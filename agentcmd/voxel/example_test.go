@@ -155,5 +155,5 @@ func ExampleWorld_CloneWithSeed() {
 		}
 	}
 	// Output:
-	// agentcmd.Mine {(-2, -2, 59)} gets stone
+	// agentcmd.Mine {(-2, -2, 59) false} gets stone
 }

@@ -91,6 +91,19 @@ func anyInput(w *voxel.World, rng *rand.Rand) voxel.Input {
 	if n(4) > 0 {
 		return playInput(w, rng)
 	}
+	if n(3) == 0 {
+		at, item := cell(n(9)-4, n(9)-4, 60+n(7)), []agentcmd.ItemID{logItem, sandItem, goldenPickaxe}[n(3)]
+		in := voxel.Input{Kind: voxel.InputAct, Agent: agentcmd.AgentID(1 + n(6))}
+		in.Type, in.Params, _ = w.Rulebook().Format([]agentcmd.Command{
+			agentcmd.Gather{Block: []agentcmd.BlockID{6, 8, 10, 24}[n(4)], Count: n(3)},
+			agentcmd.Mine{At: at, Fetch: true},
+			agentcmd.Fill{From: at, To: at.Add(n(3), -n(2), n(2)), Item: item, Walls: n(2) == 0, Replace: n(2) == 0},
+			agentcmd.Craft{Count: n(4)},
+			agentcmd.Give{To: 1 + n(7), Item: item, Count: 1 + n(2)},
+			agentcmd.Drop{Item: item, Count: 1 + n(2)},
+		}[n(6)])
+		return in
+	}
 	kinds := []voxel.InputKind{
 		voxel.InputSpawn, voxel.InputDespawn, voxel.InputTeleport, voxel.InputAct, voxel.InputGive, voxel.InputTake,
 		voxel.InputSetBlock, voxel.InputDrop, voxel.InputReseed, voxel.InputAdvance, "dance",

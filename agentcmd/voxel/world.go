@@ -127,6 +127,14 @@ func limit(configured int) int {
 // Idle reports whether no agent has anything to do, and no drop is on its way to one.
 func (w *World) Idle() bool { return w.crew.Idle() && !w.drops.anyFlying() }
 
+// Busy reports whether an agent has commands to run, or drops on their way to it.
+func (w *World) Busy(id agentcmd.AgentID) bool { return w.crew.Busy(id) }
+
+// Surface returns the highest blocks around an agent; see [agentcmd.Crew.Surface].
+func (w *World) Surface(id agentcmd.AgentID, radius int) ([]agentcmd.Sighting, error) {
+	return w.crew.Surface(id, radius)
+}
+
 // Rulebook returns the world's rules, catalog and command types.
 func (w *World) Rulebook() *agentcmd.Rulebook { return w.crew.Rulebook() }
 

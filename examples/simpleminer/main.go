@@ -32,15 +32,16 @@ standard input and output instead, to the MCP client that started it. The world
 and the -watch page then open at the first tool call.`
 
 var (
-	broker     = flag.String("broker", "", "`URL` of a KADI broker to join, such as ws://127.0.0.1:8080/kadi")
-	networks   = flag.String("networks", kadiagent.Networks, "comma-separated `networks` to join at the broker")
-	keyFile    = flag.String("key", "", kadiagent.GameKeyHelp)
-	mcp        = flag.Bool("mcp", false, "serve MCP on standard input and output, with no console or broker")
-	seed       = flag.Uint64("seed", 0, "seed of the terrain; 0 picks one at random")
-	speed      = flag.Float64("speed", 1, "seconds of game time in a real second, up to 1000")
-	watch      = flag.String("watch", "", "serve a page for spectators at this `host:port`")
-	worldFile  = flag.String("world", "", "`file` to keep the world in: read if it exists, locked while in use, and written at every change")
-	recordFile = flag.String("record", "", "`file` to record the game in, for examples/replay; an existing recording is added to")
+	broker      = flag.String("broker", "", "`URL` of a KADI broker to join, such as ws://127.0.0.1:8080/kadi")
+	networks    = flag.String("networks", kadiagent.Networks, "comma-separated `networks` to join at the broker")
+	keyFile     = flag.String("key", "", kadiagent.GameKeyHelp)
+	mcp         = flag.Bool("mcp", false, "serve MCP on standard input and output, with no console or broker")
+	spawnerOnly = flag.Bool("spawner-only", false, "make each agent obey only the caller that spawned it, and the console")
+	seed        = flag.Uint64("seed", 0, "seed of the terrain; 0 picks one at random")
+	speed       = flag.Float64("speed", 1, "seconds of game time in a real second, up to 1000")
+	watch       = flag.String("watch", "", "serve a page for spectators at this `host:port`")
+	worldFile   = flag.String("world", "", "`file` to keep the world in: read if it exists, locked while in use, and written at every change")
+	recordFile  = flag.String("record", "", "`file` to record the game in, for examples/replay; an existing recording is added to")
 )
 
 func main() { program.Main(about, run) }
@@ -53,7 +54,7 @@ func run(ctx context.Context) error {
 		return errors.New("-speed must be above 0")
 	}
 	program.IgnoreBrokenPipe()
-	config := simpleminer.Config{World: voxel.Config{Seed: *seed}, Speed: *speed, Logger: slog.Default()}
+	config := simpleminer.Config{World: voxel.Config{Seed: *seed}, Speed: *speed, SpawnerOnly: *spawnerOnly, Logger: slog.Default()}
 	preview, err := checkFiles(config)
 	if err != nil {
 		return err

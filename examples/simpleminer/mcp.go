@@ -24,9 +24,8 @@ import (
 )
 
 const instructions = `You control agents in a world of blocks, where z is up. Spawn one at (0, 0, 70).
-To fetch something: find it with get_nearby_blocks and names; queue GOTO with its block_coords and "dig": true;
-queue MINE with the same block_coords, and WAIT for 2 seconds; then call get_agent_status with wait_seconds to
-learn how they ended. The catalog has the recipes: Oak_Log makes Oak_Planks, then Sticks, then a Wooden_Pickaxe.`
+Read the recipes with get_catalog, and see the ground with get_map. Then send whole plans to run: GATHER finds, mines
+and collects blocks, CRAFT takes a count, and FILL builds a floor, walls or a roof.`
 
 // serveMCP serves the client that started the program. Claude Desktop starts a
 // server twice and uses one copy, so the files and the -watch port are left

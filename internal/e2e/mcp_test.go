@@ -54,7 +54,7 @@ func mineOverMCP(t *testing.T, server ...string) {
 		WideViewLength     int
 	}
 	require.NoError(t, json.Unmarshal(out, &report))
-	assert.Len(t, report.Tools, 10)
+	assert.Len(t, report.Tools, 12)
 	assert.Equal(t, "1 Dirt", report.Collected)
 	assert.Less(t, report.WideViewLength, 25_000, "a model must be able to read it")
 	assert.Contains(t, report.Refusal, "invalid input: agent_id")

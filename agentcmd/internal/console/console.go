@@ -177,6 +177,10 @@ func (c *console) report(outcomes []agentcmd.Outcome) {
 		if o.WornOut != "" {
 			fmt.Fprint(c.out, ", wore out ", o.WornOut)
 		}
+		for _, e := range outcome.Effects {
+			item, _ := c.book.Item(e.Item)
+			fmt.Fprintf(c.out, ", %s %d %s", strings.ReplaceAll(string(e.Kind), "_", " "), e.Quantity, item.Name)
+		}
 		fmt.Fprintln(c.out)
 	}
 }
@@ -188,10 +192,10 @@ func (c *console) missedEvents() {
 	}
 }
 
-// writeResult writes compact JSON, with each object of a top-level list on a line of its own.
+// writeResult writes compact JSON, with each object or string of a top-level list on a line of its own.
 func writeResult(out *bufio.Writer, result json.RawMessage) {
 	const inList = 2
-	depth, quoted, escaped := 0, false, false
+	depth, quoted, escaped, listed := 0, false, false, false
 	for _, b := range result {
 		switch {
 		case escaped:
@@ -199,10 +203,15 @@ func writeResult(out *bufio.Writer, result json.RawMessage) {
 		case quoted:
 			quoted, escaped = b != '"', b == '\\'
 		case b == '"':
-			quoted = true
+			if quoted = true; depth == inList && listed {
+				fmt.Fprint(out, "\n  ")
+			}
 		case b == '{' || b == '[':
 			if depth == inList {
 				fmt.Fprint(out, "\n  ")
+			}
+			if depth == inList-1 {
+				listed = b == '['
 			}
 			depth++
 		case b == '}' || b == ']':

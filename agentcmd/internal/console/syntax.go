@@ -46,9 +46,12 @@ func (c *console) parseCall(words []word) (name string, input json.RawMessage, e
 		return "", nil, err
 	}
 	var members map[string]any
-	if def.Name == toolwire.QueueCommand {
+	switch def.Name {
+	case toolwire.QueueCommand:
 		members, err = c.bindCommand(def, words[1:])
-	} else {
+	case toolwire.Run:
+		members, err = c.bindRun(def, words[1:])
+	default:
 		members, err = bind(toolUsage(def), consoleFields(def), words[1:])
 	}
 	if err != nil {
@@ -85,6 +88,39 @@ func (c *console) bindCommand(def toolschema.Tool, words []word) (map[string]any
 	members["command_type"] = kind.Name
 	members["params"], err = bind(usage(kind.Name, params), params, rest)
 	return members, err
+}
+
+// bindRun reads an agent's id, and then commands with the word "then" between them.
+func (c *console) bindRun(def toolschema.Tool, words []word) (map[string]any, error) {
+	members, err := bind(toolUsage(def), def.Fields[:1], words[:min(1, len(words))])
+	if err != nil {
+		return nil, err
+	}
+	var commands []map[string]any
+	for rest := words[1:]; ; {
+		end := slices.IndexFunc(rest, func(w word) bool { return w.name == "" && strings.EqualFold(w.value, "then") })
+		if end < 0 {
+			end = len(rest)
+		}
+		if end == 0 {
+			return nil, fmt.Errorf("a command is missing; usage: %s", toolUsage(def))
+		}
+		kind, err := c.findCommandType(rest[0].value)
+		if err != nil {
+			return nil, err
+		}
+		fields := toolschema.Params(kind, c.book.Rules())
+		params, err := bind(usage(kind.Name, fields), fields, rest[1:end])
+		if err != nil {
+			return nil, err
+		}
+		commands = append(commands, map[string]any{"command_type": kind.Name, "params": params})
+		if end == len(rest) {
+			members["commands"] = commands
+			return members, nil
+		}
+		rest = rest[end+1:]
+	}
 }
 
 // bind gives named words to their fields, and the others to the remaining fields in order.
@@ -153,6 +189,9 @@ func toolUsage(def toolschema.Tool) string {
 	if def.Name == toolwire.QueueCommand {
 		return "/queue_command <agent_id> <command_type> <params...> [chain=true]"
 	}
+	if def.Name == toolwire.Run {
+		return "/run <agent_id> <command_type> <params...> [then <command_type> <params...>]..."
+	}
 	return usage("/"+commandName(def.Name), consoleFields(def))
 }
 
@@ -189,7 +228,7 @@ func (c *console) help(out io.Writer, topics []word) error {
 		summary, _, _ := strings.Cut(def.Description, ". ")
 		explain(out, toolUsage(def), strings.TrimSuffix(summary, ".")+".", nil)
 	}
-	explain(out, "/help [command or type]", "Say more description one, such as /help GOTO.", nil)
+	explain(out, "/help [command or type]", "Say more about one, such as /help GOTO.", nil)
 	fmt.Fprintln(out, "\nCommand types:")
 	for _, kind := range c.book.Commands() {
 		fmt.Fprintln(out, "   ", usage(kind.Name, toolschema.Params(kind, c.book.Rules())))

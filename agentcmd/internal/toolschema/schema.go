@@ -1,6 +1,8 @@
 package toolschema
 
 import (
+	"strings"
+
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"github.com/agentworlds/agentworlds/agentcmd"
@@ -66,10 +68,34 @@ func commandParams(book *agentcmd.Rulebook) *jsonschema.Schema {
 	return s
 }
 
+// batch is a list of commands. It leaves their schemas to commandParams, which is long.
+func batch(book *agentcmd.Rulebook) *jsonschema.Schema {
+	var usages []string
+	for _, kind := range book.Commands() {
+		var params []string
+		for _, p := range kind.Params {
+			if p.Optional {
+				p.Name += "?"
+			}
+			params = append(params, p.Name)
+		}
+		usages = append(usages, kind.Name+"("+strings.Join(params, ", ")+")")
+	}
+	// A run can report only the outcomes that an agent keeps.
+	most := min(book.Rules().QueueSize, book.Rules().Outcomes)
+	return &jsonschema.Schema{Type: "array", MinItems: new(1), MaxItems: &most, Items: object([]Field{
+		optional("command_type", &jsonschema.Schema{Type: "string", Description: "one of " + strings.Join(usages, "; ")}),
+		optional("params", &jsonschema.Schema{Type: "object", Description: "its parameters by name, as queue_command describes them"}),
+	})}
+}
+
 // Params returns the parameters of a command type.
 func Params(kind agentcmd.CommandType, rules agentcmd.Rules) (fields []Field) {
 	for _, p := range kind.Params {
 		s := &jsonschema.Schema{Description: p.Description}
+		if p.Kind == agentcmd.CoordinateParam && !strings.HasSuffix(p.Name, "x") {
+			s.Description = "" // a point is described once, at its x
+		}
 		switch p.Kind {
 		case agentcmd.NumberParam, agentcmd.CoordinateParam:
 			s.Type = "number"
@@ -82,8 +108,8 @@ func Params(kind agentcmd.CommandType, rules agentcmd.Rules) (fields []Field) {
 		case agentcmd.TextParam:
 			s.Type = "string"
 		case agentcmd.BlockParam, agentcmd.ItemParam, agentcmd.RecipeParam:
-			s.Types = []string{"string", "integer"}
-			s.Description += " (a name or id from the catalog)"
+			s.Type = "string"
+			s.Description += " (name or id)"
 		}
 		fields = append(fields, Field{p.Name, !p.Optional, s})
 	}

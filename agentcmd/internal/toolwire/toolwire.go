@@ -24,6 +24,8 @@ const (
 	ClearQueue        = Prefix + "clear_queue"
 	GetNearbyEntities = Prefix + "get_nearby_entities"
 	GetCatalog        = Prefix + "get_catalog"
+	Run               = Prefix + "run"
+	GetMap            = Prefix + "get_map"
 )
 
 // NotFound is the whole message of the error for an unknown agent. The protocol
@@ -97,13 +99,56 @@ type Outcome struct {
 	Reason    string             `json:"reason"`
 	Dropped   string             `json:"dropped,omitempty"`
 	WornOut   string             `json:"worn_out,omitempty"`
+	// These are its effects, as quantities by name of item.
+	Made         map[string]int `json:"made,omitempty"`
+	Placed       map[string]int `json:"placed,omitempty"`
+	Gathered     map[string]int `json:"gathered,omitempty"`
+	Gave         map[string]int `json:"gave,omitempty"`
+	LeftOnGround map[string]int `json:"left_on_ground,omitempty"`
+	Destroyed    map[string]int `json:"destroyed,omitempty"`
 }
 
 // NewOutcome returns an outcome with its items named.
 func NewOutcome(book *agentcmd.Rulebook, o agentcmd.Outcome) Outcome {
 	dropped, _ := book.Item(o.Dropped)
 	wornOut, _ := book.Item(o.WornOut)
-	return Outcome{CommandID: o.Command, Type: o.Type, Status: o.Status, Reason: o.Failure(), Dropped: dropped.Name, WornOut: wornOut.Name}
+	effects := func(kind agentcmd.EffectKind) (items map[string]int) {
+		for _, e := range o.Effects {
+			if item, ok := book.Item(e.Item); ok && e.Kind == kind {
+				if items == nil {
+					items = map[string]int{}
+				}
+				items[item.Name] = e.Quantity
+			}
+		}
+		return items
+	}
+	return Outcome{
+		CommandID: o.Command, Type: o.Type, Status: o.Status, Reason: o.Failure(), Dropped: dropped.Name, WornOut: wornOut.Name,
+		Made: effects(agentcmd.Made), Placed: effects(agentcmd.Placed), Gathered: effects(agentcmd.Gathered),
+		Gave: effects(agentcmd.Gave), LeftOnGround: effects(agentcmd.LeftOnGround), Destroyed: effects(agentcmd.Destroyed),
+	}
+}
+
+// RunInput is the input of [Run].
+type RunInput struct {
+	ID        agentcmd.AgentID             `json:"agent_id"`
+	Commands  []map[string]json.RawMessage `json:"commands"`
+	RequestID string                       `json:"request_id,omitempty"`
+}
+
+// RunResult is the result of [Run].
+type RunResult struct {
+	Status agentcmd.Status `json:"status"`
+	// Outcomes end with the first failure.
+	Outcomes  []Outcome      `json:"outcomes"`
+	Skipped   int            `json:"skipped,omitempty"`
+	Pending   int            `json:"pending,omitempty"`
+	Gained    map[string]int `json:"gained,omitempty"`
+	Lost      map[string]int `json:"lost,omitempty"`
+	Inventory map[string]int `json:"inventory"`
+	Position  agentcmd.Vec   `json:"position"`
+	Note      string         `json:"note,omitempty"`
 }
 
 // Inventory is the result of [GetAgentInventory].
