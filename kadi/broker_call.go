@@ -93,7 +93,7 @@ func (s *session) call(m wire.Message) error {
 	if err != nil {
 		return err
 	}
-	if err := o.shape.Check(r.input); err != nil {
+	if r.input, err = o.shape.Fit(r.input); err != nil {
 		return fmt.Errorf("%w: %w", tool.ErrInvalidInput, err)
 	}
 	meta := s.callMeta(network, r.meta)

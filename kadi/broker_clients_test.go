@@ -150,7 +150,7 @@ func TestInputIsCheckedForProvidersThatDoNot(t *testing.T) {
 		provider := joinRaw(t, b, `{"tools":[{"name":"dig","inputSchema":{"type":"object","properties":{"n":{"type":"integer"}}}}]}`)
 		_, err := join(t, b, "", nil).Call(t.Context(), "dig", json.RawMessage(`{"n":"far"}`))
 		assert.ErrorIs(t, err, tool.ErrInvalidInput)
-		assert.EqualError(t, err, "invalid input: n: got string, want integer")
+		assert.EqualError(t, err, `invalid input: n: got "far", want integer`)
 		provider.quiet()
 	})
 }

@@ -29,5 +29,5 @@ func Example() {
 	fmt.Println(err)
 	// Output:
 	// dug 3 blocks <nil>
-	// invalid input: depth: type: far has type "string", want "integer"
+	// invalid input: depth: got "far", want integer
 }

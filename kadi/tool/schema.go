@@ -2,19 +2,26 @@ package tool
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
+
+	"github.com/agentworlds/agentworlds/kadi/internal/shape"
 )
 
-type schema struct{ resolved *jsonschema.Resolved }
+type schema struct {
+	shape    *shape.Shape
+	resolved *jsonschema.Resolved
+	parts    sync.Map // compiled by checkPart, by their text
+}
 
 func compile(text json.RawMessage) (*schema, error) {
 	var root jsonschema.Schema
@@ -28,7 +35,7 @@ func compile(text json.RawMessage) (*schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &schema{resolved}, nil
+	return &schema{shape: shape.Compile(bytes.TrimSpace(text)), resolved: resolved}, nil
 }
 
 // An input has passed its schema.
@@ -38,25 +45,58 @@ type input struct {
 }
 
 func (s *schema) check(text json.RawMessage) (input, error) {
-	if trimmed := bytes.TrimSpace(text); len(trimmed) == 0 || string(trimmed) == "null" {
+	if text = bytes.TrimSpace(text); len(text) == 0 || string(text) == "null" {
 		text = json.RawMessage("{}")
 	}
-	in := input{text: text}
+	if !json.Valid(text) {
+		return input{}, fmt.Errorf("%w: not JSON: %w", ErrInvalidInput, json.Unmarshal(text, new(json.RawMessage)))
+	}
+	fitted, err := s.shape.Fit(text)
+	if err == nil {
+		in := input{text: fitted, tree: parse(fitted)}
+		if err = cmp.Or(checkCase(s.resolved.Schema(), in.tree), validate(s.resolved, in.tree)); err == nil {
+			return in, nil
+		}
+	}
+	// The validator stops at the first bad field that it happens to meet, so its error is the last resort.
+	return input{}, fmt.Errorf("%w: %w", ErrInvalidInput, cmp.Or(s.shape.Explain(text, s.checkPart), err))
+}
+
+// parse decodes valid JSON, with its numbers as json.Number.
+func parse(text []byte) (tree any) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
-	if err := decoder.Decode(&in.tree); err != nil {
-		return in, fmt.Errorf("%w: not JSON: %w", ErrInvalidInput, err)
+	_ = decoder.Decode(&tree)
+	return tree
+}
+
+func validate(resolved *jsonschema.Resolved, tree any) error {
+	if err := resolved.Validate(mapNumbers(tree, native)); err != nil {
+		return errors.New(explain(err))
 	}
-	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
-		return in, fmt.Errorf("%w: text follows the JSON value", ErrInvalidInput)
+	return nil
+}
+
+// checkPart validates one value of an input against some of the keywords for it.
+// It passes keywords that cannot stand alone.
+func (s *schema) checkPart(keywords, value []byte) error {
+	cached, found := s.parts.Load(string(keywords))
+	if !found {
+		var (
+			part     jsonschema.Schema
+			resolved *jsonschema.Resolved
+		)
+		if json.Unmarshal(keywords, &part) == nil {
+			root := s.resolved.Schema().CloneSchemas()
+			part.Schema, part.Defs, part.Definitions = root.Schema, root.Defs, root.Definitions
+			resolved, _ = part.Resolve(nil)
+		}
+		cached, _ = s.parts.LoadOrStore(string(keywords), resolved)
 	}
-	if err := checkCase(s.resolved.Schema(), in.tree); err != nil {
-		return in, fmt.Errorf("%w: %w", ErrInvalidInput, err)
+	if resolved := cached.(*jsonschema.Resolved); resolved != nil {
+		return validate(resolved, parse(value))
 	}
-	if err := s.resolved.Validate(mapNumbers(in.tree, native)); err != nil {
-		return in, fmt.Errorf("%w: %s", ErrInvalidInput, explain(err))
-	}
-	return in, nil
+	return nil
 }
 
 // decode fills target from the tree that was checked and not from the text,
@@ -75,8 +115,8 @@ func (in input) decode(target any) error {
 	return nil
 }
 
-// checkCase refuses "Limit" for "limit": the schema would skip it, and
-// encoding/json would then accept it unchecked.
+// checkCase refuses a "Limit" that was not rewritten as "limit": the schema would
+// skip it, and encoding/json would then accept it unchecked.
 func checkCase(s *jsonschema.Schema, value any) error {
 	if s == nil {
 		return nil

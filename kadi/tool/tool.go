@@ -5,6 +5,9 @@
 // [Set]. Code that uses tools takes a [Caller], and so runs unchanged on a
 // local Set or through a broker.
 //
+// Input is first converted from the forms that real clients send, such as "1" for
+// 1 and null for an unused option. An error names every field that is still wrong.
+//
 // Integers that fit in 64 bits are checked and decoded exactly. A result is
 // encoded once and never checked against a schema.
 package tool
@@ -14,10 +17,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"regexp"
 	"slices"
-
-	"github.com/google/jsonschema-go/jsonschema"
 )
 
 // ErrFailed means that a tool ran and returned an error, as opposed to a failure
@@ -71,15 +73,13 @@ type Tool struct {
 
 // New makes a tool from a typed function, and infers its schema from In, which
 // must be a struct or a map. A field is required unless its json tag has
-// omitempty or omitzero, and its jsonschema tag is its description.
+// omitempty or omitzero, and its jsonschema tag is its description. The schema
+// accepts whatever encoding/json writes for In, and a type that it could not read
+// back is refused.
 //
 // If Out is [json.RawMessage], the result is passed on as it is, unread.
 func New[In, Out any](name, description string, handle func(context.Context, In) (Out, error)) (*Tool, error) {
-	inferred, err := jsonschema.For[In](nil)
-	if err != nil {
-		return nil, fmt.Errorf("tool %q: %w", name, err)
-	}
-	text, err := json.Marshal(inferred)
+	text, err := inferSchema(reflect.TypeFor[In]())
 	if err != nil {
 		return nil, fmt.Errorf("tool %q: %w", name, err)
 	}
@@ -102,8 +102,8 @@ func NewWithSchema[In, Out any](spec Spec, handle func(context.Context, In) (Out
 	})
 }
 
-// NewRaw makes a tool whose handler gets the checked input as it was sent. The
-// handler must return valid JSON, or nil for null.
+// NewRaw makes a tool whose handler gets the checked input: as it was sent,
+// unless it had to be converted. The handler must return valid JSON, or nil for null.
 func NewRaw(spec Spec, handle func(context.Context, json.RawMessage) (json.RawMessage, error)) (*Tool, error) {
 	return build(spec, func(ctx context.Context, in input) (json.RawMessage, error) {
 		return handle(ctx, in.text)

@@ -41,10 +41,10 @@ func echo[T any](_ context.Context, in T) (T, error) { return in, nil }
 func TestInputIsDecodedExactly(t *testing.T) {
 	set := setOf(t, lookSchema, echo[look])
 	for input, want := range map[string]string{
-		`{"id":9007199254740993}`:          `{"id":9007199254740993}`,
-		`{"id":18446744073709551615}`:      `{"id":18446744073709551615}`,
-		`{"id":7.0,"radius":2e1}`:          `{"id":7,"radius":20}`,
-		`{"id":1,"radius":900,"radius":2}`: `{"id":1,"radius":2}`,
+		`{"id":9007199254740993}`:     `{"id":9007199254740993}`,
+		`{"id":18446744073709551615}`: `{"id":18446744073709551615}`,
+		`{"id":7.0,"radius":2e1}`:     `{"id":7,"radius":20}`,
+		`{"ID":"7","radius":null}`:    `{"id":7}`,
 	} {
 		got, err := set.Call(t.Context(), "look", []byte(input))
 		require.NoError(t, err, input)
@@ -55,20 +55,20 @@ func TestInputIsDecodedExactly(t *testing.T) {
 func TestBadInputNamesTheField(t *testing.T) {
 	set := setOf(t, lookSchema, echo[look])
 	for input, want := range map[string]string{
-		``:                          `missing properties: ["id"]`,
-		`{"id":"7"}`:                `id: type: 7 has type "string", want "integer"`,
-		`{"id":null}`:               `id: type: null has type "null"`,
-		`{"id":-1}`:                 `id: number -1 does not fit in uint64`,
-		`{"id":9007199254740993.0}`: `id: number 9007199254740993.0 does not fit`,
-		`{"id":1,"radius":65}`:      `radius: maximum: 65 is greater than 64`,
-		`{"id":1,"radius":1e999}`:   `radius: maximum`,
-		`{"id":1,"Radius":65}`:      `Radius: write it as "radius"`,
-		`{"id":1,"at":{"x":true}}`:  `at.x: type`,
-		`{"id":1,"at":{}}`:          `at: required: missing properties: ["x"]`,
-		`{"id":1,"names":["Mud"]}`:  `names[]: enum: Mud`,
-		`[1]`:                       `want "object"`,
-		`{"id":`:                    `not JSON`,
-		`{"id":1}}`:                 `text follows`,
+		``:                                `"id" is required`,
+		`{"id":"seven"}`:                  `id: got "seven", want integer`,
+		`{"id":null}`:                     `id: got null`,
+		`{"id":-1}`:                       `id: number -1 does not fit in uint64`,
+		`{"id":9007199254740993.0}`:       `id: number 9007199254740993.0 does not fit`,
+		`{"id":1,"radius":1e999}`:         `radius: 1e999 is greater than 64`,
+		`{"id":1,"Radius":65}`:            `radius: 65 is greater than 64`,
+		`{"id":1,"radius":1,"Radius":65}`: `radius: is given twice`,
+		`{"id":1,"at":{"x":true}}`:        `at.x: got true`,
+		`{"id":1,"at":{}}`:                `at: "x" is required`,
+		`{"id":1,"names":["Mud"]}`:        `names[0]: "Mud" is not one of Stone`,
+		`[1]`:                             `want object`,
+		`{"id":`:                          `not JSON`,
+		`{"id":1}}`:                       `not JSON`,
 	} {
 		_, err := set.Call(t.Context(), "look", []byte(input))
 		assert.ErrorIs(t, err, tool.ErrInvalidInput, input)
@@ -76,6 +76,18 @@ func TestBadInputNamesTheField(t *testing.T) {
 	}
 	_, err := set.Call(t.Context(), "look", []byte(`{"id":"`+strings.Repeat("é", 1e5)+`"}`))
 	assert.Less(t, len(err.Error()), 500, "the message must not repeat a long input")
+}
+
+func TestEveryBadFieldIsNamedInOrder(t *testing.T) {
+	set := setOf(t, `{"type":"object","additionalProperties":false,"required":["z"],"properties":{
+		"z":{"type":"integer"},"name":{"type":"string","maxLength":2},
+		"at":{"type":"object","properties":{"y":{"exclusiveMinimum":0},"x":{"type":"string","pattern":"^a"}}}}}`, echo[map[string]any])
+	for range 20 {
+		_, err := set.Call(t.Context(), "look", []byte(`{"nme":1,"at":{"x":"b","y":0},"name":"long"}`))
+		require.Error(t, err)
+		require.Regexp(t, `^invalid input: "z" is required; name: maxLength[^;]+; at.y: exclusiveMinimum[^;]+; at.x: pattern[^;]+; `+
+			`"nme" is not one of name, at, z$`, err.Error())
+	}
 }
 
 func TestFailures(t *testing.T) {

@@ -54,9 +54,13 @@ func (s *Server) serveStreamable(w http.ResponseWriter, r *http.Request) {
 	key := rand.Text()
 	s.posts.Store(key, ctx)
 	defer s.posts.Delete(key)
+	handler := s.streamable
+	if isStateless(r) {
+		handler, ctx = s.stateless, context.WithValue(ctx, statelessKey{}, true)
+	}
 	r = r.Clone(ctx)
 	r.Header.Set(postHeader, key)
-	withKeepAlive(s.streamable).ServeHTTP(timedWriter{w, s.ctx}, r)
+	withKeepAlive(handler).ServeHTTP(timedWriter{w, s.ctx}, r)
 }
 
 // post returns the context of the HTTP request that brought a call, if one did.

@@ -15,6 +15,7 @@ import (
 	"log/slog"
 	"net/http"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -63,7 +64,9 @@ type Server struct {
 	config     Config
 	callerFor  func(*session) (tool.Caller, error)
 	mcp        *mcp.Server
-	streamable http.Handler
+	streamable http.Handler // for the revisions with sessions
+	stateless  http.Handler
+	names      nameTable
 	table      sessionTable
 	posts      sync.Map // the contexts of open HTTP requests, by their postHeader
 
@@ -78,7 +81,9 @@ type Server struct {
 func NewServer(tools *tool.Set, config Config) (*Server, error) {
 	s := newServer(config)
 	s.callerFor = func(*session) (tool.Caller, error) { return tools, nil }
-	for _, spec := range tools.Specs() {
+	specs := tools.Specs()
+	slices.SortStableFunc(specs, func(a, b tool.Spec) int { return portableFirst(a.Name, b.Name) })
+	for _, spec := range specs {
 		if err := s.addTool(spec); err != nil {
 			return nil, err
 		}
@@ -105,7 +110,11 @@ func newServer(config Config) *Server {
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
 	config.MaxSessions = cmp.Or(config.MaxSessions, 1000)
 	config.CallTimeout = cmp.Or(config.CallTimeout, 10*time.Minute)
-	s := &Server{config: config, table: sessionTable{all: map[*mcp.ServerSession]*session{}, byID: map[string]*session{}}}
+	s := &Server{
+		config: config,
+		table:  sessionTable{all: map[*mcp.ServerSession]*session{}, byID: map[string]*session{}, callers: map[string]*statelessCaller{}},
+		names:  nameTable{offered: map[string]string{}, taken: map[string]bool{}},
+	}
 	s.ctx, s.stop = context.WithCancel(context.Background())
 	s.mcp = mcp.NewServer(
 		&mcp.Implementation{Name: cmp.Or(config.Name, "agentworlds"), Version: cmp.Or(config.Version, "1")},
@@ -113,13 +122,18 @@ func newServer(config Config) *Server {
 			Instructions: config.Instructions,
 			Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{ListChanged: true}},
 		})
-	s.mcp.AddReceivingMiddleware(s.track)
-	s.streamable = mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return s.mcp }, &mcp.StreamableHTTPOptions{
-		SessionTimeout:             max(0, cmp.Or(config.SessionTimeout, time.Hour)),
+	s.mcp.AddReceivingMiddleware(s.track, s.names.acceptOwnNames)
+	s.streamable, s.stateless = s.newHandler(false), s.newHandler(true)
+	return s
+}
+
+func (s *Server) newHandler(stateless bool) http.Handler {
+	return mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return s.mcp }, &mcp.StreamableHTTPOptions{
+		Stateless:                  stateless,
+		SessionTimeout:             max(0, cmp.Or(s.config.SessionTimeout, time.Hour)),
 		MaxRequestBodyBytes:        maxRequestBytes,
 		DisableLocalhostProtection: true, // ServeHTTP does it, and lets a proxy in if there is a token
 	})
-	return s
 }
 
 // ServeStdio serves the program that started this one, until it closes standard

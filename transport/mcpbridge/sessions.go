@@ -22,10 +22,11 @@ type session struct {
 
 // A sessionTable holds the sessions that have sent a message and not yet ended.
 type sessionTable struct {
-	mu    sync.Mutex
-	all   map[*mcp.ServerSession]*session
-	byID  map[string]*session // only HTTP sessions have ids
-	clock uint64
+	mu      sync.Mutex
+	all     map[*mcp.ServerSession]*session
+	byID    map[string]*session // only HTTP sessions have ids
+	callers map[string]*statelessCaller
+	clock   uint64
 }
 
 type trackedKey struct{}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -76,7 +77,7 @@ func (m *toolSyncer) refresh(ctx context.Context, wanted string) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	if _, found := known[wanted]; found {
+	if m.server.names.has(wanted) {
 		return nil
 	}
 	listings, err := m.client.Tools(ctx)
@@ -84,6 +85,7 @@ func (m *toolSyncer) refresh(ctx context.Context, wanted string) error {
 		return err
 	}
 
+	slices.SortStableFunc(listings, func(a, b kadi.Listing) int { return portableFirst(a.Name, b.Name) })
 	s, current := m.server, make(map[string]tool.Spec, len(listings))
 	for _, l := range listings {
 		current[l.Name] = l.Spec
@@ -91,13 +93,12 @@ func (m *toolSyncer) refresh(ctx context.Context, wanted string) error {
 			continue
 		}
 		if err := s.addTool(l.Spec); err != nil {
-			s.mcp.RemoveTools(l.Name)
 			s.config.Logger.Warn("mcpbridge: left out a tool", "reason", err)
 		}
 	}
 	for name := range known {
 		if _, still := current[name]; !still {
-			s.mcp.RemoveTools(name)
+			s.removeTool(name)
 		}
 	}
 	known = current

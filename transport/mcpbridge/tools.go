@@ -5,30 +5,31 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
-	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
-var validName = regexp.MustCompile(`^[A-Za-z0-9_.-]{1,128}$`)
-
 // addTool adds or replaces a tool. It leaves out the output schema, which would
 // oblige the server to send each result twice, as text and as structure.
 func (s *Server) addTool(spec tool.Spec) (err error) {
-	if !validName.MatchString(spec.Name) {
-		return fmt.Errorf("tool %q: MCP allows only letters, digits, '_', '-' and '.' in a name", spec.Name)
-	}
 	defer func() {
 		if cause := recover(); cause != nil { // which is how the SDK refuses a schema
+			s.removeTool(spec.Name)
 			err = fmt.Errorf("tool %q: %v", spec.Name, cause)
 		}
 	}()
-	s.mcp.AddTool(&mcp.Tool{Name: spec.Name, Description: spec.Description, InputSchema: strictSchema(spec.InputSchema), Annotations: annotations(spec.Effect)}, s.call)
+	s.mcp.AddTool(&mcp.Tool{
+		Name: s.names.assign(spec.Name), Description: spec.Description,
+		InputSchema: portableSchema(spec.InputSchema), Annotations: annotations(spec.Effect),
+	}, func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		return s.call(ctx, spec.Name, request)
+	})
 	return nil
 }
+
+func (s *Server) removeTool(name string) { s.mcp.RemoveTools(s.names.release(name)) }
 
 func annotations(effect tool.Effect) *mcp.ToolAnnotations {
 	switch effect {
@@ -48,37 +49,7 @@ func asObject(text []byte) (members object) {
 	return members
 }
 
-// strictSchema repairs what would make the official TypeScript client reject the
-// whole list of tools, such as the C++ client's "properties":null.
-func strictSchema(text []byte) object {
-	schema := asObject(text)
-	if schema == nil {
-		schema = object{}
-	}
-	schema["type"] = []byte(`"object"`)
-
-	properties, repaired := asObject(schema["properties"]), false
-	for name, property := range properties {
-		if string(property) == "false" {
-			properties[name], repaired = []byte(`{"not":{}}`), true
-		} else if property[0] != '{' {
-			properties[name], repaired = []byte(`{}`), true
-		}
-	}
-	if properties == nil {
-		schema["properties"] = []byte(`{}`)
-	} else if repaired { // otherwise they keep their author's order
-		schema["properties"], _ = json.Marshal(properties)
-	}
-
-	var required []*string
-	if json.Unmarshal(schema["required"], &required) != nil || required == nil || slices.Contains(required, nil) {
-		delete(schema, "required")
-	}
-	return schema
-}
-
-func (s *Server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+func (s *Server) call(ctx context.Context, name string, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	ctx, cancel := context.WithCancel(tool.WithMCP(ctx))
 	defer cancel()
 	life, own := ctx.Value(sessionKey{}).(context.Context)
@@ -101,7 +72,7 @@ func (s *Server) call(ctx context.Context, request *mcp.CallToolRequest) (*mcp.C
 	}
 
 	s.calls.Add(1)
-	text, err := s.forward(ctx, request.Params.Name, request.Params.Arguments)
+	text, err := s.forward(ctx, name, request.Params.Arguments)
 	if errors.Is(err, tool.ErrPanic) {
 		s.config.Logger.Error("mcpbridge: a handler panicked", "error", err)
 	}
@@ -121,7 +92,13 @@ func (s *Server) forward(ctx context.Context, name string, input json.RawMessage
 	if err := s.checkSocketToken(ctx); err != nil {
 		return nil, err
 	}
-	tools, err := s.callerFor(ctx.Value(trackedKey{}).(*session))
+	user := ctx.Value(trackedKey{}).(*session)
+	if ctx.Value(statelessKey{}) != nil {
+		var release func()
+		user, release = s.table.acquireCaller(s.ctx, tool.CallerOf(ctx))
+		defer release()
+	}
+	tools, err := s.callerFor(user)
 	if err != nil {
 		return nil, err
 	}

@@ -1,48 +1,111 @@
-// Package shape is the part of JSON Schema that a broker checks for providers
-// which check nothing: type, required, properties, items, minimum, maximum, and
-// enums of strings.
+// Package shape fits a tool's input to its schema. It converts what clients and
+// models send in the wrong form, and names every field that still does not fit.
+// It knows the part of JSON Schema that a broker checks for providers which check
+// nothing: type, required, properties, items, minimum, maximum, enums of strings,
+// and references to definitions.
 //
 // A full validator can be made to take exponential time by a stranger's schema.
 // This one is linear in its input, and passes whatever it does not understand.
 package shape
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/agentworlds/agentworlds/internal/names"
 	"github.com/agentworlds/agentworlds/kadi/internal/wire"
 )
 
 const (
 	maxDepth    = 8
-	maxRequired = 64 // one bit each
+	maxRequired = 64
 )
 
 var typeNames = []string{"null", "boolean", "integer", "number", "string", "array", "object"}
 
 // A Shape is a compiled schema. A nil one accepts anything.
 type Shape struct {
-	types      []string
-	enum       map[string]bool
-	enumText   string
-	min, max   float64
-	properties map[string]property
-	required   []string
-	items      *Shape
+	ref      *Shape // the definition that it stands for, which has no ref itself
+	types    []string
+	nullable bool
+	enum     choices
+	min, max float64
+	items    *Shape
+
+	properties map[string]*property
+	keys       choices // the names of the properties
+	required   []*property
+	closed     bool   // additionalProperties is false
+	others     *Shape // that of additional properties
+
+	unchecked []byte // a schema of the keywords that this package does not check, or nil
 }
 
 type property struct {
-	shape *Shape
-	bit   uint64 // of its place in required, or 0
+	name       string
+	order      int
+	shape      *Shape
+	required   bool
+	hasDefault bool
 }
 
-// Compile reads a schema, which must be valid JSON.
-func Compile(schema []byte) *Shape { return compile(schema, maxDepth) }
+// choices is a set of names that can be looked up in their folded form.
+type choices struct {
+	list   []string
+	exact  map[string]bool
+	folded map[string][]string
+}
 
-func compile(schema []byte, depth int) *Shape {
+func (c *choices) add(name string) {
+	if c.exact == nil {
+		c.exact, c.folded = map[string]bool{}, map[string][]string{}
+	}
+	if key := names.Fold(name); !c.exact[name] {
+		c.list, c.exact[name], c.folded[key] = append(c.list, name), true, append(c.folded[key], name)
+	}
+}
+
+// only returns the one name that folds as given does.
+func (c *choices) only(given string) (string, bool) {
+	if key := names.Fold(given); key != "" && len(c.folded[key]) == 1 {
+		return c.folded[key][0], true
+	}
+	return "", false
+}
+
+// A compiler compiles each definition once, so that references may form a cycle.
+type compiler struct {
+	definitions map[string][]byte
+	compiled    map[string]*Shape
+}
+
+// Compile reads a schema, which must be valid JSON with no space around it.
+func Compile(schema []byte) *Shape {
+	c := compiler{definitions: map[string][]byte{}, compiled: map[string]*Shape{}}
+	for _, section := range []string{"$defs", "definitions"} {
+		for name, definition := range wire.Members(wire.Member(schema, section)) {
+			ref := "#/" + section + "/" + string(name)
+			c.definitions[ref], c.compiled[ref] = definition, anything()
+		}
+	}
+	for ref, definition := range c.definitions {
+		if s := c.compile(definition, maxDepth); s != nil && s.ref == nil {
+			*c.compiled[ref] = *s
+		}
+	}
+	return c.compile(schema, maxDepth)
+}
+
+func anything() *Shape { return &Shape{min: math.Inf(-1), max: math.Inf(+1)} }
+
+// checked lists the keywords that compile always reads, and those that assert nothing.
+var checked = []string{
+	"type", "minimum", "maximum", "properties", "required", "description", "title", "default", "$schema", "$id", "$defs", "definitions",
+}
+
+func (c compiler) compile(schema []byte, depth int) *Shape {
 	if depth == 0 || !wire.IsObject(schema) {
 		return nil
 	}
@@ -50,34 +113,103 @@ func compile(schema []byte, depth int) *Shape {
 	for key, value := range wire.Members(schema) {
 		keywords[string(key)] = value
 	}
-	if keywords["$ref"] != nil || string(keywords["nullable"]) == "true" {
-		return nil // both can overrule their neighbours
+	s := anything()
+	s.nullable = string(keywords["nullable"]) == "true"
+	if ref := keywords["$ref"]; ref != nil { // which can overrule its neighbours
+		s.ref = c.compiled[string(wire.Text(ref))]
+		return s
 	}
-	s := &Shape{
-		types:      readTypes(keywords["type"]),
-		min:        number(keywords["minimum"], math.Inf(-1)),
-		max:        number(keywords["maximum"], math.Inf(+1)),
-		properties: map[string]property{},
+	if keywords["type"] == nil && keywords["properties"] == nil {
+		if branch, nullable := soleBranch(keywords["anyOf"]); branch != nil {
+			if s = c.compile(branch, depth-1); s != nil {
+				s.nullable = s.nullable || nullable
+			}
+			return s
+		}
+		s.types = unionOfTypes(keywords["anyOf"], keywords["oneOf"])
+	} else {
+		s.types = readTypes(keywords["type"])
 	}
-	if keywords["prefixItems"] == nil {
-		s.items = compile(keywords["items"], depth-1)
+	s.min, s.max = number(keywords["minimum"], s.min), number(keywords["maximum"], s.max)
+	if keywords["prefixItems"] == nil && wire.IsObject(keywords["items"]) {
+		s.items = c.compile(keywords["items"], depth-1)
+		delete(keywords, "items")
 	}
-	s.readEnum(keywords["enum"])
+	if keywords["patternProperties"] == nil {
+		s.closed, s.others = string(keywords["additionalProperties"]) == "false", c.compile(keywords["additionalProperties"], depth-1)
+	}
+	delete(keywords, "additionalProperties")
+	if s.readEnum(keywords["enum"]) {
+		delete(keywords, "enum")
+	}
+	c.readProperties(s, keywords["properties"], keywords["required"], depth)
 
-	// Schemas made by zod list a property as required although it has a default.
-	hasDefault := map[string]bool{}
-	for name, value := range wire.Members(keywords["properties"]) {
-		s.properties[string(name)] = property{shape: compile(value, depth-1)}
-		hasDefault[string(name)] = wire.Member(value, "default") != nil
-	}
-	for item := range wire.Items(keywords["required"]) {
-		name := string(wire.Text(item))
-		if p := s.properties[name]; wire.IsString(item) && p.bit == 0 && !hasDefault[name] && len(s.required) < maxRequired {
-			s.properties[name] = property{p.shape, 1 << len(s.required)}
-			s.required = append(s.required, name)
+	for key := range wire.Members(schema) {
+		if value := keywords[string(key)]; value != nil && !slices.Contains(checked, string(key)) {
+			s.unchecked = appendMember(s.unchecked, string(key), value)
+			delete(keywords, string(key))
 		}
 	}
+	if s.unchecked != nil {
+		s.unchecked = append(s.unchecked, '}')
+	}
 	return s
+}
+
+func (c compiler) readProperties(s *Shape, properties, required []byte, depth int) {
+	s.properties = map[string]*property{}
+	declare := func(name string) *property {
+		if s.properties[name] == nil {
+			s.properties[name] = &property{name: name, order: len(s.properties)}
+			s.keys.add(name)
+		}
+		return s.properties[name]
+	}
+	for name, value := range wire.Members(properties) {
+		p := declare(string(name))
+		p.shape, p.hasDefault = c.compile(value, depth-1), wire.Member(value, "default") != nil
+	}
+	for item := range wire.Items(required) {
+		if !wire.IsString(item) || len(s.required) == maxRequired {
+			continue
+		}
+		if p := declare(string(wire.Text(item))); !p.required {
+			p.required, s.required = true, append(s.required, p)
+		}
+	}
+}
+
+// soleBranch returns the branch of an anyOf, if all others are of type null.
+func soleBranch(anyOf []byte) (sole []byte, nullable bool) {
+	for branch := range wire.Items(anyOf) {
+		switch {
+		case string(wire.Member(branch, "type")) == `"null"`:
+			nullable = true
+		case sole != nil:
+			return nil, false
+		default:
+			sole = branch
+		}
+	}
+	return sole, nullable
+}
+
+// unionOfTypes returns the types of the branches in lists, or nil if one states none.
+func unionOfTypes(lists ...[]byte) (union []string) {
+	for _, list := range lists {
+		for branch := range wire.Items(list) {
+			types := readTypes(wire.Member(branch, "type"))
+			if types == nil || wire.Member(branch, "$ref") != nil || wire.Member(branch, "nullable") != nil {
+				return nil
+			}
+			for _, name := range types {
+				if !slices.Contains(union, name) {
+					union = append(union, name)
+				}
+			}
+		}
+	}
+	return union
 }
 
 func readTypes(value []byte) (types []string) {
@@ -97,15 +229,22 @@ func readTypes(value []byte) (types []string) {
 	return types
 }
 
-func (s *Shape) readEnum(values []byte) {
-	enum := map[string]bool{}
+// readEnum reports whether values are all strings or null, and so could be read.
+func (s *Shape) readEnum(values []byte) bool {
+	var enum choices
+	nullable := false
 	for item := range wire.Items(values) {
-		if !wire.IsString(item) {
-			return
+		switch {
+		case wire.IsString(item):
+			enum.add(string(wire.Text(item)))
+		case wire.IsNull(item):
+			nullable = true
+		default:
+			return false
 		}
-		enum[string(wire.Text(item))] = true
 	}
-	s.enum, s.enumText = enum, fmt.Sprintf("%.200s", values)
+	s.enum, s.nullable = enum, s.nullable || nullable
+	return enum.list != nil
 }
 
 func number(value []byte, fallback float64) float64 {
@@ -116,92 +255,25 @@ func number(value []byte, fallback float64) float64 {
 	return n
 }
 
-// A mismatch says where a value departs from its shape, and how.
-type mismatch struct{ path, text string }
-
-func (f *mismatch) Error() string {
-	if f.path == "" {
-		return f.text
-	}
-	return strings.TrimPrefix(f.path, ".") + ": " + f.text
+// takes reports whether s allows a value of a type, as far as its own types go.
+func (s *Shape) takes(kind string) bool {
+	return s.types == nil || slices.Contains(s.types, kind) || kind == "integer" && slices.Contains(s.types, "number")
 }
 
-// Check returns an error that names the first place where value, which must be
-// valid JSON, does not fit.
-func (s *Shape) Check(value []byte) error {
-	if f := s.check(value); f != nil {
-		return f
+func (s *Shape) takesNull() bool {
+	if s != nil && !s.nullable && s.ref != nil {
+		s = s.ref
 	}
-	return nil
+	return s == nil || s.nullable || s.enum.list == nil && s.takes("null")
 }
 
-func (s *Shape) check(value []byte) *mismatch {
-	if s == nil {
-		return nil
-	}
-	kind, n := typeOf(value)
-	switch {
-	case s.types != nil && !slices.Contains(s.types, kind) && (kind != "integer" || !slices.Contains(s.types, "number")):
-		return &mismatch{text: fmt.Sprintf("got %s, want %s", kind, strings.Join(s.types, " or "))}
-	case len(s.enum) > 0 && (kind != "string" || !s.enum[string(wire.Text(value))]):
-		return &mismatch{text: fmt.Sprintf("%.64s is not one of %s", value, s.enumText)}
-	case n < s.min:
-		return &mismatch{text: fmt.Sprintf("%.64s is less than %v", value, s.min)}
-	case n > s.max:
-		return &mismatch{text: fmt.Sprintf("%.64s is greater than %v", value, s.max)}
-	case kind == "object" && len(s.properties) > 0:
-		return s.checkMembers(value)
-	case kind == "array" && s.items != nil:
-		for item := range wire.Items(value) {
-			if f := s.items.check(item); f != nil {
-				return &mismatch{"[]" + f.path, f.text}
-			}
-		}
-	}
-	return nil
-}
+func (s *Shape) wanted() string { return strings.Join(s.types, " or ") }
 
-func (s *Shape) checkMembers(object []byte) *mismatch {
-	var present uint64
-	for key, value := range wire.Members(object) {
-		p := s.properties[string(key)]
-		present |= p.bit
-		if f := p.shape.check(value); f != nil {
-			return &mismatch{fmt.Sprintf(".%.64s%s", key, f.path), f.text}
-		}
+// appendMember adds a member to an object that is not yet closed, or begins one.
+func appendMember(object []byte, key string, value []byte) []byte {
+	separator := byte(',')
+	if len(object) == 0 {
+		separator = '{'
 	}
-	var missing []string
-	for i, name := range s.required {
-		if present&(1<<i) == 0 {
-			missing = append(missing, fmt.Sprintf("%.64q", name))
-		}
-	}
-	switch len(missing) {
-	case 0:
-		return nil
-	case 1:
-		return &mismatch{text: missing[0] + " is required"}
-	}
-	return &mismatch{text: strings.Join(missing, ", ") + " are required"}
-}
-
-// typeOf returns a value's type, and the value if it is a number or else NaN.
-func typeOf(value []byte) (string, float64) {
-	switch value[0] {
-	case 'n':
-		return "null", math.NaN()
-	case 't', 'f':
-		return "boolean", math.NaN()
-	case '"':
-		return "string", math.NaN()
-	case '[':
-		return "array", math.NaN()
-	case '{':
-		return "object", math.NaN()
-	}
-	n := number(value, 0)
-	if n == math.Trunc(n) {
-		return "integer", n
-	}
-	return "number", n
+	return append(append(append(append(object, separator), wire.Quote(key)...), ':'), value...)
 }

@@ -3,52 +3,85 @@ package shape
 import (
 	"bytes"
 	"encoding/json"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/agentworlds/agentworlds/kadi/internal/wire"
 )
 
 const schema = `{"type":"object","required":["id","mode"],"additionalProperties":false,"properties":{
 	"id":{"type":"integer","minimum":1},
-	"mode":{"enum":["MOVE","MINE"],"default":"MOVE"},
+	"mode":{"enum":["MOVE","MINE","oak_log","a_b","A-B"],"default":"MOVE"},
 	"radius":{"type":["number","null"],"maximum":64},
-	"path":{"type":"array","items":{"type":"object","required":["x"]}},
+	"path":{"type":"array","items":{"$ref":"#/$defs/step"}},
 	"loop":{"$ref":"#/properties/loop","type":"string"},
-	"odd":{"type":"float","enum":[1,"a"],"minimum":"2"}}}`
+	"odd":{"type":"float","enum":[1,"a"],"minimum":"2"},
+	"full_name":{"type":"string"},
+	"either":{"type":["string","integer"]},
+	"fast":{"anyOf":[{"type":"boolean"},{"type":"null"}]},
+	"tags":{"type":"array","items":{"type":"string"}}},
+	"$defs":{"step":{"type":"object","required":["x"],"properties":{"x":{"type":"number"},"next":{"$ref":"#/$defs/step"}}}}}`
 
-func TestCheck(t *testing.T) {
-	s := Compile([]byte(schema))
-	for input, want := range map[string]string{
-		`{"id":1.0,"radius":64,"mode":"M\u0049NE"}`: "",
-		`{"id":1,"radius":null,"extra":true}`:       "",
-		`{"id":1,"loop":3,"odd":0}`:                 "",
-		`{}`:                                        `"id" is required`,
-		`[]`:                                        "got array, want object",
-		`{"id":1.5}`:                                "id: got number, want integer",
-		`{"id":1,"id":0}`:                           "id: 0 is less than 1",
-		`{"id":1,"radius":1e999}`:                   "radius: 1e999 is greater than 64",
-		`{"id":1,"radius":"far"}`:                   "radius: got string, want number or null",
-		`{"id":1,"mode":"FLY"}`:                     `mode: "FLY" is not one of ["MOVE","MINE"]`,
-		`{"id":1,"path":[{"x":1},{}]}`:              `path[]: "x" is required`,
+func TestWhatFitsIsUntouched(t *testing.T) {
+	for _, input := range []string{
+		`{"id":1.0, "radius":64,"mode":"M\u0049NE"}`,
+		`{"id":1,"radius":null,"extra":true,"fast":null}`,
+		`{"id":1,"loop":3,"odd":0,"either":"7","full_name":"[1]"}`,
+		`{"id":1,"path":[{"x":1,"X":2}]}`,
 	} {
-		if err := s.Check([]byte(input)); want == "" {
-			assert.NoError(t, err, input)
-		} else {
-			assert.EqualError(t, err, want)
-		}
+		got, err := Compile([]byte(schema)).Fit([]byte(input))
+		require.NoError(t, err, input)
+		assert.Equal(t, input, string(got))
 	}
 }
 
-func TestEveryMissingMemberIsNamed(t *testing.T) {
-	s := Compile([]byte(`{"required":["name","x","y","z"]}`))
-	assert.EqualError(t, s.Check([]byte(`{"y":0}`)), `"name", "x", "z" are required`)
+func TestConversions(t *testing.T) {
+	for input, want := range map[string]string{
+		`{"id":" 9007199254740993","fast":"True"}`:                      `{"id":9007199254740993,"fast":true}`,
+		`{"id":1,"mode":null,"path":null,"extra":null}`:                 `{"id":1}`,
+		`{"ID":1,"mode":"Oak Log","fullName":7}`:                        `{"id":1,"mode":"oak_log","full_name":"7"}`,
+		`{"id":1,"path":"[{\"x\":1},{\"x\":\"2\"},\"{\\\"x\\\":3}\"]"}`: `{"id":1,"path":[{"x":1},{"x":2},{"x":3}]}`,
+		`{"id":1,"path":[{"x":1,"next":{"X":"2","next":null}}]}`:        `{"id":1,"path":[{"x":1,"next":{"x":2}}]}`,
+		`{"id":1,"tags":"red"}`:                                         `{"id":1,"tags":["red"]}`,
+		`"{\"id\":1}"`:                                                  `{"id":1}`,
+	} {
+		got, err := Compile([]byte(schema)).Fit([]byte(input))
+		require.NoError(t, err, input)
+		assert.Equal(t, want, string(got))
+	}
 }
 
-// FuzzCheck requires that white space changes no verdict.
-func FuzzCheck(f *testing.F) {
-	f.Add([]byte(schema), []byte(`{"id":1,"path":[{"x":[]}]}`))
+func TestRefusals(t *testing.T) {
+	for input, want := range map[string]string{
+		`{}`:                      `"id" is required`,
+		`[]`:                      "got array, want object",
+		`{"id":null}`:             "id: got null, want integer",
+		`{"id":"1.5"}`:            `id: got "1.5", want integer`,
+		`{"id":"0"}`:              "id: 0 is less than 1",
+		`{"id":1,"Id":2}`:         "id: is given twice",
+		`{"id":1,"radius":1e999}`: "radius: 1e999 is greater than 64",
+		`{"id":1,"mode":"ab"}`:    `mode: "ab" could mean any of A-B, a_b`,
+		`{"id":1,"mode":"mime"}`:  `mode: "mime" is not one of MINE, MOVE, A-B, a_b, oak_log`,
+		`{"id":1,"tags":"a, b"}`:  `tags: got "a, b", want array`,
+		`{"path":[{"x":1},{},{"x":true}],"radius":"far"}`: `"id" is required; radius: got "far", want number or null; ` +
+			`path[1]: "x" is required; path[2].x: got true, want number`,
+	} {
+		_, err := Compile([]byte(schema)).Fit([]byte(input))
+		assert.EqualError(t, err, want)
+	}
+}
+
+func TestAnErrorStaysShort(t *testing.T) {
+	_, err := Compile([]byte(schema)).Fit([]byte(`{"path":[` + strings.Repeat("{},", 1e5) + `{}]}`))
+	assert.ErrorContains(t, err, `path[31]: "x" is required; and more`)
+}
+
+// FuzzFit requires that white space changes no verdict, and that what has been fitted fits.
+func FuzzFit(f *testing.F) {
+	f.Add([]byte(schema), []byte(`{"ID":"1","mode":null,"path":["{\"x\":1}"],"tags":"a"}`))
 	f.Add([]byte(`{"properties":null,"required":[1,"a","a"],"items":[],"enum":[]}`), []byte(`{"a":-0}`))
 	f.Fuzz(func(t *testing.T, schema, input []byte) {
 		if !wire.Valid(schema) || !wire.Valid(input) {
@@ -56,8 +89,15 @@ func FuzzCheck(f *testing.F) {
 		}
 		schema, input = bytes.TrimSpace(schema), bytes.TrimSpace(input)
 		var wideSchema, wideInput bytes.Buffer
-		assert.NoError(t, json.Indent(&wideSchema, schema, "", "\t"))
-		assert.NoError(t, json.Indent(&wideInput, input, "", "\t"))
-		assert.Equal(t, Compile(schema).Check(input) == nil, Compile(wideSchema.Bytes()).Check(wideInput.Bytes()) == nil)
+		require.NoError(t, json.Indent(&wideSchema, schema, "", "\t"))
+		require.NoError(t, json.Indent(&wideInput, input, "", "\t"))
+		fitted, err := Compile(schema).Fit(input)
+		_, wideErr := Compile(wideSchema.Bytes()).Fit(wideInput.Bytes())
+		require.Equal(t, err == nil, wideErr == nil)
+		if err == nil {
+			require.True(t, wire.Valid(fitted), "%s", fitted)
+			_, err = Compile(schema).Fit(fitted)
+			require.NoError(t, err)
+		}
 	})
 }
