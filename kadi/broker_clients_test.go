@@ -152,6 +152,10 @@ func TestInputIsCheckedForProvidersThatDoNot(t *testing.T) {
 		assert.ErrorIs(t, err, tool.ErrInvalidInput)
 		assert.EqualError(t, err, `invalid input: n: got "far", want integer`)
 		provider.quiet()
+
+		caller := join(t, b, "", nil)
+		go func() { _, _ = caller.Call(t.Context(), "dig", json.RawMessage(`{"N":"3"}`)) }()
+		assert.Contains(t, string(provider.next().Params), `"toolInput":{"n":3}`)
 	})
 }
 

@@ -1,0 +1,119 @@
+package zappytools
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/agentworlds/agentworlds/internal/names"
+	"github.com/agentworlds/agentworlds/kadi/tool"
+	"github.com/agentworlds/agentworlds/zappy"
+)
+
+type joinInput struct {
+	Team string `json:"team"`
+}
+
+func (t *Tools) join(ctx context.Context, in joinInput) (Reply, error) {
+	if in.Team == "" && len(t.config.Teams) == 1 {
+		in.Team = t.config.Teams[0]
+	}
+	team, err := names.MatchID(in.Team, t.config.Teams)
+	if err != nil {
+		return Reply{}, fmt.Errorf("%w: team: %w", tool.ErrInvalidInput, err)
+	}
+	p, err := t.driver.join(team)
+	switch {
+	case errors.Is(err, zappy.ErrTeamFull):
+		return Reply{Refused: "Team " + team + " has no egg left. One of its players must send Fork first."}, nil
+	case errors.Is(err, zappy.ErrGameOver):
+		return Reply{Refused: "A team has won. No one can join until the host starts a new game."}, nil
+	case err != nil:
+		return Reply{}, err
+	}
+	p.owner = tool.CallerOf(ctx)
+	t.add(p)
+	return t.report(p), nil
+}
+
+// withPlayer runs play while no one else commands the caller's player.
+func (t *Tools) withPlayer(ctx context.Context, handle string, play func(*player) (Reply, error)) (Reply, error) {
+	p, err := t.find(ctx, handle)
+	if err != nil {
+		return Reply{}, err
+	}
+	if err := p.acquire(ctx); err != nil {
+		return Reply{}, err
+	}
+	defer p.release()
+	if t.live {
+		defer p.update(func(s *playerState) { s.lastCall = time.Now() })
+	}
+	return play(p)
+}
+
+// reportOnce is report, after which what it says was heard is forgotten.
+func (t *Tools) reportOnce(p *player) Reply {
+	r := t.report(p)
+	p.update(func(s *playerState) {
+		r.Heard, r.Unheard, s.heard, s.unheard = s.heard, s.unheard, nil, 0
+	})
+	return r
+}
+
+type actInput struct {
+	Player   string   `json:"player"`
+	Commands []string `json:"commands"`
+}
+
+func (t *Tools) act(ctx context.Context, in actInput) (Reply, error) {
+	commands, err := parseCommands(in.Commands)
+	if err != nil {
+		return Reply{}, err
+	}
+	return t.withPlayer(ctx, in.Player, func(p *player) (Reply, error) {
+		var results []Result
+		for _, c := range commands {
+			answer, err := do(ctx, t.driver, p, c)
+			if err != nil {
+				return Reply{}, fmt.Errorf("after %d of %d commands: %w", len(results), len(commands), err)
+			}
+			if answer.Kind == 0 {
+				break
+			}
+			results = append(results, t.decode(p, c, answer))
+		}
+		r := t.reportOnce(p)
+		r.Results = results
+		return r, nil
+	})
+}
+
+type waitInput struct {
+	Player     string     `json:"player"`
+	Ticks      zappy.Tick `json:"ticks"`
+	UntilHeard bool       `json:"until_heard"`
+}
+
+func (t *Tools) wait(ctx context.Context, in waitInput) (Reply, error) {
+	return t.withPlayer(ctx, in.Player, func(p *player) (Reply, error) {
+		if r := t.report(p); r.FedFor != nil && in.Ticks > *r.FedFor {
+			r.Refused = fmt.Sprintf("You could starve. Wait at most %d ticks, or Take food first.", *r.FedFor)
+			return r, nil
+		}
+		err := t.driver.pass(ctx, p, in.Ticks, func() bool { return in.UntilHeard && len(p.state().heard) > 0 })
+		if err != nil {
+			return Reply{}, err
+		}
+		return t.reportOnce(p), nil
+	})
+}
+
+type observeInput struct {
+	Player string `json:"player"`
+}
+
+func (t *Tools) observe(ctx context.Context, in observeInput) (Reply, error) {
+	return t.withPlayer(ctx, in.Player, func(p *player) (Reply, error) { return t.report(p), nil })
+}
