@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"sync/atomic"
 	"testing"
 
+	"github.com/coder/websocket"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -80,4 +82,31 @@ func TestAHandlerLearnsItsCaller(t *testing.T) {
 		_, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), over("stale"), nil)
 		assert.ErrorContains(t, err, "Unauthorized")
 	}
+}
+
+func TestAWebSocketLosesARevokedToken(t *testing.T) {
+	var revoked atomic.Bool
+	s, err := mcpbridge.NewServer(whoAmI(t), mcpbridge.Config{Authenticate: func(_ context.Context, token string) (string, error) {
+		if revoked.Load() {
+			return "", errors.New("revoked")
+		}
+		return token, nil
+	}})
+	require.NoError(t, err)
+	server := httptest.NewServer(s)
+	defer server.Close()
+	defer s.Close()
+	ws, _, err := websocket.Dial(t.Context(), server.URL, &websocket.DialOptions{HTTPClient: &http.Client{Transport: withToken("alice")}})
+	require.NoError(t, err)
+	ask := func(request string) string {
+		require.NoError(t, ws.Write(t.Context(), websocket.MessageText, []byte(request)))
+		_, reply, err := ws.Read(t.Context())
+		require.NoError(t, err)
+		return string(reply)
+	}
+	const who = `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"who"}}`
+	ask(initialize)
+	assert.Contains(t, ask(fmt.Sprintf(who, 2)), "alice false")
+	revoked.Store(true)
+	assert.Contains(t, ask(fmt.Sprintf(who, 3)), "does not accept")
 }

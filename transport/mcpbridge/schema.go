@@ -86,9 +86,19 @@ func portableSchema(text []byte) json.RawMessage {
 	root.set("type", []byte(`"object"`))
 	root.set("properties", properties.text())
 	if required != nil {
-		root.set("required", marshal(slices.Compact(required)))
+		root.set("required", marshal(distinct(required)))
 	}
 	return portable(root.text(), true)
+}
+
+// distinct removes repeats, and keeps the order.
+func distinct(names []string) []string {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(names, func(name string) bool {
+		repeated := seen[name]
+		seen[name] = true
+		return repeated
+	})
 }
 
 // flatten adds the properties of s, and of the schemas that it combines, to

@@ -28,6 +28,11 @@ func TestPortableSchema(t *testing.T) {
 	}
 }
 
+func TestAMemberIsRequiredOnce(t *testing.T) {
+	got := portableSchema([]byte(`{"required":["b","a"],"allOf":[{"required":["b"]}]}`))
+	assert.JSONEq(t, `{"type":"object","properties":{},"required":["b","a"]}`, string(got))
+}
+
 func TestNoListOfTypesIsOffered(t *testing.T) {
 	for property, want := range map[string]string{
 		`{"type":["null","integer"]}`:    `{"type":"integer"}`,
