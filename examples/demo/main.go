@@ -10,12 +10,15 @@ import (
 	"flag"
 	"fmt"
 	"html/template"
+	"log/slog"
 	"net"
 	"net/http"
 	"net/url"
 	"time"
 
 	"github.com/agentworlds/agentworlds/examples/internal/program"
+	"github.com/agentworlds/agentworlds/kadi"
+	"github.com/agentworlds/agentworlds/kadi/tool"
 	"github.com/agentworlds/agentworlds/transport/viewer"
 )
 
@@ -41,7 +44,9 @@ var pages = viewer.Config{Home: "/", Interval: 150 * time.Millisecond}
 // A demo is the server that the worlds are added to.
 type demo struct {
 	program.Server
-	mux *http.ServeMux
+	mux    *http.ServeMux
+	broker *kadi.Broker
+	tools  []*tool.Set
 }
 
 func main() { program.Main(about, run) }
@@ -60,7 +65,7 @@ func run(ctx context.Context) error {
 	}
 	defer zappyListener.Close()
 
-	d := &demo{mux: http.NewServeMux()}
+	d := &demo{mux: http.NewServeMux(), broker: kadi.NewBroker(kadi.BrokerConfig{Logger: slog.Default()})}
 	d.Addr, d.Handler = *addr, d.mux
 	if err := d.addHollows(); err != nil {
 		return err
@@ -69,6 +74,9 @@ func run(ctx context.Context) error {
 		return err
 	}
 	if err := d.addSimpleMiner(); err != nil {
+		return err
+	}
+	if err := d.serveTools(); err != nil {
 		return err
 	}
 	d.mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {

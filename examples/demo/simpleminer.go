@@ -4,18 +4,13 @@ import (
 	"context"
 	"log/slog"
 	"math/rand/v2"
-	"net/http"
 	"time"
 
 	"github.com/agentworlds/agentworlds/agentcmd"
 	"github.com/agentworlds/agentworlds/agentcmd/minerbot"
 	"github.com/agentworlds/agentworlds/agentcmd/simpleminer"
 	"github.com/agentworlds/agentworlds/agentcmd/voxel"
-	"github.com/agentworlds/agentworlds/internal/loopback"
 	"github.com/agentworlds/agentworlds/internal/retry"
-	"github.com/agentworlds/agentworlds/kadi"
-	"github.com/agentworlds/agentworlds/transport/kadiws"
-	"github.com/agentworlds/agentworlds/transport/mcpbridge"
 	"github.com/agentworlds/agentworlds/transport/viewer/minerview"
 )
 
@@ -24,34 +19,16 @@ func (d *demo) addSimpleMiner() error {
 	if err != nil {
 		return err
 	}
-	broker := kadi.NewBroker(kadi.BrokerConfig{Logger: slog.Default()})
-	provider, err := kadi.NewClient(kadi.ClientConfig{
-		Dial: broker.Dial, Name: "simpleminer", Networks: []string{"global", "simpleminer"}, Tools: game.Tools(),
-	})
+	provider, err := d.offer("simpleminer", game.Tools())
 	if err != nil {
 		return err
 	}
-	models, err := mcpbridge.NewServer(game.Tools(), mcpbridge.Config{Name: "simpleminer", Logger: slog.Default()})
-	if err != nil {
-		return err
-	}
-	agents := kadiws.NewHandler(broker, kadiws.Config{Logger: slog.Default()})
-	d.mux.HandleFunc("/kadi", func(w http.ResponseWriter, r *http.Request) {
-		if !*open && !loopback.Local(r) {
-			http.Error(w, "This broker serves only its own machine, unless the demo is started with -open.", http.StatusForbidden)
-			return
-		}
-		agents.ServeHTTP(w, r)
-	})
-	d.mux.Handle("/mcp", models)
 	d.mux.Handle("/watch/simpleminer/", minerview.NewHandler(game, pages))
-	d.Adapters = append(d.Adapters, agents, models)
 
 	d.runJob(game.Run)
-	d.runJob(provider.Run)
 	d.runJob(func(ctx context.Context) error {
 		game.PublishOutcomes(ctx, provider.Publish)
-		return broker.Close()
+		return nil
 	})
 	d.repeatJob(game, func(ctx context.Context, config minerbot.Config) (minerbot.Report, error) {
 		return minerbot.Mine(ctx, game.Tools(), config)

@@ -15,6 +15,7 @@ import (
 	"github.com/agentworlds/agentworlds/transport/zappytcp"
 	"github.com/agentworlds/agentworlds/zappy"
 	"github.com/agentworlds/agentworlds/zappy/arena"
+	"github.com/agentworlds/agentworlds/zappy/zappytools"
 )
 
 const (
@@ -31,6 +32,13 @@ func (d *demo) addZappy(listener net.Listener) error {
 		Frequency: int(ticksPerSecond * *speed),
 	})
 	if err != nil {
+		return err
+	}
+	tools, err := zappytools.ForArena(game, zappytools.Config{Teams: []string{"visitors"}})
+	if err != nil {
+		return err
+	}
+	if _, err := d.offer("zappy", tools.Set()); err != nil {
 		return err
 	}
 	server := zappytcp.NewServer(game, zappytcp.Config{Logger: slog.Default()})
