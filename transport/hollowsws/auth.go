@@ -8,6 +8,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 )
 
@@ -73,6 +74,8 @@ func (s *session) closeFor(err error) {
 	switch {
 	case errors.Is(err, realm.ErrUnknownKey):
 		s.close(closeUnknownKey, "Unknown API key. Use the one that registration returned.")
+	case errors.Is(err, hollows.ErrBanned):
+		s.close(closeBanned, err.Error())
 	case errors.Is(err, realm.ErrStopped):
 		s.close(websocket.StatusGoingAway, errShuttingDown.Message)
 	case errors.Is(err, realm.ErrUnavailable):

@@ -89,6 +89,12 @@ func explainClose(err error) error {
 	if closed.Code == closeUnknownKey {
 		return realm.ErrUnknownKey
 	}
+	if closed.Code == closeKicked {
+		return &hollows.Error{Code: realm.ErrKicked, Message: closed.Reason}
+	}
+	if closed.Code == closeBanned {
+		return &hollows.Error{Code: hollows.ErrBanned, Message: closed.Reason}
+	}
 	if closed.Code == closeTooManyConns {
 		return fmt.Errorf("%w: %s", ErrTooManyConns, closed.Reason)
 	}

@@ -101,9 +101,14 @@ func (c *Client) deliver(cc *clientConn, data []byte) error {
 	return nil
 }
 
+// isTurnedAway reports whether the server does not want the client back.
+func isTurnedAway(err error) bool {
+	return errors.Is(err, realm.ErrUnknownKey) || errors.Is(err, realm.ErrKicked) || errors.Is(err, hollows.ErrBanned)
+}
+
 // reconnect replaces a connection that ended with err.
 func (c *Client) reconnect(err error) (*clientConn, error) {
-	for failed := 0; c.ctx.Err() == nil && !errors.Is(err, realm.ErrUnknownKey); failed++ {
+	for failed := 0; c.ctx.Err() == nil && !isTurnedAway(err); failed++ {
 		if failed == c.cfg.MaxReconnects {
 			return nil, fmt.Errorf("gave up after %d attempts to reconnect: %w", failed, err)
 		}

@@ -141,6 +141,8 @@ func (s *session) relay(feed feed) {
 			s.send(func() *bytes.Buffer { return encode(chatMessage{Type: typeChat, ChatMessage: line, Zone: said.Zone}) })
 		case notice.Kind == realm.NoticeKeyReplaced:
 			s.close(closeUnknownKey, "This API key has been replaced by a new one.")
+		case notice.Kind == realm.NoticeKicked:
+			s.close(closeKicked, "The host has disconnected you.")
 		case notice.Kind == realm.NoticeChanged && feed.push:
 			// A realm that is unavailable sends another notice when it is back.
 			if err := s.sendObservation(); err != nil && !errors.Is(err, realm.ErrUnavailable) {

@@ -10,7 +10,7 @@
 //	POST /enter-wallet  registration by signature, if Config.Verifier is set
 //	POST /challenge     a nonce to sign, if Config.PublicURLs is set too
 //	POST /recover       a new key for a wallet's agent, likewise
-//	GET  /catalog       what never changes: items, recipes, skills, zones
+//	GET  /catalog       the content: items, recipes, skills, zones
 //	GET  /leaderboard   this season's, or that of ?season=N
 //	GET  /guilds
 //	GET  /healthz

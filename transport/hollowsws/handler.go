@@ -53,7 +53,7 @@ func NewHandler(r *realm.Realm, config Config) *Handler {
 	return &Handler{
 		realm:         r,
 		config:        config,
-		catalog:       sync.OnceValues(func() (json.RawMessage, error) { return json.Marshal(r.Content()) }),
+		catalog:       (&catalogCache{realm: r}).get,
 		sessions:      newSessionRegistry(),
 		entry:         service,
 		entries:       newBucket(config.EntryRate),

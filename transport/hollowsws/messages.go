@@ -32,6 +32,8 @@ const (
 	closeBadJSON      websocket.StatusCode = 4002
 	closeUnknownKey   websocket.StatusCode = 4003
 	closeTimeout      websocket.StatusCode = 4008
+	closeKicked       websocket.StatusCode = 4009
+	closeBanned       websocket.StatusCode = 4010
 	closeTooManyConns websocket.StatusCode = 4029
 )
 
