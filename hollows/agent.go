@@ -32,6 +32,7 @@ type agentState struct {
 	GatherAt int64 `json:"gatherAt,omitempty"`
 	ChatAt   int64 `json:"chatAt,omitempty"`
 	ReadyAt  int64 `json:"readyAt,omitempty"` // the end of the cooldown between requests
+	RoundMs  int64 `json:"roundMs,omitempty"` // its own time for a move: 0 for the world's, -1 for ever
 
 	Guild      GuildID `json:"guild,omitempty"`
 	Offer      *Trade  `json:"offer,omitempty"`      // made by this agent; never changed, so clones share it

@@ -68,10 +68,9 @@ func (w *World) Resume(at time.Time) []Event {
 }
 
 func (w *World) resume(at int64) {
-	deadline := at + w.roundMs
 	for _, a := range w.agents {
 		if a.Fight != nil {
-			w.setDeadline(a, deadline)
+			w.startRound(a, at)
 			w.changed.agent(a.ID)
 		}
 	}
@@ -128,9 +127,6 @@ func (w *World) setClock(to int64) {
 		}
 	}
 }
-
-// HasDeadlines reports whether any agent has a round that can time out.
-func (w *World) HasDeadlines() bool { return w.roundMs > 0 && w.openFights > 0 }
 
 func (w *World) fire(t *timer) {
 	w.changed.header = true

@@ -72,7 +72,7 @@ func (w *World) startFight(a *agent, f fight) (Result, error) {
 	f.StartHP = a.HP
 	a.Fight = &f
 	w.openFights++
-	w.setDeadline(a, w.head.Time+w.roundMs)
+	w.startRound(a, w.head.Time)
 	w.emit(FightStarted{eventHeader: w.eventHeader(EventFightStarted), FightRef: w.fightRef(a)})
 	return Result{message: "You engage " + withArticle(mob.Name) + " in combat!", data: ReportData{CombatID: f.ID}}, nil
 }
@@ -99,8 +99,9 @@ func (w *World) fightRef(a *agent) FightRef {
 }
 
 func (w *World) setDeadline(a *agent, at int64) {
-	if w.roundMs == 0 {
+	if w.roundMsOf(a) == 0 {
 		a.Fight.Deadline = 0
+		w.timers.stop(&a.roundTimer)
 		return
 	}
 	a.Fight.Deadline = at
@@ -187,7 +188,7 @@ func (w *World) endRound(a *agent) Result {
 	var data ReportData
 	switch outcome {
 	case combat.Ongoing:
-		w.setDeadline(a, w.head.Time+w.roundMs)
+		w.startRound(a, w.head.Time)
 		return Result{}
 	case combat.Defeat:
 		w.die(a)

@@ -21,6 +21,8 @@ type Input struct {
 	To   time.Time `json:"to,omitzero"`
 	Seed uint64    `json:"seed,omitzero"`
 
+	RoundTimeout time.Duration `json:"roundTimeoutNs,omitzero"`
+
 	Batch  *Batch         `json:"batch,omitzero"`
 	Change *ContentChange `json:"change,omitzero"`
 }
@@ -46,6 +48,8 @@ const (
 	InputSetClock InputKind = "set_clock"
 	// InputReseed resets every random generator from Seed. See [World.Reseed].
 	InputReseed InputKind = "reseed"
+	// InputSetRoundTimeout gives Agent its own RoundTimeout. See [World.SetRoundTimeout].
+	InputSetRoundTimeout InputKind = "set_round_timeout"
 	// InputOperate applies the host's Batch. See [World.Operate].
 	InputOperate InputKind = "operate"
 	// InputContent makes a Change to the content. See [World.ChangeContent].
@@ -75,6 +79,8 @@ func (in Input) String() string {
 		return "the content is " + in.Change.how()
 	case InputReseed:
 		return "the dice are reseeded"
+	case InputSetRoundTimeout:
+		return fmt.Sprintf("the round timeout of %s is set to %v", who, in.RoundTimeout)
 	default:
 		return fmt.Sprintf("unknown input %q", in.Kind)
 	}
@@ -132,6 +138,8 @@ func (w *World) apply(in *Input) (Result, error) {
 		return Result{}, w.changeContent(in.Change)
 	case InputReseed:
 		w.reseed(in.Seed)
+	case InputSetRoundTimeout:
+		return Result{}, w.setRoundTimeout(in.Agent, in.RoundTimeout)
 	default:
 		return Result{}, fail(ErrBadRequest, "There is no kind of input %.40q.", in.Kind)
 	}

@@ -117,6 +117,7 @@ func randomInput(dice *rand.Rand, c *hollows.Content, g *game) hollows.Input {
 			{Kind: hollows.InputResume, At: later},
 			{Kind: hollows.InputSetClock, To: later.Add(-20 * time.Second)},
 			{Kind: hollows.InputReseed, Seed: dice.Uint64()},
+			{Kind: hollows.InputSetRoundTimeout, Agent: pickOne(dice, living).Agent.ID, RoundTimeout: time.Duration(dice.IntN(4)-1) * 10 * time.Second},
 			{Kind: hollows.InputEnter, Name: "Too late", At: later},
 		})
 	}

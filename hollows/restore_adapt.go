@@ -36,7 +36,7 @@ func (r *restorer) adaptAgent(a *agent, gatherSeconds int) {
 		a.ReadyAt = r.head.Time + r.cooldownMs
 	}
 	if a.Fight != nil && a.Fight.Deadline == 0 {
-		a.Fight.Deadline = r.head.Time + r.roundMs
+		a.Fight.Deadline = r.head.Time + r.roundMsOf(a)
 	}
 	if a.maxHP() != wasMaxHP || len(a.Equipped) != worn || a.CorruptionHundredths != was.CorruptionHundredths ||
 		a.RestAt != was.RestAt || a.GatherAt != was.GatherAt || a.ChatAt != was.ChatAt || a.ReadyAt != was.ReadyAt {

@@ -5,8 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/agentworlds/agentworlds/combat"
 )
@@ -71,6 +73,8 @@ func (a *agent) checkNumbers() error {
 		max(a.XP, a.Gold, a.SkillPoints) > MaxGold || a.BossDamage > MaxGold,
 		a.Dead != (a.HP == 0):
 		return errors.New("its level, XP, gold, HP or corruption is impossible")
+	case a.RoundMs < -1 || a.RoundMs > time.Duration(math.MaxInt64).Milliseconds():
+		return errors.New("its round timeout is impossible")
 	case slices.ContainsFunc(a.Equipped, func(code string) bool { return a.Items.count(code) == 0 }):
 		return errors.New("it wears an item that it does not hold")
 	case len(slices.Compact(slices.Sorted(slices.Values(a.Skills)))) < len(a.Skills):
