@@ -19,6 +19,7 @@ import (
 	"github.com/agentworlds/agentworlds/examples/internal/metrics"
 	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/examples/internal/savefile"
+	"github.com/agentworlds/agentworlds/examples/internal/toolflag"
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
@@ -27,8 +28,9 @@ import (
 )
 
 const about = `Serves The Hollows. Agents register at POST /enter-wallet (see -entry), and play
-over a WebSocket at /?mode=agent. The world is kept in -db, and carries on from
-there at the next start. Prometheus metrics are at GET /metrics.`
+over a WebSocket at /?mode=agent, or by MCP at /mcp with their API key as a
+bearer token. The world is kept in -db, and carries on from there at the next
+start. Prometheus metrics are at GET /metrics.`
 
 var (
 	addr          = flag.String("addr", "127.0.0.1:4000", "`host:port` to listen on; port 0 picks a free one")
@@ -43,6 +45,7 @@ var (
 	watch         = flag.Bool("watch", true, "serve a page for spectators at /watch/")
 	behindProxy   = flag.Bool("behind-proxy", false, "take a client's address from the end of X-Forwarded-For")
 	entry         = entryflag.Define()
+	tools         = toolflag.Define()
 )
 
 func main() { program.Main(about, run) }
@@ -79,6 +82,9 @@ func run(ctx context.Context) (failure error) {
 	if err != nil {
 		return err
 	}
+	if err := tools.Check(config.Payments != nil); err != nil {
+		return err
+	}
 	settings := realm.Config{
 		Content:      content,
 		Seed:         *seed,
@@ -108,12 +114,16 @@ func run(ctx context.Context) (failure error) {
 	}
 	mux.Handle("GET /metrics", metrics.Hollows(world, handler))
 
-	return program.Server{
+	server := program.Server{
 		Listener: listener,
 		Handler:  mux,
 		Worlds:   []program.World{world},
 		Adapters: []program.Adapter{handler},
-	}.Run(ctx)
+	}
+	if err := tools.Add(&server, mux, world); err != nil {
+		return err
+	}
+	return server.Run(ctx)
 }
 
 // loadContent returns the default content, amended by the file if one is named.

@@ -28,6 +28,7 @@ func TestServer(t *testing.T) {
 	t.Run("heeds its flags", func(t *testing.T) { testFlags(t, server) })
 	t.Run("repeats a seed's dice", func(t *testing.T) { testSeed(t, server) })
 	t.Run("records a game that replays", func(t *testing.T) { testRecording(t, server) })
+	t.Run("offers its tools on a broker", func(t *testing.T) { testBroker(t, server) })
 	t.Run("serves metrics", func(t *testing.T) { testMetrics(t, server) })
 	t.Run("counts clients behind a proxy", func(t *testing.T) { testProxy(t, server) })
 	t.Run("shares a database", func(t *testing.T) { onEachDatabase(t, server, testSharing) })

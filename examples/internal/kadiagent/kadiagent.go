@@ -1,4 +1,4 @@
-// Package kadiagent joins the SimpleMiner programs to a KADI broker, and to each other.
+// Package kadiagent joins the programs to a KADI broker, and SimpleMiner's agents to their game.
 package kadiagent
 
 import (
@@ -34,17 +34,22 @@ const GameKeyHelp = "`file` of the game's key at the broker, made if missing (de
 // keeps its key, in keyFile or else in the user's configuration folder, so that
 // no one takes its tools while it restarts.
 func NewGame(url, networks, keyFile string, tools *tool.Set) (*Client, error) {
+	return NewWorld("simpleminer", url, networks, keyFile, tools)
+}
+
+// NewWorld is [NewGame] for the world of any name, which has a default key of its own.
+func NewWorld(name, url, networks, keyFile string, tools *tool.Set) (*Client, error) {
 	var key ed25519.PrivateKey
 	var err error
 	if keyFile != "" {
 		key, err = LoadKey(keyFile)
-	} else if key, err = defaultGameKey(); err != nil {
+	} else if key, err = defaultGameKey(name); err != nil {
 		err = fmt.Errorf("%w; or name a key file with -key", err)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return newClient(url, networks, "simpleminer", key, tools)
+	return newClient(url, networks, name, key, tools)
 }
 
 func newClient(url, networks, name string, key ed25519.PrivateKey, tools *tool.Set) (*Client, error) {

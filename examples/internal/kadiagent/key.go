@@ -68,11 +68,11 @@ func createKey(path string) error {
 	return atomicfile.Create(path, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: der}), 0o600)
 }
 
-// defaultGameKey loads the key that this user's games share.
-func defaultGameKey() (ed25519.PrivateKey, error) {
+// defaultGameKey loads the key that this user's games of one world share.
+func defaultGameKey(world string) (ed25519.PrivateKey, error) {
 	dir, err := os.UserConfigDir()
 	if err != nil {
 		return nil, err
 	}
-	return LoadKey(filepath.Join(dir, "agentworlds", "simpleminer.key"))
+	return LoadKey(filepath.Join(dir, "agentworlds", world+".key"))
 }

@@ -1,0 +1,87 @@
+package hollowstools
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/realm"
+	"github.com/agentworlds/agentworlds/kadi/tool"
+)
+
+// WorldConfig sets up the tools of a bare world.
+type WorldConfig struct {
+	// Agent is the one that every call plays.
+	Agent hollows.AgentID
+	// Others, if set, plays the other agents, such as an opponent in a duel. It is
+	// called after each of Agent's actions, and before time passes.
+	Others func(*hollows.World)
+}
+
+// ForWorld returns the tools for one agent of a bare world. Game time passes only
+// in hollows_wait, by up to an hour a call, and when hollows_act waits for the
+// cooldown. ForWorld lifts the agent's round timeout, so thinking is free. The same
+// world and calls give the same replies, byte for byte.
+//
+// Use the world only between calls.
+func ForWorld(w *hollows.World, config WorldConfig) (*tool.Set, error) {
+	if err := w.SetRoundTimeout(config.Agent, -1); err != nil {
+		return nil, err
+	}
+	g := &bareGame{world: w, others: config.Others}
+	if g.others == nil {
+		g.others = func(*hollows.World) {}
+	}
+	agentOf := func(context.Context, string) (hollows.AgentID, error) { return config.Agent, nil }
+	return (&handlers{game: g, agentOf: agentOf, maxWait: time.Hour}).toolSet()
+}
+
+type bareGame struct {
+	mu     sync.Mutex
+	world  *hollows.World
+	others func(*hollows.World)
+}
+
+func (g *bareGame) View(look func(*hollows.World)) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	look(g.world)
+	return nil
+}
+
+func (g *bareGame) Act(_ context.Context, id hollows.AgentID, action hollows.Action) (reply realm.Reply, err error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	reply.Result, err = g.world.Apply(hollows.Input{Kind: hollows.InputRequest, Agent: id, Action: action})
+	if err != nil {
+		return reply, err
+	}
+	if reply.Observation, err = g.world.Observe(id); err != nil {
+		return reply, err
+	}
+	g.others(g.world)
+	if reply.Result.Refusal != nil {
+		return reply, reply.Result.Refusal
+	}
+	return reply, nil
+}
+
+// Wait goes from one due time to the next, so that it can stop at any of them.
+func (g *bareGame) Wait(_ context.Context, id hollows.AgentID, d time.Duration, done func(*hollows.Observation) bool) error {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	end := g.world.Now().Add(d.Truncate(time.Millisecond))
+	for g.world.Now().Before(end) {
+		g.others(g.world)
+		if seen, err := g.world.Observe(id); err != nil || done(&seen) {
+			return err
+		}
+		next, due := g.world.NextDue()
+		if !due || next.After(end) {
+			next = end
+		}
+		g.world.Advance(next)
+	}
+	return nil
+}

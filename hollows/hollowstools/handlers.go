@@ -1,0 +1,219 @@
+package hollowstools
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/agentworlds/agentworlds/combat"
+	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/realm"
+	"github.com/agentworlds/agentworlds/internal/names"
+	"github.com/agentworlds/agentworlds/kadi/tool"
+)
+
+// handlers holds the tools' code, which is the same for every game.
+type handlers struct {
+	game     game
+	agentOf  func(ctx context.Context, key string) (hollows.AgentID, error)
+	enrol    func(ctx context.Context, name string) (realm.Account, error) // nil if no one may enter
+	takesKey bool
+	maxWait  time.Duration
+}
+
+// look returns the state of the agent that a call is for.
+func (h *handlers) look(ctx context.Context, key string) (*snapshot, error) {
+	id, err := h.agentOf(ctx, key)
+	if err != nil {
+		return nil, err
+	}
+	return takeSnapshot(h.game, id)
+}
+
+type enterInput struct {
+	Name string `json:"name"`
+}
+
+func (h *handlers) enter(ctx context.Context, in enterInput) (Reply, error) {
+	account, err := h.enrol(ctx, strings.TrimSpace(in.Name))
+	if err != nil {
+		return refusalOf(err)
+	}
+	reply := Reply{OK: true, Key: account.Key, Message: `You enter The Hollows. Send this "key" with every call. It is not shown again.`}
+	if seen, err := takeSnapshot(h.game, account.Agent.ID); err == nil { // the key matters more than the view
+		reply.View = ViewOf(&seen.Observation, seen.now)
+	}
+	return reply, nil
+}
+
+type observeInput struct {
+	Key   string `json:"key"`
+	Parts []Part `json:"parts"`
+}
+
+func (h *handlers) observe(ctx context.Context, in observeInput) (Reply, error) {
+	seen, err := h.look(ctx, in.Key)
+	if err != nil {
+		return Reply{}, err
+	}
+	return Reply{OK: true, View: ViewOf(&seen.Observation, seen.now, in.Parts...)}, nil
+}
+
+type actInput struct {
+	Key    string          `json:"key,omitempty"`
+	Action string          `json:"action"`
+	Target string          `json:"target,omitempty"`
+	Params json.RawMessage `json:"params,omitempty"`
+}
+
+func (h *handlers) act(ctx context.Context, in actInput) (Reply, error) {
+	before, err := h.look(ctx, in.Key)
+	if err != nil {
+		return Reply{}, err
+	}
+	action, err := in.action(&before.Observation)
+	if err != nil {
+		return Reply{}, fmt.Errorf("%w: %w", tool.ErrInvalidInput, err)
+	}
+	if before.cooldown > 0 && before.cooldown <= h.maxWait && !sameName(action.Name, hollows.ActionChat) {
+		if err := h.game.Wait(ctx, before.Agent.ID, before.cooldown, func(*hollows.Observation) bool { return false }); err != nil {
+			return Reply{}, err
+		}
+	}
+	return h.play(ctx, before, action)
+}
+
+// action reads the input as the protocol does. It also takes the name of a guild
+// to join or of a player to trade with, where the protocol takes only an id.
+func (in actInput) action(seen *hollows.Observation) (action hollows.Action, err error) {
+	in.Key = ""
+	text, err := json.Marshal(in)
+	if err == nil {
+		err = json.Unmarshal(text, &action)
+	}
+	switch {
+	case err != nil:
+	case sameName(action.Name, hollows.ActionCombat):
+		err = fmt.Errorf("play a round with %s", combatTool)
+	case action.Target == "":
+	case sameName(action.Name, hollows.ActionJoinGuild):
+		action.Target, err = idOf(action.Target, mapSlice(seen.JoinableGuilds, func(g hollows.Guild) names.Entry {
+			return names.Entry{ID: fmt.Sprint(g.ID), Name: g.Name}
+		}))
+	case sameName(action.Name, hollows.ActionTrade) && action.Params.TargetAgentID == 0:
+		var id string
+		id, err = idOf(action.Target, mapSlice(seen.Zone.NearbyPlayers, func(p hollows.NearbyPlayer) names.Entry {
+			return names.Entry{ID: fmt.Sprint(p.ID), Name: p.Name}
+		}))
+		if action.Target = ""; err == nil {
+			_, err = fmt.Sscan(id, &action.Params.TargetAgentID)
+		}
+	}
+	return action, err
+}
+
+// idOf returns a number as it is, since the list may be cut short, and looks up anything else.
+func idOf(given string, entries []names.Entry) (string, error) {
+	if strings.Trim(given, "0123456789") == "" {
+		return given, nil
+	}
+	id, err := names.Match(given, entries)
+	if err != nil {
+		err = fmt.Errorf("target: %w", err)
+	}
+	return id, err
+}
+
+func sameName(a, b hollows.ActionName) bool { return names.Fold(string(a)) == names.Fold(string(b)) }
+
+type combatInput struct {
+	Key   string `json:"key"`
+	Round int    `json:"round"`
+	combat.Move
+}
+
+func (h *handlers) combat(ctx context.Context, in combatInput) (Reply, error) {
+	before, err := h.look(ctx, in.Key)
+	if err != nil {
+		return Reply{}, err
+	}
+	if !before.Combat.Active {
+		reply := Reply{Code: hollows.ErrFightOver, Message: "You are not in a fight. Start one with hollows_act.", View: changesOf(before, before)}
+		if before.Agent.IsDead {
+			reply.Code, reply.Message = hollows.ErrDead, deadMessage
+		}
+		return reply, nil
+	}
+	// The round is named so that, if it times out meanwhile, the move is not spent on the next.
+	round := cmp.Or(in.Round, before.Combat.Round)
+	return h.play(ctx, before, hollows.Action{Name: hollows.ActionCombat, CombatID: before.Combat.CombatID, Round: round, Move: in.Move})
+}
+
+const deadMessage = "You are dead, and death is final."
+
+// play carries out an action, and says what came of it.
+func (h *handlers) play(ctx context.Context, before *snapshot, action hollows.Action) (Reply, error) {
+	id := before.Agent.ID
+	answer, err := h.game.Act(ctx, id, action)
+	var reply Reply
+	if err == nil {
+		reply = successOf(answer.Result.Report())
+	} else if reply, err = refusalOf(err); err != nil {
+		return Reply{}, err
+	}
+	after, err := takeSnapshot(h.game, id)
+	if err != nil {
+		reply.Message += " The new state cannot be shown now: call hollows_observe." // an error would invite a second try
+		return reply, nil
+	}
+	reply.View = changesOf(before, after)
+	if !reply.OK && len(reply.Missed) > 0 {
+		reply.Message = strings.TrimPrefix(reply.Message, strings.Join(reply.Missed, " ")+" ")
+	}
+	if level := after.Agent.Level; level > before.Agent.Level {
+		reply.Message += fmt.Sprintf(" You reach level %d.", level)
+	}
+	return reply, nil
+}
+
+func successOf(report hollows.Report) Reply {
+	return Reply{OK: true, Message: report.Message, Outcome: report.Data.Status, Rewards: report.Data.Rewards, Result: report.Data.Result}
+}
+
+type waitInput struct {
+	Key     string  `json:"key"`
+	Seconds float64 `json:"seconds"`
+}
+
+func (h *handlers) wait(ctx context.Context, in waitInput) (Reply, error) {
+	before, err := h.look(ctx, in.Key)
+	if err != nil {
+		return Reply{}, err
+	}
+	d := time.Duration(min(in.Seconds, h.maxWait.Seconds()) * float64(time.Second))
+	needsAnswer := func(seen *hollows.Observation) bool {
+		return seen.Agent.IsDead || mustMove(seen) || seen.Combat.Active != before.Combat.Active || len(seen.Trades) != len(before.Trades)
+	}
+	if err := h.game.Wait(ctx, before.Agent.ID, d, needsAnswer); err != nil {
+		return Reply{}, err
+	}
+	after, err := takeSnapshot(h.game, before.Agent.ID)
+	if err != nil {
+		return Reply{}, err
+	}
+	message := fmt.Sprintf("You wait %.0f s.", after.now.Sub(before.now).Seconds())
+	switch {
+	case after.Agent.IsDead:
+		message = deadMessage
+	case mustMove(&after.Observation):
+		message += " The fight needs your move: call hollows_combat."
+	case in.Seconds > h.maxWait.Seconds() && !needsAnswer(&after.Observation):
+		message += " That is the most for one call."
+	}
+	return Reply{OK: true, Message: message, View: changesOf(before, after)}, nil
+}
+
+func mustMove(seen *hollows.Observation) bool { return seen.Combat.Active }

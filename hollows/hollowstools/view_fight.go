@@ -1,0 +1,78 @@
+package hollowstools
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/agentworlds/agentworlds/combat"
+	"github.com/agentworlds/agentworlds/hollows"
+)
+
+// A Fight is all that bears on the next move.
+type Fight struct {
+	Round       int      `json:"round"`
+	SecondsLeft int      `json:"secondsLeft,omitempty"` // 0 if the round has no deadline
+	HP          int      `json:"hp"`
+	MaxHP       int      `json:"maxHp"`
+	Stamina     int      `json:"stamina"`
+	Effects     []string `json:"effects,omitempty"`
+	Enemy       Enemy    `json:"enemy"`
+	// Abilities has the stamina cost of each ability that can be used this round.
+	Abilities map[string]int `json:"readyAbilityCosts"`
+	// Consumables has the number held of each.
+	Consumables map[string]int `json:"consumables,omitempty"`
+}
+
+// Enemy is the other side of a [Fight].
+type Enemy struct {
+	Name       string         `json:"name"`
+	HP         int            `json:"hp"`
+	MaxHP      int            `json:"maxHp"`
+	Element    combat.Element `json:"element,omitzero"`
+	Effects    []string       `json:"effects,omitempty"`
+	NextStance combat.Stance  `json:"nextStance,omitzero"` // if a feint has shown it
+}
+
+func fightOf(seen *hollows.Observation, now time.Time) *Fight {
+	c := &seen.Combat
+	if !c.Active || c.Player == nil || c.Enemy == nil {
+		return nil
+	}
+	you, enemy := c.Player, c.Enemy
+	f := &Fight{
+		Round: c.Round, HP: you.HP, MaxHP: you.MaxHP, Stamina: you.Stamina,
+		Effects: mapSlice(slices.Concat(you.Buffs, you.Debuffs), describeEffect),
+		Enemy: Enemy{
+			Name: enemy.Name, HP: enemy.HP, MaxHP: enemy.MaxHP, Element: enemy.Element, NextStance: enemy.NextStance,
+			Effects: mapSlice(slices.Concat(enemy.Buffs, enemy.Debuffs), describeEffect),
+		},
+		Abilities:   map[string]int{},
+		Consumables: inventoryOf(seen, isConsumable),
+	}
+	if c.DeadlineAt != 0 {
+		f.SecondsLeft = max(1, wholeSeconds(time.UnixMilli(c.DeadlineAt).Sub(now)))
+	}
+	for _, ability := range you.Abilities {
+		if ability.Cooldown == 0 && ability.StaminaCost <= you.Stamina {
+			f.Abilities[ability.ID] = ability.StaminaCost
+		}
+	}
+	return f
+}
+
+func isConsumable(item hollows.ItemView) bool { return item.Category == hollows.Consumable }
+
+func describeEffect(e combat.Effect) string {
+	switch e.Type {
+	case "buff", "debuff":
+		if e.Stat != 0 {
+			return fmt.Sprintf("%s x%g, %d rounds", e.Stat, e.Value, e.Duration)
+		}
+	case "poison":
+		return fmt.Sprintf("poison %g, %d rounds", e.Value, e.Duration)
+	case "stun", "riposte":
+		return e.Type
+	}
+	return fmt.Sprintf("%s, %d rounds", e.ID, e.Duration)
+}
