@@ -10,6 +10,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/hollowsbot"
+	"github.com/agentworlds/agentworlds/hollows/hollowstools"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/hollows/wallet"
 	"github.com/agentworlds/agentworlds/internal/retry"
@@ -44,6 +45,15 @@ func (d *demo) addHollows() error {
 	d.mux.Handle("/watch/hollows/", hollowsview.NewHandler(world, pages))
 	d.Adapters = append(d.Adapters, agents)
 	d.runJob(world.Run)
+
+	tools, err := hollowstools.New(world, hollowstools.Config{AllowEnter: true})
+	if err != nil {
+		return err
+	}
+	if _, err := d.offer("hollows", tools); err != nil {
+		return err
+	}
+	d.authenticate = hollowstools.Authenticate(world)
 
 	content := world.Content()
 	for i, slot := range botSlots {

@@ -47,6 +47,8 @@ type demo struct {
 	mux    *http.ServeMux
 	broker *kadi.Broker
 	tools  []*tool.Set
+	// authenticate names the caller who sends a bearer token to /mcp.
+	authenticate func(ctx context.Context, token string) (string, error)
 }
 
 func main() { program.Main(about, run) }

@@ -29,7 +29,7 @@ func (d *demo) serveTools() error {
 	if err != nil {
 		return err
 	}
-	models, err := mcpbridge.NewServer(all, mcpbridge.Config{Logger: slog.Default()})
+	models, err := mcpbridge.NewServer(all, mcpbridge.Config{Authenticate: d.authenticate, Logger: slog.Default()})
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,12 @@ func (d *demo) serveTools() error {
 		}
 		agents.ServeHTTP(w, r)
 	})
-	d.mux.Handle("/mcp", models)
+	d.mux.HandleFunc("/mcp", func(w http.ResponseWriter, r *http.Request) {
+		// Anyone can get a Hollows key, so one must not open the other worlds to other machines.
+		if loopback.Guard(w, r, "") {
+			models.ServeHTTP(w, r)
+		}
+	})
 	d.Adapters = append(d.Adapters, agents, models)
 	d.runJob(func(ctx context.Context) error {
 		<-ctx.Done()

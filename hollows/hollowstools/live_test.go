@@ -131,7 +131,7 @@ func TestALiveWait(t *testing.T) {
 		assert.Equal(t, "You wait 3 s.", offered.Message)
 		assert.Equal(t, []string{"1 herbs"}, offered.Trades[0].YouGet)
 
-		f.ada.must("act", `{"action":"accept_trade","target":"1"}`)
+		f.ada.must("act", `{"action":"accept_trade","target":1}`)
 		f.ada.must("act", `{"action":"sell","target":"herbs"}`)
 		assert.Equal(t, 30*time.Second, time.Since(start), "the second action waited for the cooldown")
 	})

@@ -190,7 +190,7 @@ func TestARefusalIsAResult(t *testing.T) {
 		assert.Contains(t, reply.Message, says)
 		assert.NotContains(t, reply.Message, "observation")
 	}
-	refuses("act", `{"action":"buy","target":"Iron Sword","params":{"quantity":2}}`, "gold")
+	refuses("act", `{"action":"buy","target":"Iron Sword","params":{"quantity":"2"}}`, "gold")
 	refuses("act", `{"action":"attack","target":"gate rats"}`, "nearest names are gate_rat")
 	refuses("act", `{"action":"equip","target":"x"}`, "nearest names are equip_item")
 	refuses("act", `{"action":"claim_quest","target":"x"}`, `"quests"`)
@@ -269,5 +269,5 @@ func TestAnExtensionsActionsAreOffered(t *testing.T) {
 	}}}})
 	assert.Contains(t, jsonOf(t, p.tools.Specs()), "- tell_tale: Boast. params.times: how often.")
 	assert.Contains(t, p.must("observe", "").Can, "tell_tale")
-	assert.Equal(t, "Ada boasts 3 times.", p.must("act", `{"action":"Tell Tale","params":{"times":3}}`).Message)
+	assert.Equal(t, "Ada boasts 3 times.", p.must("act", `{"action":"Tell Tale","params":{"times":"3"}}`).Message)
 }

@@ -12,7 +12,16 @@ import (
 
 func TestTypeScriptMCPClientWinsAHollowsFight(t *testing.T) {
 	testenv.Node(t) // to skip before building
-	addr := testenv.Build(t, "examples/hollows-server").Start(t, "-addr", "127.0.0.1:0", "-db", "memory", "-seed", "1", "-tool-entry").Addr(t)
+	t.Run("on the server", func(t *testing.T) {
+		server := testenv.Build(t, "examples/hollows-server")
+		fightOverMCP(t, server.Start(t, "-addr", "127.0.0.1:0", "-db", "memory", "-seed", "1", "-tool-entry").Addr(t))
+	})
+	t.Run("in the demo", func(t *testing.T) {
+		fightOverMCP(t, testenv.Build(t, "examples/demo").Start(t, "-addr", "127.0.0.1:0").Addr(t))
+	})
+}
+
+func fightOverMCP(t *testing.T, addr string) {
 	script := testenv.Node(t, "mcp-hollows.js", "http://"+addr+"/mcp")
 	script.Stderr = t.Output()
 	out, err := script.Output()

@@ -36,9 +36,11 @@ await visitor.close();
 await assert.rejects(connect({ Authorization: 'Bearer hol_WRONG' }));
 
 const player = await connect({ Authorization: `Bearer ${key}` });
-let reply = await call(player, 'act', { action: 'Attack', target: 'Gate Rat' });
+let reply = await call(player, 'act', { action: 'Attack', target: 'Gate Rat', params: null });
 const { secondsLeft } = reply.fight;
-while (reply.fight) {
+for (let calls = 0; reply.outcome !== 'victory'; calls++) {
+  assert.ok(calls < 100, 'no fight was won');
+  if (!reply.fight) reply = await call(player, 'act', { action: 'attack', target: 'gate_rat' }); // the last one fled
   const action = 'power_strike' in reply.fight.readyAbilityCosts ? { type: 'ability', abilityId: 'Power Strike' } : { type: 'basic_attack' };
   reply = await call(player, 'combat', { stance: 'aggressive', action });
 }
