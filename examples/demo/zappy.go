@@ -19,9 +19,11 @@ import (
 )
 
 const (
-	ticksPerSecond    = 40
-	longestGame       = 15 * time.Minute
-	pauseBetweenGames = 8 * time.Second
+	ticksPerSecond = 40
+	// The bots win in about 4,000 ticks, so the game slows down to give a model time to play.
+	ticksPerSecondWithModels = 10
+	longestGame              = 15 * time.Minute
+	pauseBetweenGames        = 8 * time.Second
 )
 
 var botTeams = []string{"azure", "amber"}
@@ -44,6 +46,7 @@ func (d *demo) addZappy(listener net.Listener) error {
 	server := zappytcp.NewServer(game, zappytcp.Config{Logger: slog.Default()})
 	d.mux.Handle("/watch/zappy/", zappyview.NewHandler(game, pages))
 	d.runJob(game.Run)
+	d.runJob(func(ctx context.Context) error { return paceZappy(ctx, game, tools) })
 	d.runJob(func(ctx context.Context) error { return server.Serve(ctx, listener) })
 	d.runJob(func(ctx context.Context) error {
 		for {
@@ -57,6 +60,24 @@ func (d *demo) addZappy(listener net.Listener) error {
 		}
 	})
 	return nil
+}
+
+// paceZappy keeps the game slow for as long as anyone plays by tools.
+func paceZappy(ctx context.Context, game *arena.Arena, tools *zappytools.Tools) error {
+	for {
+		frequency := int(ticksPerSecond * *speed)
+		if tools.Playing() > 0 {
+			frequency = int(ticksPerSecondWithModels * *speed)
+		}
+		if frequency != game.Frequency() {
+			if err := game.SetFrequency(frequency); err != nil {
+				return err
+			}
+		}
+		if err := retry.Sleep(ctx, scaled(time.Second)); err != nil {
+			return err
+		}
+	}
 }
 
 // playZappy returns when a team has won, the bots are all dead, or time is up.

@@ -12,8 +12,9 @@ import (
 
 func TestTypeScriptMCPClientReachesLevel2InZappy(t *testing.T) {
 	testenv.Node(t) // to skip before building
-	addr := testenv.Build(t, "examples/demo").Start(t, "-addr", "127.0.0.1:0", "-speed", "5").Addr(t)
-	// At this speed, an idle player that did not forage would starve in 6.3 s.
+	addr := testenv.Build(t, "examples/demo").Start(t, "-addr", "127.0.0.1:0", "-speed", "20").Addr(t)
+	// The game runs at 200 ticks a second for a model, so an idle player
+	// that did not forage would starve in 6.3 s.
 	script := testenv.Node(t, "mcp-zappy.js", "http://"+addr+"/mcp", "7000")
 	script.Stderr = t.Output()
 	out, err := script.Output()

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
@@ -78,4 +79,15 @@ func TestTypesThatCannotBeReadAreRefused(t *testing.T) {
 	assert.ErrorContains(t, err, "keys")
 	_, err = tool.New("a", "", echo[tree])
 	assert.ErrorContains(t, err, "contains itself")
+}
+
+func TestAMoveOfCombat(t *testing.T) {
+	made, err := tool.New("move", "", echo[combat.Move])
+	require.NoError(t, err)
+	set, err := tool.NewSet(made)
+	require.NoError(t, err)
+	want := combat.Move{Stance: combat.Defensive}
+	got, err := tool.Call[combat.Move](t.Context(), set, "move", want)
+	require.NoError(t, err)
+	assert.Equal(t, want, got)
 }

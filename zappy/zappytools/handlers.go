@@ -28,7 +28,7 @@ func (t *Tools) join(ctx context.Context, in joinInput) (Reply, error) {
 	case errors.Is(err, zappy.ErrTeamFull):
 		return Reply{Refused: "Team " + team + " has no egg left. One of its players must send Fork first."}, nil
 	case errors.Is(err, zappy.ErrGameOver):
-		return Reply{Refused: "A team has won. No one can join until the host starts a new game."}, nil
+		return Reply{Refused: "A team has won. Try again once the host has started a new game."}, nil
 	case err != nil:
 		return Reply{}, err
 	}

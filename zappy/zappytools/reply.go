@@ -51,6 +51,9 @@ func (t *Tools) report(p *player) Reply {
 		r.Ended = "This player starved. Call zappy_join for a new one."
 	case seen.winner != "":
 		r.Ended = "The game is over: team " + seen.winner + " won."
+		if t.live {
+			r.Ended += " Call zappy_join to play in the next one."
+		}
 	case !seen.alive:
 		r.Ended = "This player is no longer in the game. Call zappy_join for a new one."
 	default:

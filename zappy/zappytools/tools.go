@@ -92,6 +92,18 @@ func (t *Tools) read(w *zappy.World, config Config) error {
 // Set returns zappy_join, zappy_act, zappy_wait and zappy_observe.
 func (t *Tools) Set() *tool.Set { return t.set }
 
+// Playing returns how many of the players that joined through the tools are still in the game.
+func (t *Tools) Playing() (n int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, p := range t.players {
+		if !p.hasGone() {
+			n++
+		}
+	}
+	return n
+}
+
 func (t *Tools) add(p *player) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

@@ -183,13 +183,15 @@ func TestTwoPlayersRiseTogether(t *testing.T) {
 }
 
 func TestWaitingNeverStarves(t *testing.T) {
-	c, _, _ := bare(t, zappy.Config{})
+	c, _, tools := bare(t, zappy.Config{})
 	c.call("join", `{}`)
 	r := c.call("wait", `{"ticks":125}`)
 	assert.Contains(t, c.call("wait", `{"ticks":1135}`).Refused, "at most 1134")
 	r = c.call("wait", fmt.Sprintf(`{"ticks":%d}`, *r.FedFor))
 	assert.Empty(t, r.Ended)
+	assert.Equal(t, 1, tools.Playing())
 	assert.Contains(t, c.act("", "Forward").Ended, "starved")
+	assert.Zero(t, tools.Playing())
 }
 
 func TestCommandsAsModelsSendThem(t *testing.T) {
