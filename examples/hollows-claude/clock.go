@@ -33,6 +33,6 @@ func (c *serverClock) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, nil
 }
 
-func (c *serverClock) until(t time.Time) time.Duration {
-	return time.Until(t) - time.Duration(c.ahead.Load())
-}
+func (c *serverClock) now() time.Time { return time.Now().Add(time.Duration(c.ahead.Load())) }
+
+func (c *serverClock) until(t time.Time) time.Duration { return t.Sub(c.now()) }

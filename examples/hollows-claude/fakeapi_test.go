@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/hollowstools"
 	"github.com/agentworlds/agentworlds/hollows/memstore"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/hollows/wallet"
@@ -30,7 +31,7 @@ type turn struct {
 	effort              string
 
 	LatestResults []string
-	Observation   hollows.Observation
+	View          hollowstools.View
 }
 
 func (t turn) call(tool, input string) {
@@ -103,6 +104,7 @@ func fakeAPI(t *testing.T, script func(turn)) http.Handler {
 		assert.Equal(t, "object", request.Tools[0].Schema.Type)
 		assert.Equal(t, "user", request.Messages[0].Role)
 		assert.NotContains(t, request.Messages[0].Content, "hol_")
+		assert.Less(t, len(request.Messages[0].Content), 4000, "a view and eight results")
 		asked := turn{ResponseWriter: w, done: r.Context().Done(), effort: request.OutputConfig.Effort}
 		assert.NoError(t, json.Unmarshal([]byte(request.Messages[0].Content), &asked))
 		switch {

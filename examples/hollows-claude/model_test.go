@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentworlds/agentworlds/combat"
-	"github.com/agentworlds/agentworlds/hollows"
 )
 
 func (s *fixture) requireFightWon() {
@@ -98,13 +97,13 @@ func TestTheModelIsToldThatItCalledNoTool(t *testing.T) {
 }
 
 func TestTradingNeedsItsFlag(t *testing.T) {
-	for _, action := range []string{"trade", "accept_trade"} {
+	for _, action := range []string{"trade", "accept_trade", "Accept Trade", "acceptTrade"} {
 		for allowed, want := range map[bool]string{false: "trading is off", true: action + ": Failed"} {
 			withFixture(t, nil, func(s *fixture) {
 				s.trade = allowed
 				_, err := s.run(func(asked turn) {
 					if !allowed {
-						assert.NotContains(s, asked.Observation.AvailableActions, hollows.ActionTrade)
+						assert.NotContains(s, asked.View.Can, "trade")
 					}
 					if len(asked.LatestResults) > 0 {
 						assert.Contains(s, asked.LatestResults[0], want)
@@ -132,7 +131,7 @@ func TestDeadlinesAreReadOnTheServersClock(t *testing.T) {
 			_, err := s.oneFight(func(asked turn) {
 				start := time.Now()
 				<-asked.done
-				if asked.Observation.Combat.Round == 1 {
+				if asked.View.Fight.Round == 1 {
 					assert.Equal(s, want, time.Since(start))
 				}
 			})
@@ -144,9 +143,11 @@ func TestDeadlinesAreReadOnTheServersClock(t *testing.T) {
 func TestAMoveIsNotPlayedInALaterRound(t *testing.T) {
 	withFixture(t, nil, func(s *fixture) {
 		log, err := s.oneFight(func(asked turn) {
-			if asked.Observation.Combat.Round == 1 {
+			if asked.View.Fight.Round == 1 {
 				guard := combat.Move{Stance: combat.Defensive, Action: combat.Action{Type: combat.Guard}}
-				_, err := s.world.Act(s.Context(), 1, combatAction(asked.Observation, guard))
+				seen, err := s.world.Observe(s.Context(), 1)
+				assert.NoError(s, err)
+				_, err = s.world.Act(s.Context(), 1, combatAction(seen, guard))
 				assert.NoError(s, err)
 				asked.call("fight", `{"stance":"aggressive","type":"ability","abilityId":"shield_bash"}`)
 			} else {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/agentworlds/agentworlds/examples/internal/claude"
 	"github.com/agentworlds/agentworlds/examples/internal/payer"
@@ -53,7 +54,7 @@ func (e registrar) pay(ctx context.Context, saved *savedPayment, demand error) (
 // tryModel asks for a move in the same form as in play, so that a wrong key, a
 // retired model or a spent budget is found before the fee is paid.
 func (e registrar) tryModel(ctx context.Context) error {
-	prompt, err := promptOf([]string{"The game has not begun. Call wait."}, hollows.Observation{})
+	prompt, err := promptOf([]string{"The game has not begun. Call wait."}, hollows.Observation{}, time.Now())
 	if err != nil {
 		return err
 	}

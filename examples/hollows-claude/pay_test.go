@@ -79,7 +79,7 @@ func newPaidFixture(t *testing.T, program testenv.Program, way string) *paidFixt
 		switch {
 		case v.overBudget.Load():
 			asked.reachSpendLimit()
-		case asked.Observation.Agent.ID == 0:
+		case asked.View.You.Name == "":
 			asked.call("wait", `{"seconds":1}`)
 		default:
 			asked.refuse(401, gotIn)

@@ -168,7 +168,7 @@ func (p *player) ask(ctx context.Context, obs hollows.Observation, thinking time
 	if !p.trade {
 		obs.AvailableActions = slices.DeleteFunc(slices.Clone(obs.AvailableActions), givesGoods)
 	}
-	prompt, err := promptOf(p.results, obs)
+	prompt, err := promptOf(p.results, obs, p.clock.now())
 	if err != nil {
 		return hollowsbot.Decision{}, err
 	}

@@ -80,7 +80,9 @@ func (s *fixture) run(script func(turn)) (string, error) {
 // visit runs until the model is first asked, and returns whom it was asked about.
 func (s *fixture) visit() (id hollows.AgentID, err error) {
 	_, err = s.run(func(asked turn) {
-		id = asked.Observation.Agent.ID
+		agent, err := s.world.Find(s.Context(), asked.View.You.Name)
+		assert.NoError(s, err)
+		id = agent.ID
 		s.stop()
 	})
 	return id, err
@@ -90,9 +92,9 @@ func (s *fixture) visit() (id hollows.AgentID, err error) {
 func (s *fixture) oneFight(inFight func(turn)) (string, error) {
 	return s.run(func(asked turn) {
 		switch {
-		case asked.Observation.Combat.Active:
+		case asked.View.Fight != nil:
 			inFight(asked)
-		case asked.Observation.Agent.XP > 0:
+		case asked.View.You.XP > 0:
 			s.stop()
 		default:
 			asked.call("act", attackRat)
@@ -103,7 +105,7 @@ func (s *fixture) oneFight(inFight func(turn)) (string, error) {
 func TestToolCallsBecomeActions(t *testing.T) {
 	withFixture(t, nil, func(s *fixture) {
 		log, err := s.oneFight(func(asked turn) {
-			if asked.Observation.Combat.Round == 1 {
+			if asked.View.Fight.Round == 1 {
 				asked.call("fight", `{"stance":"aggressive","type":"ability","abilityId":"shield_bash"}`)
 			} else {
 				asked.call("fight", `{"stance":"balanced","type":"basic_attack"}`)

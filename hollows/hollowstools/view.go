@@ -39,12 +39,14 @@ const (
 // id, and leaves out what is empty.
 type View struct {
 	// Missed tells what happened in a fight without a move from the agent.
-	Missed    []string       `json:"missed,omitempty"`
-	You       *You           `json:"you,omitempty"`
-	Fight     *Fight         `json:"fight,omitempty"`
-	Zone      *Zone          `json:"zone,omitempty"`
-	Inventory map[string]int `json:"inventory,omitzero"` // by item code, with what is equipped
-	Quests    []Quest        `json:"quests,omitempty"`
+	Missed []string `json:"missed,omitempty"`
+	You    *You     `json:"you,omitempty"`
+	Fight  *Fight   `json:"fight,omitempty"`
+	// AbilityHelp describes the abilities, in the default view of a fight.
+	AbilityHelp map[string]string `json:"abilityHelp,omitempty"`
+	Zone        *Zone             `json:"zone,omitempty"`
+	Inventory   map[string]int    `json:"inventory,omitzero"` // by item code, with what is equipped
+	Quests      []Quest           `json:"quests,omitempty"`
 
 	Players []hollows.NearbyPlayer `json:"players,omitempty"`
 	Guilds  []hollows.Guild        `json:"guilds,omitempty"` // those that can be joined
@@ -168,6 +170,7 @@ func ViewOf(seen *hollows.Observation, now time.Time, parts ...Part) View {
 		}
 	}
 	if isDefault {
+		v.AbilityHelp = abilityHelp(seen)
 		v.Players = v.Players[:min(len(v.Players), defaultPlayers)]
 		v.Guilds = v.Guilds[:min(len(v.Guilds), defaultPlayers)]
 		v.Chat = v.Chat[max(0, len(v.Chat)-defaultChat):]

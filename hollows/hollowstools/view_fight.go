@@ -61,6 +61,17 @@ func fightOf(seen *hollows.Observation, now time.Time) *Fight {
 	return f
 }
 
+func abilityHelp(seen *hollows.Observation) map[string]string {
+	if seen.Combat.Player == nil {
+		return nil
+	}
+	help := map[string]string{}
+	for _, ability := range seen.Combat.Player.Abilities {
+		help[ability.ID] = ability.Description
+	}
+	return help
+}
+
 func isConsumable(item hollows.ItemView) bool { return item.Category == hollows.Consumable }
 
 func describeEffect(e combat.Effect) string {
