@@ -42,6 +42,9 @@ func TestRunReadsWhatModelsSend(t *testing.T) {
 	p := newPlayer(t, voxel.Config{Terrain: voxel.Flat})
 	assert.Contains(t, p.call("run", `{"agent_id":1,"commands":[{"type":"gather","block_id":"grass","count":null}]}`), `"gained":{"Dirt":1}`)
 
+	p.call("queue_command", `{"agent_id":"1","command_type":"gather","params":"{\"block_id\":16}","chain":null}`)
+	assert.Contains(t, p.call("run", `{"agent_id":"1","commands":[{"command_type":"drop","params":"{\"item_id\":2,\"count\":2}"}]}`), `"left_on_ground":{"Dirt":2}`)
+
 	_, err := p.try("run", runInput(`WAIT "duration":1`, `GATHER "block_id":"oak lgo","count":"x"`, `DANCE`))
 	assert.Regexp(t, `commands\[1\].*nearest: Oak_Log.*count is "x".*commands\[2\].*MOVE`, err)
 	_, err = p.try("run", `{"agent_id":1,"commands":[{"command_type":"WAIT","duration":1,"params":{"duration":2}}]}`)
