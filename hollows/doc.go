@@ -28,6 +28,11 @@
 //   - [World.Record] writes a start and the inputs after it. A [Replay] plays them
 //     again, stops at any point, and forks a new world there.
 //
+// # Extensions
+//
+// An [Extension] adds a host's own actions, state, timers and reactions to events.
+// Packages market and achievements are two.
+//
 // # Terms
 //
 //   - The host is the program that embeds the world.

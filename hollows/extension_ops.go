@@ -1,8 +1,6 @@
 package hollows
 
-import (
-	"slices"
-)
+import "slices"
 
 // CauseExtension marks a change by [Tx.Do]. [Changed.Ref] holds the extension's name.
 const CauseExtension Cause = "extension"
@@ -29,6 +27,18 @@ func (tx *Tx) Do(ops ...Op) error {
 	}
 	tx.ops = all
 	return nil
+}
+
+// commitOps applies the operations. Grant and take show in their Changed events. The
+// rest get an Operated event, by which a realm delivers an announcement.
+func (tx *Tx) commitOps() {
+	w := tx.world
+	for i, op := range tx.ops {
+		if op.Op != OpGrant && op.Op != OpTake {
+			w.emit(w.operatedEvent(&Batch{ID: string(CauseExtension), By: tx.ext.Name}, op))
+		}
+		w.applyOps(tx.ops[i:i+1], CauseExtension, tx.ext.Name)
+	}
 }
 
 // keepsStateFor reports whether extensions can store state for an agent. What they

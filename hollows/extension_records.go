@@ -46,7 +46,7 @@ func parseExtensionKey(key string) (extensionKeyParts, error) {
 // the world was opened without. A value is replaced, never changed, so clones share it.
 type extensionRecords struct {
 	values    map[string][]byte // by record key
-	worldKeys []string          // those of world state, sorted
+	worldKeys sortedKeys        // those of world state
 	sizes     map[string]int    // in bytes, by extension
 }
 
@@ -55,7 +55,7 @@ func newExtensionRecords() extensionRecords {
 }
 
 func (r *extensionRecords) clone() extensionRecords {
-	return extensionRecords{maps.Clone(r.values), slices.Clone(r.worldKeys), maps.Clone(r.sizes)}
+	return extensionRecords{maps.Clone(r.values), r.worldKeys.clone(), maps.Clone(r.sizes)}
 }
 
 // timers yields the keys of timers, in no order.
@@ -91,10 +91,10 @@ func (w *World) putExtensionRecord(key string, value []byte) {
 	case timerStateKind:
 		w.scheduleExtensionTimer(key)
 	case worldStateKind:
-		if i, found := slices.BinarySearch(r.worldKeys, key); !found {
-			r.worldKeys = slices.Insert(r.worldKeys, i, key)
-		} else if value == nil {
-			r.worldKeys = slices.Delete(r.worldKeys, i, i+1)
+		if value == nil {
+			r.worldKeys.remove(key)
+		} else {
+			r.worldKeys.add(key)
 		}
 	}
 }
@@ -136,7 +136,6 @@ func (w *World) encodeExtensionRecords(r *recordEncoder, keys map[string]bool) {
 	}
 }
 
-// readExtension leaves worldKeys for its caller to sort.
 func (r *restorer) readExtension(rec Record) error {
 	parts, err := parseExtensionKey(rec.Key)
 	if err != nil {
@@ -151,7 +150,7 @@ func (r *restorer) readExtension(rec Record) error {
 	records.values[rec.Key] = value
 	records.sizes[parts.extension] += recordSize(rec.Key, value)
 	if parts.kind == worldStateKind {
-		records.worldKeys = append(records.worldKeys, rec.Key)
+		records.worldKeys.add(rec.Key)
 	} else if parts.kind == timerStateKind && err == nil {
 		_, err = decodeTimer(value)
 	}

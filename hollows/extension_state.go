@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"iter"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -88,11 +87,8 @@ func (v *View) read(key string) []byte {
 
 // nextKey returns the least key of world state that is not before from, or "". It
 // may be one that the transaction has deleted.
-func (v *View) nextKey(from string) (next string) {
-	stored := v.world.extensionRecords.worldKeys
-	if i, _ := slices.BinarySearch(stored, from); i < len(stored) {
-		next = stored[i]
-	}
+func (v *View) nextKey(from string) string {
+	next := v.world.extensionRecords.worldKeys.next(from)
 	for key := range v.writes {
 		if key >= from && (next == "" || key < next) {
 			next = key

@@ -398,3 +398,12 @@ func TestExtensionsRollTheWorldsDice(t *testing.T) {
 	assert.Equal(t, next, roll(g.World))
 	assert.NotEqual(t, next, roll(g.World))
 }
+
+func TestAnExtensionsAnnouncementIsAnEvent(t *testing.T) {
+	announce := hollows.Op{Op: hollows.OpAnnounce, Text: "Jackpot!"}
+	g := extendedGame(t, script(func(tx *hollows.Tx) error { return tx.Do(announce) }))
+	operated := g.do(ann, "run").Events[0].(hollows.Operated)
+	assert.Equal(t, announce, operated.Op)
+	assert.Equal(t, "test", operated.By)
+	assert.Equal(t, "Jackpot!", g.see(bob).Chat[0].Text)
+}

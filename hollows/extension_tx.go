@@ -51,13 +51,19 @@ func (v *View) Inventory(id AgentID) []ItemView {
 // Content returns the world's own content, which must not be changed.
 func (v *View) Content() *Content { return &v.world.content }
 
-// Item returns the content's item with a code, or an [ErrUnknownID] for the player.
-func (v *View) Item(code string) (Item, error) {
-	item, err := v.world.item(code)
-	if err != nil {
-		return Item{}, err
+// Item finds an item as the built-in actions do: by its code or its name, in any
+// letter case. Its error is one for the player, with the nearest names.
+func (v *View) Item(name string) (Item, error) {
+	lookup := nameLookup{content: v.world.contentIndex}
+	item, err := v.world.item(lookup.id(name, itemNames))
+	switch {
+	case err == nil:
+		return *item, nil
+	case lookup.failure != nil && lookup.failure.Ambiguous:
+		return Item{}, errAmbiguous(lookup.failure)
+	default:
+		return Item{}, addSuggestions(err, lookup.failure)
 	}
-	return *item, nil
 }
 
 func (v *View) failf(format string, args ...any) {
@@ -157,5 +163,5 @@ func (tx *Tx) commit() {
 		w.putExtensionRecord(key, value)
 	}
 	w.events = append(w.events, tx.events...)
-	w.applyOps(tx.ops, CauseExtension, tx.ext.Name)
+	tx.commitOps()
 }

@@ -74,7 +74,6 @@ func RestoreRecords(cfg Config, records []Record) (*World, error) {
 	}
 	slices.SortFunc(w.agents, func(a, b *agent) int { return cmp.Compare(a.ID, b.ID) })
 	slices.SortFunc(w.seasons, func(a, b Leaderboard) int { return cmp.Compare(a.Season, b.Season) })
-	slices.Sort(w.extensionRecords.worldKeys)
 	if err := r.checkState(); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrBadSave, err)
 	}

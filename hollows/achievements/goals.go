@@ -94,7 +94,7 @@ func onEvent(tx *hollows.Tx, event hollows.Event) error {
 		})
 	case hollows.Moved:
 		update(tx, e.Agent.ID, func(t *tally) { t.visit(e.From, e.To) })
-	case hollows.Changed, hollows.LevelledUp, hollows.GuildJoined, hollows.Fled, hollows.Died:
+	case hollows.Changed, hollows.LevelledUp, hollows.GuildJoined, hollows.FightEnded:
 	default:
 		return nil
 	}

@@ -97,10 +97,10 @@ func cancel(tx *hollows.Tx, seller hollows.AgentView, args Choice) (string, erro
 }
 
 func browse(tx *hollows.Tx, _ hollows.AgentView, q Query) (string, error) {
-	if _, err := tx.Item(q.ItemCode); q.ItemCode != "" && err != nil {
+	page, err := findPage(&tx.View, q)
+	if err != nil {
 		return "", err
 	}
-	page := readPage(&tx.View, q)
 	tx.Reply(page)
 	if len(page.Lots) == 0 {
 		return "No lots are on sale.", nil

@@ -176,14 +176,12 @@ func TestRefusals(t *testing.T) {
 
 func TestALotNeedsTheLevelAtWhichItsItemIsFound(t *testing.T) {
 	g := newGame(t, market.New())
-	require.NoError(t, func() error {
-		_, err := g.Amend(strings.NewReader(`{
+	_, err := g.Amend(strings.NewReader(`{
 			"items": [
 				{"code": "ingot", "name": "Ingot", "description": "x", "category": "material", "rarity": "rare", "price": 1},
 				{"code": "relic", "name": "Relic", "description": "x", "category": "weapon", "rarity": "rare", "price": 1, "level": 7}],
 			"recipes": [{"item": "ingot", "level": 3, "materials": ["starsilver_ore"]}]}`))
-		return err
-	}())
+	require.NoError(t, err)
 	for code, level := range map[string]int{dust: 1, ore: 20, "ingot": 20, "relic": 7} {
 		g.grant(ann, code, 1)
 		g.do(ann, list(code, 1, 1))
@@ -290,4 +288,13 @@ func TestBadRules(t *testing.T) {
 		_, err := market.NewWithRules(rules)
 		assert.ErrorContains(t, err, want)
 	}
+}
+
+func TestItemsGoByNameToo(t *testing.T) {
+	g := newGame(t, market.New())
+	g.do(ann, list("Bone Dust", 1, 1))
+	assert.Equal(t, dust, g.page(market.Query{ItemCode: "BONE dust"}).Lots[0].ItemCode)
+	_, err := market.Browse(g.World, market.Query{ItemCode: "bone_dst"})
+	require.ErrorIs(t, err, hollows.ErrUnknownID)
+	assert.ErrorContains(t, err, dust)
 }

@@ -1,6 +1,7 @@
 package market
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"strings"
@@ -50,8 +51,21 @@ func Browse(w *hollows.World, q Query) (page Page, err error) {
 	if err := q.Check(); err != nil {
 		return Page{}, hollows.Errorf(hollows.ErrBadRequest, "%v", err)
 	}
-	err = w.ViewExtension(Name, func(v *hollows.View) { page = readPage(v, q) })
-	return page, err
+	var unknownItem error
+	err = w.ViewExtension(Name, func(v *hollows.View) { page, unknownItem = findPage(v, q) })
+	return page, cmp.Or(err, unknownItem)
+}
+
+// findPage is readPage for an item that may be given by name.
+func findPage(v *hollows.View, q Query) (Page, error) {
+	if q.ItemCode != "" {
+		item, err := v.Item(q.ItemCode)
+		if err != nil {
+			return Page{}, err
+		}
+		q.ItemCode = item.Code
+	}
+	return readPage(v, q), nil
 }
 
 func readPage(v *hollows.View, q Query) Page {
