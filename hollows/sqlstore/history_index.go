@@ -22,8 +22,8 @@ import (
 // value is one byte: its offset in its chunk. These sizes are part of the schema.
 const (
 	chunkEntries   = 16
-	segmentEntries = 16384
-	agentBuckets   = 256
+	segmentEntries = 65536
+	agentBuckets   = 1024
 
 	// allTerm has no postings, only the segment's range of times.
 	allTerm = "all"

@@ -17,12 +17,18 @@ const selectPostings = `SELECT segment, postings FROM hollows_history_index
 	WHERE realm = $1 AND term = $2 AND segment >= $3 AND segment < $4 AND max_at >= $5 AND min_at <= $6
 	ORDER BY segment LIMIT $7`
 
+// shortScan is how near the end a cursor must be for a scan to cost less than
+// the index. A follower's nearly always is.
+const shortScan = 256
+
 // ReadHistory implements [realm.HistoryStore]. It uses the pool, so it never
 // holds up a commit.
 func (s *Store) ReadHistory(ctx context.Context, q realm.Query) ([]realm.StoredEntry, error) {
 	r := historyReader{store: s, q: q, end: s.index.end()}
 	var err error
 	switch {
+	case r.end-q.From <= shortScan:
+		err = r.scan(ctx)
 	case q.Agent != 0:
 		err = r.lookUp(ctx, []string{agentTerm(q.Agent)})
 	case len(q.Kinds) > 0:
@@ -48,7 +54,7 @@ type historyReader struct {
 // scan reads the chunks of each segment that overlaps the query's times.
 func (r *historyReader) scan(ctx context.Context) error {
 	return r.eachSegment(ctx, allTerm, func(segment int64, _ []byte) (bool, error) {
-		from, end := max(segmentStart(segment), chunkLimit(max(r.q.From, 1))-chunkEntries), segmentStart(segment+1)
+		from, end := max(segmentStart(segment), chunkLimit(max(r.q.From, 1))-chunkEntries), min(segmentStart(segment+1), r.end)
 		for span := int64(r.q.Limit + chunkEntries); from < end && len(r.found) < r.q.Limit; from, span = from+span, 2*span {
 			if err := r.readChunks(ctx, selectChunks, from, min(from+span, end)); err != nil {
 				return false, err
@@ -106,8 +112,8 @@ func (r *historyReader) eachSegment(ctx context.Context, term string, visit func
 	if !r.q.Until.IsZero() {
 		until = r.q.Until.UnixMilli()
 	}
-	// A few rows may fill the page, or it may take hundreds, so each read asks for more.
-	for from, limit := segmentOf(r.q.From), 2; from < open; limit = min(4*limit, 128) {
+	// A few rows may fill the page, or it may take all, so each read asks for more.
+	for from, limit := segmentOf(r.q.From), 1; from < open; limit = min(2*limit, 32) {
 		rows, err := r.store.db.QueryContext(ctx, selectPostings, r.store.realm, term, from, open, since, until, limit)
 		if err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -98,7 +99,7 @@ func TestErasingLeavesNothingInTheTablesOrTheFile(t *testing.T) {
 }
 
 // BenchmarkHistoryPage reads and decodes 100 entries among 10 million about 10,000
-// agents, which takes 2 GB of disk. With -short there are 1 million. The baseline
+// agents, which takes 3 GB of disk. With -short there are 1 million. The baseline
 // is 100 consecutive entries, and "last" is an agent that only appears at the end.
 func BenchmarkHistoryPage(b *testing.B) {
 	events := int64(10_000_000)
@@ -117,8 +118,9 @@ func BenchmarkHistoryPage(b *testing.B) {
 				"baseline": func() realm.Query { return realm.Query{From: rand.N(events / 2)} },
 			} {
 				b.Run(name, func(b *testing.B) {
+					var times []time.Duration
 					for b.Loop() {
-						q := query()
+						q, start := query(), time.Now()
 						q.Limit = 101
 						entries, err := store.ReadHistory(b.Context(), q)
 						require.NoError(b, err)
@@ -127,7 +129,10 @@ func BenchmarkHistoryPage(b *testing.B) {
 							_, err := hollows.UnmarshalEvent(e.Value)
 							require.NoError(b, err)
 						}
+						times = append(times, time.Since(start))
 					}
+					slices.Sort(times)
+					b.ReportMetric(times[len(times)/2].Seconds()*1000, "median-ms")
 				})
 			}
 		})

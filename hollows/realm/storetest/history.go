@@ -30,7 +30,7 @@ func newEntries(n int) []realm.StoredEntry {
 			e.Kind = "changed"
 		}
 		for k := range dice.IntN(3) {
-			e.Agents = append(e.Agents, hollows.AgentID(1+256*k+dice.IntN(20)))
+			e.Agents = append(e.Agents, hollows.AgentID(1+1024*k+dice.IntN(20)))
 		}
 		entries[i] = e
 	}
@@ -97,12 +97,12 @@ func checkHistoryQueries(t *testing.T, db Database) {
 	if !w.keepsHistory() {
 		return
 	}
-	all := newEntries(70_000)
+	all := newEntries(140_000)
 	from := 0
-	for _, to := range []int{1, 7, 16_383, 16_384, 16_385, 50_000, 65_536, 65_600, 70_000} {
+	for _, to := range []int{1, 7, 65_535, 65_536, 65_537, 100_000, 131_100, 140_000} {
 		w.changeHistory(realm.HistoryChange{Append: all[from:to]})
 		w.assertQuery(all[:to], realm.Query{From: int64(max(to-300, 0)), Agent: 3, Limit: 100})
-		if from = to; to == 16_384 || to == 65_600 {
+		if from = to; to == 65_536 || to == 131_100 {
 			require.NoError(t, w.Close())
 			w = loaded(t, db, "north")
 		}
@@ -111,17 +111,17 @@ func checkHistoryQueries(t *testing.T, db Database) {
 	for _, q := range []realm.Query{
 		{},
 		{Agent: 3},
-		{Agent: 259},
+		{Agent: 1027},
 		{Agent: 99},
 		{Kinds: []hollows.EventKind{"died"}},
 		{Kinds: []hollows.EventKind{"died", "changed", "died"}},
 		{Agent: 5, Kinds: []hollows.EventKind{"died"}},
 		{Since: at(14_990), Until: at(15_010)},
-		{Since: at(49_000)},
+		{Since: at(90_000)},
 		{Until: at(10)},
 		{Agent: 7, Since: at(24_000), Until: at(26_000)},
 	} {
-		for _, q.From = range []int64{0, 16_380, 65_530, 70_001} {
+		for _, q.From = range []int64{0, 65_530, 139_900, 140_001} {
 			for _, q.Limit = range []int{1, 101} {
 				w.assertQuery(all, q)
 			}
@@ -134,18 +134,18 @@ func checkHistoryEdits(t *testing.T, db Database) {
 	if !w.keepsHistory() {
 		return
 	}
-	all := newEntries(40_000)
+	all := newEntries(80_000)
 	w.changeHistory(realm.HistoryChange{Append: slices.Clone(all)})
-	w.changeHistory(realm.HistoryChange{DeleteBefore: 20_005})
-	all[20_004].Value, all[20_005].Value, all[39_999].Value = []byte("a"), []byte("b"), []byte("c")
-	w.changeHistory(realm.HistoryChange{Replace: []realm.StoredEntry{all[0], all[20_004], all[20_005], all[39_999]}})
+	w.changeHistory(realm.HistoryChange{DeleteBefore: 70_005})
+	all[70_004].Value, all[70_005].Value, all[79_999].Value = []byte("a"), []byte("b"), []byte("c")
+	w.changeHistory(realm.HistoryChange{Replace: []realm.StoredEntry{all[0], all[70_004], all[70_005], all[79_999]}})
 	w.load()
 
 	oldest, err := w.Store.(realm.HistoryStore).ReadHistory(t.Context(), realm.Query{Limit: 1})
 	require.NoError(t, err)
 	require.Len(t, oldest, 1)
-	assert.InDelta(t, 20_005-500, oldest[0].Seq, 500, "the oldest entry after a deletion")
-	for _, q := range []realm.Query{{Limit: 50}, {Agent: 3, Limit: 50}, {Kinds: []hollows.EventKind{"changed", "died"}, Limit: 500}, {From: 39_990, Limit: 50}} {
+	assert.InDelta(t, 70_005-500, oldest[0].Seq, 500, "the oldest entry after a deletion")
+	for _, q := range []realm.Query{{Limit: 50}, {Agent: 3, Limit: 50}, {Kinds: []hollows.EventKind{"changed", "died"}, Limit: 500}, {From: 79_990, Limit: 50}} {
 		w.assertQuery(all[oldest[0].Seq-1:], q)
 	}
 }
