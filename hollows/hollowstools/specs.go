@@ -29,7 +29,7 @@ const (
 
 	actAbout = `Take one action in The Hollows, outside a fight. Death is permanent: heal first, and attack mobs of your level or lower. Names may be ids or display names. The short cooldown between actions is waited out for you.
 - move: target is an exit. An exit with a gateBoss starts that fight.
-- attack: target is a mob here. Then play each round with hollows_combat. attack_ashborn fights the world boss.
+- attack: target is a mob here. Then play each round with hollows_combat. attack_ashborn fights the world boss, in its zone, if you are in a guild.
 - rest: heals part of your HP, then has a long cooldown (see hollows_wait). A new level heals too.
 - gather: target is a resource here.
 - buy, sell: target is an item, with params.quantity (default 1). Gear works only once equipped.
@@ -168,6 +168,9 @@ func addCustomActions(params *schema, actions []hollows.ActionInfo) (string, err
 			}
 			about.WriteString(".")
 			arg.Description = ""
+			if len(arg.Types) == 2 && arg.Types[0] == "null" { // a pointer or a slice
+				arg.Type, arg.Types = arg.Types[1], nil
+			}
 			if other, shared := params.Properties[name]; shared && (other.Type != arg.Type || arg.Type == "" || arg.Type == "object" || arg.Type == "array") {
 				arg = &schema{Description: "Its type depends on the action"}
 			}
