@@ -28,7 +28,8 @@ func TestNamesAsModelsSendThem(t *testing.T) {
 		`{"action":"Claim Quest","target":"` + quest.Name + `"}`:                                       `{"action":"claim_quest","target":"` + quest.ID + `"}`,
 		`{"action":"trade","params":{"targetAgentId":"2","offerItems":["Bandage"],"requestGold":"5"}}`: `{"action":"trade","params":{"targetAgentId":2,"offerItems":["bandage"],"requestGold":5}}`,
 		`{"action":"combat_action",` + inFight + `{"type":"ability","abilityId":"Power Strike"}}}`:     `{"action":"combat_action",` + inFight + `{"type":"ability","abilityId":"power_strike"}}}`,
-		`{"action":"combat_action",` + inFight + `{"type":"consumable","itemCode":"health potion"}}}`:  `{"action":"combat_action",` + inFight + `{"type":"consumable","itemCode":"health_potion"}}}`,
+		`{"action":"combat_action",` + inFight + `{"type":"Consumable","itemCode":"health potion"}}}`:  `{"action":"combat_action",` + inFight + `{"type":"consumable","itemCode":"health_potion"}}}`,
+		`{"action":"combat_action",` + inFight + `{"type":"Basic Attack"}}}`:                           `{"action":"combat_action",` + inFight + `{"type":"basic_attack"}}}`,
 	} {
 		g := newGameWith(t, hollows.Config{})
 		g.set(ann, `{"gold":1000}`)

@@ -45,7 +45,7 @@ func TestWithEveryConsumableARoundIsAtMost1000Bytes(t *testing.T) {
 	p.must("act", `{"action":"attack_ashborn"}`)
 	for _, stack := range grant.Items {
 		reply := p.text("combat", `{"stance":"defensive","action":{"type":"consumable","itemCode":"`+stack.ItemCode+`"}}`)
-		t.Log(len(reply), reply)
+		t.Log(len(reply), "bytes")
 		assert.LessOrEqual(t, len(reply), 1000, reply)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 
 	"github.com/agentworlds/agentworlds/hollows"
@@ -44,17 +45,21 @@ func refusalOf(err error) (Reply, error) {
 
 // toolTerms replaces what the rules say of the WebSocket protocol's observation.
 var toolTerms = strings.NewReplacer(
+	"you hold no consumable", "you hold nothing for use in a fight called",
 	"the observation's availableActions", `the list "can"`,
 	"the observation's craftable", `the list "can"`,
 	"the observation's quests", `the list "quests"`,
 	"the observation", "this reply",
 )
 
+// legalMoves matches the list in the refusal of a move, which the reply's fight repeats.
+var legalMoves = regexp.MustCompile(`; you can use basic_attack[^.]*`)
+
 func inToolTerms(failure *hollows.Error) string {
 	if failure.Code == hollows.ErrInCombat {
 		return "You are in a fight. Play its next round with hollows_combat."
 	}
-	return toolTerms.Replace(failure.Message)
+	return toolTerms.Replace(legalMoves.ReplaceAllString(failure.Message, ""))
 }
 
 // changesOf returns the view for a reply: the fight alone while there is one, and

@@ -2,6 +2,7 @@ package hollowsws
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -66,16 +67,17 @@ func decodeAction(message []byte) (action hollows.Action, err error) {
 
 func decodeCombatAction(message []byte) (hollows.Action, error) {
 	var fight struct {
-		CombatID string  `json:"combatId"`
-		Round    float64 `json:"round"` // some languages write 2 as 2.0
+		CombatID string      `json:"combatId"`
+		Round    json.Number `json:"round"` // some languages write 2 as 2.0, and models as "2"
 	}
 	if err := decode(message, &fight); err != nil {
 		return hollows.Action{}, err
 	}
-	if fight.Round != math.Trunc(fight.Round) || math.Abs(fight.Round) > math.MaxInt32 {
+	round, err := cmp.Or(fight.Round, "0").Float64()
+	if err != nil || round != math.Trunc(round) || math.Abs(round) > math.MaxInt32 {
 		return hollows.Action{}, badRequest(`"round" must be a whole number. Copy it from the observation's combat.`)
 	}
-	action := hollows.Action{Name: hollows.ActionCombat, CombatID: fight.CombatID, Round: int(fight.Round)}
+	action := hollows.Action{Name: hollows.ActionCombat, CombatID: fight.CombatID, Round: int(round)}
 	if err := decode(message, &action.Move); err != nil {
 		return action, badRequest(`%s. A move looks like "stance": "balanced", "action": {"type": "basic_attack"}.`,
 			strings.TrimSuffix(err.Error(), "."))

@@ -236,11 +236,11 @@ func TestServerNarratesATimeoutAndRefusesAStaleRound(t *testing.T) {
 		time.Sleep(16 * time.Second)
 		assert.Equal(r, 1, p.ping().Recap.Timeouts)
 
-		stale := move("1")
+		stale := move(`"1"`)
 		assert.Equal(r, "stale_round", stale.Code)
 		assert.Contains(r, stale.Message, "Round 1 timed out.")
 		assert.Equal(r, 2, stale.Observation.Combat.Round)
-		for _, bad := range []string{"2.5", "-2", "1e30", `"2"`} {
+		for _, bad := range []string{"2.5", "-2", "1e30", `"two"`} {
 			assert.Equal(r, "bad_request", move(bad).Code, bad)
 		}
 

@@ -3,6 +3,8 @@ package engine
 import (
 	"fmt"
 	"strings"
+
+	spelling "github.com/agentworlds/agentworlds/internal/names"
 )
 
 // names holds the text of each value of an enumeration. An empty word marks an
@@ -34,7 +36,7 @@ func (n names[T]) marshal(v T) ([]byte, error) {
 
 func (n names[T]) unmarshal(v *T, text []byte) error {
 	for i, word := range n.words {
-		if word != "" && strings.EqualFold(word, string(text)) {
+		if word != "" && (word == string(text) || spelling.Fold(word) == spelling.Fold(string(text))) {
 			*v = T(i)
 			return nil
 		}
