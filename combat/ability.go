@@ -25,11 +25,19 @@ type Ability struct {
 	ElementBoost float64 `json:"elementBoost"`
 	// Pierce is the share of DEF that the strike ignores.
 	Pierce float64 `json:"pierce"`
+	// Hits is the number of hits in the strike, each with its own dodge, block,
+	// variance and crit. They stop when either fighter falls. 0 means 1.
+	Hits int `json:"hits,omitempty"`
+	// Drain heals the user by this multiple of the damage of each hit.
+	Drain float64 `json:"drain,omitempty"`
 
 	// Stun makes the opponent lose its next action.
-	Stun     bool     `json:"stun"`
-	Poison   Poison   `json:"poison"`
-	Modifier Modifier `json:"modifier"`
+	Stun bool `json:"stun"`
+	// Applies lists the statuses that it may land. Poison and Modifier are short
+	// forms of two more.
+	Applies  []Application `json:"applies,omitempty"`
+	Poison   Poison        `json:"poison"`
+	Modifier Modifier      `json:"modifier"`
 
 	// Riposte answers the next hit on the user with this multiple of its ATK.
 	Riposte float64 `json:"riposte"`
@@ -40,6 +48,17 @@ type Ability struct {
 	HealHP         int     `json:"healHp"`
 	RestoreStamina int     `json:"restoreStamina"`
 	CurePoison     bool    `json:"curePoison"`
+}
+
+// Clone returns a deep copy.
+func (a Ability) Clone() Ability {
+	a.Applies = cloneEach(a.Applies, func(x Application) Application {
+		if x.Chance != nil {
+			x.Chance = new(*x.Chance)
+		}
+		return x
+	})
+	return a
 }
 
 // Poison damages the opponent at the end of each of some rounds, beginning with
@@ -63,7 +82,8 @@ type Stat = engine.Stat
 
 // The stats that a [Modifier] can change.
 const (
-	ATK = engine.ATK
-	DEF = engine.DEF
-	SPD = engine.SPD
+	ATK  = engine.ATK
+	DEF  = engine.DEF
+	SPD  = engine.SPD
+	Luck = engine.Luck
 )

@@ -1,7 +1,6 @@
 package combat
 
 import (
-	"encoding"
 	"fmt"
 	"maps"
 	"math"
@@ -27,23 +26,18 @@ func (c checker) in(field string) checker {
 
 // entry returns a checker for the fields of a list's entry.
 func (c checker) entry(list string, i int, id string) checker {
+	return c.in(entryName(list, i, id))
+}
+
+func entryName(list string, i int, id string) string {
 	if id == "" {
-		return c.in(fmt.Sprintf("%s[%d]", list, i))
+		return fmt.Sprintf("%s[%d]", list, i)
 	}
-	return c.in(fmt.Sprintf("%s[%.40s]", list, id))
+	return fmt.Sprintf("%s[%.40s]", list, id)
 }
 
 func (c checker) fail(field, format string, args ...any) {
 	*c.problems = append(*c.problems, c.path+field+": "+fmt.Sprintf(format, args...))
-}
-
-// enum reports whether v is a valid value of its enumeration.
-func (c checker) enum(field string, v encoding.TextMarshaler) bool {
-	_, err := v.MarshalText()
-	if err != nil {
-		c.fail(field, "%v", err)
-	}
-	return err == nil
 }
 
 // err wraps kind with the first few problems, or is nil if there were none.

@@ -2,6 +2,7 @@ package combat
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
@@ -16,6 +17,8 @@ func (e *Engine) ability(c checker, actionType ActionType, a Ability) *engine.Ab
 		Element:        e.element(c, "element", a.Element),
 		ElementBoost:   c.multiplier("elementBoost", a.ElementBoost),
 		Pierce:         c.share("pierce", a.Pierce),
+		Hits:           uint8(c.whole("hits", a.Hits, 0, MaxHits)),
+		Drain:          c.multiplier("drain", a.Drain),
 		Stun:           a.Stun,
 		Riposte:        c.multiplier("riposte", a.Riposte),
 		Reveal:         a.Reveal,
@@ -30,46 +33,67 @@ func (e *Engine) ability(c checker, actionType ActionType, a Ability) *engine.Ab
 	if a.Multiplier == 0 && (out.Element != "" || out.ElementBoost > 0 || out.Pierce > 0) {
 		c.fail("multiplier", "missing, and element, elementBoost and pierce do nothing without it")
 	}
-	if a.Poison != (Poison{}) {
-		out.PoisonDamage = c.whole("poison.damage", a.Poison.Damage, 1, MaxStat)
-		out.PoisonRounds = c.rounds("poison.rounds", a.Poison.Rounds, 1)
+	if a.Multiplier == 0 && (a.Hits > 0 || a.Drain > 0) {
+		c.fail("multiplier", "missing, and hits and drain need it")
+	}
+	if out.Applies = e.applications(c, a.Applies); len(out.Applies) > 0 {
+		out.Landings = landings(out.Applies)
 	}
 	if m := a.Modifier; m != (Modifier{}) {
-		if m.Stat < ATK || m.Stat > SPD {
-			c.fail("modifier.stat", "missing or unknown stat: use one of atk, def, spd")
-		}
-		out.Modifier = engine.Modifier{
-			Stat:       m.Stat,
-			Multiplier: c.multiplier("modifier.multiplier", m.Multiplier),
-			Rounds:     c.rounds("modifier.rounds", m.Rounds, 1),
-			OnOpponent: m.OnOpponent,
-		}
+		modifier := c.modifier("modifier.stat", "modifier.multiplier", m.Stat, m.Multiplier)
+		out.Applies = append(out.Applies, modifierStatus(out, modifier, c.rounds("modifier.rounds", m.Rounds, 1), !m.OnOpponent))
+	}
+	if p := a.Poison; p != (Poison{}) {
+		damage := c.whole("poison.damage", p.Damage, 1, MaxStat)
+		out.Applies = append(out.Applies, poisonStatus(out, damage, c.rounds("poison.rounds", p.Rounds, 1)))
 	}
 	return out
 }
 
-func (e *Engine) archetype(c checker, a Archetype) *engine.Archetype {
+func (e *Engine) archetype(c checker, a Archetype, scripts map[string]Script) *engine.Archetype {
 	out := &engine.Archetype{ID: a.ID}
 	if len(a.Phases) == 0 {
 		c.fail("phases", "missing: an archetype needs at least one")
 	}
 	for i, p := range a.Phases {
 		at := c.entry("phases", i, "")
-		phase := engine.Phase{Stances: weights(at, p.Stances)}
+		phase := engine.Phase{Stances: e.weights(at, p.Stances)}
 		phase.Share, phase.Inclusive = threshold(at, p, out.Phases)
 		for j, try := range p.Tries {
 			at := at.entry("tries", j, "")
 			phase.Tries = append(phase.Tries, engine.Try{
 				Slot:   e.enemySlot(at.in("action"), out, try.Action),
 				Chance: at.share("chance", try.Chance),
+				If:     try.forEnemy(at, &e.rules),
 			})
 		}
 		out.Phases = append(out.Phases, phase)
 	}
 	if len(out.Abilities) > MaxAbilities {
 		c.fail("phases", "they try %d abilities, and the limit is %d", len(out.Abilities), MaxAbilities)
+	} else if a.Script != "" || len(a.Abilities) > 0 {
+		e.addScript(c, out, a, scripts)
 	}
 	return out
+}
+
+func (e *Engine) addScript(c checker, out *engine.Archetype, a Archetype, scripts map[string]Script) {
+	switch script := scripts[a.Script]; {
+	case a.Script == "":
+		c.fail("abilities", "only a script uses these: name one, or add tries to the phases")
+	case script == nil:
+		c.fail("script", "unknown script %.40q: the program's Rules.Scripts have %s", a.Script, listOf(slices.Sorted(maps.Keys(scripts))))
+	default:
+		out.Script = script.compile(a.Script)
+	}
+	for _, ability := range findAll(c, "abilities", e.abilities, a.Abilities, MaxAbilities) {
+		if !slices.Contains(out.Abilities, ability) {
+			out.Abilities = append(out.Abilities, ability)
+		}
+	}
+	if len(out.Abilities) > MaxAbilities {
+		c.fail("abilities", "with those of the phases there are %d, and the limit is %d", len(out.Abilities), MaxAbilities)
+	}
 }
 
 // threshold returns the share of max HP at which a phase begins.
@@ -90,19 +114,6 @@ func threshold(c checker, p Phase, earlier []engine.Phase) (share engine.Ratio, 
 		c.fail("below", "%v is not under the previous phase's %v: list phases by falling HP", share.Float(), last.Share.Float())
 	}
 	return share, inclusive
-}
-
-func weights(c checker, w StanceWeights) engine.Weights {
-	var out engine.Weights
-	for i, weight := range []int{w.Aggressive, w.Balanced, w.Defensive, w.Evasive} {
-		stance := Aggressive + Stance(i)
-		out[stance] = uint32(c.stat("stances."+stance.String(), weight))
-		out[0] += out[stance]
-	}
-	if out[0] == 0 {
-		c.fail("stances", "give at least one stance a weight")
-	}
-	return out
 }
 
 // enemySlot returns the slot of an action, giving the archetype the ability if

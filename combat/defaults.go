@@ -29,6 +29,7 @@ func DefaultRules() Rules {
 		Flee:       FleeRules{Base: 0.4, PerSPD: 0.05, Min: 0.1, Max: 0.9},
 		Guard:      GuardRules{DEF: 1.5, Stamina: 3},
 		Stamina:    StaminaRules{Base: 10, PerLevel: 0.2, Regen: 1},
+		DuelRounds: defaultDuelRounds,
 		Abilities:  append(playerAbilities(), enemyAbilities()...),
 		Archetypes: defaultArchetypes(),
 	}
@@ -93,11 +94,11 @@ func enemyAbilities() []Ability {
 func defaultArchetypes() []Archetype {
 	const low = 0.3
 	use := func(id string, chance float64) Try {
-		return Try{Action{Type: UseAbility, Ability: id}, chance}
+		return Try{Action: Action{Type: UseAbility, Ability: id}, Chance: chance}
 	}
 	slam, wall := use("heavy_slam", 0.35), use("shield_wall", 0.35)
 	stab, bolt := use("backstab", 0.35), use("dark_bolt", 0.35)
-	guard, flee := Try{Action{Type: Guard}, 0.3}, Try{Action{Type: Flee}, 0.3}
+	guard, flee := Try{Action: Action{Type: Guard}, Chance: 0.3}, Try{Action: Action{Type: Flee}, Chance: 0.3}
 
 	return []Archetype{
 		{ID: "brute", Phases: []Phase{

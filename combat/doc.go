@@ -1,5 +1,5 @@
-// Package combat plays one turn-based fight between a player and an enemy, by
-// the rules of The Hollows or by your own.
+// Package combat plays one turn-based fight between a player and an enemy, or
+// a [Duel] between two players, by the rules of The Hollows or by your own.
 //
 // # Rules, engines and fights
 //
@@ -20,11 +20,14 @@
 //     charge for a consumable; a cooldown then bars it for some rounds.
 //   - A strike is an action with a damage multiplier. It is a hit unless it is
 //     dodged or blocked. Every other action is a support action.
-//   - An [Effect] lasts beyond the action that caused it: a [Modifier] of a stat,
-//     a [Poison], a stun or a riposte.
+//   - A [Status] stays on a fighter for some rounds; a [Modifier] and a [Poison]
+//     are short forms of one. A stun and a riposte last until they are spent.
+//     Views show each of these as an [Effect].
 //   - An [Archetype] chooses an enemy's moves. It has a [Phase] for each range of
 //     the enemy's HP, with weights for the stances and a list of actions to [Try].
+//     A [Script] can choose for it in Go.
 //   - A [Policy] chooses the player's moves. A [Tactic] is a simple one, as data.
+//     Tactics and tries may have [Conditions].
 //
 // # A round
 //
@@ -32,7 +35,7 @@
 //  2. Support actions take effect, the player's first.
 //  3. Strikes are made, the faster fighter's first. At equal SPD both are made,
 //     even if the first is fatal.
-//  4. Poison deals its damage, timers count down and stamina regenerates.
+//  4. Statuses deal damage and heal, timers count down and stamina regenerates.
 //
 // # Determinism
 //
@@ -41,5 +44,6 @@
 // copies the generator too, so a search should [Fight.Reseed] each copy.
 // json.Marshal saves a fight without its rules, and [Engine.Restore] reads it.
 //
-// A round allocates nothing. Text is built only by [Round.Resolution].
+// A round allocates nothing, unless a script plays it.
+// Text is built only by [Round.Resolution].
 package combat

@@ -3,6 +3,7 @@ package combat
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
@@ -12,6 +13,7 @@ import (
 type Engine struct {
 	rules       engine.Rules
 	elements    index[struct{}]
+	statuses    index[engine.Status]
 	abilities   index[engine.Ability]
 	consumables index[engine.Ability]
 	archetypes  index[engine.Archetype]
@@ -25,15 +27,17 @@ type Engine struct {
 func New(r Rules) (*Engine, error) {
 	e := &Engine{
 		elements:    index[struct{}]{},
+		statuses:    index[engine.Status]{},
 		abilities:   index[engine.Ability]{},
 		consumables: index[engine.Ability]{},
 		archetypes:  index[engine.Archetype]{},
 	}
 	c := newChecker()
 	e.loadNumbers(c, &r)
-	e.loadStances(c.in("stances"), r.Stances)
+	e.loadStances(c, r.Stances)
 	e.loadInteractions(c, r.Interactions)
 	e.loadChart(c, r.Elements, r.Chart)
+	e.loadStatuses(c, &r)
 	for i, a := range r.Abilities {
 		at := c.entry("abilities", i, a.ID)
 		e.abilities.add(at, a.ID, e.ability(at, UseAbility, a))
@@ -44,7 +48,7 @@ func New(r Rules) (*Engine, error) {
 	}
 	for i, a := range r.Archetypes {
 		at := c.entry("archetypes", i, a.ID)
-		e.archetypes.add(at, a.ID, e.archetype(at, a))
+		e.archetypes.add(at, a.ID, e.archetype(at, a, r.Scripts))
 	}
 	if err := c.err(ErrInvalidRules); err != nil {
 		return nil, err
@@ -66,14 +70,16 @@ func (e *Engine) loadNumbers(c checker, r *Rules) {
 		Counter:        c.multiplier("dodge.counter", r.Dodge.Counter),
 		Flee:           speedChance(c.in("flee"), r.Flee.Base, r.Flee.PerSPD, r.Flee.Min, r.Flee.Max),
 		StaminaRegen:   c.stat("stamina.regen", r.Stamina.Regen),
+		DuelRounds:     c.whole("duelRounds", cmp.Or(r.DuelRounds, defaultDuelRounds), 1, MaxStat),
 		Attack:         engine.Ability{Type: BasicAttack, Multiplier: engine.Whole},
 		Escape:         engine.Ability{Type: Flee},
 		Guard: engine.Ability{
 			Type: Guard, ID: "guard", Name: "Guard",
-			Modifier:       engine.Modifier{Stat: engine.DEF, Multiplier: c.multiplier("guard.def", r.Guard.DEF), Rounds: 1},
 			RestoreStamina: int32(c.stat("guard.stamina", r.Guard.Stamina)),
 		},
 	}
+	guard := engine.Modifier{Stat: DEF, Multiplier: c.multiplier("guard.def", r.Guard.DEF)}
+	e.rules.Guard.Applies = []engine.Application{modifierStatus(&e.rules.Guard, guard, 1, true)}
 }
 
 func speedChance(c checker, base, perSPD, least, most float64) engine.SpeedChance {
@@ -82,38 +88,25 @@ func speedChance(c checker, base, perSPD, least, most float64) engine.SpeedChanc
 	return s
 }
 
-func (e *Engine) loadStances(c checker, all Stances) {
-	for i, s := range []StanceRules{all.Aggressive, all.Balanced, all.Defensive, all.Evasive} {
-		stance := Aggressive + Stance(i)
-		at := c.in(stance.String())
-		e.rules.Stances[stance] = engine.StanceRules{
-			ATK:   at.multiplier("atk", s.ATK),
-			DEF:   at.multiplier("def", s.DEF),
-			Crit:  at.share("crit", s.Crit),
-			Block: at.share("block", s.Block),
-			Dodge: at.share("dodge", s.Dodge),
-		}
-	}
-}
-
 func (e *Engine) loadInteractions(c checker, interactions []Interaction) {
-	table := &e.rules.Interactions
+	none := engine.Interaction{Damage: engine.Whole, Dodge: engine.Whole}
+	table := make([][]engine.Interaction, len(e.rules.Stances))
 	for player := range table {
-		for enemy := range table[player] {
-			table[player][enemy] = engine.Interaction{Damage: engine.Whole, Dodge: engine.Whole}
-		}
+		table[player] = slices.Repeat([]engine.Interaction{none}, len(table))
 	}
+	e.rules.Interactions = table
 	ids := index[Interaction]{}
 	for i, x := range interactions {
 		at := c.entry("interactions", i, x.ID)
 		ids.add(at, x.ID, &x)
-		if !at.enum("player", x.Player) || !at.enum("enemy", x.Enemy) {
+		player, enemy := at.stance("player", &e.rules, x.Player), at.stance("enemy", &e.rules, x.Enemy)
+		if player == 0 || enemy == 0 {
 			continue
 		}
-		if earlier := table[x.Player][x.Enemy].ID; earlier != "" {
+		if earlier := table[player][enemy].ID; earlier != "" {
 			at.fail("enemy", "%v against %v is already %q", x.Player, x.Enemy, earlier)
 		}
-		table[x.Player][x.Enemy] = engine.Interaction{
+		table[player][enemy] = engine.Interaction{
 			ID: x.ID, Name: cmp.Or(x.Name, x.ID),
 			Damage: at.multiplier("damage", x.Damage),
 			Dodge:  at.multiplier("dodge", x.Dodge),

@@ -24,6 +24,9 @@ type Fighter struct {
 	Abilities []string `json:"abilities,omitempty"`
 	Archetype string   `json:"archetype,omitempty"`
 	Items     []Stock  `json:"items,omitempty"`
+	// Statuses are on the fighter from the start, with one stack, and do not run
+	// out. One that absorbs still ends when it is spent.
+	Statuses []string `json:"statuses,omitempty"`
 
 	// BlockBonus and DodgeBonus add to the chance of a stance that has one.
 	BlockBonus float64 `json:"blockBonus,omitempty"`
@@ -60,6 +63,7 @@ func (e *Engine) stats(c checker, f Fighter) engine.Stats {
 		Element:    e.element(c, "element", f.Element),
 		BlockBonus: c.share("blockBonus", f.BlockBonus),
 		DodgeBonus: c.share("dodgeBonus", f.DodgeBonus),
+		Statuses:   findAll(c, "statuses", e.statuses, f.Statuses, MaxStatuses),
 		ATKScale:   c.ratio("atkScale", cmp.Or(f.ATKScale, 1), 1, engine.MaxRatio),
 		DEFScale:   c.ratio("defScale", cmp.Or(f.DEFScale, 1), 1, engine.MaxRatio),
 	}
@@ -87,12 +91,12 @@ func (e *Engine) items(c checker, stocks []Stock) []*engine.Ability {
 	return findAll(c, "items", e.consumables, ids, MaxItems)
 }
 
-func findAll(c checker, field string, known index[engine.Ability], ids []string, limit int) []*engine.Ability {
+func findAll[T any](c checker, field string, known index[T], ids []string, limit int) []*T {
 	if len(ids) > limit {
 		c.fail(field, "there are %d, and the limit is %d", len(ids), limit)
 		return nil
 	}
-	found := make([]*engine.Ability, 0, len(ids))
+	found := make([]*T, 0, len(ids))
 	for _, id := range ids {
 		a := known.find(c, field, id)
 		if a != nil && slices.Contains(found, a) {

@@ -21,10 +21,7 @@ func (e *Engine) ElementMultiplier(attacker, defender Element) float64 {
 
 // Interaction returns the interaction of a pair of stances, if they have one.
 func (e *Engine) Interaction(player, enemy Stance) (Interaction, bool) {
-	if !engine.ValidStance(player) || !engine.ValidStance(enemy) {
-		return Interaction{}, false
-	}
-	x := e.rules.Interactions[player][enemy]
+	x := e.rules.Interactions[e.rules.Stance(string(player))][e.rules.Stance(string(enemy))]
 	if x.ID == "" {
 		return Interaction{}, false
 	}
@@ -33,19 +30,21 @@ func (e *Engine) Interaction(player, enemy Stance) (Interaction, bool) {
 
 // CritChance returns the chance that a hit is critical. It is 0 in an invalid stance.
 func (e *Engine) CritChance(stance Stance, luck int) float64 {
-	if !engine.ValidStance(stance) {
+	s := e.rules.Stance(string(stance))
+	if s == 0 {
 		return 0
 	}
-	return e.rules.CritOdds(points(luck).Floor(), stance).Float()
+	return e.rules.CritOdds(points(luck), s).Float()
 }
 
 // DodgeChance returns a defender's chance to dodge, before any bonus or stance
 // interaction; [Engine.Preview] includes those. It is 0 in an invalid stance.
 func (e *Engine) DodgeChance(stance Stance, ownSPD, otherSPD int) float64 {
-	if !engine.ValidStance(stance) {
+	s := e.rules.Stance(string(stance))
+	if s == 0 {
 		return 0
 	}
-	return e.rules.DodgeOdds(stance, points(ownSPD), points(otherSPD), engine.Whole, 0).Float()
+	return e.rules.DodgeOdds(s, points(ownSPD), points(otherSPD), engine.Whole, 0).Float()
 }
 
 // FleeChance returns the chance that an attempt to flee succeeds.
@@ -71,10 +70,13 @@ type Preview struct {
 	Min, Max, CritMax int
 	// Counter is the damage that the attacker takes if it is dodged.
 	Counter int
+	// Hits is the number of hits in the strike. The other fields are for each.
+	Hits int
 }
 
 // Preview works out the damage formula and the chances of one strike, with no
-// status effects. An error wraps [ErrInvalidFighter] or [ErrIllegalMove].
+// statuses but those that the fighters start with.
+// An error wraps [ErrInvalidFighter] or [ErrIllegalMove].
 func (e *Engine) Preview(s Strike) (Preview, error) {
 	c := newChecker()
 	s.Player.HP, s.Enemy.HP = cmp.Or(s.Player.HP, 1), cmp.Or(s.Enemy.HP, 1)
@@ -82,8 +84,9 @@ func (e *Engine) Preview(s Strike) (Preview, error) {
 	if err := c.err(ErrInvalidFighter); err != nil {
 		return Preview{}, err
 	}
-	c.enum("playerStance", s.PlayerStance)
-	c.enum("enemyStance", s.EnemyStance)
+	plan := [2]engine.Choice{
+		{Stance: c.stance("playerStance", &e.rules, s.PlayerStance)}, {Stance: c.stance("enemyStance", &e.rules, s.EnemyStance)},
+	}
 	ability := &e.rules.Attack
 	if s.Ability != "" {
 		ability = e.abilities.find(c, "ability", s.Ability)
@@ -100,24 +103,31 @@ func (e *Engine) Preview(s Strike) (Preview, error) {
 		side = engine.Enemy
 	}
 	stats[side].Abilities = []*engine.Ability{ability}
-	plan := [2]engine.Choice{{Stance: s.PlayerStance}, {Stance: s.EnemyStance}}
-	return preview(engine.NewMatch(&e.rules, stats[0], stats[1]), &engine.State{Plan: plan}, side), nil
+	match := e.match(c, stats[0], stats[1])
+	if match == nil {
+		return Preview{}, c.err(ErrInvalidFighter)
+	}
+	match.Duel = false // the enemy need not have an archetype here
+	state := match.Start()
+	state.Plan = plan
+	return preview(match, &state, side, engine.FirstAbility), nil
 }
 
-// preview describes a side's strike with its first ability.
-func preview(m *engine.Match, s *engine.State, side engine.Side) Preview {
-	r, attacker, target := m.Rules, &m.Fighters[side], side.Other()
-	base := m.BaseDamage(s, side, &attacker.Actions[engine.FirstAbility])
+// preview describes a side's strike in the stances of s.Plan.
+func preview(m *engine.Match, s *engine.State, side engine.Side, slot engine.Slot) Preview {
+	r, a, target := m.Rules, &m.Fighters[side].Actions[slot], side.Other()
+	base := m.BaseDamage(s, side, a)
 	spread := r.Spread(base)
 	most := max(r.MinDamage, max(spread.Low, spread.High-1).Floor())
 	return Preview{
 		Dodge:   m.DodgeOdds(s, target).Float(),
-		Block:   r.BlockOdds(s.Plan[target].Stance, m.Fighters[target].BlockBonus).Float(),
-		Crit:    r.CritOdds(attacker.Luck, s.Plan[side].Stance).Float(),
+		Block:   m.BlockOdds(s, target).Float(),
+		Crit:    m.CritOdds(s, side).Float(),
 		Base:    base.Float(),
 		Min:     max(r.MinDamage, spread.Low.Floor()),
 		Max:     most,
 		CritMax: r.Critical(most),
 		Counter: m.Retaliation(s, target, r.Counter),
+		Hits:    max(1, int(a.Hits)),
 	}
 }

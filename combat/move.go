@@ -16,18 +16,6 @@ type Action struct {
 	Item    string     `json:"itemCode,omitempty"`
 }
 
-// Stance is how a fighter stands for a round. The zero value is invalid. Like the
-// other enumerations, it has a String method, and JSON holds it by name.
-type Stance = engine.Stance
-
-// The stances. [Rules.Stances] says what each does.
-const (
-	Aggressive = engine.Aggressive
-	Balanced   = engine.Balanced
-	Defensive  = engine.Defensive
-	Evasive    = engine.Evasive
-)
-
 // ActionType is the kind of an [Action]. The zero value is invalid.
 type ActionType = engine.ActionType
 

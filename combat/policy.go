@@ -2,6 +2,8 @@ package combat
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
@@ -14,26 +16,104 @@ type Policy func(*Fight) Move
 type Tactic struct {
 	Stance   Stance   `json:"stance,omitzero"`
 	Priority []string `json:"priority,omitempty"` // ability IDs
+	// When is read first. Its first entry whose conditions hold, and whose Use
+	// is legal, decides the move.
+	When []When `json:"when,omitempty"`
 }
 
-// Move keeps the tactic's stance and takes the first legal ability in its
-// priority, even one that would do nothing, or else a basic attack. If it comes
-// to an ID that the player does not have, it takes that, so that [Fight.Step]
-// reports the mistake.
-func (t Tactic) Move(f *Fight) (m Move) {
+// When is an exception to a [Tactic].
+type When struct {
+	Conditions
+	// Use is an ability, an item, "guard", "flee" or "basic_attack". If it is
+	// empty, the tactic's priority decides.
+	Use string `json:"use,omitempty"`
+	// Stance, if set, replaces the tactic's for the round.
+	Stance Stance `json:"stance,omitzero"`
+}
+
+// Move follows the first entry of t.When that applies. What that leaves open is
+// the tactic's stance, and the first legal ability in its priority, even one that
+// would do nothing, or else a basic attack.
+//
+// If it comes to an ID that the player does not have, it takes that, so that
+// [Fight.Step] reports the mistake. [Tactic.Check] finds every mistake in advance.
+func (t Tactic) Move(f *Fight) Move {
 	in := f.inner()
-	m.Stance, m.Action.Type = cmp.Or(t.Stance, Balanced), BasicAttack
-	player := &in.Match.Fighters[engine.Player]
-	for _, id := range t.Priority {
-		slot := player.Slot(UseAbility, id, "")
-		if slot == engine.Idle {
-			m.Action.Type, m.Action.Ability = UseAbility, id
+	player, stance := f.fighter(), cmp.Or(t.Stance, Balanced)
+	for i := range t.When {
+		w := &t.When[i]
+		if conditions := w.convert(in.Match.Rules); !in.Match.Holds(&conditions, &in.State, in.Viewer, in.HP, in.Round) {
+			continue
+		}
+		if w.Use == "" {
+			stance = cmp.Or(w.Stance, stance)
 			break
 		}
-		if in.Match.Legal(&in.State, slot) {
-			m.Action.Type, m.Action.Ability = UseAbility, player.Actions[slot].ID
-			break
+		if action, ok := f.take(w.Use, slotToUse(player, w.Use)); ok {
+			return Move{cmp.Or(w.Stance, stance), action}
 		}
 	}
-	return m
+	for _, id := range t.Priority {
+		if action, ok := f.take(id, player.Slot(UseAbility, id, "")); ok {
+			return Move{stance, action}
+		}
+	}
+	return Move{stance, Action{Type: BasicAttack}}
+}
+
+// take returns the action that a tactic names, and whether the tactic takes it.
+func (f *Fight) take(id string, slot engine.Slot) (Action, bool) {
+	if slot == engine.Idle {
+		return Action{Type: UseAbility, Ability: id}, true
+	}
+	return actionOf(f.fighter().Actions[slot].Ability), f.legal(slot)
+}
+
+// slotToUse returns the slot that [When.Use] names, or Idle.
+func slotToUse(f *engine.Fighter, use string) engine.Slot {
+	for _, t := range [...]ActionType{BasicAttack, Guard, Flee} {
+		if strings.EqualFold(use, t.String()) {
+			return engine.CommonSlot(t)
+		}
+	}
+	return cmp.Or(f.Slot(UseAbility, use, ""), f.Slot(UseConsumable, "", use))
+}
+
+// Check returns an error that wraps [ErrInvalidTactic], with the JSON path of
+// each fault, if the tactic names something that the fight's rules or its player
+// lack, or has a condition that can never hold.
+func (t Tactic) Check(f *Fight) error {
+	c, rules, player := newChecker(), f.inner().Match.Rules, f.fighter()
+	c.stance("stance", rules, cmp.Or(t.Stance, Balanced))
+	for i, id := range t.Priority {
+		if player.Slot(UseAbility, id, "") == engine.Idle {
+			c.fail(entryName("priority", i, ""), "%.40q is not among the player's abilities %q", id, idsOf(player.Abilities))
+		}
+	}
+	canFeint := slices.ContainsFunc(player.Actions, func(a engine.Action) bool { return a.Reveal })
+	for i, w := range t.When {
+		at := c.entry("when", i, "")
+		w.check(at, rules, MaxStat)
+		if w.Stance != "" {
+			at.stance("stance", rules, w.Stance)
+		}
+		if w.OpponentStance != "" && !canFeint {
+			at.fail("opponentStance", "the player has nothing that reveals a stance, such as feint")
+		}
+		switch {
+		case w.Use == "" && w.Stance == "":
+			at.fail("use", "missing: give a use, a stance or both")
+		case w.Use != "" && slotToUse(player, w.Use) == engine.Idle:
+			known := slices.Concat([]string{"basic_attack", "guard", "flee"}, idsOf(player.Abilities), idsOf(player.Items))
+			at.fail("use", "unknown action %.40q: the player has %s", w.Use, listOf(known))
+		}
+	}
+	return c.err(ErrInvalidTactic)
+}
+
+func idsOf(abilities []*engine.Ability) (ids []string) {
+	for _, a := range abilities {
+		ids = append(ids, a.ID)
+	}
+	return ids
 }

@@ -65,10 +65,19 @@ func (s *narration) add(a *actor, tag, format string, args ...any) {
 }
 
 func (s *narration) tell(r Round, enemyName string) {
-	player := &actor{Turn: r.Player, name: "You", is: "are", fell: r.Outcome == Defeat}
-	enemy := &actor{Turn: r.Enemy, name: enemyName, suffix: "s", is: "is", tagPrefix: "enemy_", fell: r.Outcome == Victory}
+	bothFell := r.Outcome == Draw && !r.TimeUp
+	player := &actor{Turn: r.Player, name: "You", is: "are", fell: bothFell || r.Outcome == Defeat}
+	enemy := &actor{Turn: r.Enemy, name: enemyName, suffix: "s", is: "is", tagPrefix: "enemy_", fell: bothFell || r.Outcome == Victory}
+	for _, a := range []*actor{player, enemy} {
+		if a.Events.Has(Held) {
+			s.add(a, "stance_held", "%s %s held in the %v stance.", a.name, a.is, a.Stance)
+		}
+	}
 	if r.Interaction() != "" && r.Player.Events.Has(Acted) {
 		s.add(player, r.Interaction(), "%s!", r.InteractionName)
+	}
+	if r.EnemyInteractionID != "" && r.Enemy.Events.Has(Acted) {
+		s.add(enemy, r.EnemyInteractionID, "%s has %s!", enemy.name, r.EnemyInteractionName)
 	}
 	pairs := [][2]*actor{{player, enemy}, {enemy, player}}
 	for _, p := range pairs {
@@ -86,15 +95,33 @@ func (s *narration) tell(r Round, enemyName string) {
 			s.add(a, "action_lost", "%s, too dazed to act.", a.does("reel"))
 		}
 	}
-	for _, a := range []*actor{player, enemy} {
-		if a.Poison > 0 {
-			s.add(a, "poison_damage", "%s %d damage from poison.", a.does("take"), a.Poison)
-		}
-	}
-	if player.fell {
+	s.statuses(player)
+	s.statuses(enemy)
+	switch {
+	case bothFell:
+		s.add(player, "", "You both fall. It is a draw.")
+	case r.TimeUp:
+		s.add(player, "", "Time is up. It is a draw.")
+	case player.fell:
 		s.add(player, "", "You have fallen.")
-	} else if enemy.fell {
+	case enemy.fell:
 		s.add(enemy, "", "%s is slain!", enemy.name)
+	}
+}
+
+// statuses tells what the statuses on a fighter did.
+func (s *narration) statuses(a *actor) {
+	if a.Absorbed > 0 {
+		s.add(a, "absorbed", "%s %d damage.", a.does("absorb"), a.Absorbed)
+	}
+	if a.Poison > 0 {
+		s.add(a, "poison_damage", "%s %d damage from poison.", a.does("take"), a.Poison)
+	}
+	if a.StatusDamage > 0 {
+		s.add(a, "status_damage", "%s %d damage from %s.", a.does("take"), a.StatusDamage, cmp.Or(a.HurtBy, "several afflictions"))
+	}
+	if a.StatusHealed > 0 {
+		s.add(a, "status_heal", "%s %d HP.", a.does("regenerate"), a.StatusHealed)
 	}
 }
 
@@ -120,15 +147,22 @@ func (s *narration) use(a *actor) {
 		return
 	}
 	s.add(a, "", "%s %s.", a.does("use"), a.ActionName)
-	if a.Healed > 0 {
+	if a.Healed > 0 && !a.Events.Has(Drained) {
 		s.add(a, "heal", "%s %d HP.", a.does("regain"), a.Healed)
 	}
 	if a.Events.Has(Cured) {
 		s.add(a, "cured", "%s %s rid of the poison.", a.name, a.is)
 	}
+	if a.Gained != "" {
+		s.add(a, "status", "%s %s.", a.does("gain"), a.Gained)
+	}
 }
 
 func (s *narration) strike(a, target *actor) {
+	if a.attempts() > 1 {
+		s.hits(a, target)
+		return
+	}
 	if a.Action.Type != BasicAttack || !a.Events.Has(Hit) {
 		s.use(a)
 	}
@@ -148,7 +182,42 @@ func (s *narration) strike(a, target *actor) {
 	}
 }
 
+// hits tells a strike of several hits.
+func (s *narration) hits(a, target *actor) {
+	s.use(a)
+	s.add(a, "", "%s %d of %d hits, for %d damage.", a.does("land"), a.Hits, a.attempts(), a.Damage)
+	if a.Crits > 0 {
+		s.add(a, "critical", "%s %d critical!", a.does("score"), a.Crits)
+	}
+	if a.Dodges > 0 {
+		s.add(target, "dodged", "%s %d and counter%s.", target.does("dodge"), a.Dodges, target.suffix)
+	}
+	if a.Blocks > 0 {
+		s.add(target, "blocked", "%s %d.", target.does("block"), a.Blocks)
+	}
+	s.afflictions(a, target)
+	if a.Events.Has(Riposted) {
+		s.add(target, "riposte", "%s.", target.does("riposte"))
+	}
+	if a.Recoil > 0 {
+		s.add(a, "", "%s %d damage in return.", a.does("take"), a.Recoil)
+	}
+}
+
+// attempts counts the hits that were tried, in a strike of several.
+func (t *Turn) attempts() int { return int(t.Hits) + int(t.Dodges) + int(t.Blocks) }
+
+// afflictions tells what an action did to its target, apart from damage.
 func (s *narration) afflictions(a, target *actor) {
+	if a.Events.Has(Drained) && a.Healed > 0 {
+		s.add(a, "drain", "%s %d HP.", a.does("drain"), a.Healed)
+	}
+	if a.Inflicted != "" {
+		s.add(target, "status", "%s %s.", target.does("suffer"), a.Inflicted)
+	}
+	if a.Events.Has(Feinted) {
+		s.add(target, "bound", "%s must keep the %v stance next round.", target.name, target.Stance)
+	}
 	if a.Events.Has(Stunned) {
 		s.add(target, "stunned", "%s %s stunned.", target.name, target.is)
 	}

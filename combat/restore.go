@@ -2,9 +2,11 @@ package combat
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 	"github.com/agentworlds/agentworlds/internal/fileformat"
@@ -13,21 +15,26 @@ import (
 // Restore returns the fight that [Fight.MarshalJSON] saved. Under the same
 // rules it goes on exactly as the original would. The rules may have been
 // reordered, extended or rebalanced since: a cooldown or effect is then cut to
-// the length that they now give it, and ends if it is that of an ability that
-// the enemy's archetype has lost. Any other unknown ID, or an impossible value,
+// the length that they now give it, and ends if neither fighter could now
+// cause it. Any other unknown ID, or an impossible value,
 // is an error that wraps [ErrInvalidSave].
-func (e *Engine) Restore(data []byte) (*Fight, error) {
+func (e *Engine) Restore(data []byte) (*Fight, error) { return e.restore(data, false) }
+
+func (e *Engine) restore(data []byte, duel bool) (*Fight, error) {
 	saved, err := decodeSave(data)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrInvalidSave, err)
+	}
+	if saved.Duel != duel {
+		return nil, fmt.Errorf("%w: Restore reads a fight against an archetype, and RestoreDuel a duel", ErrInvalidSave)
 	}
 	c := newChecker()
 	// Start refuses a fighter with 0 HP, so the saved HP is checked afterwards.
 	player, enemy := saved.Player.Fighter, saved.Enemy.Fighter
 	player.HP, enemy.HP = 1, 1
-	f := e.start(c, player, enemy)
+	f := e.start(c, player, enemy, duel)
 	if f != nil {
-		saved.restore(c, f.inner())
+		saved.restore(c, e, f)
 	}
 	if err := c.err(ErrInvalidSave); err != nil {
 		return nil, err
@@ -52,27 +59,47 @@ func decodeSave(data []byte) (*savedFight, error) {
 	return saved, decoder.Decode(saved)
 }
 
-func (s *savedFight) restore(c checker, f *engine.Fight) {
-	player, enemy := &f.Match.Fighters[engine.Player], &f.Match.Fighters[engine.Enemy]
-	f.Round = c.whole("round", s.Round, 1, math.MaxInt32)
-	f.HP.Player = c.whole("player.hp", s.Player.Fighter.HP, 0, player.MaxHP)
-	f.HP.Enemy = c.whole("enemy.hp", s.Enemy.Fighter.HP, 0, enemy.MaxHP)
-	f.State.Stamina = int32(c.whole("stamina", s.Stamina, 0, int(player.MaxStamina)))
-	f.State.Revealed = s.Revealed
-	f.Dice = engine.Dice(s.Dice)
-	s.Player.restore(c.in("player"), &f.State.Sides[engine.Player], player, enemy)
-	s.Enemy.restore(c.in("enemy"), &f.State.Sides[engine.Enemy], enemy, player)
-
-	f.Outcome = f.State.Outcome(f.HP)
-	if s.Outcome == Fled && f.Outcome == Ongoing {
-		f.State.Stage, f.Outcome = engine.AfterEscape, Fled
+func (s *savedFight) restore(c checker, e *Engine, f *Fight) {
+	in, player, enemy := f.inner(), f.Player(), f.Enemy()
+	for side, start := range in.State.Sides {
+		in.State.Sides[side] = engine.FighterState{Charges: start.Charges} // a starting status may have been spent
 	}
-	if f.Outcome != s.Outcome {
-		c.fail("outcome", "%v does not fit HP of %d and %d", s.Outcome, f.HP.Player, f.HP.Enemy)
+	in.SetRound(c.whole("round", s.Round, 1, math.MaxInt32))
+	in.Dice = engine.Dice(s.Dice)
+	player.state().Stamina = int32(c.whole("stamina", s.Stamina, 0, player.MaxStamina))
+	enemy.state().Stamina = int32(c.whole("enemyStamina", s.EnemyStamina, 0, enemy.MaxStamina))
+	if s.Revealed != "" {
+		enemy.state().Bound = c.stance("revealed", &e.rules, s.Revealed)
+	}
+	if s.Bound != "" && s.Duel {
+		player.state().Bound = c.stance("bound", &e.rules, s.Bound)
+	}
+	if s.LastMove != (Move{}) && in.Script() != nil {
+		in.State.LastChoice = engine.Choice{
+			Stance: c.stance("lastMove.stance", &e.rules, s.LastMove.Stance),
+			Slot:   restoreSlot(c, "lastMove.action", player.fighter(), s.LastMove.Action),
+		}
+	}
+	s.Player.restore(c.in("player"), e, player)
+	s.Enemy.restore(c.in("enemy"), e, enemy)
+	s.restoreOutcome(c, in)
+}
+
+func (s *savedFight) restoreOutcome(c checker, in *engine.Fight) {
+	in.Outcome = in.Match.Outcome(&in.State, in.HP)
+	switch {
+	case in.Outcome == Ongoing && s.Outcome == Fled:
+		in.State.Stage, in.Outcome = engine.AfterEscape, Fled
+	case in.Outcome == Ongoing && s.Outcome == Draw && s.Duel:
+		in.Outcome = Draw
+	case in.Outcome != s.Outcome:
+		c.fail("outcome", "%v does not fit HP of %d and %d", s.Outcome, in.HP.Player, in.HP.Enemy)
 	}
 }
 
-func (s *savedSide) restore(c checker, into *engine.Condition, own, other *engine.Fighter) {
+func (s *savedSide) restore(c checker, e *Engine, v View) {
+	own, into := v.fighter(), v.state()
+	*v.fight.HP.At(v.side) = c.whole("hp", s.Fighter.HP, 0, own.MaxHP)
 	into.Stunned = s.Stunned
 	for i, t := range s.Cooldowns {
 		slot, rounds := t.restore(c.entry("cooldowns", i, ""), own)
@@ -82,20 +109,39 @@ func (s *savedSide) restore(c checker, into *engine.Condition, own, other *engin
 	}
 	for i, t := range s.Modifiers {
 		slot, rounds := t.restore(c.entry("modifiers", i, ""), own)
-		if rounds = min(rounds, own.Actions[slot].Modifier.Rounds); rounds > 0 {
-			into.Modifiers.Set(slot, rounds)
-		}
+		v.shortForm(slot, engine.ModifierForm).set(rounds)
 	}
 	if s.Poison != (savedTimer{}) {
-		slot, rounds := s.Poison.restore(c.in("poison"), other)
-		if rounds = min(rounds, other.Actions[slot].PoisonRounds); rounds > 0 {
-			into.Poison, into.PoisonRounds = slot, rounds
-		}
+		slot, rounds := s.Poison.restore(c.in("poison"), v.opponent().fighter())
+		v.opponent().shortForm(slot, engine.PoisonForm).set(rounds)
 	}
 	if s.Riposte != (Action{}) {
 		if slot := restoreSlot(c, "riposte", own, s.Riposte); own.Actions[slot].Riposte > 0 {
 			into.Riposte = slot
 		}
+	}
+	for i, status := range s.Statuses {
+		status.restore(c.entry("statuses", i, ""), e, v)
+	}
+}
+
+func (s savedStatus) restore(c checker, e *Engine, v View) {
+	status := e.statuses.find(c, "status", s.Status)
+	rounds, stacks, absorb := c.rounds("rounds", s.Rounds, 0), c.whole("stacks", s.Stacks, 1, MaxStacks), c.stat("absorb", s.Absorb)
+	i := v.fighter().FindEffect(status, s.ByOpponent)
+	switch {
+	case rounds == 0 && slices.Contains(v.fighter().Statuses, status):
+		if rounds = engine.Lasting; i < 0 { // the opponent can no longer cast it
+			i = v.fighter().FindEffect(status, false)
+		}
+	case rounds == 0:
+		c.fail("rounds", "missing, and the fighter did not start with this status")
+	case i >= 0:
+		rounds = min(rounds, status.Rounds)
+	}
+	if i >= 0 && rounds > 0 {
+		active := engine.Active{Effect: uint8(i), Rounds: rounds, Stacks: min(uint8(stacks), status.MaxStacks)}
+		v.state().Set(&v.fighter().Effects[i], active, min(cmp.Or(int32(absorb), status.Absorb), status.Absorb))
 	}
 }
 

@@ -1,6 +1,7 @@
 package combat
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
@@ -16,8 +17,21 @@ const (
 	MaxItems = engine.MaxItems
 	// MaxCharges is the most that a player can bring of one consumable.
 	MaxCharges = 65_535
-	// MaxDuration is the most rounds that a cooldown, modifier or poison can last.
+	// MaxDuration is the most rounds that a cooldown or a status can last.
 	MaxDuration = 250
+	// MaxStances is the most stances in the rules, with the four standard ones.
+	MaxStances = 16
+	// MaxHits is the most hits in one strike.
+	MaxHits = engine.MaxHits
+	// MaxStacks is the most stacks of one status.
+	MaxStacks = 100
+	// MaxApplies is the most statuses that one ability can apply.
+	MaxApplies = engine.MaxApplies
+	// MaxStatuses is the most of [Rules.Statuses] that could come to be on one
+	// fighter in a fight: from the start, by its own actions or by its opponent's.
+	MaxStatuses = engine.MaxStatuses
+
+	defaultDuelRounds = 50
 )
 
 // Rules hold every number of combat. Start from [DefaultRules]: here zero means
@@ -36,45 +50,45 @@ type Rules struct {
 	Guard   GuardRules   `json:"guard"`
 	Stamina StaminaRules `json:"stamina"`
 
+	// DuelRounds is the round after which a duel is a draw. 0 means 50.
+	DuelRounds int `json:"duelRounds,omitempty"`
+
+	Statuses    []Status    `json:"statuses,omitempty"`
 	Abilities   []Ability   `json:"abilities"`   // those of players and of enemies
 	Consumables []Ability   `json:"consumables"` // each ID is an item code
 	Archetypes  []Archetype `json:"archetypes"`
+
+	// Scripts hold the code that archetypes name. JSON keeps only those names, so
+	// whoever reads the rules must supply the code again.
+	Scripts map[string]Script `json:"-"`
 }
 
 // Clone returns a deep copy, which shares no memory with r.
 func (r Rules) Clone() Rules {
 	r.Interactions, r.Elements, r.Chart = slices.Clone(r.Interactions), slices.Clone(r.Elements), slices.Clone(r.Chart)
-	r.Abilities, r.Consumables = slices.Clone(r.Abilities), slices.Clone(r.Consumables)
-	r.Archetypes = slices.Clone(r.Archetypes)
-	for i := range r.Archetypes {
-		phases := slices.Clone(r.Archetypes[i].Phases)
-		for j := range phases {
-			phases[j].Tries = slices.Clone(phases[j].Tries)
-		}
-		r.Archetypes[i].Phases = phases
-	}
+	r.Stances.Custom, r.Scripts = maps.Clone(r.Stances.Custom), maps.Clone(r.Scripts)
+	r.Abilities, r.Consumables = cloneEach(r.Abilities, Ability.Clone), cloneEach(r.Consumables, Ability.Clone)
+	r.Statuses = cloneEach(r.Statuses, func(s Status) Status {
+		s.Modifiers = maps.Clone(s.Modifiers)
+		return s
+	})
+	r.Archetypes = cloneEach(r.Archetypes, func(a Archetype) Archetype {
+		a.Abilities = slices.Clone(a.Abilities)
+		a.Phases = cloneEach(a.Phases, func(p Phase) Phase {
+			p.Stances.Custom, p.Tries = maps.Clone(p.Stances.Custom), slices.Clone(p.Tries)
+			return p
+		})
+		return a
+	})
 	return r
 }
 
-// Stances say what each stance does.
-type Stances struct {
-	Aggressive StanceRules `json:"aggressive"`
-	Balanced   StanceRules `json:"balanced"`
-	Defensive  StanceRules `json:"defensive"`
-	Evasive    StanceRules `json:"evasive"`
-}
-
-// StanceRules say what one stance does.
-type StanceRules struct {
-	// ATK and DEF are multipliers in the damage formula.
-	ATK float64 `json:"atk"`
-	DEF float64 `json:"def"`
-	// Crit is added to the chance of a critical hit.
-	Crit float64 `json:"crit"`
-	// Block and Dodge are base chances. At 0 the stance never blocks or dodges,
-	// whatever the fighter's speed and bonuses.
-	Block float64 `json:"block"`
-	Dodge float64 `json:"dodge"`
+func cloneEach[T any](list []T, clone func(T) T) []T {
+	list = slices.Clone(list)
+	for i := range list {
+		list[i] = clone(list[i])
+	}
+	return list
 }
 
 // Interaction names a pair of stances, and may change the player's strike.
@@ -139,6 +153,10 @@ type Archetype struct {
 	ID string `json:"id"`
 	// Phases are in order of falling HP. The last one that applies is used.
 	Phases []Phase `json:"phases"`
+	// Script names one of [Rules.Scripts], which then chooses before the phases do.
+	Script string `json:"script,omitempty"`
+	// Abilities are those that the script may use, besides the ones that the phases try.
+	Abilities []string `json:"abilities,omitempty"`
 }
 
 // Phase is how an enemy behaves over a range of its HP.
@@ -153,17 +171,10 @@ type Phase struct {
 	Tries []Try `json:"tries,omitempty"`
 }
 
-// StanceWeights are the relative odds of each stance.
-type StanceWeights struct {
-	Aggressive int `json:"aggressive,omitempty"`
-	Balanced   int `json:"balanced,omitempty"`
-	Defensive  int `json:"defensive,omitempty"`
-	Evasive    int `json:"evasive,omitempty"`
-}
-
 // Try is an action that an enemy takes with some chance, unless it is cooling
-// down. Enemies have no consumables.
+// down or one of its conditions fails. Enemies have no consumables.
 type Try struct {
 	Action Action  `json:"action"`
 	Chance float64 `json:"chance"`
+	Conditions
 }

@@ -158,6 +158,8 @@ func (e fightResult) metricValues() (f [metrics]int) {
 		f[WinRate] = 1
 	case engine.Defeat:
 		f[DeathRisk] = 1
+	case engine.Draw:
+		f[DrawRate] = 1
 	default:
 		f[FleeRate] = 1
 	}

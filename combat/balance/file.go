@@ -5,19 +5,22 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 
 	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/internal/jsonfile"
 )
 
-// matchupVersion is the newest version of a matchup file. Version 2 added "replaceRules".
+// matchupVersion is the newest version of a matchup file. Version 2 added "replaceRules",
+// duels, and the rules' statuses, conditions and custom stances.
 const matchupVersion = 2
 
 var matchupFormat = jsonfile.Format{
 	Version: matchupVersion,
 	Keys: map[string]string{
 		"rules.abilities":    "id",
+		"rules.statuses":     "id",
 		"rules.consumables":  "id",
 		"rules.archetypes":   "id",
 		"rules.interactions": "id",
@@ -54,22 +57,29 @@ type matchupFile struct {
 
 // ReadMatchup reads and checks a matchup file, which is a [Matchup] in JSON. Its
 // "rules" list only what differs from the defaults, and an enemy's luck is 5
-// unless given. Results kept in it as "odds" or "best" are ignored. An error says
+// unless it is given or the matchup is a duel.
+// Results kept in it as "odds" or "best" are ignored. An error says
 // where the fault is. The result's Rules are never nil.
 //
 // With "replaceRules": true, the file's "rules" are complete and take nothing from
 // the defaults. json.Marshal writes that, so a matchup reads back as it was.
 func ReadMatchup(r io.Reader) (Matchup, error) {
+	var text bytes.Buffer
 	m := Matchup{Enemy: combat.Fighter{Luck: 5}}
-	if err := m.Amend(r); err != nil {
+	err := m.Amend(io.TeeReader(r, &text))
+	if err == nil && m.Duel { // read it again, with a player's defaults
+		m = Matchup{}
+		err = m.Amend(&text)
+	}
+	if err != nil {
 		return Matchup{}, err
 	}
 	return m, nil
 }
 
 // Amend applies a matchup file that gives only what is to change, and checks the
-// result. Abilities, consumables, archetypes and interactions in its "rules" are
-// matched by ID, and rows of the element chart by attacker and defender; any other
+// result. Statuses, abilities, consumables, archetypes and interactions in its
+// "rules" are matched by ID, and rows of the element chart by attacker and defender; any other
 // list replaces the old one. After an error m is as it was, and otherwise it has
 // Rules of its own, which no copy of it shares.
 func (m *Matchup) Amend(r io.Reader) error {
@@ -96,6 +106,7 @@ func (m *Matchup) decode(r io.Reader) (matchupFile, error) {
 		file.Rules = nil
 		err := matchupFormat.Decode(&text, &file)
 		file.Rules = file.rules()
+		file.Rules.Scripts = maps.Clone(m.rules().Scripts)
 		return file, err
 	}
 	file.Rules = file.rules()

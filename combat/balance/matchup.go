@@ -3,7 +3,9 @@ package balance
 import (
 	"cmp"
 	"fmt"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
@@ -18,12 +20,18 @@ type Matchup struct {
 	Enemy  combat.Fighter `json:"enemy"`
 
 	// Tactic is how the player fights. The zero value makes basic attacks in the
-	// balanced stance. Its priority may name only the player's own abilities.
+	// balanced stance. It must pass [combat.Tactic.Check].
 	Tactic combat.Tactic `json:"policy,omitzero"`
 	// Policy, if set, replaces Tactic. [Solve] needs it to be a pure function of
 	// the fight's state, and [Simulate] calls it from several goroutines. If it
 	// panics, the call that ran it returns an error with the value and the stack.
 	Policy combat.Policy `json:"-"`
+
+	// Duel makes the enemy a second player, with no archetype. EnemyTactic and
+	// EnemyPolicy are then how it fights, and it sees itself as the player.
+	Duel        bool          `json:"duel,omitempty"`
+	EnemyTactic combat.Tactic `json:"enemyPolicy,omitzero"`
+	EnemyPolicy combat.Policy `json:"-"`
 
 	// Rules are combat.DefaultRules if nil.
 	Rules *combat.Rules `json:"rules,omitempty"`
@@ -38,9 +46,16 @@ func (m Matchup) rules() *combat.Rules {
 
 // preparedMatchup is a validated matchup, ready to be fought any number of times.
 type preparedMatchup struct {
-	start  engine.Fight
-	policy combat.Policy
-	// If the policy is a Tactic, these are its stance and its priority.
+	start   engine.Fight
+	duel    *combat.Duel // the same start, if it is a duel
+	players [2]player    // the second only in a duel
+}
+
+// player is the way that one side chooses.
+type player struct {
+	policy  combat.Policy
+	readsHP bool
+	// If the policy is a Tactic with no conditions, these are its stance and its priority.
 	stance   engine.Stance
 	priority []engine.Slot
 }
@@ -50,65 +65,102 @@ func (m Matchup) prepare() (*preparedMatchup, error) {
 	if err != nil {
 		return nil, err
 	}
+	if m.Duel {
+		return m.prepareDuel(rules)
+	}
+	if m.EnemyPolicy != nil || !reflect.ValueOf(m.EnemyTactic).IsZero() {
+		return nil, fmt.Errorf(`%w: enemyPolicy: only the enemy of a duel has one; add "duel": true`, ErrInvalid)
+	}
 	fight, err := rules.Start(m.Player, m.Enemy, 0)
 	if err != nil {
 		return nil, err
 	}
-	b := &preparedMatchup{start: *inner(fight), policy: m.Policy}
-	if m.Policy == nil {
-		err = b.setTactic(m.Tactic, m.Player.Abilities)
-	}
-	return b, err
+	b := &preparedMatchup{start: *inner(fight)}
+	return b, b.players[engine.Player].set(fight, "policy", m.Tactic, m.Policy)
 }
 
-// setTactic checks a tactic and looks up the slots of its abilities.
-func (b *preparedMatchup) setTactic(t combat.Tactic, abilities []string) error {
-	t.Stance = cmp.Or(t.Stance, combat.Balanced)
-	if _, err := t.Stance.MarshalText(); err != nil {
-		return fmt.Errorf("%w: policy.stance: %w", ErrInvalid, err)
+func (m Matchup) prepareDuel(rules *combat.Engine) (*preparedMatchup, error) {
+	duel, err := rules.StartDuel(m.Player, m.Enemy, 0)
+	if err != nil {
+		return nil, err
 	}
-	for i, id := range t.Priority {
-		slot := b.slot(combat.Action{Type: combat.UseAbility, Ability: id})
-		if slot == engine.Idle {
-			return fmt.Errorf("%w: policy.priority[%d]: %.40q is not among the player's abilities %q", ErrInvalid, i, id, abilities)
-		}
-		if !slices.Contains(b.priority, slot) {
-			b.priority = append(b.priority, slot)
+	b := &preparedMatchup{start: *inner(duel.Side(0)), duel: duel}
+	return b, cmp.Or(
+		b.players[engine.Player].set(duel.Side(0), "policy", m.Tactic, m.Policy),
+		b.players[engine.Enemy].set(duel.Side(1), "enemyPolicy", m.EnemyTactic, m.EnemyPolicy),
+	)
+}
+
+// set takes the policy if there is one, and otherwise checks and takes the tactic.
+func (p *player) set(f *combat.Fight, field string, t combat.Tactic, policy combat.Policy) error {
+	if policy != nil {
+		p.policy, p.readsHP = policy, true
+		return nil
+	}
+	if err := t.Check(f); err != nil {
+		return fmt.Errorf("%w: %s.%s", ErrInvalid, field, strings.TrimPrefix(err.Error(), combat.ErrInvalidTactic.Error()+": "))
+	}
+	p.policy = t.Move
+	p.readsHP = slices.ContainsFunc(t.When, func(w combat.When) bool { return w.HPBelow > 0 || w.OpponentHPBelow > 0 })
+	if len(t.When) > 0 {
+		return nil
+	}
+	in := inner(f)
+	p.stance = in.Match.Rules.Stance(string(cmp.Or(t.Stance, combat.Balanced)))
+	for _, id := range t.Priority {
+		if slot := in.Match.Fighters[in.Viewer].Slot(combat.UseAbility, id, ""); !slices.Contains(p.priority, slot) {
+			p.priority = append(p.priority, slot)
 		}
 	}
-	b.stance, b.policy = t.Stance, t.Move
 	return nil
 }
 
 func inner(f *combat.Fight) *engine.Fight { return (*engine.Sealed)(f).Open() }
 
-// slot returns the slot of the player's action, or Idle if it lacks it.
-func (b *preparedMatchup) slot(a combat.Action) engine.Slot {
-	return b.start.Match.Fighters[engine.Player].Slot(a.Type, a.Ability, a.Item)
+// readsHP reports whether any choice outside the engine may depend on HP.
+func (b *preparedMatchup) readsHP() bool {
+	return b.players[engine.Player].readsHP || b.players[engine.Enemy].readsHP || b.start.Script() != nil
 }
 
-func (b *preparedMatchup) isTactic() bool { return b.stance != 0 }
-
-// choose returns the player's choice, or the reason that it is illegal.
-func (b *preparedMatchup) choose(f *combat.Fight) (engine.Choice, error) {
+// choose returns the choices that open a round, or the reason that one is illegal.
+func (b *preparedMatchup) choose(f *combat.Fight) (plan [2]engine.Choice, err error) {
 	in := inner(f)
-	if b.isTactic() { // the same choice as Tactic.Move, without looking up IDs; sampling is a quarter faster
-		for _, slot := range b.priority {
-			if in.Match.Legal(&in.State, slot) {
-				return engine.Choice{Stance: b.stance, Slot: slot}, nil
+	if plan[engine.Player], err = b.players[engine.Player].choose(f); err != nil {
+		return plan, err
+	}
+	if b.duel != nil {
+		in.Viewer = engine.Enemy
+		plan[engine.Enemy], err = b.players[engine.Enemy].choose(f)
+		in.Viewer = engine.Player
+	} else if script := in.Script(); script != nil {
+		plan[engine.Enemy], err = script(in)
+	}
+	return plan, err
+}
+
+// choose returns the choice of the side from which f is seen.
+func (p *player) choose(f *combat.Fight) (engine.Choice, error) {
+	in := inner(f)
+	if p.stance != 0 { // the same choice as Tactic.Move, without looking up IDs; sampling is a quarter faster
+		for _, slot := range p.priority {
+			if in.Match.Legal(&in.State, in.Viewer, slot) {
+				return engine.Choice{Stance: p.stance, Slot: slot}, nil
 			}
 		}
-		return engine.Choice{Stance: b.stance, Slot: engine.AttackSlot}, nil
+		return engine.Choice{Stance: p.stance, Slot: engine.AttackSlot}, nil
 	}
-	move := b.policy(f)
-	choice := engine.Choice{Stance: move.Stance, Slot: b.slot(move.Action)}
-	if !engine.ValidStance(choice.Stance) || !in.Match.Legal(&in.State, choice.Slot) {
-		_, err := f.Clone().Step(move)
-		return choice, policyError(f, err)
+	move := p.policy(f)
+	choice := engine.Choice{
+		Stance: in.Match.Rules.Stance(string(move.Stance)),
+		Slot:   in.Match.Fighters[in.Viewer].Slot(move.Action.Type, move.Action.Ability, move.Action.Item),
+	}
+	if choice.Stance == 0 || !in.Match.Legal(&in.State, in.Viewer, choice.Slot) {
+		return choice, policyError(f, f.Check(move))
 	}
 	return choice, nil
 }
 
 func policyError(f *combat.Fight, err error) error {
-	return fmt.Errorf("balance: the policy's move in round %d, at %d HP against %d: %w", f.Round(), f.Player().HP, f.Enemy().HP, err)
+	whose := [...]string{engine.Player: "policy", engine.Enemy: "enemy policy"}[inner(f).Viewer]
+	return fmt.Errorf("balance: the %s's move in round %d, at %d HP against %d: %w", whose, f.Round(), f.Player().HP, f.Enemy().HP, err)
 }

@@ -16,6 +16,7 @@ const (
 	FleeRate                // the probability that either side escapes
 	Length                  // the mean number of rounds
 	HPLeft                  // the player's mean HP at the end, with 0 for a loss
+	DrawRate                // the probability that a duel is a draw
 	metrics
 )
 
@@ -24,7 +25,7 @@ func (m Metric) String() string {
 	if m >= metrics {
 		return fmt.Sprintf("metric(%d)", uint8(m))
 	}
-	return [...]string{"win rate", "death risk", "flee rate", "length", "HP left"}[m]
+	return [...]string{"win rate", "death risk", "flee rate", "length", "HP left", "draw rate"}[m]
 }
 
 func (m Metric) check() error {
@@ -80,6 +81,8 @@ func (o Odds) Estimate(m Metric) Estimate {
 		return o.chance(o.Loss)
 	case FleeRate:
 		return o.chance(o.Fled)
+	case DrawRate:
+		return o.chance(o.Draw)
 	case Length:
 		return o.mean(o.Lengths)
 	case HPLeft:

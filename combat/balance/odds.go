@@ -5,10 +5,11 @@ const rounding = 1e-12
 
 // Odds are how a matchup turns out, exactly or in a sample.
 type Odds struct {
-	// Win, Loss and Fled are probabilities. With Unresolved they add up to 1.
+	// Win, Loss, Fled and Draw are probabilities. With Unresolved they add up to 1.
 	Win  float64 `json:"win"`
 	Loss float64 `json:"loss"`
-	Fled float64 `json:"fled"` // by either side
+	Fled float64 `json:"fled"`           // by either side
+	Draw float64 `json:"draw,omitempty"` // only in a duel
 	// Rounds is the mean length of a fight, with the last round counted.
 	Rounds float64 `json:"rounds"`
 	// Unresolved is the probability that [Solve] did not follow to an end.

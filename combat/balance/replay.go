@@ -18,32 +18,61 @@ type Entry struct {
 }
 
 // Replay plays the fight of one seed, such as those in [Odds.Notable]. It is the
-// fight that combat.Engine.Start begins with that seed. After 10,000 rounds it
+// fight that combat.Engine.Start, or StartDuel, begins with that seed. After 10,000 rounds it
 // returns the log so far, with [ErrEndless]. It also does so with the error of a
-// policy that panics or makes an illegal move.
+// policy or script that panics or makes an illegal move.
 func Replay(m Matchup, seed uint64) (Log, error) {
 	b, err := m.prepare()
 	if err != nil {
 		return nil, err
 	}
-	f := new(combat.Fight)
-	*inner(f) = b.start
-	f.Reseed(seed)
+	f, step := b.live(seed)
 	var log Log
 	err = panics.Catch(func() error {
 		for f.Outcome() == combat.Ongoing {
 			if len(log) == defaultMaxRounds {
 				return endless(seed, len(log))
 			}
-			round, err := f.Step(b.policy(f))
+			round, err := step()
 			if err != nil {
-				return policyError(f, err)
+				return err
 			}
 			log = append(log, Entry{round, f.Player().HP, f.Enemy().HP})
 		}
 		return nil
 	})
 	return log, err
+}
+
+// live returns the fight of a seed, and a function that plays its next round.
+func (b *preparedMatchup) live(seed uint64) (*combat.Fight, func() (combat.Round, error)) {
+	f := new(combat.Fight)
+	*inner(f) = b.start
+	f.Reseed(seed)
+	if b.duel == nil {
+		return f, func() (combat.Round, error) {
+			round, err := f.Step(b.players[0].policy(f))
+			if err != nil {
+				return round, policyError(f, err)
+			}
+			return round, f.ScriptError()
+		}
+	}
+	duel := b.duel.Clone()
+	duel.Reseed(seed)
+	return f, func() (combat.Round, error) {
+		var moves [2]combat.Move
+		for i := range moves {
+			side := duel.Side(i)
+			moves[i] = b.players[i].policy(side)
+			if err := side.Check(moves[i]); err != nil {
+				return combat.Round{}, policyError(side, err)
+			}
+		}
+		round, err := duel.Step(moves[0], moves[1])
+		*f = *duel.Side(0)
+		return round, err
+	}
 }
 
 // String describes the fight, one line to a round.

@@ -41,7 +41,7 @@ type runner struct {
 	ctx       context.Context
 	maxRounds int
 	fight     combat.Fight
-	log       engine.Log
+	log       engine.Log // never read
 }
 
 // fightResult is how one fight turned out.
@@ -66,11 +66,11 @@ func (r *runner) run(seed uint64) (fightResult, error) {
 		if f.Round%roundsPerCheck == 0 && r.ctx.Err() != nil {
 			return fightResult{}, r.ctx.Err()
 		}
-		choice, err := r.choose(&r.fight)
+		plan, err := r.choose(&r.fight)
 		if err != nil {
 			return fightResult{}, err
 		}
-		f.Play(choice, &r.log)
+		f.Play(plan, &r.log)
 	}
 	return fightResult{f.Outcome, f.Round, f.HP.Player}, nil
 }

@@ -35,7 +35,7 @@ func Solve(ctx context.Context, m Matchup, cfg Config) (Odds, error) {
 	}
 	odds := Odds{
 		Win: min(1, r.Outcomes[engine.Victory]), Loss: min(1, r.Outcomes[engine.Defeat]), Fled: min(1, r.Outcomes[engine.Fled]),
-		Rounds: Distribution(r.Rounds).Mean(), Unresolved: r.Outcomes[engine.Ongoing],
+		Draw: min(1, r.Outcomes[engine.Draw]), Rounds: Distribution(r.Rounds).Mean(), Unresolved: r.Outcomes[engine.Ongoing],
 		Lengths: r.Rounds, HP: r.HP,
 	}
 	if odds.Unresolved > 1e-9 {
@@ -58,7 +58,7 @@ func Measure(ctx context.Context, m Matchup, cfg Config) (Odds, error) {
 func (b *preparedMatchup) player() exact.Player {
 	const firstChecks, checkEvery = 64, 61
 	fight, asked := new(combat.Fight), uint64(0)
-	return exact.Player{IgnoresHP: b.isTactic(), Choose: func(at *engine.Fight) (engine.Choice, error) {
+	return exact.Player{IgnoresHP: !b.readsHP(), Choose: func(at *engine.Fight) ([2]engine.Choice, error) {
 		*inner(fight) = *at
 		choice, err := b.choose(fight)
 		if asked++; err != nil || asked > firstChecks && asked%checkEvery != 0 {
@@ -67,7 +67,7 @@ func (b *preparedMatchup) player() exact.Player {
 		fight.Reseed(asked)
 		again, err := b.choose(fight)
 		if err == nil && again != choice {
-			err = fmt.Errorf("%w: the policy made two different moves in one state, so only Simulate can judge it", ErrInvalid)
+			err = fmt.Errorf("%w: a policy or script made two different moves in one state, so only Simulate can judge it", ErrInvalid)
 		}
 		return choice, err
 	}}
@@ -86,24 +86,27 @@ type BestPlay struct {
 // Best finds the best way to play a matchup, whose own tactic and policy it
 // ignores. The player knows the whole state but not the enemy's next move, and
 // uses no consumables. A fight that never ends is not a win. Past cfg.MaxStates
-// the error is [ErrTooLarge].
+// the error is [ErrTooLarge]. A duel, or an enemy with a script, is [ErrInvalid].
 func Best(ctx context.Context, m Matchup, cfg Config) (BestPlay, error) {
 	m.Tactic = combat.Tactic{}
 	b, err := m.prepare()
 	if err != nil {
 		return BestPlay{}, err
 	}
+	if m.Duel || b.start.Script() != nil {
+		return BestPlay{}, fmt.Errorf("%w: best play needs an enemy that an archetype's data drives, not a duellist or a script", ErrInvalid)
+	}
 	strategy, err := exact.Best(ctx, b.start, cfg.budget())
 	if err != nil {
 		return BestPlay{}, cfg.explain(err)
 	}
-	actions := b.start.Match.Fighters[engine.Player].Actions
+	stances, actions := b.start.Match.Rules.Stances, b.start.Match.Fighters[engine.Player].Actions
 	return BestPlay{strategy.Win, func(f *combat.Fight) combat.Move {
 		if choice, known := strategy.Choose(inner(f)); known {
 			var action combat.Action
 			action.Type, action.Ability, action.Item = actions[choice.Slot].Identity()
 			if f.Legal(action) {
-				return combat.Move{Stance: choice.Stance, Action: action}
+				return combat.Move{Stance: combat.Stance(stances[choice.Stance].ID), Action: action}
 			}
 		}
 		return combat.Tactic{Stance: combat.Balanced}.Move(f)

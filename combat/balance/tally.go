@@ -8,7 +8,7 @@ import (
 // tally counts fights. It holds only integers, so that the order in which
 // tallies are merged cannot matter.
 type tally struct {
-	outcomes   [engine.Fled + 1]int
+	outcomes   [engine.Draw + 1]int
 	rounds, hp histogram
 
 	quickestLoss, closestWin, easiestWin, shortest, longest extreme
@@ -40,13 +40,13 @@ func (t *tally) merge(other *tally) {
 
 func (t *tally) odds(player combat.Fighter) Odds {
 	wins, losses, escapes := t.outcomes[engine.Victory], t.outcomes[engine.Defeat], t.outcomes[engine.Fled]
-	fights := wins + losses + escapes
+	fights := wins + losses + escapes + t.outcomes[engine.Draw]
 	n := float64(fights)
 	t.hp.add(max(player.HP, player.MaxHP), 0) // as long as the exact distribution
 	lengths := t.rounds.shares(n)
 	return Odds{
 		Win: float64(wins) / n, Loss: float64(losses) / n, Fled: float64(escapes) / n,
-		Rounds: lengths.Mean(), Lengths: lengths, HP: t.hp.shares(n), Fights: fights,
+		Draw: float64(t.outcomes[engine.Draw]) / n, Rounds: lengths.Mean(), Lengths: lengths, HP: t.hp.shares(n), Fights: fights,
 		Notable: Notable{
 			QuickestLoss: t.quickestLoss.seedOrNil(), ClosestWin: t.closestWin.seedOrNil(), EasiestWin: t.easiestWin.seedOrNil(),
 			Shortest: t.shortest.seedOrNil(), Longest: t.longest.seedOrNil(),

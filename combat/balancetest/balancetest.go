@@ -36,7 +36,7 @@ func Length(t testing.TB, m balance.Matchup, low, high float64) bool {
 }
 
 // NoDominantStance asserts that, for each stance, there is a matchup in which
-// another has a higher win rate. It plays each matchup in all four stances, with
+// another has a higher win rate. It plays each matchup in each stance of the rules, with
 // the actions of its own tactic or policy.
 func NoDominantStance(t testing.TB, matchups ...balance.Matchup) bool {
 	t.Helper()
@@ -86,6 +86,9 @@ func (c Checker) within(t testing.TB, m balance.Matchup, want band) bool {
 }
 
 func title(m balance.Matchup) string {
+	if m.Duel {
+		return cmp.Or(m.Name, fmt.Sprintf("a duel of %d HP against %d", m.Player.HP, m.Enemy.HP))
+	}
 	return cmp.Or(m.Name, fmt.Sprintf("against a %d HP %s", m.Enemy.HP, cmp.Or(m.Enemy.Archetype, "enemy")))
 }
 

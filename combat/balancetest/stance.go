@@ -11,10 +11,24 @@ import (
 	"github.com/agentworlds/agentworlds/combat/balance"
 )
 
-var stances = [...]combat.Stance{combat.Aggressive, combat.Balanced, combat.Defensive, combat.Evasive}
-
 // byStance holds the odds of one matchup in each of the stances.
-type byStance [len(stances)]balance.Odds
+type byStance []balance.Odds
+
+// stancesOf returns the stances that all of the matchups' rules have.
+func stancesOf(matchups []balance.Matchup) []combat.Stance {
+	var stances []combat.Stance
+	for i, m := range matchups {
+		var own combat.Stances
+		if m.Rules != nil {
+			own = m.Rules.Stances
+		}
+		if i == 0 {
+			stances = own.All()
+		}
+		stances = slices.DeleteFunc(stances, func(s combat.Stance) bool { return !slices.Contains(own.All(), s) })
+	}
+	return stances
+}
 
 // NoDominantStance is the function [NoDominantStance] under c.Config.
 func (c Checker) NoDominantStance(t testing.TB, matchups ...balance.Matchup) bool {
@@ -23,8 +37,9 @@ func (c Checker) NoDominantStance(t testing.TB, matchups ...balance.Matchup) boo
 		t.Errorf("comparing stances takes at least 2 matchups, and there are %d", len(matchups))
 		return false
 	}
-	results := make([]byStance, len(matchups))
+	stances, results := stancesOf(matchups), make([]byStance, len(matchups))
 	for i, m := range matchups {
+		results[i] = make(byStance, len(stances))
 		for s, stance := range stances {
 			var err error
 			if results[i][s], err = balance.Measure(t.Context(), inStance(m, stance), c.Config); err != nil {
@@ -36,7 +51,7 @@ func (c Checker) NoDominantStance(t testing.TB, matchups ...balance.Matchup) boo
 	for s, stance := range stances {
 		if !slices.ContainsFunc(results, func(r byStance) bool { return r.beats(s) }) {
 			t.Errorf("the %v stance is dominant; want a matchup in which another clearly has a higher win rate\n%s%s, in that stance. %s",
-				stance, winRates(matchups, results), title(matchups[0]),
+				stance, winRates(stances, matchups, results), title(matchups[0]),
 				c.sampleFight(t.Context(), inStance(matchups[0], stance), results[0][s], easiestWin))
 			return false
 		}
@@ -45,7 +60,10 @@ func (c Checker) NoDominantStance(t testing.TB, matchups ...balance.Matchup) boo
 }
 
 func inStance(m balance.Matchup, stance combat.Stance) balance.Matchup {
-	m.Tactic.Stance = stance
+	m.Tactic.Stance, m.Tactic.When = stance, slices.Clone(m.Tactic.When)
+	for i := range m.Tactic.When {
+		m.Tactic.When[i].Stance = stance
+	}
 	if policy := m.Policy; policy != nil {
 		m.Policy = func(f *combat.Fight) combat.Move { return combat.Move{Stance: stance, Action: policy(f).Action} }
 	}
@@ -56,12 +74,12 @@ func inStance(m balance.Matchup, stance combat.Stance) balance.Matchup {
 // error of the measurements.
 func (r byStance) beats(s int) bool {
 	own := r[s].Estimate(balance.WinRate)
-	return slices.ContainsFunc(r[:], func(other balance.Odds) bool {
+	return slices.ContainsFunc(r, func(other balance.Odds) bool {
 		return other.Estimate(balance.WinRate).Low > own.High+tolerance
 	})
 }
 
-func winRates(matchups []balance.Matchup, results []byStance) string {
+func winRates(stances []combat.Stance, matchups []balance.Matchup, results []byStance) string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	for _, stance := range stances {

@@ -71,8 +71,13 @@ func (d *decoder) decodeLeaf(n *node, path string, v reflect.Value) error {
 func (d *decoder) decodeStruct(n *node, path string, v reflect.Value) error {
 	fields := fieldsOf(v.Type())
 	seen := make([]bool, len(fields))
+	rest, others := restField(v), node{}
 	for _, child := range n.children {
 		i := fields.find(child.name)
+		if i < 0 && rest.IsValid() {
+			others.children = append(others.children, child)
+			continue
+		}
 		if i < 0 {
 			return d.errorf(child.offset, path, "unknown field %.40q; the fields are %s", child.name, fields)
 		}
@@ -85,7 +90,21 @@ func (d *decoder) decodeStruct(n *node, path string, v reflect.Value) error {
 			return err
 		}
 	}
+	if len(others.children) > 0 {
+		return d.decodeMap(&others, path, rest)
+	}
 	return nil
+}
+
+// restField returns the map that takes the members for which a struct has no
+// field, if it has one. That map is tagged `jsonfile:"rest"`.
+func restField(v reflect.Value) reflect.Value {
+	for f, value := range v.Fields() {
+		if f.Tag.Get("jsonfile") == "rest" {
+			return value
+		}
+	}
+	return reflect.Value{}
 }
 
 func (d *decoder) decodeMap(n *node, path string, v reflect.Value) error {

@@ -7,6 +7,9 @@ type Odds struct{ In, Of uint64 }
 
 func oddsOf(p Fixed) Odds { return Odds{uint64(p), uint64(One)} }
 
+// Odds returns r as a probability.
+func (r Ratio) Odds() Odds { return Odds{uint64(r), uint64(Whole)} }
+
 // Float returns the probability as a plain number.
 func (o Odds) Float() float64 { return float64(o.In) / float64(o.Of) }
 
@@ -14,7 +17,7 @@ func (o Odds) Float() float64 { return float64(o.In) / float64(o.Of) }
 type Spread struct{ Low, High Fixed }
 
 // Weights are the relative odds of the stances. Index 0 holds their sum.
-type Weights [Stances + 1]uint32
+type Weights []uint32
 
 // Chance decides every random event of a round. [Dice] draws one outcome, and a
 // solver's implementation visits them all.
@@ -22,7 +25,7 @@ type Chance interface {
 	// Happens reports whether an event with these odds happens.
 	Happens(Odds) bool
 	// Stance picks a stance by weight.
-	Stance(*Weights) Stance
+	Stance(Weights) Stance
 	// Damage rolls an amount of damage, rounded down.
 	Damage(Spread) int
 }
@@ -56,7 +59,7 @@ func (d *Dice) below(n uint64) uint64 {
 func (d *Dice) Happens(o Odds) bool { return d.below(o.Of) < o.In }
 
 // Stance implements Chance.
-func (d *Dice) Stance(w *Weights) Stance {
+func (d *Dice) Stance(w Weights) Stance {
 	roll, stance := uint32(d.below(uint64(w[0]))), Stance(1)
 	for roll >= w[stance] {
 		roll -= w[stance]

@@ -4,34 +4,6 @@ import "strings"
 
 // Package combat exports these types and their constants under the same names.
 
-// Stance is how a fighter stands for a round. The zero value is invalid.
-type Stance uint8
-
-// The stances.
-const (
-	Aggressive Stance = iota + 1
-	Balanced
-	Defensive
-	Evasive
-)
-
-var stanceNames = names[Stance]{"stance", []string{"", "aggressive", "balanced", "defensive", "evasive"}}
-
-// Stances is the number of stances.
-const Stances = 4
-
-// ValidStance reports whether s is one of the stances.
-func ValidStance(s Stance) bool { return s >= 1 && s <= Stances }
-
-// String returns the stance as it is written in JSON.
-func (s Stance) String() string { return stanceNames.format(s) }
-
-// MarshalText implements [encoding.TextMarshaler].
-func (s Stance) MarshalText() ([]byte, error) { return stanceNames.marshal(s) }
-
-// UnmarshalText accepts any letter case.
-func (s *Stance) UnmarshalText(text []byte) error { return stanceNames.unmarshal(s, text) }
-
 // ActionType is the kind of an action. The zero value is invalid.
 type ActionType uint8
 
@@ -63,9 +35,10 @@ const (
 	ATK Stat = iota + 1
 	DEF
 	SPD
+	Luck
 )
 
-var statNames = names[Stat]{"stat", []string{"", "atk", "def", "spd"}}
+var statNames = names[Stat]{"stat", []string{"", "atk", "def", "spd", "luck"}}
 
 // String returns the stat as it is written in JSON.
 func (s Stat) String() string { return statNames.format(s) }
@@ -120,9 +93,10 @@ const (
 	Victory
 	Defeat
 	Fled
+	Draw
 )
 
-var outcomeNames = names[Outcome]{"outcome", []string{"ongoing", "victory", "defeat", "fled"}}
+var outcomeNames = names[Outcome]{"outcome", []string{"ongoing", "victory", "defeat", "fled", "draw"}}
 
 // String returns the outcome as it is written in JSON.
 func (o Outcome) String() string { return outcomeNames.format(o) }

@@ -22,6 +22,10 @@ const (
 	Poisoned
 	Cured
 	Escaped
+	Drained
+	Feinted
+	Held
+	ScriptFailed
 )
 
 // Has reports whether all the given events are in the set.
@@ -30,6 +34,7 @@ func (e Events) Has(events Events) bool { return e&events == events }
 // eventNames are the names of the members of Events, from the lowest bit up.
 var eventNames = []string{
 	"acted", "lost_action", "hit", "critical", "dodged", "blocked", "riposted", "stunned", "poisoned", "cured", "escaped",
+	"drained", "feinted", "held", "script_failed",
 }
 
 // MarshalJSON writes the set as a list of names, such as ["acted","hit"].

@@ -3,6 +3,17 @@ package engine
 // Pair is a number for each side.
 type Pair struct{ Player, Enemy int }
 
+// Of returns one side's number.
+func (p Pair) Of(side Side) int { return *p.At(side) }
+
+// At returns the place of one side's number.
+func (p *Pair) At(side Side) *int {
+	if side == Player {
+		return &p.Player
+	}
+	return &p.Enemy
+}
+
 func (p Pair) less(harm Pair) Pair {
 	return Pair{max(0, p.Player-harm.Player), max(0, p.Enemy-harm.Enemy)}
 }
@@ -10,15 +21,15 @@ func (p Pair) less(harm Pair) Pair {
 // Change is what a stage does to HP: first Heal, then Harm.
 type Change struct{ Heal, Harm Pair }
 
-// Phase returns the index of the enemy's phase at some HP.
-func (m *Match) Phase(enemyHP int) int {
+// Phase returns the enemy's phase at some HP.
+func (m *Match) Phase(enemyHP int) *Phase {
 	phase := 0
 	for _, limit := range m.phaseHP {
 		if enemyHP <= limit {
 			phase++
 		}
 	}
-	return phase
+	return &m.Fighters[Enemy].Archetype.Phases[phase]
 }
 
 // Apply returns HP after a change. Each side's depends only on its own.
@@ -38,18 +49,25 @@ func (m *Match) heal(hp, by Pair) Pair {
 }
 
 // Outcome returns how the fight stands once a stage's change has been applied.
-// Between two simultaneous strikes it is Ongoing, whatever the HP.
-func (s *State) Outcome(hp Pair) Outcome {
+// It is Ongoing, whatever the HP, while a simultaneous strike or a survivor's
+// healing is still to come.
+func (m *Match) Outcome(s *State, hp Pair) Outcome {
 	switch {
 	case s.Stage == AfterEscape:
 		return Fled
-	case hp.Player > 0 && hp.Enemy > 0, s.Stage == EnemyStrike && s.Order == Simultaneous:
+	case hp.Player > 0 && hp.Enemy > 0, s.Stage == Drain, s.Stage == Regenerate,
+		s.Order == Simultaneous && (s.Stage == EnemyStrike || s.Stage == PlayerStrike && s.Hits > 0):
 		return Ongoing
-	case hp.Player == 0:
-		return Defeat
+	case hp.Player > 0:
+		return Victory
+	case hp.Enemy == 0 && m.Duel:
+		return Draw
 	}
-	return Victory
+	return Defeat
 }
+
+// TimeUp reports whether a fight in which both stand after a round is a draw.
+func (m *Match) TimeUp(round int) bool { return m.Duel && round >= m.Rules.DuelRounds }
 
 // Fight is a fight in progress. Assignment copies it.
 type Fight struct {
@@ -59,33 +77,62 @@ type Fight struct {
 	Round   int
 	Outcome Outcome
 	Dice    Dice
+
+	Viewer      Side  // the side that package combat shows as the player
+	InScript    bool  // it is the copy that a script was given
+	ScriptError error // from the last round
 }
 
-// Play plays one round of an ongoing fight, from the player's legal choice.
-func (f *Fight) Play(choice Choice, log *Log) {
+// SetRound sets the number of the round that awaits a move.
+func (f *Fight) SetRound(round int) {
+	f.Round, f.State.Elapsed = round, uint8(min(round-1, int(f.Match.maxElapsed)))
+}
+
+// Script returns the enemy's script, or nil. A script's own copy of the fight
+// has none, so that it can look ahead without calling itself.
+func (f *Fight) Script() func(*Fight) (Choice, error) {
+	if f.Match.Duel || f.InScript {
+		return nil
+	}
+	return f.Match.Fighters[Enemy].Archetype.Script
+}
+
+// Play plays one round of an ongoing fight, from choices as [Match.Run] takes
+// them, and adds to the log.
+func (f *Fight) Play(plan [2]Choice, log *Log) {
 	m, s := f.Match, &f.State
-	s.Plan[Player], log.Turns[Player].Choice = choice, choice
+	s.Plan = plan
 	for {
-		phase := 0
-		if s.Stage.ReadsPhase() {
-			phase = m.Phase(f.HP.Enemy)
-		}
-		change := m.Run(s, phase, &f.Dice, log)
+		stage := s.Stage
+		change := m.Run(s, f.HP, &f.Dice, log)
 		if change.Heal != (Pair{}) {
-			healed := m.heal(f.HP, change.Heal)
-			log.Healed.Player += healed.Player - f.HP.Player
-			log.Healed.Enemy += healed.Enemy - f.HP.Enemy
-			f.HP = healed
+			f.heal(change.Heal, stage, log)
 		}
 		f.HP = f.HP.less(change.Harm)
-		if f.Outcome = s.Outcome(f.HP); f.Outcome != Ongoing {
+		if f.Outcome = m.Outcome(s, f.HP); f.Outcome != Ongoing {
 			return
 		}
 		if s.Stage == Open {
-			f.Round++
-			return
+			break
 		}
 	}
+	if m.TimeUp(f.Round) {
+		f.Outcome = Draw
+	} else {
+		f.Round++
+	}
+}
+
+func (f *Fight) heal(by Pair, stage Stage, log *Log) {
+	healed := f.Match.heal(f.HP, by)
+	for side := range Side(2) {
+		if gain := healed.Of(side) - f.HP.Of(side); stage == Regenerate {
+			log.Turns[side].StatusHealed += gain
+		} else {
+			log.Turns[side].Healed += gain
+		}
+	}
+	f.HP = healed
 }
 
 // Sealed is a Fight with no exported field. Package combat defines its own

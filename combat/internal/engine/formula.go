@@ -39,10 +39,10 @@ func (r *Rules) Retaliation(atk Fixed, multiplier Ratio) int {
 }
 
 // CritOdds returns the chance that a hit is critical.
-func (r *Rules) CritOdds(luck int, stance Stance) Odds {
+func (r *Rules) CritOdds(luck Fixed, stance Stance) Odds {
 	divisor := uint64(r.CritDivisor)
-	in := uint64(luck)*uint64(Whole) + uint64(r.Stances[stance].Crit)*divisor
-	return Odds{min(in, uint64(r.CritMax)*divisor), uint64(Whole) * divisor}
+	in := uint64(luck) + uint64(r.Stances[stance].Crit.Fixed())*divisor
+	return Odds{min(in, uint64(r.CritMax.Fixed())*divisor), uint64(One) * divisor}
 }
 
 // BlockOdds returns the chance of a block, which is 0 in a stance that has none.

@@ -1,18 +1,24 @@
 package engine
 
-// Log is the record of a round. It has no effect on play, so a caller that
-// ignores it may reuse one.
+// Log is the record of a round. It has no effect on play.
 type Log struct {
-	Turns  [2]Turn
-	Order  TurnOrder
-	Healed Pair // HP regained, which Fight.Play fills in because it depends on HP
+	Turns [2]Turn
+	Order TurnOrder
 }
 
-// Turn is the record of one side's round.
+// Turn is the record of one side's round. Damage is what got past any absorb.
 type Turn struct {
 	Choice
-	Events Events
-	Damage int // dealt by its strike
-	Recoil int // taken from a counter or a riposte
-	Poison int // taken at the end of the round
+	Events                      Events
+	Hits, Crits, Dodges, Blocks uint8 // what came of its own attempts to hit
+	Landed                      uint8 // a bit for each of its action's Applies
+
+	Damage   int // dealt by its strike
+	Recoil   int // taken from counters and ripostes
+	Absorbed int // kept from it by its own statuses
+	Healed   int // regained by its action
+
+	// At the end of the round:
+	Poison, StatusDamage, StatusHealed int
+	HurtBy                             *Status // nil unless one status dealt all of StatusDamage
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 )
 
@@ -25,7 +26,8 @@ type Stats struct {
 	BlockBonus, DodgeBonus     Ratio
 	Element                    string
 	Abilities, Items           []*Ability
-	Archetype                  *Archetype // nil for the player
+	Statuses                   []*Status  // borne for the whole fight
+	Archetype                  *Archetype // nil for a player
 }
 
 // Fighter holds a side's stats and the values that follow from them and never change.
@@ -34,36 +36,73 @@ type Fighter struct {
 	Actions   []Action // by Slot
 	FirstItem Slot
 
-	atk Fixed // ATK times ATKScale
+	Effects []Effect // every status that it could come to bear
+
+	atk          Fixed // ATK times ATKScale
+	places       int   // that its Effects take
+	absorbPlaces int   // up to the last that can absorb
+	modifiers    []placedModifier
 }
 
 // Action is an Ability as one fighter uses it against a particular opponent.
 type Action struct {
 	*Ability
-	Cost  int32 // in stamina
-	heals int   // HP
-	// The halves of the damage formula before modifiers, by the stance of the
-	// attacker and of the defender.
-	attack, defence [Stances + 1]Fixed
+	Cost    int32                  // in stamina
+	heals   int                    // HP
+	effects [maxApplications]uint8 // for each of Applies, an index into the bearer's Effects
+	halves  []halves               // by stance
 }
+
+// halves are the two parts of the damage formula before modifiers, for an
+// attacker and for a defender in some stance.
+type halves struct{ attack, defence Fixed }
 
 // Match is the part of a fight that never changes. It may be shared.
 type Match struct {
 	Rules    *Rules
 	Fighters [2]Fighter
+	Duel     bool // both are players
 
-	phaseHP []int // the most HP at which each of the enemy's later phases applies
+	phaseHP    []int // the most HP at which each of the enemy's later phases applies
+	maxElapsed uint8 // the most rounds that the enemy's conditions can count
 }
 
-// NewMatch sets two fighters against each other.
-func NewMatch(r *Rules, player, enemy Stats) *Match {
-	m := &Match{Rules: r}
+// NewMatch sets two fighters against each other: in a duel, if the enemy has no
+// archetype. It fails if either could come to bear too many statuses.
+func NewMatch(r *Rules, player, enemy Stats) (*Match, error) {
+	m := &Match{Rules: r, Duel: enemy.Archetype == nil}
 	m.Fighters[Player] = newFighter(r, &player, &enemy)
 	m.Fighters[Enemy] = newFighter(r, &enemy, &player)
-	if enemy.Archetype != nil {
-		m.phaseHP = phaseLimits(enemy.Archetype.Phases[1:], enemy.MaxHP)
+	for side, name := range [2]string{"player", "enemy"} {
+		if err := m.listEffects(Side(side)); err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
 	}
-	return m
+	if m.Duel {
+		return m, nil
+	}
+	m.phaseHP = phaseLimits(enemy.Archetype.Phases[1:], enemy.MaxHP)
+	for _, phase := range enemy.Archetype.Phases {
+		for _, try := range phase.Tries {
+			if try.If != nil && try.If.FromRound > 0 {
+				m.maxElapsed = max(m.maxElapsed, uint8(try.If.FromRound-1))
+			}
+		}
+	}
+	return m, nil
+}
+
+// Start returns the state in which a fight begins, without its charges.
+func (m *Match) Start() (s State) {
+	for side := range Side(2) {
+		f := &m.Fighters[side]
+		s.Sides[side].Stamina = f.MaxStamina
+		for _, status := range f.Statuses {
+			i := f.FindEffect(status, false)
+			s.Sides[side].Set(&f.Effects[i], Active{uint8(i), Lasting, 1}, status.Absorb)
+		}
+	}
+	return s
 }
 
 func phaseLimits(phases []Phase, maxHP int) []int {
@@ -79,22 +118,24 @@ func phaseLimits(phases []Phase, maxHP int) []int {
 }
 
 func newFighter(r *Rules, own, other *Stats) Fighter {
-	abilities := slices.Concat([]*Ability{{}, &r.Attack, &r.Guard, &r.Escape}, own.Abilities, own.Items)
+	abilities := slices.Concat([]*Ability{&r.Nothing, &r.Attack, &r.Guard, &r.Escape}, own.Abilities, own.Items)
 	f := Fighter{
 		Stats:     *own,
 		Actions:   make([]Action, len(abilities)),
 		FirstItem: FirstAbility + Slot(len(own.Abilities)),
 		atk:       Points(own.ATK).Times(own.ATKScale),
 	}
+	table := make([]halves, len(abilities)*len(r.Stances))
 	for slot, a := range abilities {
-		f.Actions[slot] = f.newAction(r, a, other)
+		f.Actions[slot] = f.newAction(r, a, other, table[slot*len(r.Stances):][:len(r.Stances)])
 	}
 	return f
 }
 
-func (f *Fighter) newAction(r *Rules, a *Ability, target *Stats) Action {
+func (f *Fighter) newAction(r *Rules, a *Ability, target *Stats, byStance []halves) Action {
 	action := Action{
 		Ability: a,
+		halves:  byStance,
 		heals:   a.HealHP + Points(f.MaxHP).Times(a.HealShare).Floor(),
 	}
 	if f.Archetype == nil {
@@ -105,9 +146,8 @@ func (f *Fighter) newAction(r *Rules, a *Ability, target *Stats) Action {
 	}
 	element := r.Element(cmp.Or(a.Element, f.Element), target.Element)
 	def := Points(target.DEF).Times(target.DEFScale)
-	for stance := Stance(1); stance <= Stances; stance++ {
-		action.attack[stance] = r.attack(f.atk, stance, a, element)
-		action.defence[stance] = r.defence(def, stance, a)
+	for stance := Stance(1); int(stance) < len(byStance); stance++ {
+		byStance[stance] = halves{r.attack(f.atk, stance, a, element), r.defence(def, stance, a)}
 	}
 	return action
 }

@@ -1,11 +1,22 @@
 package engine
 
+import "strings"
+
+// Stance is an index into Rules.Stances, from 1.
+type Stance uint8
+
+// MaxHits is the most hits in one strike.
+const MaxHits = 16
+
+// maxApplications counts an ability's poison and modifier with its named statuses.
+const maxApplications = MaxApplies + 2
+
 // Rules are combat.Rules, validated and turned into integers. Tables by stance
 // leave index 0 unused.
 type Rules struct {
-	Stances      [Stances + 1]StanceRules
-	Interactions [Stances + 1][Stances + 1]Interaction // by the player's stance, then the enemy's
-	Chart        map[[2]string]Ratio                   // by attacking element, then defending
+	Stances      []StanceRules
+	Interactions [][]Interaction     // by the player's stance, then the enemy's
+	Chart        map[[2]string]Ratio // by attacking element, then defending
 
 	Mitigation, Variance Ratio
 	MinDamage            int
@@ -17,14 +28,29 @@ type Rules struct {
 	Counter     Ratio
 
 	StaminaRegen int
+	DuelRounds   int
+
+	// ConditionIDs holds, in lower case, each ID that a condition can name as a status.
+	ConditionIDs map[string]*struct{}
 
 	// The actions that every fighter has.
-	Attack, Guard, Escape Ability
+	Nothing, Attack, Guard, Escape Ability
 }
 
 // StanceRules is what a stance does.
 type StanceRules struct {
+	ID                           string
 	ATK, DEF, Crit, Block, Dodge Ratio
+}
+
+// Stance returns the stance with an ID, in any letter case, or 0.
+func (r *Rules) Stance(id string) Stance {
+	for i := 1; i < len(r.Stances); i++ {
+		if known := r.Stances[i].ID; len(known) == len(id) && (known == id || strings.EqualFold(known, id)) {
+			return Stance(i)
+		}
+	}
+	return 0
 }
 
 // Interaction is what a pair of stances does to the player's strike. Its ID is
@@ -49,10 +75,14 @@ type Ability struct {
 	Multiplier, Pierce, ElementBoost Ratio
 	Element                          string
 
-	Stun         bool
-	PoisonDamage int
-	PoisonRounds uint8
-	Modifier     Modifier
+	Hits  uint8 // 0 means 1
+	Drain Ratio
+
+	Stun bool
+	// Applies has the named statuses first, and then any modifier and poison.
+	Applies []Application
+	// Landings says what Turn.Landed means, by its bits for the named statuses.
+	Landings []Landing
 
 	Riposte, HealShare Ratio
 	HealHP             int
@@ -60,19 +90,16 @@ type Ability struct {
 	CurePoison, Reveal bool
 }
 
-// Modifier multiplies a stat. There is none if Rounds is 0.
-type Modifier struct {
-	Stat       Stat
-	Multiplier Ratio
-	Rounds     uint8
-	OnOpponent bool
-}
+// Landing names the statuses that an action put on its user and on the opponent.
+type Landing struct{ Gained, Inflicted string }
 
 // Archetype is how an enemy chooses. Its tries refer to Abilities by slot.
 type Archetype struct {
 	ID        string
 	Abilities []*Ability
 	Phases    []Phase
+	// Script, if set, returns the parts of the choice that the phases do not make.
+	Script func(*Fight) (Choice, error)
 }
 
 // Phase is an enemy's behaviour below a share of its max HP, or also at that
@@ -88,4 +115,5 @@ type Phase struct {
 type Try struct {
 	Slot   Slot
 	Chance Ratio
+	If     *Conditions // nil if there are none
 }

@@ -1,47 +1,126 @@
 package engine
 
 // Run carries out s.Stage, moves s to the next stage, and returns what that
-// does to HP. Before Open, the caller puts a legal choice in s.Plan[Player].
-// Phase matters only to a stage that ReadsPhase.
-func (m *Match) Run(s *State, phase int, c Chance, log *Log) Change {
+// does to HP. Before Open, the caller puts each player's legal choice in s.Plan.
+// It may put any part of an enemy's there too; its archetype chooses the rest.
+func (m *Match) Run(s *State, hp Pair, c Chance, log *Log) (change Change) {
 	switch s.Stage {
 	case Open:
-		return m.open(s, phase, c, log)
+		change.Heal = m.open(s, hp, c, log)
 	case PlayerStrike:
-		return m.strike(s, Player, c, log)
+		return m.strike(s, Player, hp, c, log)
 	case EnemyStrike:
-		return m.strike(s, Enemy, c, log)
+		return m.strike(s, Enemy, hp, c, log)
+	case Clash:
+		return m.clash(s, hp, c, log)
+	case Drain:
+		change.Heal, s.Healing, s.Stage = s.Healing, Pair{}, Close
 	case Close:
-		return m.close(s, log)
+		change.Harm = m.close(s, log)
+	case Regenerate:
+		change.Heal, s.Healing = s.Healing, Pair{}
+		s.finishRound()
 	case Reveal:
-		m.reveal(s, phase, c)
+		s.Sides[Enemy].Bound = c.Stance(m.Phase(hp.Enemy).Stances)
+		s.Stage, s.Revealing = Open, false
 	case AfterEscape:
 	}
-	return Change{}
+	return change
 }
 
-// open makes the enemy's choice, applies stuns and support actions, and sets the
-// order of the strikes.
-func (m *Match) open(s *State, phase int, c Chance, log *Log) Change {
-	choice := m.enemyChoice(s, phase, c)
-	s.Plan[Enemy], log.Turns[Enemy].Choice = choice, choice
-	s.sufferStun(Player, log)
-	s.sufferStun(Enemy, log)
-
-	var change Change
-	if m.supports(s, Player) {
-		change.Heal.Player = m.support(s, Player, c, log)
+// open completes the choices, applies stuns and support actions, and sets the
+// order of the strikes. It returns the HP healed.
+func (m *Match) open(s *State, hp Pair, c Chance, log *Log) (heal Pair) {
+	s.bindStance(Player, log)
+	s.bindStance(Enemy, log)
+	if !m.Duel {
+		m.chooseForEnemy(s, hp, c)
 	}
-	if m.supports(s, Enemy) && s.Stage != AfterEscape {
-		change.Heal.Enemy = m.support(s, Enemy, c, log)
+	for side := range Side(2) {
+		log.Turns[side].Choice = s.Plan[side]
+		if own := &s.Sides[side]; own.Stunned || own.Running > 0 && m.skips(s, side) {
+			s.loseAction(side, log)
+		}
 	}
-
+	if m.Duel {
+		heal = m.supportTogether(s, c, log)
+	} else {
+		if m.supports(s, Player) {
+			heal.Player = m.support(s, Player, c, log)
+		}
+		if m.supports(s, Enemy) && s.Stage != AfterEscape {
+			heal.Enemy = m.support(s, Enemy, c, log)
+		}
+	}
 	log.Order = order(m.speed(s, Player), m.speed(s, Enemy))
 	if s.Stage != AfterEscape {
-		s.Order = log.Order
-		s.advance()
+		m.beginStrikes(s, log.Order)
 	}
-	return change
+	return heal
+}
+
+// bindStance gives a side the stance that a feint holds it to, if any.
+func (s *State) bindStance(side Side, log *Log) {
+	bound := s.Sides[side].Bound
+	if bound == 0 {
+		return
+	}
+	if chosen := s.Plan[side].Stance; chosen != 0 && chosen != bound {
+		log.Turns[side].Events |= Held
+	}
+	s.Plan[side].Stance, s.Sides[side].Bound = bound, 0
+}
+
+// chooseForEnemy fills in what s.Plan[Enemy] lacks, from the enemy's archetype.
+func (m *Match) chooseForEnemy(s *State, hp Pair, c Chance) {
+	phase, plan := m.Phase(hp.Enemy), &s.Plan[Enemy]
+	if m.Fighters[Enemy].Archetype.Script != nil {
+		s.LastChoice = s.Plan[Player]
+	}
+	if plan.Stance == 0 {
+		plan.Stance = c.Stance(phase.Stances)
+	}
+	if plan.Slot != Idle {
+		return
+	}
+	for _, try := range phase.Tries {
+		if m.ready(try, s, hp) && c.Happens(try.Chance.Odds()) {
+			plan.Slot = try.Slot
+			return
+		}
+	}
+	plan.Slot = AttackSlot
+}
+
+// EnemyChoices yields each choice that the enemy's phase can make, with its probability.
+func (m *Match) EnemyChoices(s *State, hp Pair, yield func(Choice, float64) bool) {
+	phase, bound := m.Phase(hp.Enemy), s.Sides[Enemy].Bound
+	inEachStance := func(slot Slot, p float64) bool {
+		if bound != 0 {
+			return p == 0 || yield(Choice{bound, slot}, p)
+		}
+		for i, weight := range phase.Stances[1:] {
+			if share := float64(weight) / float64(phase.Stances[0]); p*share > 0 && !yield(Choice{Stance(i + 1), slot}, p*share) {
+				return false
+			}
+		}
+		return true
+	}
+	rest := 1.0
+	for _, try := range phase.Tries {
+		if m.ready(try, s, hp) {
+			if !inEachStance(try.Slot, rest*try.Chance.Float()) {
+				return
+			}
+			rest *= (Whole - try.Chance).Float()
+		}
+	}
+	inEachStance(AttackSlot, rest)
+}
+
+// ready reports whether an enemy's try is off cooldown, and its conditions hold.
+func (m *Match) ready(try Try, s *State, hp Pair) bool {
+	return s.Sides[Enemy].Cooldowns.left[try.Slot] == 0 && (try.If == nil || m.Holds(try.If, s, Enemy, hp, int(s.Elapsed)+1))
 }
 
 // supports reports whether a side has yet to take an action that strikes nobody.
@@ -50,31 +129,51 @@ func (m *Match) supports(s *State, side Side) bool {
 	return slot != Idle && m.Fighters[side].Actions[slot].Multiplier == 0
 }
 
-func (m *Match) enemyChoice(s *State, phase int, c Chance) Choice {
-	p := &m.Fighters[Enemy].Archetype.Phases[phase]
-	stance := s.Revealed
-	s.Revealed = 0
-	if stance == 0 {
-		stance = c.Stance(&p.Stances)
-	}
-	for _, try := range p.Tries {
-		if s.Sides[Enemy].Cooldowns.left[try.Slot] == 0 && c.Happens(Odds{uint64(try.Chance), uint64(Whole)}) {
-			return Choice{stance, try.Slot}
-		}
-	}
-	return Choice{stance, AttackSlot}
-}
-
 // support carries out an action that strikes nobody, and returns the HP it heals.
 func (m *Match) support(s *State, side Side, c Chance, log *Log) int {
-	slot := s.take(side, log)
-	m.invoke(s, side, slot, log)
-	m.afflict(s, side, slot, log)
-	if slot == FleeSlot && c.Happens(m.Rules.FleeOdds(m.speed(s, side), m.speed(s, side.Other()))) {
+	slot := s.Plan[side].Slot
+	s.Plan[side].Slot = Idle
+	m.invoke(s, side, slot, c, log)
+	m.afflict(s, side, slot, c, log)
+	s.sufferStun(side.Other(), log)
+	m.flee(s, side, slot, c, log)
+	return m.Fighters[side].Actions[slot].heals
+}
+
+// supportTogether carries out the support actions of a duel. Each step is done
+// for both sides before the next, so that neither has the first turn.
+func (m *Match) supportTogether(s *State, c Chance, log *Log) (heal Pair) {
+	var slots [2]Slot
+	for side := range Side(2) {
+		if m.supports(s, side) {
+			slots[side], s.Plan[side].Slot = s.Plan[side].Slot, Idle
+			m.flee(s, side, slots[side], c, log)
+		}
+	}
+	for side := range Side(2) {
+		if slots[side] != Idle {
+			m.invoke(s, side, slots[side], c, log)
+			*heal.At(side) = m.Fighters[side].Actions[slots[side]].heals
+		}
+	}
+	for side := range Side(2) {
+		m.afflict(s, side, slots[side], c, log)
+		s.sufferStun(side.Other(), log)
+	}
+	return heal
+}
+
+// flee rolls for an escape, if the action is an attempt at one.
+func (m *Match) flee(s *State, side Side, slot Slot, c Chance, log *Log) {
+	if slot == FleeSlot && c.Happens(m.FleeOdds(s, side)) {
 		log.Turns[side].Events |= Escaped
 		s.Stage = AfterEscape
 	}
-	return m.Fighters[side].Actions[slot].heals
+}
+
+// FleeOdds returns the chance that a side escapes.
+func (m *Match) FleeOdds(s *State, side Side) Odds {
+	return m.Rules.FleeOdds(m.speed(s, side), m.speed(s, side.Other()))
 }
 
 func order(player, enemy Fixed) TurnOrder {
@@ -85,6 +184,18 @@ func order(player, enemy Fixed) TurnOrder {
 		return EnemyFirst
 	}
 	return Simultaneous
+}
+
+// beginStrikes keeps the order only if both sides strike.
+func (m *Match) beginStrikes(s *State, order TurnOrder) {
+	if s.Plan[Player].Slot != Idle && s.Plan[Enemy].Slot != Idle {
+		s.Order = order
+	}
+	if m.Duel && s.Order == Simultaneous {
+		s.Stage = Clash
+		return
+	}
+	s.advance()
 }
 
 // advance moves to the next strike that somebody has left, or else to Close.
@@ -101,24 +212,28 @@ func (s *State) advance() {
 	}
 }
 
-// close applies poison, counts the timers down and regenerates stamina.
-func (m *Match) close(s *State, log *Log) Change {
-	player, enemy := &s.Sides[Player], &s.Sides[Enemy]
-	harm := Pair{player.sufferPoison(&m.Fighters[Enemy]), enemy.sufferPoison(&m.Fighters[Player])}
-	log.Turns[Player].Poison, log.Turns[Enemy].Poison = harm.Player, harm.Enemy
-	player.Cooldowns.tick()
-	player.Modifiers.tick()
-	enemy.Cooldowns.tick()
-	enemy.Modifiers.tick()
-	s.Stamina = min(s.Stamina+int32(m.Rules.StaminaRegen), m.Fighters[Player].MaxStamina)
+// close counts the timers down, regenerates stamina, and returns the damage of statuses.
+func (m *Match) close(s *State, log *Log) (harm Pair) {
+	for side := range Side(2) {
+		own := &s.Sides[side]
+		if own.Running > 0 {
+			*harm.At(side), *s.Healing.At(side) = m.tickStatuses(s, side, &log.Turns[side])
+		}
+		own.Cooldowns.tick()
+		own.Stamina = min(own.Stamina+int32(m.Rules.StaminaRegen), m.Fighters[side].MaxStamina)
+	}
+	s.Elapsed = min(s.Elapsed+1, m.maxElapsed)
+	if s.Healing != (Pair{}) {
+		s.Stage = Regenerate
+	} else {
+		s.finishRound()
+	}
+	return harm
+}
+
+func (s *State) finishRound() {
 	s.Stage = Open
 	if s.Revealing {
 		s.Stage = Reveal
 	}
-	return Change{Harm: harm}
-}
-
-func (m *Match) reveal(s *State, phase int, c Chance) {
-	s.Revealed = c.Stance(&m.Fighters[Enemy].Archetype.Phases[phase].Stances)
-	s.Stage, s.Revealing = Open, false
 }

@@ -6,18 +6,19 @@ import "math/bits"
 type Stage uint8
 
 // The stages, in order, except that the enemy may strike first. A round skips
-// those with nothing to do, and is over when Open comes round again.
+// those with nothing to do, and is over when Open comes round again. A strike's
+// stage runs once for each hit.
 const (
 	Open Stage = iota // the enemy chooses; then the actions that strike nobody
 	PlayerStrike
 	EnemyStrike
-	Close       // poison, countdowns and stamina
+	Clash       // in place of those two, the simultaneous strikes of a duel
+	Drain       // its survivors heal
+	Close       // the damage of statuses, countdowns and stamina
+	Regenerate  // the healing of statuses
 	Reveal      // the enemy's next stance is drawn and shown
 	AfterEscape // not run: one side has fled
 )
-
-// ReadsPhase reports whether the stage depends on the enemy's phase.
-func (s Stage) ReadsPhase() bool { return s == Open || s == Reveal }
 
 // Choice is a side's move.
 type Choice struct {
@@ -29,32 +30,41 @@ type Choice struct {
 // the dice. Fields are zeroed once they no longer matter, so that equivalent
 // states are equal as map keys.
 type State struct {
-	Sides   [2]Condition
-	Charges [MaxItems]uint16 // the player's, from its FirstItem
-	Stamina int32            // the player's; enemies pay none
+	Sides [2]FighterState
 
 	Stage     Stage
 	Plan      [2]Choice // what each side has yet to do this round
-	Order     TurnOrder
-	Revealing bool   // the enemy's next stance will be shown at the end of this round
-	Revealed  Stance // that stance, once drawn
+	Order     TurnOrder // while strikes remain, if both sides make one
+	Hits      uint8     // made so far in the present strike
+	Recoiled  bool      // the last of them was answered
+	Revealing bool      // the enemy's next stance will be shown at the end of this round
+
+	// These two are kept only as far as the enemy's archetype can tell.
+	Elapsed    uint8  // the rounds that are over
+	LastChoice Choice // the player's, for a script
+
+	Healing Pair // for the Drain or Regenerate that comes next
+	Pending [2]Pending
 }
 
-// Condition is the state of one fighter.
-type Condition struct {
+// FighterState is the state of one fighter.
+type FighterState struct {
 	Cooldowns Timers
-	Modifiers Timers // those that it cast, on either side
+	Statuses  [MaxPlaces]Active
+	Absorb    [MaxStatuses]int32 // what is left, by place
+	Charges   [MaxItems]uint16   // from its FirstItem
+	Stamina   int32
 
-	Poison       Slot // the opponent's action that poisoned it
-	PoisonRounds uint8
-	Riposte      Slot // its own action that armed a riposte
-	Stunned      bool
+	Running uint8 // the number of its Statuses that are not empty
+	Riposte Slot  // its own action that armed a riposte
+	Stunned bool
+	Bound   Stance // the stance that a feint holds it to in the next round
 }
 
 // Timers count down a number of rounds for each slot.
 type Timers struct {
-	running uint64 // a bit for each slot whose timer is above 0
-	left    [maxSlots]uint8
+	running uint64              // a bit for each slot whose timer is above 0
+	left    [maxSlots + 4]uint8 // a multiple of 8 bytes, so that a State is hashed in few pieces
 }
 
 // Left returns the rounds left on a slot.
@@ -76,28 +86,9 @@ func (t *Timers) tick() {
 	}
 }
 
-// Legal reports whether the player can take the action in a slot.
-func (m *Match) Legal(s *State, slot Slot) bool {
-	f := &m.Fighters[Player]
-	return slot != Idle && s.Sides[Player].Cooldowns.left[slot] == 0 &&
-		s.Stamina >= f.Actions[slot].Cost &&
-		(slot < f.FirstItem || s.Charges[slot-f.FirstItem] > 0)
-}
-
-// modified multiplies x by each running modifier of one side's stat, whoever
-// cast it. The order is fixed, because each product is rounded.
-func (m *Match) modified(s *State, side Side, stat Stat, x Fixed) Fixed {
-	for caster := range Side(2) {
-		for rest := s.Sides[caster].Modifiers.running; rest != 0; rest &= rest - 1 {
-			mod := &m.Fighters[caster].Actions[bits.TrailingZeros64(rest)].Modifier
-			if mod.Stat == stat && mod.OnOpponent == (caster != side) {
-				x = x.Times(mod.Multiplier)
-			}
-		}
-	}
-	return x
-}
-
-func (m *Match) speed(s *State, side Side) Fixed {
-	return m.modified(s, side, SPD, Points(m.Fighters[side].SPD))
+// Legal reports whether a side can take the action in a slot.
+func (m *Match) Legal(s *State, side Side, slot Slot) bool {
+	f, own := &m.Fighters[side], &s.Sides[side]
+	return slot != Idle && own.Cooldowns.left[slot] == 0 && own.Stamina >= f.Actions[slot].Cost &&
+		(slot < f.FirstItem || own.Charges[slot-f.FirstItem] > 0)
 }

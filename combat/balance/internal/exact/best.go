@@ -13,7 +13,7 @@ type Strategy struct {
 	grid
 	decisions map[engine.State]int32
 	options   [][]engine.Choice // by decision
-	picks     []uint8           // by cell, then decision: an index into options
+	picks     []uint16          // by cell, then decision: an index into options
 }
 
 // grid numbers the pairs of HP from 0 up to its own, as cells.
@@ -32,7 +32,7 @@ func (s *Strategy) Choose(f *engine.Fight) (engine.Choice, bool) {
 }
 
 func withoutItems(s engine.State) engine.State {
-	clear(s.Charges[:])
+	clear(s.Sides[engine.Player].Charges[:])
 	return s
 }
 
@@ -51,7 +51,7 @@ func Best(ctx context.Context, start engine.Fight, budget Budget) (*Strategy, er
 		values:  make([]float64, int(p.cells())*p.stored+p.transient),
 		bases:   make([]int, len(p.changes)+1),
 	}
-	b.picks = make([]uint8, int(p.cells())*len(p.options))
+	b.picks = make([]uint16, int(p.cells())*len(p.options))
 	b.bases[transientBase] = int(p.cells()) * p.stored
 	for again := true; again; {
 		gain, err := b.sweep()
@@ -103,10 +103,9 @@ func (b *backward) improve(hp engine.Pair) (gain float64, err error) {
 	for i, change := range b.changes {
 		b.bases[i+1] = b.cell(b.match.Apply(hp, change)) * b.stored
 	}
-	schedule := &b.schedules[b.match.Phase(hp.Enemy)]
+	schedule := &b.schedules[b.bands.index(hp)]
 	if hp.Player == 0 || hp.Enemy == 0 {
-		b.finish(hp, schedule)
-		return 0, nil
+		return b.finish(hp, schedule), nil
 	}
 	picks := b.picks[b.cell(hp)*len(b.options):]
 	for i := range schedule.groups {
@@ -124,18 +123,29 @@ func (b *backward) improve(hp engine.Pair) (gain float64, err error) {
 	return gain, b.spend(0, schedule.edges*stepsPerEdge)
 }
 
-// finish sets the values of a cell in which a fighter has 0 HP.
-func (b *backward) finish(hp engine.Pair, s *schedule) {
+// finish sets the values of a cell in which a fighter has 0 HP, and returns the greatest gain.
+func (b *backward) finish(hp engine.Pair, s *schedule) (gain float64) {
 	for i, n := range b.nodes {
-		if n.state.Outcome(hp) == engine.Victory {
-			*b.value(b.places[i]) = 1
-		} else {
-			*b.value(b.places[i]) = 0
+		if outcome := b.match.Outcome(&n.state, hp); outcome == engine.Victory {
+			gain = max(gain, b.set(b.places[i], 1))
+		} else if outcome != engine.Ongoing {
+			b.set(b.places[i], 0)
 		}
 	}
-	for _, step := range s.pendingStrikes {
-		*b.value(step.place) = b.expect(step.outer) + b.expect(step.inner)
+	for _, step := range s.pending {
+		gain = max(gain, b.set(step.place, b.expect(step.outer)+b.expect(step.inner)))
 	}
+	return gain
+}
+
+// set writes a value, and returns its gain if a later pass could read it.
+func (b *backward) set(p place, value float64) (gain float64) {
+	held := b.value(p)
+	if p.base != transientBase {
+		gain = value - *held
+	}
+	*held = value
+	return gain
 }
 
 func (b *backward) value(p place) *float64 { return &b.values[b.bases[p.base]+int(p.slot)] }
@@ -149,19 +159,19 @@ func (b *backward) expect(edges []edge) (total float64) {
 }
 
 // evaluate runs steps that depend only on earlier ones, and returns the greatest gain.
-func (b *backward) evaluate(steps []step, picks []uint8) (gain float64) {
+func (b *backward) evaluate(steps []step, picks []uint16) (gain float64) {
 	for i := range steps {
 		if s := &steps[i]; s.decision >= 0 {
 			gain = max(gain, b.pick(s, picks))
 		} else {
-			*b.value(s.place) = b.expect(s.outer)
+			gain = max(gain, b.set(s.place, b.expect(s.outer)))
 		}
 	}
 	return gain
 }
 
 // iterate repeats steps that depend on each other until their values converge.
-func (b *backward) iterate(g *group, picks []uint8) (gain float64, err error) {
+func (b *backward) iterate(g *group, picks []uint16) (gain float64, err error) {
 	b.sums = b.sums[:0]
 	for i := range g.steps {
 		b.sums = append(b.sums, b.expect(g.steps[i].outer))
@@ -172,7 +182,7 @@ func (b *backward) iterate(g *group, picks []uint8) (gain float64, err error) {
 			if s := &g.steps[i]; s.decision >= 0 {
 				passGain = max(passGain, b.pick(s, picks))
 			} else {
-				*b.value(s.place) = b.sums[i] + b.expect(s.inner)
+				passGain = max(passGain, b.set(s.place, b.sums[i]+b.expect(s.inner)))
 			}
 		}
 		gain, err = max(gain, passGain), b.spend(0, g.edges*stepsPerEdge)
@@ -181,11 +191,11 @@ func (b *backward) iterate(g *group, picks []uint8) (gain float64, err error) {
 }
 
 // pick chooses the option of highest value, and returns the gain in value.
-func (b *backward) pick(s *step, picks []uint8) float64 {
+func (b *backward) pick(s *step, picks []uint16) float64 {
 	held := *b.value(s.outer[picks[s.decision]].place)
 	for i, option := range s.outer {
 		if v := *b.value(option.place); v > held*(1+minImprovement) {
-			held, picks[s.decision] = v, uint8(i)
+			held, picks[s.decision] = v, uint16(i)
 		}
 	}
 	value := b.value(s.place)

@@ -16,8 +16,9 @@ type Budget struct {
 
 // Estimates of other costs, in the units of a Budget.
 const (
-	statesPerNode    = 160
+	statesPerNode    = 260
 	statesPerOutcome = 3
+	statesPerEdge    = 2
 
 	stepsPerRun    = 400 // of a stage by the engine
 	stepsPerNode   = 5000

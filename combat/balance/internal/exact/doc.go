@@ -3,12 +3,13 @@
 // # The graph
 //
 // A fight is a Markov chain over (state, player HP, enemy HP), where the state is
-// an engine.State: cooldowns, stamina, the stage of the round and so on. No stage
-// reads HP, so the chain factors. Each state is a node of a graph, and its
+// an engine.State: cooldowns, stamina, the stage of the round and so on. Stages
+// hardly read HP, so the chain factors. Each state is a node of a graph, and its
 // transitions are listed once, by running the engine's own stage along every path
 // of its random events (see pathEnumerator). That list then serves every pair of
-// HP values, called a cell. The enemy's phase does depend on its HP, so a node
-// has one list for each phase. This package holds no copy of a rule.
+// HP values, called a cell. A stage that compares HP with some limits, as the
+// enemy's choice does, has one list for each band of cells between them.
+// This package holds no copy of a rule.
 //
 // # The odds under a policy
 //

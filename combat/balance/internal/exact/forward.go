@@ -2,22 +2,22 @@ package exact
 
 import (
 	"context"
-	"sort"
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
 
-// Player makes the player's choices.
+// Player makes the choices that open a round: the player's, and those of a
+// duellist or a script.
 type Player struct {
-	// Choose returns a legal choice for an ongoing fight.
-	Choose func(*engine.Fight) (engine.Choice, error)
+	// Choose returns legal choices for an ongoing fight.
+	Choose func(*engine.Fight) ([2]engine.Choice, error)
 	// IgnoresHP promises that Choose reads no HP, so one call serves a whole table.
 	IgnoresHP bool
 }
 
 // Result is the probability of each way for a fight to end.
 type Result struct {
-	Outcomes [engine.Fled + 1]float64 // that of Ongoing is what was left unresolved
+	Outcomes [engine.Draw + 1]float64 // that of Ongoing is what was left unresolved
 	Rounds   []float64                // by the number of the last round
 	HP       []float64                // by the player's HP at the end
 }
@@ -35,6 +35,10 @@ func Forward(ctx context.Context, start engine.Fight, player Player, maxRounds i
 		var err error
 		if live, err = f.round(live); err != nil {
 			return Result{}, err
+		}
+		if f.match.TimeUp(f.fight.Round) {
+			f.recordDraws(live)
+			live = nil
 		}
 		left = 0
 		for _, p := range live {
@@ -143,7 +147,7 @@ func (f *forward) split(p position) ([]position, error) {
 			return nil, err
 		}
 		i := 0
-		for i < len(parts) && parts[i].state.Plan[engine.Player] != choice {
+		for i < len(parts) && parts[i].state.Plan != choice {
 			i++
 		}
 		if i == len(parts) {
@@ -158,21 +162,20 @@ func (f *forward) split(p position) ([]position, error) {
 	return parts, nil
 }
 
-// scatter sends a position along its branches, one phase of the enemy at a time.
+// scatter sends a position along its branches, one band at a time.
 func (f *forward) scatter(p position) error {
-	for rest := p.table; !rest.empty(); {
-		part, phase := rest, f.match.Phase(rest.low.Enemy)
-		if p.state.Stage.ReadsPhase() {
-			width := sort.Search(rest.columns(), func(i int) bool { return f.match.Phase(rest.low.Enemy+i) != phase })
-			part.high.Enemy = part.low.Enemy + width - 1
-		}
-		rest.low.Enemy = part.high.Enemy + 1
-		branches, err := f.branches(p.node, phase)
-		for i := 0; i < len(branches) && err == nil; i++ {
-			err = f.send(part, &branches[i])
-		}
-		if err != nil {
-			return err
+	part := p.table
+	for part.low.Player = p.low.Player; part.low.Player <= p.high.Player; part.low.Player = part.high.Player + 1 {
+		part.high.Player = p.bands.top(engine.Player, part.low.Player, p.high.Player)
+		for part.low.Enemy = p.low.Enemy; part.low.Enemy <= p.high.Enemy; part.low.Enemy = part.high.Enemy + 1 {
+			part.high.Enemy = p.bands.top(engine.Enemy, part.low.Enemy, p.high.Enemy)
+			branches, err := f.branches(p.node, p.bands.index(part.low))
+			for i := 0; i < len(branches) && err == nil; i++ {
+				err = f.send(part, &branches[i])
+			}
+			if err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -230,7 +233,7 @@ func (f *forward) gather(n *node) (position, error) {
 // recordEndings records the fights that end at a position, and shrinks its box
 // to those that go on.
 func (f *forward) recordEndings(p *position) {
-	if p.state.Outcome(engine.Pair{}) != engine.Ongoing { // else a simultaneous strike is still to come
+	if !f.outlivesHP(p.node) {
 		fallen := min(max(1-p.low.Enemy, 0), p.columns())
 		for player := p.low.Player; player <= p.high.Player; player++ {
 			row, hp := p.row(player), max(player, 0)
@@ -247,10 +250,22 @@ func (f *forward) recordEndings(p *position) {
 
 // record counts cells that all end as a fight at hp does, if it does end.
 func (f *forward) record(p *position, hp engine.Pair, cells []float64) {
-	if outcome := p.state.Outcome(hp); outcome != engine.Ongoing {
-		chance := sum(cells) * p.scale
-		f.Outcomes[outcome] += chance
-		f.Rounds[len(f.Rounds)-1] += chance
-		f.HP[hp.Player] += chance
+	if outcome := f.match.Outcome(&p.state, hp); outcome != engine.Ongoing {
+		f.end(outcome, hp.Player, sum(cells)*p.scale)
 	}
+}
+
+// recordDraws ends the fights that are left when time is up.
+func (f *forward) recordDraws(live []position) {
+	for _, p := range live {
+		for player := p.low.Player; player <= p.high.Player; player++ {
+			f.end(engine.Draw, player, p.rowMass(player))
+		}
+	}
+}
+
+func (f *forward) end(outcome engine.Outcome, playerHP int, chance float64) {
+	f.Outcomes[outcome] += chance
+	f.Rounds[len(f.Rounds)-1] += chance
+	f.HP[playerHP] += chance
 }

@@ -2,6 +2,7 @@ package exact
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
@@ -19,7 +20,8 @@ type graph struct {
 type node struct {
 	id       int
 	state    engine.State
-	branches [][]branch // by the enemy's phase; nil until asked for
+	bands    bands
+	branches [][]branch // by band; nil until asked for
 }
 
 // branch groups the outcomes of a stage that differ only in the harm to one
@@ -53,7 +55,10 @@ func (g *graph) maxHP() engine.Pair {
 	return engine.Pair{Player: g.match.Fighters[engine.Player].MaxHP, Enemy: g.match.Fighters[engine.Enemy].MaxHP}
 }
 
-func (g *graph) phases() int { return len(g.match.Fighters[engine.Enemy].Archetype.Phases) }
+// outlivesHP reports whether a node's stage happens even if a fighter has 0 HP.
+func (g *graph) outlivesHP(n *node) bool {
+	return g.match.Outcome(&n.state, engine.Pair{}) == engine.Ongoing
+}
 
 // node returns the node of a state, adding it if it is new. It charges the
 // budget, which the next call of spend checks.
@@ -61,6 +66,9 @@ func (g *graph) node(s *engine.State) *node {
 	n := g.index[*s]
 	if n == nil {
 		n = &node{id: len(g.nodes), state: *s}
+		if n.rank() != choosing {
+			n.bands = bands(g.match.Limits(s))
+		}
 		g.index[*s], g.nodes = n, append(g.nodes, n)
 		g.States -= statesPerNode
 		g.Steps -= stepsPerNode
@@ -68,20 +76,22 @@ func (g *graph) node(s *engine.State) *node {
 	return n
 }
 
-// choose returns the node that follows the player's choice.
-func (g *graph) choose(n *node, c engine.Choice) *node {
+// choose returns the node that follows the choices that open a round.
+func (g *graph) choose(n *node, plan [2]engine.Choice) *node {
 	s := n.state
-	s.Plan[engine.Player] = c
+	s.Plan = plan
 	return g.node(&s)
 }
 
 // The ranks of nodes. Within a round a branch always leads to a higher rank, so
 // they are a topological order of the round.
 const (
-	chosen = iota // the player has chosen, and the enemy has not
-	firstStrike
-	lastStrike
+	chosen      = 0 // the player has chosen, and the enemy's archetype has not
+	firstStrike = 1 // a strike has a rank for each hit
+	lastStrike  = firstStrike + engine.MaxHits
+	draining    = iota + 2*engine.MaxHits - 2
 	closing
+	regenerating
 	revealing
 	escaped
 	choosing // the next round awaits the player's choice
@@ -96,41 +106,42 @@ func (n *node) rank() int {
 		return chosen
 	case s.Stage == engine.Close:
 		return closing
+	case s.Stage == engine.Drain:
+		return draining
+	case s.Stage == engine.Regenerate:
+		return regenerating
 	case s.Stage == engine.Reveal:
 		return revealing
 	case s.Stage == engine.AfterEscape:
 		return escaped
 	case s.Plan[engine.Player].Slot != engine.Idle && s.Plan[engine.Enemy].Slot != engine.Idle:
-		return firstStrike
+		return firstStrike + int(s.Hits)
 	}
-	return lastStrike
+	return lastStrike + int(n.state.Hits)
 }
 
 // lateFirst orders nodes from the end of a round back to the choice that opens it.
 func lateFirst(a, b *node) int { return cmp.Compare((b.rank()+1)%ranks, (a.rank()+1)%ranks) }
 
-// branches returns the ways in which a node's stage can turn out.
-func (g *graph) branches(n *node, phase int) (_ []branch, err error) {
-	if !n.state.Stage.ReadsPhase() {
-		phase = 0
+// branches returns the ways in which a node's stage can turn out, in one of its bands.
+func (g *graph) branches(n *node, band int) (_ []branch, err error) {
+	if n.branches == nil {
+		n.branches = make([][]branch, n.bands.count())
 	}
-	for len(n.branches) <= phase {
-		n.branches = append(n.branches, nil)
+	if n.branches[band] == nil {
+		n.branches[band], err = g.enumerate(n, n.bands.member(band))
 	}
-	if n.branches[phase] == nil {
-		n.branches[phase], err = g.enumerate(n, phase)
-	}
-	return n.branches[phase], err
+	return n.branches[band], err
 }
 
 // enumerate runs a node's stage along every path, and groups the results.
-func (g *graph) enumerate(n *node, phase int) ([]branch, error) {
+func (g *graph) enumerate(n *node, hp engine.Pair) ([]branch, error) {
 	var (
 		found []branch
 		log   engine.Log
 		s     engine.State
 		most  = g.maxHP()
-		paths = pathEnumerator{p: 1, lethal: max(most.Player, most.Enemy)}
+		paths = pathEnumerator{p: 1, lethal: cmp.Or(g.match.Lethal(), math.MaxInt)}
 		to    = n
 	)
 	for more := true; more; more = paths.next() {
@@ -138,7 +149,7 @@ func (g *graph) enumerate(n *node, phase int) ([]branch, error) {
 			return nil, err
 		}
 		s = n.state
-		change := g.match.Run(&s, phase, &paths, &log)
+		change := g.match.Run(&s, hp, &paths, &log)
 		if paths.p == 0 {
 			continue
 		}

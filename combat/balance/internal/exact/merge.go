@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
@@ -20,11 +21,11 @@ func (g *graph) merge() {
 		if n.rank() == choosing {
 			continue
 		}
-		if next := n.successor(); next != nil {
+		if next := n.successor(); next != nil && !g.outlivesHP(next) {
 			representative[n.id] = next
 			continue
 		}
-		if key = n.appendKey(key[:0]); alike[string(key)] == nil {
+		if key = n.appendKey(key[:0], g.outlivesHP(n)); alike[string(key)] == nil {
 			alike[string(key)] = n
 		}
 		representative[n.id] = alike[string(key)]
@@ -47,23 +48,28 @@ func (n *node) redirect(representative []*node) {
 
 // successor returns the next node, if n ends a round without chance or change.
 func (n *node) successor() *node {
-	if n.rank() != closing || len(n.in(0)) != 1 {
+	if n.rank() != closing || len(n.branches[0]) != 1 {
 		return nil
 	}
-	if b := &n.in(0)[0]; len(b.outcomes) == 1 && b.change(b.outcomes[0]) == (engine.Change{}) {
+	if b := &n.branches[0][0]; len(b.outcomes) == 1 && b.change(b.outcomes[0]) == (engine.Change{}) {
 		return b.to
 	}
 	return nil
 }
 
 // appendKey writes all that a node's value depends on.
-func (n *node) appendKey(key []byte) []byte {
+func (n *node) appendKey(key []byte, outlivesHP bool) []byte {
 	write := func(numbers ...int) {
 		for _, number := range numbers {
 			key = binary.AppendVarint(key, int64(number))
 		}
 	}
-	write(n.rank(), int(n.state.Outcome(engine.Pair{})))
+	key = strconv.AppendBool(key, outlivesHP)
+	write(n.rank())
+	for _, limits := range n.bands {
+		write(len(limits))
+		write(limits...)
+	}
 	for _, branches := range n.branches {
 		write(len(branches))
 		for _, b := range branches {

@@ -49,8 +49,8 @@ func (s *pathEnumerator) Happens(o engine.Odds) bool {
 	return happens
 }
 
-func (s *pathEnumerator) Stance(w *engine.Weights) engine.Stance {
-	stance := engine.Stance(1 + s.pick(engine.Stances))
+func (s *pathEnumerator) Stance(w engine.Weights) engine.Stance {
+	stance := engine.Stance(1 + s.pick(len(w)-1))
 	s.p *= float64(w[stance]) / float64(w[0])
 	return stance
 }

@@ -13,7 +13,8 @@ type program struct {
 	*Strategy
 	changes   []engine.Change // each one that a stage makes to HP; the first is none
 	heals     engine.Pair     // the most that a stage heals
-	schedules []schedule      // by the enemy's phase
+	bands     bands           // divided at the limits of every node
+	schedules []schedule      // by band
 
 	// A node's value is stored for every cell if another cell or a later sweep
 	// reads it. The other nodes are transient: each cell overwrites their values.
@@ -58,15 +59,19 @@ func compile(g *graph, start engine.State) (*program, error) {
 	}
 	g.merge()
 	p.place()
-	if err := g.spend(p.cells()*int64(p.stored+len(p.options)/8), 0); err != nil {
+	if err := g.spend(p.cells()*int64(p.stored+len(p.options)/4), 0); err != nil {
 		return nil, err
 	}
 	bases := map[engine.Change]int32{{}: sameCellBase}
-	for phase := range g.phases() {
-		p.schedules = append(p.schedules, p.schedule(phase, bases))
-	}
-	if !p.affords(p.schedules[0].edges) {
-		return nil, ErrBudget
+	for band := range p.bands.count() {
+		s := p.schedule(p.bands.member(band), bases)
+		if !p.affords(s.edges) {
+			return nil, ErrBudget
+		}
+		if err := g.spend(s.edges*statesPerEdge, 0); err != nil {
+			return nil, err
+		}
+		p.schedules = append(p.schedules, s)
 	}
 	return p, nil
 }
@@ -81,13 +86,14 @@ func (p *program) explore() error {
 		if n.rank() == choosing {
 			p.addChoices(n)
 		} else if n.rank() != escaped {
-			for phase := range p.phases() {
-				if _, err := p.branches(n, phase); err != nil {
+			p.bands.add(n.bands)
+			for band := range n.bands.count() {
+				if _, err := p.branches(n, band); err != nil {
 					return err
 				}
 			}
 		}
-		for _, b := range n.in(0) {
+		for _, b := range n.in(p.maxHP()) {
 			edges += int64(len(b.outcomes))
 		}
 		if !p.affords(edges / bestMerge) {
@@ -109,28 +115,28 @@ func (p *program) addChoices(n *node) {
 	}
 	slots = slices.Insert(slots, 0, engine.AttackSlot)
 	slots = append(slots, engine.GuardSlot)
-	if p.match.Rules.Guard.Modifier.Multiplier < engine.Whole {
+	if p.match.Rules.Guard.Applies[0].Status.Modifiers[0].Multiplier < engine.Whole {
 		slots = append(slots, engine.FleeSlot) // otherwise a guard is the better way to wait
 	}
 	var options []engine.Choice
 	var branches []branch
 	for _, slot := range slots {
-		for stance := engine.Stance(1); stance <= engine.Stances && p.match.Legal(&n.state, slot); stance++ {
+		for stance := engine.Stance(1); int(stance) < len(p.match.Rules.Stances) && p.match.Legal(&n.state, engine.Player, slot); stance++ {
 			choice := engine.Choice{Stance: stance, Slot: slot}
 			options = append(options, choice)
-			branches = append(branches, branch{to: p.choose(n, choice), outcomes: []damageOutcome{{0, 1}}})
+			branches = append(branches, branch{to: p.choose(n, [2]engine.Choice{engine.Player: choice}), outcomes: []damageOutcome{{0, 1}}})
 		}
 	}
 	n.branches = [][]branch{branches}
 	p.decisions[n.state], p.options = int32(len(p.options)), append(p.options, options)
 }
 
-// in returns the branches of an explored node in a phase.
-func (n *node) in(phase int) []branch {
+// in returns the branches of an explored node at some HP.
+func (n *node) in(hp engine.Pair) []branch {
 	if len(n.branches) == 0 {
 		return nil
 	}
-	return n.branches[min(phase, len(n.branches)-1)]
+	return n.branches[n.bands.index(hp)]
 }
 
 func (b *branch) change(t damageOutcome) engine.Change {

@@ -8,9 +8,9 @@ import (
 
 // schedule is the order in which to work out the nodes of a cell.
 type schedule struct {
-	groups         []group
-	pendingStrikes []step // the simultaneous strikes that happen even at 0 HP
-	edges          int64
+	groups  []group
+	pending []step // those that happen even at 0 HP, the latest in the round first
+	edges   int64
 }
 
 // group is a run of steps. In a cyclic one, rounds can pass and change no HP.
@@ -21,9 +21,9 @@ type group struct {
 }
 
 // schedule orders the nodes so that each comes after those whose values it reads
-// in the same cell. Bases numbers the changes to HP, across all phases.
-func (p *program) schedule(phase int, bases map[engine.Change]int32) (s schedule) {
-	cycles := findCycles(p.nodes, phase)
+// in the same cell. Bases numbers the changes to HP, across all bands.
+func (p *program) schedule(hp engine.Pair, bases map[engine.Change]int32) (s schedule) {
+	cycles := findCycles(p.nodes, hp)
 	for _, members := range cycles.components {
 		// Late stages first, so that each pass reads only fresh values and decisions.
 		slices.SortFunc(members, lateFirst)
@@ -36,9 +36,11 @@ func (p *program) schedule(phase int, bases map[engine.Change]int32) (s schedule
 			g.steps = append(g.steps, st)
 			g.edges += int64(len(st.inner) + 1)
 			s.edges += int64(len(st.outer))
-			if n.state.Outcome(engine.Pair{}) == engine.Ongoing {
-				s.pendingStrikes = append(s.pendingStrikes, st)
-			}
+		}
+	}
+	for _, n := range slices.SortedStableFunc(slices.Values(p.nodes), lateFirst) {
+		if p.outlivesHP(n) {
+			s.pending = append(s.pending, p.step(n, cycles, bases))
 		}
 	}
 	return s
@@ -49,7 +51,7 @@ func (p *program) step(n *node, cycles *cycles, bases map[engine.Change]int32) s
 	if n.rank() == choosing {
 		s.decision = p.decisions[n.state]
 	}
-	for _, b := range n.in(cycles.phase) {
+	for _, b := range n.in(cycles.hp) {
 		for _, t := range b.outcomes {
 			e, change := edge{t.p, p.places[b.to.id]}, b.change(t)
 			if change != (engine.Change{}) {
@@ -71,7 +73,7 @@ func (p *program) step(n *node, cycles *cycles, bases map[engine.Change]int32) s
 // cycles are the strongly connected components of the branches that can leave
 // HP as it is, found by Tarjan's algorithm.
 type cycles struct {
-	phase      int
+	hp         engine.Pair
 	components [][]*node // each after those that it leads to
 	component  []int     // by node, from 1
 
@@ -79,8 +81,8 @@ type cycles struct {
 	depth []int // by node: its place in the stack, from 1
 }
 
-func findCycles(nodes []*node, phase int) *cycles {
-	c := &cycles{phase: phase, component: make([]int, len(nodes)), depth: make([]int, len(nodes))}
+func findCycles(nodes []*node, hp engine.Pair) *cycles {
+	c := &cycles{hp: hp, component: make([]int, len(nodes)), depth: make([]int, len(nodes))}
 	for _, n := range nodes {
 		if c.depth[n.id] == 0 {
 			c.visit(n)
@@ -95,7 +97,7 @@ func (c *cycles) visit(n *node) int {
 	depth := len(c.stack)
 	c.depth[n.id] = depth
 	least := depth
-	for _, b := range n.in(c.phase) {
+	for _, b := range n.in(c.hp) {
 		switch to := b.to.id; {
 		case b.change(b.outcomes[0]) != engine.Change{}:
 		case c.depth[to] == 0:
