@@ -58,7 +58,7 @@ func ExampleNew() {
 		log.Fatal(err)
 	}
 	fmt.Printf("%+v\n", fight.Player().Debuffs())
-	// Output: [{ID:frost_bite Name:Frost Bite Type:debuff Stat:spd Value:0.5 Duration:2}]
+	// Output: [{ID:frost_bite Name:Frost Bite Type:debuff Stat:spd Value:0.5 Duration:2 Stacks:0 Lasting:false}]
 }
 
 func ExampleEngine_Preview() {

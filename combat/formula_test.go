@@ -34,7 +34,7 @@ func TestChances(t *testing.T) {
 		"crit from luck":         {0.025, e.CritChance(combat.Balanced, 3)},
 		"crit when aggressive":   {0.155, e.CritChance(combat.Aggressive, 3)},
 		"crit at its cap":        {0.4, e.CritChance(combat.Aggressive, math.MaxInt)},
-		"crit in no stance":      {0, e.CritChance(9, 60)},
+		"crit in no stance":      {0, e.CritChance("prone", 60)},
 		"dodge at equal speed":   {0.3, e.DodgeChance(combat.Evasive, 5, 5)},
 		"dodge when faster":      {0.42, e.DodgeChance(combat.Evasive, 8, 5)},
 		"dodge at its cap":       {0.6, e.DodgeChance(combat.Evasive, 99, 5)},

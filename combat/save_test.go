@@ -19,7 +19,7 @@ var savedV1 string
 func TestRestoreVersion1(t *testing.T) {
 	f, err := newEngine(t, richRules()).Restore([]byte(savedV1))
 	require.NoError(t, err)
-	assert.JSONEq(t, savedV1, save(t, f))
+	assert.JSONEq(t, strings.Replace(savedV1, `"version":1`, `"version":2`, 1), save(t, f))
 	assert.Equal(t, []combat.Effect{
 		{ID: "battle_cry", Name: "Battle Cry", Type: "buff", Stat: combat.ATK, Value: 1.3, Duration: 1},
 		{ID: "riposte", Name: "Riposte", Type: "riposte", Value: 1.5, Duration: 1},
@@ -33,7 +33,7 @@ func TestRestoreVersion1(t *testing.T) {
 func TestRestoreRefuses(t *testing.T) {
 	e := newEngine(t, richRules())
 	for want, edit := range map[string][2]string{
-		"version 2":                          {`"version":1`, `"version":2,"new":true`},
+		"version 3":                          {`"version":1`, `"version":3,"new":true`},
 		`unknown field "mana"`:               {`"stamina":3`, `"mana":3`},
 		"after top-level value":              {`true}}`, `true}}{}`},
 		"round: 0":                           {`"round":4`, `"round":0`},

@@ -41,10 +41,10 @@ func (def *actionDef) validate(action *Action) error {
 
 // checkNamed refuses a value of an enum that is neither zero nor one with a name.
 func checkNamed[E interface {
-	~uint8
+	comparable
 	encoding.TextMarshaler
 }](value E) (err error) {
-	if value != 0 {
+	if value != *new(E) {
 		_, err = value.MarshalText()
 	}
 	return err

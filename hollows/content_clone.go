@@ -14,7 +14,11 @@ func (c *Content) clone() Content {
 		z.Resources = cloneEach(z.Resources, func(r *Resource) { r.Tools = slices.Clone(r.Tools) })
 	})
 	d.Mobs = cloneEach(c.Mobs, func(m *Mob) { m.Luck, m.Drops = clonePointer(m.Luck), slices.Clone(m.Drops) })
-	d.Items = cloneEach(c.Items, func(it *Item) { it.Combat = clonePointer(it.Combat) })
+	d.Items = cloneEach(c.Items, func(it *Item) {
+		if it.Combat != nil {
+			it.Combat = new(it.Combat.Clone())
+		}
+	})
 	d.Recipes = cloneEach(c.Recipes, func(r *Recipe) { r.Materials = slices.Clone(r.Materials) })
 	d.Skills = cloneEach(c.Skills, func(s *Skill) { s.Abilities = slices.Clone(s.Abilities) })
 	return d

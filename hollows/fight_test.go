@@ -79,7 +79,7 @@ func TestIllegalMovesChangeNothing(t *testing.T) {
 			g.refusesAction(ann, g.move(ann, action), hollows.ErrIllegalMove)
 		}
 		noStance := g.move(ann, swing)
-		noStance.Move.Stance = 0
+		noStance.Move.Stance = ""
 		g.refusesAction(ann, noStance, hollows.ErrIllegalMove)
 	}
 }

@@ -24,6 +24,7 @@ var contentFormat = jsonfile.Format{
 		"recipes":             "item",
 		"skills":              "id",
 		"quests":              "id",
+		"combat.statuses":     "id",
 		"combat.abilities":    "id",
 		"combat.archetypes":   "id",
 		"combat.interactions": "id",

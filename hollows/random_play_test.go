@@ -31,7 +31,7 @@ func randomAction(dice *rand.Rand, c *hollows.Content, seen *hollows.Observation
 	switch a.Name {
 	case hollows.ActionCombat:
 		a.CombatID, a.Move = seen.Combat.CombatID, combat.Move{
-			Stance: combat.Stance(1 + dice.IntN(4)),
+			Stance: combat.Stances{}.All()[dice.IntN(4)],
 			Action: pickOne(dice, []combat.Action{
 				swing, swing, swing, swing, swing, swing, runAway, {Type: combat.Guard}, consume(held),
 				{Type: combat.UseAbility, Ability: pickOne(dice, seen.Combat.Player.Abilities).ID},
@@ -84,7 +84,7 @@ func arbitraryAction(dice *rand.Rand, c *hollows.Content, seen *hollows.Observat
 			OfferItems: []hollows.Stack{{ItemCode: item, Quantity: number()}},
 		},
 		CombatID: pickOne(dice, []string{seen.Combat.CombatID, "c_1_1", "c_2_2"}),
-		Move:     combat.Move{Stance: combat.Stance(dice.IntN(6)), Action: combat.Action{Type: combat.ActionType(dice.IntN(7)), Item: item}},
+		Move:     combat.Move{Stance: []combat.Stance{"", combat.Aggressive, combat.Balanced, combat.Defensive, combat.Evasive, "no such"}[dice.IntN(6)], Action: combat.Action{Type: combat.ActionType(dice.IntN(7)), Item: item}},
 	}
 }
 

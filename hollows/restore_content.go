@@ -103,6 +103,7 @@ func (r *restorer) readRules(stored, current json.RawMessage) (ruleSet, error) {
 	if err := json.Unmarshal(compact, &rules); err != nil {
 		return ruleSet{}, err
 	}
+	rules.Scripts = r.content.Combat.Scripts
 	engine, err := combat.New(rules)
 	return ruleSet{engine: engine, earlier: string(compact)}, err
 }

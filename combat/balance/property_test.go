@@ -90,7 +90,7 @@ func TestBestIsReachedAndNeverBeaten(t *testing.T) {
 		t.Run(m.Name, func(t *testing.T) {
 			best, err := balance.Best(t.Context(), m, balance.Config{})
 			require.NoError(t, err)
-			for m.Tactic.Stance = combat.Aggressive; m.Tactic.Stance <= combat.Evasive; m.Tactic.Stance++ {
+			for _, m.Tactic.Stance = range (combat.Stances{}).All() {
 				assert.LessOrEqual(t, solve(t, m).Win, best.Win+1e-11, "%v", m.Tactic.Stance)
 			}
 			m.Policy = best.Policy

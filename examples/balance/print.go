@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -14,15 +15,23 @@ import (
 )
 
 // metricNames are the words for each balance.Metric, in flags and in JSON.
-var metricNames = []string{"win", "loss", "fled", "rounds", "hp"}
+var metricNames = []string{"win", "loss", "fled", "rounds", "hp", "draw"}
 
 var metrics = []balance.Metric{balance.WinRate, balance.DeathRisk, balance.FleeRate, balance.Length, balance.HPLeft}
+
+// metricsOf adds the draw rate to the usual metrics, if there can be draws.
+func metricsOf(odds balance.Odds) []balance.Metric {
+	if odds.Draw > 0 {
+		return slices.Insert(slices.Clone(metrics), 3, balance.DrawRate)
+	}
+	return metrics
+}
 
 // byMetric gives one figure for each metric, under its name.
 func byMetric[T any](figure func(balance.Metric) T) map[string]T {
 	figures := map[string]T{}
-	for _, m := range metrics {
-		figures[metricNames[m]] = figure(m)
+	for m, name := range metricNames {
+		figures[name] = figure(balance.Metric(m))
 	}
 	return figures
 }
@@ -56,7 +65,7 @@ func printable(name string) string {
 func printOdds(w io.Writer, odds balance.Odds) {
 	spreads := map[balance.Metric]balance.Distribution{balance.Length: odds.Lengths, balance.HPLeft: odds.HP}
 	var rows [][]string
-	for _, m := range metrics {
+	for _, m := range metricsOf(odds) {
 		e := odds.Estimate(m)
 		row := []string{m.String(), m.Format(e.Value)}
 		if !odds.Exact() {
@@ -89,7 +98,7 @@ func cell(odds balance.Odds, m balance.Metric) string {
 
 // amount writes a difference in a metric: percentage points, rounds or HP.
 func amount(m balance.Metric, size float64) string {
-	if m < balance.Length {
+	if m != balance.Length && m != balance.HPLeft {
 		size *= 100
 	}
 	if size < 0.01 {

@@ -88,7 +88,7 @@ func (b *Bestiary) hardestHitting(player, enemy combat.Fighter) ([]string, error
 func (b *Bestiary) cheapestStance(m *balance.Matchup) (best combat.Stance, err error) {
 	const trials, maxRounds, deathCost = 300, 200, 10
 	var least int64
-	for stance := combat.Aggressive; stance <= combat.Evasive; stance++ {
+	for _, stance := range m.Rules.Stances.All() {
 		tactic := combat.Tactic{Stance: stance, Priority: m.Tactic.Priority}
 		start, err := b.engine.Start(m.Player, m.Enemy, 0)
 		if err != nil {

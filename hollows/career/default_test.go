@@ -93,7 +93,7 @@ func TestEachStanceIsTheBestFixedOneSomewhere(t *testing.T) {
 		m := intended(t, b, mob)
 		assert.Equal(t, best, m.Tactic.Stance, mob)
 		least := danger(t, m)
-		for m.Tactic.Stance = combat.Aggressive; m.Tactic.Stance <= combat.Evasive; m.Tactic.Stance++ {
+		for _, m.Tactic.Stance = range (combat.Stances{}).All() {
 			if m.Tactic.Stance != best {
 				assert.Greater(t, danger(t, m).Low, least.High, "%v against %s", m.Tactic.Stance, mob)
 			}

@@ -9,7 +9,6 @@ import (
 
 	"gonum.org/v1/plot/plotter"
 
-	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/combat/balance"
 )
 
@@ -79,7 +78,7 @@ func (s *pageData) compareStances(ctx context.Context, fights []balance.Matchup)
 		groups[m.Enemy.Archetype] = append(groups[m.Enemy.Archetype], m)
 	}
 	var costs, lengths []plotter.Values
-	for stance := combat.Aggressive; stance <= combat.Evasive; stance++ {
+	for _, stance := range s.Content.Combat.Stances.All() {
 		var cost, length plotter.Values
 		for _, archetype := range archetypes {
 			t, err := s.meanCost(ctx, groups[archetype], func(m *balance.Matchup) { m.Tactic.Stance = stance })

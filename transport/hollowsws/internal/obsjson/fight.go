@@ -37,7 +37,7 @@ func appendEnemy(buf []byte, enemy *hollows.EnemyView) []byte {
 	buf = text(buf, `,"archetype":`, enemy.Archetype)
 	buf = list(buf, `,"buffs":`, enemy.Buffs, appendMarshalled)
 	buf = list(buf, `,"debuffs":`, enemy.Debuffs, appendMarshalled)
-	if enemy.NextStance != 0 {
+	if enemy.NextStance != "" {
 		buf = appendMarshalled(append(buf, `,"nextStance":`...), enemy.NextStance)
 	}
 	return append(buf, '}')
