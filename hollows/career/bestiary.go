@@ -92,7 +92,7 @@ func (b *Bestiary) cheapestStance(m *balance.Matchup) (best combat.Stance, err e
 		tactic := combat.Tactic{Stance: stance, Priority: m.Tactic.Priority}
 		start, err := b.engine.Start(m.Player, m.Enemy, 0)
 		if err != nil {
-			return 0, err
+			return "", err
 		}
 		var cost int64
 		for seed := range uint64(trials) {
@@ -100,7 +100,7 @@ func (b *Bestiary) cheapestStance(m *balance.Matchup) (best combat.Stance, err e
 			fight.Reseed(seed)
 			for fight.Outcome() == combat.Ongoing && fight.Round() <= maxRounds {
 				if _, err := fight.Step(tactic.Move(fight)); err != nil {
-					return 0, err
+					return "", err
 				}
 			}
 			if outcome := fight.Outcome(); outcome == combat.Defeat || outcome == combat.Ongoing {
@@ -109,7 +109,7 @@ func (b *Bestiary) cheapestStance(m *balance.Matchup) (best combat.Stance, err e
 				cost += int64(m.Player.HP - fight.Player().HP)
 			}
 		}
-		if best == 0 || cost < least {
+		if best == "" || cost < least {
 			best, least = stance, cost
 		}
 	}
