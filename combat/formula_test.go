@@ -59,8 +59,9 @@ func TestMaxStamina(t *testing.T) {
 func TestInteractionsAreReadFromThePlayersSide(t *testing.T) {
 	e := newEngine(t, combat.DefaultRules())
 	found := map[[2]combat.Stance]string{}
-	for player := range combat.Stance(6) {
-		for enemy := range combat.Stance(6) {
+	stances := append(combat.DefaultRules().Stances.All(), "", "sideways")
+	for _, player := range stances {
+		for _, enemy := range stances {
 			if x, ok := e.Interaction(player, enemy); ok {
 				found[[2]combat.Stance{player, enemy}] = x.ID
 			}
@@ -113,7 +114,7 @@ func TestPreview(t *testing.T) {
 
 	_, err := previewOf(func(s *strike) { s.Ability = "heal" })
 	assert.ErrorIs(t, err, combat.ErrIllegalMove)
-	_, err = previewOf(func(s *strike) { s.EnemyStance = 0 })
+	_, err = previewOf(func(s *strike) { s.EnemyStance = "" })
 	assert.ErrorIs(t, err, combat.ErrIllegalMove)
 	_, err = previewOf(func(s *strike) { s.Enemy.ATK = -1 })
 	assert.ErrorIs(t, err, combat.ErrInvalidFighter)

@@ -22,8 +22,8 @@ func TestInvalidRulesNameTheirPlace(t *testing.T) {
 		"crit.luckDivisor: 0 is outside":                    func(r *rules) { *r = rules{} },
 		`chart[0].attacker: unknown id "acid"`:              func(r *rules) { r.Chart[0].Attacker = "acid" },
 		"chart[1].defender: fire against ice is listed":     func(r *rules) { r.Chart[1] = r.Chart[0] },
-		"interactions[punish].player: missing":              func(r *rules) { r.Interactions[1].Player = 0 },
-		`is already "punish"`:                               func(r *rules) { r.Interactions[2].Player, r.Interactions[2].Enemy = 3, 1 },
+		"interactions[punish].player: missing":              func(r *rules) { r.Interactions[1].Player = "" },
+		`is already "punish"`:                               func(r *rules) { r.Interactions[2].Player, r.Interactions[2].Enemy = "defensive", "aggressive" },
 		"abilities[0].id: missing":                          func(r *rules) { r.Abilities[0].ID = "" },
 		`"Power_Strike" is used twice`:                      func(r *rules) { r.Abilities[1].ID = "Power_Strike" },
 		"abilities[power_strike].cooldown: 251":             func(r *rules) { r.Abilities[0].Cooldown = 251 },
@@ -114,6 +114,6 @@ func TestMoveJSON(t *testing.T) {
 	require.NoError(t, json.Unmarshal([]byte(`{"stance":"EVASIVE","action":{"type":"Ability","abilityId":"heal"}}`), &m))
 	assert.Equal(t, combat.Move{Stance: combat.Evasive, Action: use("heal")}, m)
 	assert.ErrorContains(t, json.Unmarshal([]byte(`{"stance":""}`), &m), "use one of aggressive, balanced, defensive, evasive")
-	_, err := json.Marshal(combat.Move{Stance: 9})
+	_, err := json.Marshal(combat.Move{Stance: "no good"})
 	assert.ErrorContains(t, err, "missing or unknown stance")
 }

@@ -43,7 +43,7 @@ func TestABadFieldIsNamed(t *testing.T) {
 		`{"params":{"offerGold":0.5}}`:     "params.offerGold must be a whole number",
 		`{"params":{"offerItems":"herb"}}`: "params.offerItems must be a list",
 		`{"params":{"guildId":"Owls"}}`:    "params.guildId must be a whole number",
-		`{"move":{"stance":"sly"}}`:        "sly",
+		`{"move":{"stance":"sly!"}}`:       "sly",
 		`{"move":{"stance":1}}`:            "move.stance must be a string",
 	} {
 		err := json.Unmarshal([]byte(text), new(hollows.Action))

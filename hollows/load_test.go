@@ -91,10 +91,10 @@ func TestAmendChangesOnlyWhatItNames(t *testing.T) {
 func TestAmendSaysWhichLineIsWrong(t *testing.T) {
 	for line, want := range map[string]string{
 		`"version": 2`: "version: this release cannot read version 2",
-		`"mobs": [{"id": "gate_rat", "hp": 9, "atk": "9"}]`:                    `mobs[gate_rat].atk: want a whole number`,
-		`"mobs": [{"id": "gate_rat"}, {"id": "GATE_RAT"}]`:                     `mobs[gate_rat]: given twice`,
-		`"recipes": [{"item": "bandage", "materials": [{"qty": 2}]}]`:          `recipes[bandage].materials[0]: unknown field "qty"`,
-		`"combat": {"interactions": [{"id": "track", "player": "slouching"}]}`: `combat.interactions[track].player: `,
+		`"mobs": [{"id": "gate_rat", "hp": 9, "atk": "9"}]`:                     `mobs[gate_rat].atk: want a whole number`,
+		`"mobs": [{"id": "gate_rat"}, {"id": "GATE_RAT"}]`:                      `mobs[gate_rat]: given twice`,
+		`"recipes": [{"item": "bandage", "materials": [{"qty": 2}]}]`:           `recipes[bandage].materials[0]: unknown field "qty"`,
+		`"combat": {"interactions": [{"id": "track", "player": "slouching!"}]}`: `combat.interactions[track].player: `,
 	} {
 		c := DefaultContent()
 		err := c.Amend(strings.NewReader("{\n\"rules\": {\"restSeconds\": 1},\n" + line + "}"))

@@ -134,7 +134,7 @@ func TestReadMatchupSaysWhereTheFaultIs(t *testing.T) {
 		{`"atk": 12`, `"attack": 12`, `line 6: enemy: unknown field "attack"`},
 		{`"hp": 60`, `"hp": 6.5`, "line 6: enemy.hp"},
 		{`"hp": 60`, `"hp": -1`, "enemy.hp"},
-		{`"evasive", "p`, `"sneaky", "p`, "line 7: policy.stance"},
+		{`"evasive", "p`, `"sneaky", "p`, `policy.stance: unknown stance "sneaky"`},
 		{`"archetype": "wolf"`, `"archetype": "wulf"`, "enemy.archetype"},
 		{`"shield_bash"`, `"shield_bush"`, "player.abilities"},
 		{`"priority": ["power_strike"]`, `"priority": ["heal"]`, "policy.priority[0]"},

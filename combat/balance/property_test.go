@@ -45,7 +45,7 @@ func randomMatchup(i, abilities, hp int) balance.Matchup {
 		ability := rules.Abilities[(i+7*a)%len(rules.Abilities)]
 		m.Player.Abilities, m.Player.Stamina = append(m.Player.Abilities, ability.ID), m.Player.Stamina+ability.Stamina
 	}
-	m.Tactic = combat.Tactic{Stance: combat.Aggressive + combat.Stance(rng.IntN(4)), Priority: m.Player.Abilities}
+	m.Tactic = combat.Tactic{Stance: combat.Stances{}.All()[rng.IntN(4)], Priority: m.Player.Abilities}
 	m.Name = fmt.Sprint(m.Player.Abilities, " v ", m.Enemy.Archetype)
 	return m
 }

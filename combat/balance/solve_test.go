@@ -78,7 +78,7 @@ func TestSolveRefusesAnImpurePolicy(t *testing.T) {
 	m, calls := brute(), 0
 	m.Policy = func(*combat.Fight) combat.Move {
 		calls++
-		return move(combat.Aggressive+combat.Stance(calls%2), combat.BasicAttack)
+		return move(combat.Stances{}.All()[calls%2], combat.BasicAttack)
 	}
 	_, err := balance.Solve(t.Context(), m, balance.Config{})
 	assert.ErrorIs(t, err, balance.ErrInvalid)
@@ -157,7 +157,7 @@ func TestFaultsInAMatchup(t *testing.T) {
 	}{
 		"misspelt priority":     {func(m *balance.Matchup) { m.Tactic = misspelt }, balance.ErrInvalid, `priority[1]: "powr_strike"`},
 		"the same, as a policy": {func(m *balance.Matchup) { m.Policy = misspelt.Move }, combat.ErrIllegalMove, `no ability "powr_strike"`},
-		"unknown stance":        {func(m *balance.Matchup) { m.Tactic.Stance = 9 }, balance.ErrInvalid, "policy.stance"},
+		"unknown stance":        {func(m *balance.Matchup) { m.Tactic.Stance = "sideways" }, balance.ErrInvalid, "policy.stance"},
 		"no move":               {func(m *balance.Matchup) { m.Policy = func(*combat.Fight) (_ combat.Move) { return } }, combat.ErrIllegalMove, "round 1"},
 		"dead enemy":            {func(m *balance.Matchup) { m.Enemy.HP = 0 }, combat.ErrInvalidFighter, "enemy.hp"},
 		"empty rules":           {func(m *balance.Matchup) { m.Rules = &combat.Rules{} }, combat.ErrInvalidRules, "crit"},
