@@ -56,7 +56,7 @@ func (s *Server) serveStreamable(w http.ResponseWriter, r *http.Request) {
 	defer s.posts.Delete(key)
 	handler := s.streamable
 	if isStateless(r) {
-		handler, ctx = s.stateless, context.WithValue(ctx, statelessKey{}, true)
+		handler, ctx = s.stateless, context.WithValue(ctx, statelessKey{}, r.RemoteAddr)
 	}
 	r = r.Clone(ctx)
 	r.Header.Set(postHeader, key)

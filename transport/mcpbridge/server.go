@@ -112,7 +112,7 @@ func newServer(config Config) *Server {
 	config.CallTimeout = cmp.Or(config.CallTimeout, 10*time.Minute)
 	s := &Server{
 		config: config,
-		table:  sessionTable{all: map[*mcp.ServerSession]*session{}, byID: map[string]*session{}, callers: map[string]*statelessCaller{}},
+		table:  sessionTable{all: map[*mcp.ServerSession]*session{}, byID: map[string]*session{}, callers: map[callerKey]*statelessCaller{}},
 		names:  nameTable{offered: map[string]string{}, taken: map[string]bool{}},
 	}
 	s.ctx, s.stop = context.WithCancel(context.Background())

@@ -25,7 +25,7 @@ type sessionTable struct {
 	mu      sync.Mutex
 	all     map[*mcp.ServerSession]*session
 	byID    map[string]*session // only HTTP sessions have ids
-	callers map[string]*statelessCaller
+	callers map[callerKey]*statelessCaller
 	clock   uint64
 }
 

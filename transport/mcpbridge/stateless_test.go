@@ -11,6 +11,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/kadi"
 	"github.com/agentworlds/agentworlds/kadi/tool"
+	"github.com/agentworlds/agentworlds/transport/mcpbridge"
 )
 
 func TestEveryRevisionIsServedAtOneAddress(t *testing.T) {
@@ -60,4 +61,24 @@ func TestOtherPeoplesNamesAreMadePortable(t *testing.T) {
 		reached = append(reached, call(name))
 	}
 	assert.ElementsMatch(t, []string{`"a.b"`, `"a_b"`, `"c.d"`, `"3d"`, `"` + long + `"`}, reached)
+}
+
+func TestAnonymousStatelessProgramsHaveTheirOwnConnections(t *testing.T) {
+	b := kadi.NewBroker(kadi.BrokerConfig{})
+	join(t.Context(), t, kadi.ClientConfig{Dial: b.Dial, Tools: tools(t)})
+	s := mcpbridge.NewBrokerServer(join(t.Context(), t, kadi.ClientConfig{Dial: b.Dial}), mcpbridge.Config{MaxSessions: 3})
+	t.Cleanup(func() { s.Close() })
+	server := httptest.NewServer(s)
+	t.Cleanup(server.Close)
+	var connections []int // to the broker, which throttles each by itself
+	for _, program := range []string{"a", "a", "b", "c", "d", "e"} {
+		session, err := mcp.NewClient(&mcp.Implementation{Name: program}, nil).Connect(t.Context(),
+			&mcp.StreamableClientTransport{Endpoint: server.URL}, &mcp.ClientSessionOptions{ProtocolVersion: "2026-07-28"})
+		require.NoError(t, err)
+		text, failed := callDig(t, session)
+		require.False(t, failed, text)
+		require.NoError(t, session.Close())
+		connections = append(connections, len(b.Sessions())-2)
+	}
+	assert.Equal(t, []int{1, 1, 2, 3, 4, 4}, connections, "past MaxSessions, they share one")
 }

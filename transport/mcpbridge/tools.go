@@ -72,7 +72,7 @@ func (s *Server) call(ctx context.Context, name string, request *mcp.CallToolReq
 	}
 
 	s.calls.Add(1)
-	text, err := s.forward(ctx, name, request.Params.Arguments)
+	text, err := s.forward(ctx, request.ClientInfo(), name, request.Params.Arguments)
 	if errors.Is(err, tool.ErrPanic) {
 		s.config.Logger.Error("mcpbridge: a handler panicked", "error", err)
 	}
@@ -88,14 +88,14 @@ func (s *Server) call(ctx context.Context, name string, request *mcp.CallToolReq
 	return result, nil
 }
 
-func (s *Server) forward(ctx context.Context, name string, input json.RawMessage) (json.RawMessage, error) {
+func (s *Server) forward(ctx context.Context, client *mcp.Implementation, name string, input json.RawMessage) (json.RawMessage, error) {
 	if err := s.checkSocketToken(ctx); err != nil {
 		return nil, err
 	}
 	user := ctx.Value(trackedKey{}).(*session)
 	if ctx.Value(statelessKey{}) != nil {
 		var release func()
-		user, release = s.table.acquireCaller(s.ctx, tool.CallerOf(ctx))
+		user, release = s.table.acquireCaller(s.ctx, callerKeyOf(ctx, client), s.config.MaxSessions)
 		defer release()
 	}
 	tools, err := s.callerFor(user)
