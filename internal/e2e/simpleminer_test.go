@@ -145,6 +145,22 @@ func TestSimpleMinerAsFourProcesses(t *testing.T) {
 		assert.NoError(t, call(hisClient, "get_agent_status", first))
 	})
 
+	t.Run("with -spawner-only an agent obeys only the client that spawned it", func(t *testing.T) {
+		url := "ws://" + brokerProgram.Start(t, "-addr", "127.0.0.1:0", "-rate", "0").Addr(t)
+		await(t, gameProgram.Start(t, "-broker", url, "-spawner-only"), "joined the broker")
+		spawner, other := joinBroker(t, url, "global"), joinBroker(t, url, "global")
+		call := func(client *kadi.Client, name, input string) error {
+			_, err := client.Call(t.Context(), "simpleminer_"+name, []byte(input))
+			return err
+		}
+		const first, refusal = `{"agent_id":1}`, "obeys only the caller that spawned it"
+		require.NoError(t, call(spawner, "spawn_agent", `{"name":"A","x":0,"y":0,"z":70}`))
+		assert.ErrorContains(t, call(other, "run", `{"agent_id":1,"commands":[{"type":"WAIT","params":{"duration":0.1}}]}`), refusal)
+		assert.ErrorContains(t, call(other, "despawn_agent", first), refusal)
+		assert.NoError(t, call(other, "get_agent_status", first), "anyone may look")
+		assert.NoError(t, call(spawner, "despawn_agent", first))
+	})
+
 	t.Run("an interrupted miner leaves no agent, and reads .env", func(t *testing.T) {
 		url := "ws://" + brokerProgram.Start(t, "-addr", "127.0.0.1:0").Addr(t)
 		file := filepath.Join(t.TempDir(), "world.json")
