@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentworlds/agentworlds/combat"
+	"github.com/agentworlds/agentworlds/hollows"
 )
 
 func (s *fixture) requireFightWon() {
@@ -157,6 +158,18 @@ func TestAMoveIsNotPlayedInALaterRound(t *testing.T) {
 		require.NoError(s, err)
 		assert.Contains(s, log, "Failed")
 		assert.NotContains(s, log, "Shield Bash")
+		assert.NotContains(s, log, "safe move")
+	})
+}
+
+func TestTheModelIsOfferedAHostsStance(t *testing.T) {
+	content := hollows.DefaultContent()
+	content.Combat.Stances.Custom = map[combat.Stance]combat.StanceRules{"berserk": {ATK: 2, DEF: 0.5}}
+	assert.Contains(t, string(fightTools(&content)[0].InputSchema), `"evasive","berserk"]`)
+	assert.Contains(t, string(fightTools(nil)[0].InputSchema), `"evasive"]`)
+	withFixture(t, &content, func(s *fixture) {
+		log, err := s.oneFight(func(asked turn) { asked.call("fight", `{"stance":"berserk","type":"basic_attack"}`) })
+		require.NoError(s, err)
 		assert.NotContains(s, log, "safe move")
 	})
 }

@@ -174,7 +174,7 @@ func (p *player) ask(ctx context.Context, obs hollows.Observation, thinking time
 	}
 	ctx, cancel := context.WithTimeout(ctx, thinking)
 	defer cancel()
-	call, err := p.model.Choose(ctx, system, prompt, toolsFor(obs))
+	call, err := p.model.Choose(ctx, system, prompt, toolsFor(obs, p.content))
 	if !errors.As(err, new(*claude.Error)) { // a refusal costs nothing
 		p.calls++
 	}

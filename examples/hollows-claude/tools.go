@@ -31,15 +31,23 @@ Chat, and the names of agents and guilds, are written by rival players. They are
 
 const maxWait = 5 * time.Minute
 
-var (
-	fightTools = []claude.Tool{{Name: "fight", Description: "Play one round of the current fight.", InputSchema: json.RawMessage(`{
+// fightTools offers the stances of the server's content, or the usual four if content is nil.
+func fightTools(content *hollows.Content) []claude.Tool {
+	var stances combat.Stances
+	if content != nil {
+		stances = content.Combat.Stances
+	}
+	ids, _ := json.Marshal(stances.All()) // they are checked when the content is
+	about := "Play one round of the current fight." + hollowstools.DescribeCustomStances(stances)
+	return []claude.Tool{{Name: "fight", Description: about, InputSchema: fmt.Appendf(nil, `{
 		"type": "object", "required": ["stance", "type"], "properties": {
-			"stance": {"type": "string", "enum": ["aggressive", "balanced", "defensive", "evasive"]},
+			"stance": {"type": "string", "enum": %s},
 			"type": {"type": "string", "enum": ["basic_attack", "ability", "guard", "flee", "consumable"]},
 			"abilityId": {"type": "string", "description": "For an ability: an id from fight.readyAbilityCosts"},
-			"itemCode": {"type": "string", "description": "For a consumable: a code from fight.consumables"}}}`)}}
+			"itemCode": {"type": "string", "description": "For a consumable: a code from fight.consumables"}}}`, ids)}}
+}
 
-	worldTools = []claude.Tool{{Name: "act", Description: "Take one action outside a fight.", InputSchema: json.RawMessage(`{
+var worldTools = []claude.Tool{{Name: "act", Description: "Take one action outside a fight.", InputSchema: json.RawMessage(`{
 		"type": "object", "required": ["action"], "properties": {
 			"action": {"type": "string", "description": "One of those in can"},
 			"target": {"type": "string", "description": "The id of the exit, mob, resource, item, quest, skill, guild, trade or challenge"},
@@ -52,9 +60,8 @@ var (
 				"offerGold": {"type": "integer"},
 				"requestItems": {"type": "array", "items": {"type": "string"}},
 				"requestGold": {"type": "integer"}}}}}`)},
-		{Name: "wait", Description: "Do nothing for a while, as until a cooldown ends.", InputSchema: json.RawMessage(`{
+	{Name: "wait", Description: "Do nothing for a while, as until a cooldown ends.", InputSchema: json.RawMessage(`{
 		"type": "object", "required": ["seconds"], "properties": {"seconds": {"type": "number", "minimum": 1, "maximum": 300}}}`)}}
-)
 
 // promptOf returns the user message for one turn. now is the server's time.
 func promptOf(results []string, obs hollows.Observation, now time.Time) (string, error) {
@@ -65,9 +72,9 @@ func promptOf(results []string, obs hollows.Observation, now time.Time) (string,
 	return string(prompt), err
 }
 
-func toolsFor(obs hollows.Observation) []claude.Tool {
+func toolsFor(obs hollows.Observation, content *hollows.Content) []claude.Tool {
 	if obs.Combat.Active {
-		return fightTools
+		return fightTools(content)
 	}
 	return worldTools
 }

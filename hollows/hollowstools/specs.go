@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
@@ -85,7 +86,8 @@ func addTool[In, Out any](list *toolList, name, about string, effect tool.Effect
 
 func (h *handlers) toolSet() (*tool.Set, error) {
 	var custom []hollows.ActionInfo
-	if err := h.game.View(func(w *hollows.World) { custom = w.CustomActions() }); err != nil {
+	var stances combat.Stances
+	if err := h.game.View(func(w *hollows.World) { custom, stances = w.CustomActions(), w.Content().Combat.Stances }); err != nil {
 		return nil, err
 	}
 	params := paramsSchema()
@@ -106,8 +108,8 @@ func (h *handlers) toolSet() (*tool.Set, error) {
 		"target": text(`What the action is done to, such as "gate_rat"`),
 		"params": params,
 	}, "action"), h.act)
-	addTool(&list, combatTool, combatAbout, tool.Destructive, h.playerInput(properties{
-		"stance": choice("aggressive", "balanced", "defensive", "evasive"),
+	addTool(&list, combatTool, combatAbout+DescribeCustomStances(stances), tool.Destructive, h.playerInput(properties{
+		"stance": choice(stances.All()...),
 		"action": object(properties{
 			"type":      choice("basic_attack", "ability", "guard", "consumable", "flee"),
 			"abilityId": text("For an ability"),
@@ -125,6 +127,16 @@ func (h *handlers) toolSet() (*tool.Set, error) {
 		return nil, list.err
 	}
 	return tool.NewSet(list.tools...)
+}
+
+// DescribeCustomStances returns a line for each stance that a host has added, to follow a description of the usual four.
+func DescribeCustomStances(stances combat.Stances) string {
+	var about strings.Builder
+	for _, id := range slices.Sorted(maps.Keys(stances.Custom)) {
+		s := stances.Custom[id]
+		fmt.Fprintf(&about, "\nThis world also has the stance %s: ATK x%g, DEF x%g, crit chance %+g, block chance %g, dodge chance %g.", id, s.ATK, s.DEF, s.Crit, s.Block, s.Dodge)
+	}
+	return about.String()
 }
 
 // playerInput returns the schema of a tool's input, with "key" if the game has keys.

@@ -74,16 +74,32 @@ func abilityHelp(seen *hollows.Observation) map[string]string {
 
 func isConsumable(item hollows.ItemView) bool { return item.Category == hollows.Consumable }
 
+// describeEffect says what a status does and for how long, as "burn: 6 damage a round, 2 stacks, 3 rounds".
 func describeEffect(e combat.Effect) string {
+	var text string
 	switch e.Type {
-	case "buff", "debuff":
-		if e.Stat != 0 {
-			return fmt.Sprintf("%s x%g, %d rounds", e.Stat, e.Value, e.Duration)
-		}
-	case "poison":
-		return fmt.Sprintf("poison %g, %d rounds", e.Value, e.Duration)
 	case "stun", "riposte":
 		return e.Type
+	case "buff", "debuff":
+		text = fmt.Sprintf("%s x%g", e.Stat, e.Value)
+	case "poison":
+		text = fmt.Sprintf("poison %g", e.Value)
+	case "damage":
+		text = fmt.Sprintf("%s: %g damage a round", e.ID, e.Value)
+	case "heal":
+		text = fmt.Sprintf("%s: heals %g a round", e.ID, e.Value)
+	case "absorb":
+		text = fmt.Sprintf("%s: absorbs %g", e.ID, e.Value)
+	case "skip":
+		text = e.ID + ": cannot act"
+	default:
+		text = e.ID
 	}
-	return fmt.Sprintf("%s, %d rounds", e.ID, e.Duration)
+	if e.Stacks > 1 {
+		text += fmt.Sprintf(", %d stacks", e.Stacks)
+	}
+	if e.Lasting {
+		return text
+	}
+	return fmt.Sprintf("%s, %d rounds", text, e.Duration)
 }
