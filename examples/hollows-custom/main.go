@@ -1,6 +1,7 @@
 // Hollows-custom puts The Hollows inside a site of its own: with its own mob,
-// ability and skill, its own accounts in place of wallets, a house rule, and a
-// feed of kills. It does not link go-ethereum, and imports no internal package,
+// ability and skill, its own accounts in place of wallets, a house rule, a feed
+// of kills, a shop, a double-XP hour and a "gamble" action.
+// It does not link go-ethereum, and imports no internal package,
 // so you can copy it into a module of your own.
 //
 //	go run ./examples/hollows-custom
@@ -9,6 +10,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"flag"
 	"fmt"
@@ -30,7 +32,13 @@ import (
 const about = `Serves a customised Hollows under /game/, for members only. It prints a token
 for each member, who trades it for an agent and its API key:
 
-  curl -H "Authorization: Bearer TOKEN" -d name=Ada http://127.0.0.1:4000/agents`
+  curl -H "Authorization: Bearer TOKEN" -d name=Ada http://127.0.0.1:4000/agents
+
+It also prints a host token, with which the site's back end delivers a potion
+that was paid for, or starts a double-XP hour. Either is safe to send again:
+
+  curl -H "Authorization: Bearer HOST_TOKEN" -d order=17 -d agent=1 http://127.0.0.1:4000/orders
+  curl -H "Authorization: Bearer HOST_TOKEN" -d event=launch http://127.0.0.1:4000/double-xp`
 
 var (
 	addr     = flag.String("addr", "127.0.0.1:4000", "`host:port` to listen on; port 0 picks a free one")
@@ -63,11 +71,12 @@ func main() {
 
 func run(ctx context.Context) error {
 	world, err := realm.New(realm.Config{
-		Content:  customContent(),
-		Veto:     noLinks,
-		Seed:     *seed,
-		Cooldown: cmp.Or(*cooldown, -1), // in a Config, 0 is the default and negative is off
-		Logger:   slog.Default(),
+		Content:    customContent(),
+		Extensions: []hollows.Extension{casino},
+		Veto:       noLinks,
+		Seed:       *seed,
+		Cooldown:   cmp.Or(*cooldown, -1), // in a Config, 0 is the default and negative is off
+		Logger:     slog.Default(),
 	})
 	if err != nil {
 		return err
@@ -79,6 +88,10 @@ func run(ctx context.Context) error {
 	site := http.NewServeMux()
 	site.Handle("/game/", game)
 	site.Handle("POST /agents", enrol(world, invite(*names)))
+	hostToken := rand.Text()
+	fmt.Println("Host token:", hostToken)
+	site.Handle("POST /orders", hostOnly(hostToken, sellPotion(world)))
+	site.Handle("POST /double-xp", hostOnly(hostToken, doubleXP(world)))
 
 	return serve(ctx, world, game, site)
 }

@@ -75,6 +75,45 @@ func TestCustomServer(t *testing.T) {
 		assert.Less(t, after.Combat.Enemy.HP, before.Combat.Enemy.HP)
 	})
 
+	t.Run("the host sells once and doubles XP", func(t *testing.T) {
+		host := server.Await(t, regexp.MustCompile(`Host token: (\w+)`))[1]
+		key := func() string { _, key := post(t, site+"/agents", token, "name=Bob"); return key }()
+		for _, tt := range []struct {
+			path, token, form string
+			want              int
+		}{
+			{"/orders", token, "order=1&agent=2", http.StatusUnauthorized},
+			{"/double-xp", "", "event=a", http.StatusUnauthorized},
+			{"/orders", host, "agent=2", http.StatusBadRequest},
+			{"/orders", host, "order=1&agent=99", http.StatusBadRequest},
+			{"/orders", host, "order=1&agent=2", http.StatusOK},
+			{"/orders", host, "order=1&agent=2", http.StatusOK},
+			{"/orders", host, "order=1&agent=1", http.StatusConflict},
+			{"/double-xp", host, "event=a", http.StatusOK},
+		} {
+			status, _ := post(t, site+tt.path, tt.token, tt.form)
+			assert.Equal(t, tt.want, status, "%+v", tt)
+		}
+		bob, err := hollowsws.Dial(t.Context(), site+"/game/", key, hollowsws.ClientConfig{})
+		require.NoError(t, err)
+		defer bob.Close()
+		seen := act(t, bob, attackMoth)
+		potions := 0
+		for _, item := range seen.Inventory {
+			if item.Name == "Health Potion" {
+				potions += item.Quantity
+			}
+		}
+		assert.Equal(t, 1, potions)
+		for seen.Combat.Active {
+			seen = act(t, bob, move(seen, strike))
+		}
+		server.Await(t, regexp.MustCompile(`Bob slew Lantern Moth for 120 XP`))
+
+		after := act(t, bob, hollows.Action{Name: "gamble", Params: hollows.Params{Custom: []byte(`{"stake":3}`)}})
+		assert.Contains(t, []int{-3, 3}, after.Agent.Gold-seen.Agent.Gold)
+	})
+
 	require.NoError(t, client.Close())
 	assert.NoError(t, server.Stop(t, os.Interrupt))
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"log/slog"
+	"math"
 	"net/http"
 	"net/netip"
 	"time"
@@ -74,7 +75,9 @@ type Config struct {
 	MaxMessageBytes int64
 
 	// MessageRate throttles each socket: a faster one is slowed, not refused. It
-	// also limits each address's reads of /leaderboard and /guilds, with 429.
+	// also limits each address's reads of /leaderboard and /guilds, and each
+	// agent's requests to /observe and /act, with 429. One address may send those
+	// two routes as much as MaxConnsPerIP sockets could.
 	// Default 50 a second, in bursts of 100.
 	MessageRate Rate
 	// EntryRatePerIP limits one address's attempts to register or recover.
@@ -115,6 +118,15 @@ type Rate struct {
 
 func (r Rate) or(fallback Rate) Rate {
 	return Rate{PerSecond: cmp.Or(r.PerSecond, fallback.PerSecond), Burst: cmp.Or(r.Burst, fallback.Burst)}
+}
+
+// playRatePerIP is the rate that all of one address's sockets could reach together.
+func (c Config) playRatePerIP() Rate {
+	if c.MaxConnsPerIP < 0 {
+		return Rate{PerSecond: -1}
+	}
+	sockets := float64(c.MaxConnsPerIP)
+	return Rate{PerSecond: c.MessageRate.PerSecond * sockets, Burst: int(min(float64(c.MessageRate.Burst)*sockets, math.MaxInt32))}
 }
 
 func (c Config) withDefaults() Config {

@@ -3,6 +3,7 @@ package hollowsws
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,8 +15,15 @@ import (
 	"github.com/agentworlds/agentworlds/hollows/realm"
 )
 
-// answer returns the one answer that a request gets.
-func (s *session) answer(message []byte) (out *bytes.Buffer) {
+// A player answers an agent's requests, from a socket or from plain HTTP.
+type player struct {
+	handler *Handler
+	agent   hollows.AgentRef
+	ctx     context.Context // ends when the client has gone
+}
+
+// answer returns the one answer that a request gets and, if that is an "error", its cause.
+func (s *player) answer(message []byte) (out *bytes.Buffer, failed *hollows.Error) {
 	s.handler.counts.requests.Add(1)
 	var request envelope
 	err := decode(message, &request)
@@ -24,16 +32,16 @@ func (s *session) answer(message []byte) (out *bytes.Buffer) {
 	}
 	if err != nil {
 		s.handler.counts.errors.Add(1)
-		failed := s.handler.clientError(s.ctx, err)
+		failed = s.handler.clientError(s.ctx, err)
 		out = encode(errorMessage{Type: typeError, ID: request.ID, Error: failed.Message, failure: failureOf(failed)})
 	}
-	return out
+	return out, failed
 }
 
 // dispatch returns an "action_result", or the reason for an "error".
-func (s *session) dispatch(request envelope, message []byte) (out *bytes.Buffer, err error) {
+func (s *player) dispatch(request envelope, message []byte) (out *bytes.Buffer, err error) {
 	defer func() {
-		// This goroutine is not net/http's, so a panic here would end the host's process.
+		// A socket's goroutine is not net/http's, so a panic here would end the host's process.
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
@@ -85,7 +93,7 @@ func decodeCombatAction(message []byte) (hollows.Action, error) {
 	return action, nil
 }
 
-func (s *session) act(id json.RawMessage, action hollows.Action) (*bytes.Buffer, error) {
+func (s *player) act(id json.RawMessage, action hollows.Action) (*bytes.Buffer, error) {
 	reply, err := s.handler.realm.Act(s.ctx, s.agent.ID, action)
 	result := resultMessage{Type: typeResult, ID: id, Success: err == nil}
 	if err == nil {
@@ -101,7 +109,7 @@ func (s *session) act(id json.RawMessage, action hollows.Action) (*bytes.Buffer,
 // pongResult is the same for every ping, so it is not encoded each time.
 const pongResult = `{"type":"` + typeResult + `","id":"` + pong + `","success":true,"message":"` + pong + `"}`
 
-func (s *session) pong() (*bytes.Buffer, error) {
+func (s *player) pong() (*bytes.Buffer, error) {
 	observation, err := s.handler.realm.Observe(s.ctx, s.agent.ID)
 	if err != nil {
 		return nil, err
@@ -112,7 +120,7 @@ func (s *session) pong() (*bytes.Buffer, error) {
 }
 
 // appendObservation adds an "observation" field to the JSON object that ends out.
-func (s *session) appendObservation(out *bytes.Buffer, observation *hollows.Observation) *bytes.Buffer {
+func (s *player) appendObservation(out *bytes.Buffer, observation *hollows.Observation) *bytes.Buffer {
 	out.Truncate(out.Len() - len("}"))
 	out.WriteString(`,"observation":`)
 	out.Write(s.handler.encoder.Append(out.AvailableBuffer(), observation))

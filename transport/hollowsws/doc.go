@@ -7,6 +7,8 @@
 // anywhere, with or without [net/http.StripPrefix].
 //
 //	GET  /?mode=agent   the WebSocket
+//	GET  /observe       an observation, with the API key as a bearer token
+//	POST /act           one WebSocket message and its answer, likewise
 //	POST /enter-wallet  registration by signature, if Config.Verifier is set
 //	POST /challenge     a nonce to sign, if Config.PublicURLs is set too
 //	POST /recover       a new key for a wallet's agent, likewise
@@ -32,6 +34,8 @@
 //	4002  the first message was not JSON
 //	4003  the API key is unknown, or has been replaced
 //	4008  no "auth" in time, idle for too long, or no answer to a WebSocket ping
+//	4009  the host kicked, banned or erased the agent
+//	4010  "auth" came from a banned agent
 //	4029  too many connections for the key, the address or the server
 //	1001  the handler or the realm is shutting down
 //	1009  a message was too long

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"net/http"
+	"net/netip"
 	"path"
 	"strings"
 	"sync"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/entry"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/transport/hollowsws/internal/obsjson"
@@ -29,8 +31,10 @@ type Handler struct {
 	entry    *entry.Service
 
 	entries       bucket
-	entriesByAddr addrBuckets
-	readsByAddr   addrBuckets
+	entriesByAddr keyedBuckets[netip.Addr]
+	readsByAddr   keyedBuckets[netip.Addr]
+	playByAddr    keyedBuckets[netip.Addr]
+	playByAgent   keyedBuckets[hollows.AgentID]
 
 	counts struct {
 		accepted, refused, requests, errors, slowed, registered, limited atomic.Uint64
@@ -57,8 +61,10 @@ func NewHandler(r *realm.Realm, config Config) *Handler {
 		sessions:      newSessionRegistry(),
 		entry:         service,
 		entries:       newBucket(config.EntryRate),
-		entriesByAddr: newAddrBuckets(config.EntryRatePerIP),
-		readsByAddr:   newAddrBuckets(config.MessageRate),
+		entriesByAddr: newKeyedBuckets[netip.Addr](config.EntryRatePerIP),
+		readsByAddr:   newKeyedBuckets[netip.Addr](config.MessageRate),
+		playByAddr:    newKeyedBuckets[netip.Addr](config.playRatePerIP()),
+		playByAgent:   newKeyedBuckets[hollows.AgentID](config.MessageRate),
 	}
 }
 
@@ -78,7 +84,7 @@ func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch {
 	case serve == nil:
 		writeError(w, http.StatusNotFound, badRequest(
-			"No such route. Open a WebSocket with ?mode=agent, or GET catalog, leaderboard, guilds or healthz."))
+			"No such route. Open a WebSocket with ?mode=agent, POST act, or GET observe, catalog, leaderboard, guilds or healthz."))
 	case r.Method == method, r.Method == http.MethodHead && method == http.MethodGet:
 		serve(w, r)
 	default:
@@ -95,6 +101,10 @@ func (h *Handler) route(name string) (method string, serve http.HandlerFunc) {
 		return http.MethodPost, h.serveChallenge
 	case "recover":
 		return http.MethodPost, h.serveRecovery
+	case "observe":
+		return http.MethodGet, h.serveObserve
+	case "act":
+		return http.MethodPost, h.serveAct
 	case "catalog":
 		return http.MethodGet, h.serveCatalog
 	case "leaderboard":
@@ -143,7 +153,7 @@ type Stats struct {
 
 	Accepted   uint64 // sockets that authenticated
 	Refused    uint64 // sockets that ended without doing so
-	Requests   uint64 // messages after "auth"
+	Requests   uint64 // messages after "auth", and bodies sent to POST /act
 	Errors     uint64 // those answered with "error"
 	Slowed     uint64 // messages and control frames held back by Config.MessageRate
 	Registered uint64 // agents made by POST /enter-wallet

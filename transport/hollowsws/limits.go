@@ -46,25 +46,25 @@ func (b bucket) take() time.Duration {
 	return max(time.Duration(seconds*float64(time.Second)), time.Millisecond)
 }
 
-// maxAddrBuckets bounds an [addrBuckets] at a few megabytes.
-const maxAddrBuckets = 1 << 15
+// maxBuckets bounds a [keyedBuckets] at a few megabytes.
+const maxBuckets = 1 << 15
 
-// addrBuckets keeps a bucket for each of the most recently seen addresses.
-type addrBuckets struct {
+// keyedBuckets keeps a bucket for each of the most recently seen addresses or agents.
+type keyedBuckets[K comparable] struct {
 	rate    Rate
-	buckets *lru.Cache[netip.Addr, bucket]
+	buckets *lru.Cache[K, bucket]
 }
 
-func newAddrBuckets(r Rate) addrBuckets {
-	buckets, _ := lru.New[netip.Addr, bucket](maxAddrBuckets) // fails only for a size below 1
-	return addrBuckets{rate: r, buckets: buckets}
+func newKeyedBuckets[K comparable](r Rate) keyedBuckets[K] {
+	buckets, _ := lru.New[K, bucket](maxBuckets) // fails only for a size below 1
+	return keyedBuckets[K]{rate: r, buckets: buckets}
 }
 
-func (a addrBuckets) take(addr netip.Addr) time.Duration {
-	b, ok := a.buckets.Get(addr)
+func (a keyedBuckets[K]) take(key K) time.Duration {
+	b, ok := a.buckets.Get(key)
 	if !ok {
 		b = newBucket(a.rate)
-		if existing, ok, _ := a.buckets.PeekOrAdd(addr, b); ok {
+		if existing, ok, _ := a.buckets.PeekOrAdd(key, b); ok {
 			b = existing
 		}
 	}

@@ -17,17 +17,17 @@ func TestClientAddrIgnoresThePortAndProxyHeaders(t *testing.T) {
 }
 
 func TestAddrBucketsStayBoundedAndRememberABusyAddress(t *testing.T) {
-	buckets := newAddrBuckets(Rate{PerSecond: 1e-6, Burst: 1})
+	buckets := newKeyedBuckets[netip.Addr](Rate{PerSecond: 1e-6, Burst: 1})
 	busy := netip.MustParseAddr("192.0.2.1")
 	require.Zero(t, buckets.take(busy))
 
 	addr := netip.MustParseAddr("2001:db8::")
-	for i := range 2 * maxAddrBuckets {
+	for i := range 2 * maxBuckets {
 		addr = addr.Next()
 		require.Zero(t, buckets.take(addr))
 		if i%1000 == 0 {
 			require.Positive(t, buckets.take(busy))
 		}
 	}
-	assert.LessOrEqual(t, buckets.buckets.Len(), maxAddrBuckets)
+	assert.LessOrEqual(t, buckets.buckets.Len(), maxBuckets)
 }

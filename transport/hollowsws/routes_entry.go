@@ -103,6 +103,18 @@ func (h *Handler) refuseEntry(w http.ResponseWriter, refusal *hollows.Error) {
 
 // readEntry returns a well-formed request, or an error and its HTTP status.
 func (h *Handler) readEntry(w http.ResponseWriter, r *http.Request) (request entry.Request, status int, err error) {
+	data, status, err := h.readBody(w, r)
+	if err != nil {
+		return request, status, err
+	}
+	if err = decode(data, &request); err == nil {
+		err = request.Check()
+	}
+	return request, http.StatusBadRequest, err
+}
+
+// readBody returns a body that is within the limits, or an error and its HTTP status.
+func (h *Handler) readBody(w http.ResponseWriter, r *http.Request) ([]byte, int, error) {
 	if h.config.AuthTimeout > 0 {
 		// If w does not support deadlines, the server's ReadTimeout applies.
 		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(h.config.AuthTimeout))
@@ -113,17 +125,14 @@ func (h *Handler) readEntry(w http.ResponseWriter, r *http.Request) (request ent
 	}
 	data, err := io.ReadAll(body)
 	if tooBig, ok := errors.AsType[*http.MaxBytesError](err); ok {
-		return request, http.StatusRequestEntityTooLarge, badRequest("Send a body of at most %d bytes.", tooBig.Limit)
+		return nil, http.StatusRequestEntityTooLarge, badRequest("Send a body of at most %d bytes.", tooBig.Limit)
 	}
 	if err != nil {
-		return request, http.StatusRequestTimeout, badRequest("The body did not arrive. Send it at once, and whole.")
+		return nil, http.StatusRequestTimeout, badRequest("The body did not arrive. Send it at once, and whole.")
 	}
 	if h.config.AuthTimeout > 0 {
 		// If middleware read the body first, the deadline would cancel the request's context.
 		_ = http.NewResponseController(w).SetReadDeadline(time.Time{})
 	}
-	if err = decode(data, &request); err == nil {
-		err = request.Check()
-	}
-	return request, http.StatusBadRequest, err
+	return data, http.StatusOK, nil
 }

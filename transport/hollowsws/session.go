@@ -16,7 +16,6 @@ import (
 
 	"github.com/coder/websocket"
 
-	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/internal/keepalive"
 	"github.com/agentworlds/agentworlds/transport/internal/handshake"
 )
@@ -31,15 +30,14 @@ const writeBufferBytes = 6 << 10
 // second relays the realm's notices. It has no queue, and between messages it
 // holds no buffer of its own.
 type session struct {
-	handler *Handler
-	addr    netip.Addr
-	conn    *websocket.Conn
-	raw     net.Conn
-	limit   bucket
-	agent   hollows.AgentRef // set by authenticate
+	player // its agent is set by authenticate
 
-	ctx    context.Context // ends when the socket is dropped
-	cancel context.CancelFunc
+	addr  netip.Addr
+	conn  *websocket.Conn
+	raw   net.Conn
+	limit bucket
+
+	cancel context.CancelFunc // ends ctx
 
 	// sendMu is a one-slot channel used as a mutex. It is held from calling the realm
 	// until the answer is written, so that observations reach the client in order.
@@ -57,7 +55,7 @@ func (h *Handler) serveSocket(w http.ResponseWriter, r *http.Request) {
 	if !(handshake.OriginPolicy{Patterns: h.config.Origins, TrustHost: true}).Check(w, r) {
 		return
 	}
-	s := &session{handler: h, addr: h.clientAddr(r), limit: newBucket(h.config.MessageRate), sendMu: make(chan struct{}, 1)}
+	s := &session{player: player{handler: h}, addr: h.clientAddr(r), limit: newBucket(h.config.MessageRate), sendMu: make(chan struct{}, 1)}
 	hijacker := &handshake.Hijacker{
 		ResponseWriter: w,
 		NewWriter:      func(conn net.Conn) *bufio.Writer { return bufio.NewWriterSize(conn, writeBufferBytes) },
@@ -124,7 +122,10 @@ func (s *session) serveRequests() {
 		}
 		pings.Postpone() // the answer keeps the connection alive
 		s.throttle(s.ctx)
-		s.send(func() *bytes.Buffer { return s.answer(message.Bytes()) })
+		s.send(func() *bytes.Buffer {
+			out, _ := s.answer(message.Bytes())
+			return out
+		})
 		inbound.put(message)
 	}
 }
