@@ -1,0 +1,108 @@
+// Package hollowsadmin serves a host's operations, history and live content
+// over HTTP, behind a bearer token. docs/hollows-admin.md lists the routes.
+package hollowsadmin
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/json"
+	"errors"
+	"log/slog"
+	"net/http"
+	"strings"
+
+	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/realm"
+	"github.com/agentworlds/agentworlds/internal/jsonfile"
+)
+
+// Config sets up the handler.
+type Config struct {
+	// Token is the bearer token. If it is empty, every request is refused.
+	Token string
+	// Logger is told of faults. Nil discards.
+	Logger *slog.Logger
+}
+
+// NewHandler returns the admin routes of a realm. To mount them under a path,
+// use [http.StripPrefix].
+func NewHandler(world *realm.Realm, config Config) http.Handler {
+	if config.Logger == nil {
+		config.Logger = slog.New(slog.DiscardHandler)
+	}
+	a := admin{world}
+	mux := http.NewServeMux()
+	mux.Handle("POST /ops", serve(config.Logger, a.operate))
+	mux.Handle("GET /history", serve(config.Logger, a.history))
+	mux.Handle("GET /agents/{name}", serve(config.Logger, a.agent))
+	mux.Handle("GET /agents/{name}/deaths", serve(config.Logger, a.deaths))
+	mux.Handle("GET /content", serve(config.Logger, a.content))
+	mux.Handle("PATCH /content", serve(config.Logger, a.changeContent))
+	mux.Handle("PUT /content", serve(config.Logger, a.changeContent))
+	mux.Handle("DELETE /content", serve(config.Logger, a.changeContent))
+
+	// Comparing hashes hides the token's length as well as its bytes.
+	want := sha256.Sum256([]byte(config.Token))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+		got := sha256.Sum256([]byte(token))
+		if token == "" || !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
+			w.Header().Set("WWW-Authenticate", "Bearer")
+			reply(w, http.StatusUnauthorized, hollows.Error{Code: "unauthorized", Message: "Send the admin token as a bearer token."})
+			return
+		}
+		r.Body = http.MaxBytesReader(w, r.Body, jsonfile.MaxBytes)
+		mux.ServeHTTP(w, r)
+	})
+}
+
+func serve[T any](logger *slog.Logger, route func(*http.Request) (T, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		answer, err := route(r)
+		if err == nil {
+			reply(w, http.StatusOK, answer)
+			return
+		}
+		status, code := classify(err)
+		if status == http.StatusInternalServerError && r.Context().Err() == nil {
+			logger.Error("hollowsadmin: a request failed", "route", r.Pattern, "err", err)
+		}
+		reply(w, status, hollows.Error{Code: code, Message: err.Error()})
+	}
+}
+
+func reply(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // fails only if the client has gone
+}
+
+func classify(err error) (int, hollows.Code) {
+	var tooLarge *http.MaxBytesError
+	var refusal *hollows.Error
+	switch {
+	case errors.As(err, &tooLarge):
+		return http.StatusRequestEntityTooLarge, "too_large"
+	case errors.Is(err, realm.ErrCursorExpired):
+		return http.StatusGone, "cursor_expired"
+	case errors.Is(err, realm.ErrNoHistory):
+		return http.StatusNotImplemented, "no_history"
+	case errors.Is(err, realm.ErrBadQuery):
+		return http.StatusBadRequest, hollows.ErrBadRequest
+	case errors.Is(err, realm.ErrStopped):
+		return http.StatusServiceUnavailable, realm.ErrUnavailable
+	case errors.Is(err, hollows.ErrUnknownAgent):
+		return http.StatusNotFound, hollows.ErrUnknownAgent
+	case !errors.As(err, &refusal):
+		return http.StatusInternalServerError, "internal"
+	}
+	switch code := refusal.Code; {
+	case code == realm.ErrUnavailable, code == realm.ErrResultUnknown:
+		return http.StatusServiceUnavailable, code
+	case code == hollows.ErrReusedID, code == hollows.ErrInCombat, code == hollows.ErrDead, code.Refusal():
+		return http.StatusConflict, code
+	default:
+		return http.StatusBadRequest, code
+	}
+}

@@ -1,0 +1,54 @@
+package hollowsadmin
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentworlds/agentworlds/hollows/realm"
+)
+
+func TestRoutes(t *testing.T) {
+	world, err := realm.New(realm.Config{ManualClock: true})
+	require.NoError(t, err)
+	defer world.Close()
+	send := func(configured, token, route, body string) *httptest.ResponseRecorder {
+		method, path, _ := strings.Cut(route, " ")
+		r, w := httptest.NewRequest(method, "/admin"+path, strings.NewReader(body)), httptest.NewRecorder()
+		r.Header.Set("Authorization", "Bearer "+token)
+		http.StripPrefix("/admin", NewHandler(world, Config{Token: configured})).ServeHTTP(w, r)
+		return w
+	}
+	assert.Equal(t, 401, send("", "", "GET /content", "").Code)
+	assert.Equal(t, 401, send("a", "b", "GET /content", "").Code)
+	const grant = `{"id":"g","ops":[{"op":"grant","agent":1,"gold":500}]}`
+	for _, step := range []struct {
+		route, body string
+		status      int
+		want        string
+	}{
+		{"POST /ops", grant, 404, "unknown_agent"},
+		{"POST /ops", `{"id":"e","ops":[{"op":"enrol","name":"Ada"}]}`, 200, "keys"},
+		{"POST /ops?reason=refund", grant, 200, `"repeated":false`},
+		{"POST /ops", "\ufeff" + grant + "\r\n", 200, `"repeated":true`},
+		{"POST /ops", strings.Replace(grant, "500", "5", 1), 409, "reused_id"},
+		{"POST /ops", `{"id":"n","ops":[{"op":"grant","agent":1,"gold":-1}]}`, 400, "gold"},
+		{"POST /ops", strings.Repeat(" ", 5<<20), 413, "too_large"},
+		{"GET /history?agent=1&kind=operated", "", 200, "refund"},
+		{"GET /history?agnet=1", "", 400, "agnet"},
+		{"GET /agents/ada", "", 200, "Ada"},
+		{"GET /agents/ada/deaths", "", 200, "[]"},
+		{"PATCH /content", `{"rules":{"restSeconds":31}}`, 200, `"restSeconds":31`},
+		{"PATCH /content", `{"oops":1}`, 400, "oops"},
+		{"PUT /content", send("a", "a", "GET /content", "").Body.String(), 200, "restSeconds"},
+		{"DELETE /content", "", 200, "restSeconds"},
+	} {
+		got := send("a", "a", step.route, step.body)
+		assert.Equal(t, step.status, got.Code, step.route)
+		assert.Contains(t, got.Body.String(), step.want, step.route)
+	}
+}

@@ -1,0 +1,109 @@
+package hollowsadmin
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"net/http"
+
+	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/realm"
+	"github.com/agentworlds/agentworlds/internal/jsonfile"
+)
+
+// defaultBy is who asked, in history, if the request does not say.
+const defaultBy = "admin"
+
+type admin struct{ world *realm.Realm }
+
+func badRequest(err error) error {
+	return &hollows.Error{Code: hollows.ErrBadRequest, Message: err.Error()}
+}
+
+func (a admin) operate(r *http.Request) (realm.Outcome, error) {
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return realm.Outcome{}, err
+	}
+	query := r.URL.Query()
+	batch := hollows.Batch{By: query.Get("by"), Reason: query.Get("reason")}
+	if err := (jsonfile.Format{}).Decode(bytes.NewReader(body), &batch); err != nil {
+		return realm.Outcome{}, badRequest(err)
+	}
+	batch.By = cmp.Or(batch.By, defaultBy)
+	return a.world.OperateFor(r.Context(), batch, query.Get("owner"))
+}
+
+type agent struct {
+	hollows.AgentRef
+	Owner       string              `json:"owner"`
+	Sanctions   hollows.Sanctions   `json:"sanctions"`
+	Observation hollows.Observation `json:"observation"`
+}
+
+func (a admin) agent(r *http.Request) (found agent, err error) {
+	if found.AgentRef, err = a.world.Find(r.Context(), r.PathValue("name")); err != nil {
+		return found, err
+	}
+	if found.Owner, err = a.world.Owner(r.Context(), found.ID); err != nil {
+		return found, err
+	}
+	viewErr := a.world.View(func(w *hollows.World) {
+		found.Sanctions = w.Sanctions(found.ID)
+		found.Observation, err = w.Observe(found.ID)
+	})
+	return found, errors.Join(viewErr, err)
+}
+
+type death struct {
+	Fight  hollows.FightEnded `json:"fight"`
+	Rounds []string           `json:"rounds"`
+}
+
+func (a admin) deaths(r *http.Request) ([]death, error) {
+	ref, err := a.world.Find(r.Context(), r.PathValue("name"))
+	if err != nil {
+		return nil, err
+	}
+	fights, err := a.world.Deaths(r.Context(), ref.ID)
+	if err != nil {
+		return nil, err
+	}
+	deaths := make([]death, len(fights))
+	for i, fight := range fights {
+		rounds, err := fight.Retell()
+		if err != nil {
+			return nil, err
+		}
+		deaths[i] = death{fight, rounds}
+	}
+	return deaths, nil
+}
+
+func (a admin) content(*http.Request) (hollows.Content, error) { return a.world.Content(), nil }
+
+// changeContent amends, swaps or resets the content, and returns the result.
+func (a admin) changeContent(r *http.Request) (content hollows.Content, err error) {
+	body, err := io.ReadAll(r.Body)
+	if err != nil {
+		return content, err
+	}
+	query := r.URL.Query()
+	change := hollows.ContentChange{By: cmp.Or(query.Get("by"), defaultBy), Reason: query.Get("reason")}
+	switch r.Method {
+	case http.MethodPatch:
+		change.Amendment = string(body)
+	case http.MethodPut:
+		change.Content = new(hollows.Content)
+		if err := change.Content.Amend(bytes.NewReader(body)); err != nil {
+			return content, &hollows.Error{Code: hollows.ErrContentRefused, Message: err.Error()}
+		}
+	case http.MethodDelete:
+		change.Reset = true
+	}
+	if err := a.world.ChangeContent(r.Context(), change); err != nil {
+		return content, err
+	}
+	return a.world.Content(), nil
+}
