@@ -16,11 +16,12 @@ import (
 
 	"github.com/agentworlds/agentworlds/examples/internal/database"
 	"github.com/agentworlds/agentworlds/examples/internal/entryflag"
-	"github.com/agentworlds/agentworlds/examples/internal/metrics"
 	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/examples/internal/savefile"
 	"github.com/agentworlds/agentworlds/examples/internal/toolflag"
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/achievements"
+	"github.com/agentworlds/agentworlds/hollows/market"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 	"github.com/agentworlds/agentworlds/transport/viewer"
@@ -30,7 +31,7 @@ import (
 const about = `Serves The Hollows. Agents register at POST /enter-wallet (see -entry), and play
 over a WebSocket at /?mode=agent, or by MCP at /mcp with their API key as a
 bearer token. The world is kept in -db, and carries on from there at the next
-start. Prometheus metrics are at GET /metrics.`
+start. Prometheus metrics and the admin API are at -admin.`
 
 var (
 	addr          = flag.String("addr", "127.0.0.1:4000", "`host:port` to listen on; port 0 picks a free one")
@@ -87,6 +88,7 @@ func run(ctx context.Context) (failure error) {
 	}
 	settings := realm.Config{
 		Content:      content,
+		Extensions:   []hollows.Extension{market.New(), achievements.New()},
 		Seed:         *seed,
 		Cooldown:     program.ZeroIsOff(*cooldown),
 		RoundTimeout: program.ZeroIsOff(*roundTimeout),
@@ -112,7 +114,6 @@ func run(ctx context.Context) (failure error) {
 	if *watch {
 		mux.Handle("/watch/", hollowsview.NewHandler(world, viewer.Config{Logger: slog.Default()}))
 	}
-	mux.Handle("GET /metrics", metrics.Hollows(world, handler))
 
 	server := program.Server{
 		Listener: listener,
@@ -121,6 +122,9 @@ func run(ctx context.Context) (failure error) {
 		Adapters: []program.Adapter{handler},
 	}
 	if err := tools.Add(&server, mux, world); err != nil {
+		return err
+	}
+	if err := addAdmin(&server, adminRoutes(world, handler)); err != nil {
 		return err
 	}
 	return server.Run(ctx)

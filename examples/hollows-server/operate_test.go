@@ -60,11 +60,12 @@ func testSeed(t *testing.T, server testenv.Program) {
 }
 
 func testMetrics(t *testing.T, server testenv.Program) {
-	url := "http://" + server.Start(t, "-addr", "127.0.0.1:0").Addr(t)
+	process := server.Start(t, "-addr", "127.0.0.1:0", "-admin", "127.0.0.1:0")
+	url := urlAfter(t, process, "Listening on")
 	client, _ := enter(t, url)
 	do(t, client, attackRat)
 
-	response, err := http.Get(url + "/metrics")
+	response, err := http.Get(urlAfter(t, process, "Admin at") + "/metrics")
 	require.NoError(t, err)
 	defer response.Body.Close()
 	text, err := io.ReadAll(response.Body)

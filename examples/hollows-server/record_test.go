@@ -18,7 +18,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/achievements"
 	"github.com/agentworlds/agentworlds/hollows/hollowsbot"
+	"github.com/agentworlds/agentworlds/hollows/market"
 	"github.com/agentworlds/agentworlds/internal/testenv"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 )
@@ -83,7 +85,7 @@ func testRecording(t *testing.T, server testenv.Program) {
 	replayed := func() []byte {
 		data, err := os.ReadFile(file)
 		require.NoError(t, err)
-		replay, err := hollows.NewReplay(bytes.NewReader(data), hollows.Config{})
+		replay, err := hollows.NewReplay(bytes.NewReader(data), hollows.Config{Extensions: []hollows.Extension{market.New(), achievements.New()}})
 		require.NoError(t, err)
 		require.NoError(t, replay.Run())
 		hash, err := replay.World().Hash()
@@ -116,17 +118,18 @@ func testRecording(t *testing.T, server testenv.Program) {
 func BenchmarkRecording(b *testing.B) {
 	const clients, rounds = 50, 40
 	program, content := testenv.Build(b, "examples/hollows-server"), writeFile(b, longFights)
-	var urls [2]string
+	var urls, admins [2]string
 	var bots [2][]*botClient
 	for i, file := range []string{"", "game.jsonl"} {
-		urls[i] = "http://" + program.Start(b, "-addr", "127.0.0.1:0", "-db", "memory", "-cooldown", "0",
-			"-max-conns-per-ip", "0", "-content", content, "-record", file).Addr(b)
+		process := program.Start(b, "-admin", "127.0.0.1:0", "-addr", "127.0.0.1:0", "-db", "memory", "-cooldown", "0",
+			"-max-conns-per-ip", "0", "-content", content, "-record", file)
+		urls[i], admins[i] = urlAfter(b, process, "Listening on"), urlAfter(b, process, "Admin at")
 		bots[i] = connectBots(b, urls[i], clients)
 		for _, bot := range bots[i] {
 			bot.seen = do(b, bot.client, attack("post"))
 		}
 	}
-	off, on := -cpuSeconds(b, urls[0]), -cpuSeconds(b, urls[1])
+	off, on := -cpuSeconds(b, admins[0]), -cpuSeconds(b, admins[1])
 	for b.Loop() {
 		for _, bots := range bots {
 			var group errgroup.Group
@@ -141,7 +144,7 @@ func BenchmarkRecording(b *testing.B) {
 			require.NoError(b, group.Wait())
 		}
 	}
-	off, on = off+cpuSeconds(b, urls[0]), on+cpuSeconds(b, urls[1])
+	off, on = off+cpuSeconds(b, admins[0]), on+cpuSeconds(b, admins[1])
 	b.ReportMetric(float64(b.N*clients*rounds)/off, "unrecorded-replies/CPU-s")
 	b.ReportMetric(100*(1-off/on), "%-lost")
 }
