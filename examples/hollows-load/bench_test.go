@@ -40,8 +40,8 @@ func BenchmarkLoad(b *testing.B) {
 				require.NoError(b, err)
 				for b.Loop() {
 					// Any -db but "memory" is a file, in the process's own folder.
-					process := server.Start(b, "-addr", "127.0.0.1:0", "-db", db, "-cooldown", "0", "-max-conns-per-ip", "0")
-					reportLoad(b, process, plan{"http://" + process.Addr(b), agents, 2 * time.Second, *playFor})
+					process := server.Start(b, "-admin", "127.0.0.1:0", "-addr", "127.0.0.1:0", "-db", db, "-cooldown", "0", "-max-conns-per-ip", "0")
+					reportLoad(b, process, plan{urlAfter(b, process, "Listening on"), agents, 2 * time.Second, *playFor})
 					require.NoError(b, process.Stop(b, os.Interrupt))
 				}
 			})
@@ -53,7 +53,7 @@ func reportLoad(b *testing.B, server *testenv.Process, p plan) {
 	agents, err := connect(b.Context(), p)
 	require.NoError(b, err)
 	defer agents.close()
-	cpuBefore := cpuSeconds(b, p.url)
+	cpuBefore := cpuSeconds(b, urlAfter(b, server, "Admin at"))
 	result, err := agents.play(b.Context(), p)
 	require.NoError(b, err)
 	require.Zero(b, result.failures)
@@ -63,7 +63,7 @@ func reportLoad(b *testing.B, server *testenv.Process, p plan) {
 	b.ReportMetric(result.millis(50), "p50-ms")
 	b.ReportMetric(result.millis(99), "p99-ms")
 	b.ReportMetric(result.millis(100), "max-ms")
-	b.ReportMetric((cpuSeconds(b, p.url)-cpuBefore)/result.elapsed.Seconds(), "cores")
+	b.ReportMetric((cpuSeconds(b, urlAfter(b, server, "Admin at"))-cpuBefore)/result.elapsed.Seconds(), "cores")
 	b.ReportMetric(peakMB(b, server), "peak-MB")
 }
 
@@ -73,10 +73,10 @@ func BenchmarkStartUp(b *testing.B) {
 	server, file := testenv.Build(b, "examples/hollows-server"), filepath.Join(b.TempDir(), "hollows.db")
 	populate(b, file, 100_000)
 	for b.Loop() {
-		process := server.Start(b, "-addr", "127.0.0.1:0", "-db", file)
-		url := "http://" + process.Addr(b)
+		process := server.Start(b, "-admin", "127.0.0.1:0", "-addr", "127.0.0.1:0", "-db", file)
+		urlAfter(b, process, "Listening on")
 		b.StopTimer()
-		b.ReportMetric(cpuSeconds(b, url), "CPU-s")
+		b.ReportMetric(cpuSeconds(b, urlAfter(b, process, "Admin at")), "CPU-s")
 		b.ReportMetric(peakMB(b, process), "peak-MB")
 		require.NoError(b, process.Stop(b, os.Interrupt))
 		b.StartTimer()
@@ -130,4 +130,9 @@ func figure(b *testing.B, text []byte, name string) float64 {
 	value, err := strconv.ParseFloat(string(match[1]), 64)
 	require.NoError(b, err)
 	return value
+}
+
+// urlAfter returns the URL that a server prints after label.
+func urlAfter(t testing.TB, server *testenv.Process, label string) string {
+	return server.Await(t, regexp.MustCompile(label+` (http://\S+)\s`))[1]
 }
