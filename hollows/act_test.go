@@ -10,12 +10,13 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
-// everyAction is a well-formed use of each of the protocol's 21 actions.
+// everyAction is a well-formed use of each of the built-in actions.
 var everyAction = []string{
 	"move cave", "attack rat", "gather herb", "rest", "buy potion", "sell potion", "craft potion",
 	"equip_item sword", "unequip_item sword", "use_item potion", `trade {"targetAgentId":2,"requestGold":1}`,
 	"accept_trade 1", "reject_trade", "cancel_trade", `chat {"message":"hello"}`, "claim_quest rats",
 	"learn_skill might", "create_guild Owls", "join_guild 1", "leave_guild", "attack_ashborn",
+	"challenge 2", "accept_challenge 1", "decline_challenge", "cancel_challenge",
 }
 
 func TestAFightLocksEveryOtherAction(t *testing.T) {

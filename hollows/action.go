@@ -51,6 +51,10 @@ type Params struct {
 	RequestItems  []Stack `json:"requestItems,omitempty"`
 	RequestGold   int     `json:"requestGold,omitempty"`
 
+	ChallengeID ChallengeID `json:"challengeId,omitempty"`
+	Wager       int         `json:"wager,omitempty"`
+	ToTheDeath  bool        `json:"toTheDeath,omitempty"`
+
 	// Custom is the JSON object of the arguments of an [Extension]'s action. If it
 	// is set, it is the whole of "params". See [NewAction].
 	Custom json.RawMessage `json:"-"`

@@ -54,11 +54,14 @@ type wireParams struct {
 	GuildID       looseText `json:"guildId"`
 	TradeID       looseText `json:"tradeId"`
 	TargetAgentID looseText `json:"targetAgentId"`
+	ChallengeID   looseText `json:"challengeId"`
+	Wager         looseInt  `json:"wager"`
 }
 
 func (w *wireParams) params() (Params, error) {
 	p := w.Params
 	p.Target, p.OfferGold, p.RequestGold = string(w.Target), int(w.OfferGold), int(w.RequestGold)
+	p.Wager = int(w.Wager)
 	if w.Quantity != nil {
 		if p.Quantity = int(*w.Quantity); p.Quantity == 0 {
 			return Params{}, errQuantity()
@@ -68,6 +71,7 @@ func (w *wireParams) params() (Params, error) {
 		decodeID(&p.GuildID, w.GuildID, "guildId"),
 		decodeID(&p.TradeID, w.TradeID, "tradeId"),
 		decodeID(&p.TargetAgentID, w.TargetAgentID, "targetAgentId"),
+		decodeID(&p.ChallengeID, w.ChallengeID, "challengeId"),
 	)
 }
 

@@ -168,6 +168,7 @@ var builtinActions = newActionTable([]*actionDef{
 		name: ActionAttackBoss, candidates: noArguments, prepare: withNothing((*World).attackBoss),
 		available: (*World).canAttackBoss,
 	},
+	challengeAction, acceptChallengeAction, declineChallengeAction, cancelChallengeAction,
 	{
 		name: ActionCombat, isCombatMove: true, noCooldown: true,
 		check: checkCombatMove, resolve: resolveMove, candidates: combatMoves, prepare: (*World).combatAction,

@@ -40,6 +40,8 @@ type agentState struct {
 	Fights     int64   `json:"fights,omitempty"`     // started so far
 	Fight      *fight  `json:"fight,omitempty"`
 
+	Challenge *Challenge `json:"challenge,omitempty"` // made by this agent; never changed, so clones share it
+
 	Mute   sanction `json:"mute,omitzero"`
 	Ban    sanction `json:"ban,omitzero"`
 	Erased bool     `json:"erased,omitempty"`
@@ -52,15 +54,17 @@ type agentState struct {
 // An agent is the saved state, and what is derived from it.
 type agent struct {
 	agentState
-	derived  derivedStats
-	zone     *zoneInfo
-	quests   []*questInfo // the current one of each zone, or nil
-	incoming []*Trade     // oldest first
-	ranked   bool         // whether it is in World.leaders
+	derived    derivedStats
+	zone       *zoneInfo
+	quests     []*questInfo // the current one of each zone, or nil
+	incoming   []*Trade     // oldest first
+	challenges []*Challenge // made to it, oldest first
+	ranked     bool         // whether it is in World.leaders
 
-	older, newer *agent // its neighbours in its zone's agentList
-	roundTimer   timer
-	offerTimer   timer
+	older, newer   *agent // its neighbours in its zone's agentList
+	roundTimer     timer
+	offerTimer     timer
+	challengeTimer timer
 }
 
 // derivedStats are computed from an agent's level, skills and gear.
@@ -72,6 +76,7 @@ type derivedStats struct {
 	element            combat.Element
 	corruptionPerFight int // from cursed gear
 	abilities          []string
+	statuses           []string // that it has throughout every fight
 
 	restCut, corruptionCut, victoryHeal int // percent
 }
@@ -108,6 +113,7 @@ func (x *contentIndex) refreshStats(a *agent) {
 	for _, id := range a.Skills {
 		skill := x.skills[id]
 		s.add(&s.base, skill.Bonus, base)
+		s.statuses = append(s.statuses, skill.Statuses...)
 		s.restCut = min(100, s.restCut+skill.RestCutPercent)
 		s.corruptionCut = min(100, s.corruptionCut+skill.CorruptionCutPercent)
 		s.victoryHeal += skill.VictoryHealPercent
@@ -120,6 +126,7 @@ func (x *contentIndex) refreshStats(a *agent) {
 	for _, code := range a.Equipped {
 		item := x.items[code]
 		s.add(&s.gear, item.Bonus, base)
+		s.statuses = append(s.statuses, item.Statuses...)
 		if item.Category == Weapon {
 			s.element = item.Element
 		}
@@ -128,6 +135,8 @@ func (x *contentIndex) refreshStats(a *agent) {
 		}
 	}
 	s.limitDrawbacks()
+	slices.Sort(s.statuses)
+	s.statuses = slices.Compact(s.statuses)
 	a.derived = s
 	a.HP = min(a.HP, a.maxHP())
 }
@@ -156,7 +165,7 @@ func (x *contentIndex) fighter(a *agent) combat.Fighter {
 	f := combat.Fighter{
 		HP: a.HP, MaxHP: s.HP, ATK: s.ATK, DEF: s.DEF, SPD: s.SPD, Luck: s.Luck,
 		Stamina: x.engine.MaxStamina(x.statLevel(a)), Element: a.derived.element, Abilities: a.derived.abilities,
-		BlockBonus: float64(a.derived.block) / 100, DodgeBonus: float64(a.derived.dodge) / 100,
+		Statuses: a.derived.statuses, BlockBonus: float64(a.derived.block) / 100, DodgeBonus: float64(a.derived.dodge) / 100,
 	}
 	if a.corruption() >= x.rules.CorruptionThreshold {
 		scale := float64(100-x.rules.CorruptionPercent) / 100

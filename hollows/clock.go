@@ -29,7 +29,7 @@ func (w *World) NextDue() (time.Time, bool) {
 }
 
 // Advance moves the game time on to the time given, and returns what happened
-// on the way: missed rounds, expired offers, the world boss's return, the end
+// on the way: missed rounds, expired offers and challenges, the world boss's return, the end
 // of a season. Things due together happen in that order, then by id. Time
 // never goes back.
 //
@@ -119,6 +119,9 @@ func (w *World) setClock(to int64) {
 			incoming[slices.Index(incoming, old)] = a.Offer
 			times = append(times, &a.Offer.ExpiresAt)
 		}
+		if a.Challenge != nil {
+			w.editChallenge(a, func(c *Challenge) { c.ExpiresAt += shift })
+		}
 		for _, at := range times {
 			if *at != 0 {
 				*at += shift
@@ -135,6 +138,8 @@ func (w *World) fire(t *timer) {
 		w.missRound(w.agents[t.agent-1])
 	case offerDue:
 		w.closeOffer(w.agents[t.agent-1].Offer, TradeExpired)
+	case challengeDue:
+		w.closeChallenge(w.agents[t.agent-1].Challenge, ChallengeExpired)
 	case bossDue:
 		w.reviveBoss()
 	case seasonDue:

@@ -23,7 +23,7 @@ func TestConformance(t *testing.T) {
 	for _, text := range everyAction {
 		assert.Contains(t, happened, string(command(t, text).Name))
 	}
-	for _, kind := range []string{"killed", "fled", "died", "levelled_up", "refused", "boss_slain", "boss_returned", "season_ended", "operated", "content_changed", "fight_ended"} {
+	for _, kind := range []string{"killed", "fled", "died", "levelled_up", "refused", "boss_slain", "boss_returned", "season_ended", "operated", "content_changed", "fight_ended", "challenge_made", "challenge_closed", "duel_ended"} {
 		assert.Contains(t, happened, kind)
 	}
 }
@@ -200,6 +200,15 @@ func (l *ledger) enterEvent(t *testing.T, event hollows.Event) {
 	case hollows.Changed:
 		if e.Cause == hollows.CauseOperation {
 			l.post(e.Agent.ID, 1, e.Gold, e.Items...)
+		}
+	case hollows.ChallengeClosed:
+		if c := e.Challenge; e.Outcome == hollows.ChallengeAccepted {
+			l.post(c.From.ID, -1, c.Wager)
+			l.post(c.To.ID, -1, c.Wager)
+		}
+	case hollows.DuelEnded:
+		for _, side := range e.Sides {
+			l.post(cmp.Or(e.Winner, side.Agent.ID), 1, e.Wager) // each side's wager, to the winner or back
 		}
 	case hollows.TradeClosed:
 		if trade := e.Trade; e.Outcome == hollows.TradeAccepted {

@@ -26,6 +26,7 @@ type Zone struct {
 	Links     []string   `json:"links"`              // zones one move away; each lists this one too
 	Level     int        `json:"level,omitempty"`    // needed to enter
 	GateBoss  string     `json:"gateBoss,omitempty"` // the mob that each agent beats once to enter
+	PvP       bool       `json:"pvp,omitempty"`      // whether it allows duels
 	Resources []Resource `json:"resources,omitempty"`
 	Shop      []string   `json:"shop,omitempty"` // item codes, sold at their Price
 }
@@ -77,6 +78,7 @@ type Skill struct {
 	Level       int      `json:"level,omitempty"`    // needed to learn it
 	Requires    string   `json:"requires,omitempty"` // another skill
 	Abilities   []string `json:"abilities,omitempty"`
+	Statuses    []string `json:"statuses,omitempty"` // on the agent throughout every fight
 	Bonus       Bonus    `json:"bonus,omitzero"`
 
 	RestCutPercent       int `json:"restCutPercent,omitempty"`       // off the wait between rests

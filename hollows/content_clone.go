@@ -15,12 +15,13 @@ func (c *Content) clone() Content {
 	})
 	d.Mobs = cloneEach(c.Mobs, func(m *Mob) { m.Luck, m.Drops = clonePointer(m.Luck), slices.Clone(m.Drops) })
 	d.Items = cloneEach(c.Items, func(it *Item) {
+		it.Statuses = slices.Clone(it.Statuses)
 		if it.Combat != nil {
 			it.Combat = new(it.Combat.Clone())
 		}
 	})
 	d.Recipes = cloneEach(c.Recipes, func(r *Recipe) { r.Materials = slices.Clone(r.Materials) })
-	d.Skills = cloneEach(c.Skills, func(s *Skill) { s.Abilities = slices.Clone(s.Abilities) })
+	d.Skills = cloneEach(c.Skills, func(s *Skill) { s.Abilities, s.Statuses = slices.Clone(s.Abilities), slices.Clone(s.Statuses) })
 	return d
 }
 

@@ -18,13 +18,13 @@ func (e Moved) String() string {
 }
 
 // String implements [Event].
-func (e FightStarted) String() string { return e.Agent.Name + " engages " + withArticle(e.MobName) }
+func (e FightStarted) String() string { return e.Agent.Name + " engages " + e.enemyPhrase() }
 
 // String implements [Event].
 func (e RoundPlayed) String() string {
 	text := fmt.Sprintf("round %d: %s (%s) deals %d and has %d/%d HP; %s (%s) deals %d and has %d/%d HP", e.Round.Number,
 		e.Agent.Name, describeMove(e.Round.Player.Move), e.Round.DamageDealt, e.HP, e.MaxHP,
-		withArticle(e.MobName), describeMove(e.Round.Enemy.Move), e.Round.DamageTaken, e.EnemyHP, e.EnemyMaxHP)
+		e.enemyPhrase(), describeMove(e.Round.Enemy.Move), e.Round.DamageTaken, e.EnemyHP, e.EnemyMaxHP)
 	if e.TimedOut {
 		text += "; timed out"
 	}
@@ -33,17 +33,17 @@ func (e RoundPlayed) String() string {
 
 // String implements [Event].
 func (e Killed) String() string {
-	return fmt.Sprintf("%s kills %s for %d XP and %s", e.Agent.Name, withArticle(e.MobName), e.XP, describeGoods(e.Gold, e.Loot))
+	return fmt.Sprintf("%s kills %s for %d XP and %s", e.Agent.Name, e.enemyPhrase(), e.XP, describeGoods(e.Gold, e.Loot))
 }
 
 // String implements [Event].
 func (e Fled) String() string {
-	return fmt.Sprintf("the fight of %s and %s ends in flight", e.Agent.Name, withArticle(e.MobName))
+	return fmt.Sprintf("the fight of %s and %s ends in flight", e.Agent.Name, e.enemyPhrase())
 }
 
 // String implements [Event].
 func (e Died) String() string {
-	return fmt.Sprintf("%s is killed by %s at level %d", e.Agent.Name, withArticle(e.MobName), e.Level)
+	return fmt.Sprintf("%s is killed by %s at level %d", e.Agent.Name, e.enemyPhrase(), e.Level)
 }
 
 // String implements [Event].

@@ -30,17 +30,18 @@ const (
 // These are refusals by the game's rules. The protocol answers them with
 // "success": false and an observation.
 const (
-	ErrNotHere    Code = "not_here" // it exists, but not in this zone or not now
-	ErrLowLevel   Code = "low_level"
-	ErrNoGold     Code = "no_gold"
-	ErrNotHeld    Code = "not_held"
-	ErrFull       Code = "full"      // a stack, purse, guild or list of offers
-	ErrNotReady   Code = "not_ready" // resting or gathering; see Error.RetryAfter
-	ErrNameTaken  Code = "name_taken"
-	ErrWhichTrade Code = "which_trade" // the action needs the id of a pending trade
-	ErrFightOver  Code = "fight_over"
-	ErrStaleRound Code = "stale_round" // the move was for another round
-	ErrNotAllowed Code = "not_allowed" // by any other rule, or by the host
+	ErrNotHere        Code = "not_here" // it exists, but not in this zone or not now
+	ErrLowLevel       Code = "low_level"
+	ErrNoGold         Code = "no_gold"
+	ErrNotHeld        Code = "not_held"
+	ErrFull           Code = "full"      // a stack, purse, guild or list of offers
+	ErrNotReady       Code = "not_ready" // resting or gathering; see Error.RetryAfter
+	ErrNameTaken      Code = "name_taken"
+	ErrWhichTrade     Code = "which_trade"     // the action needs the id of a pending trade
+	ErrWhichChallenge Code = "which_challenge" // the action needs the id of a pending challenge
+	ErrFightOver      Code = "fight_over"
+	ErrStaleRound     Code = "stale_round" // the move was for another round
+	ErrNotAllowed     Code = "not_allowed" // by any other rule, or by the host
 )
 
 // Error returns the code's text.
@@ -54,7 +55,7 @@ func (c Code) Is(target error) bool { return c == ErrContentRefused && target ==
 func (c Code) Refusal() bool {
 	switch c {
 	case ErrNotHere, ErrLowLevel, ErrNoGold, ErrNotHeld, ErrFull, ErrNotReady,
-		ErrNameTaken, ErrWhichTrade, ErrFightOver, ErrStaleRound, ErrNotAllowed:
+		ErrNameTaken, ErrWhichTrade, ErrWhichChallenge, ErrFightOver, ErrStaleRound, ErrNotAllowed:
 		return true
 	default:
 		return false

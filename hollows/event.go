@@ -1,6 +1,7 @@
 package hollows
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"time"
@@ -75,6 +76,10 @@ var eventDecoders = map[EventKind]func([]byte) (Event, error){
 	EventSeasonEnded:    decodeEvent[SeasonEnded],
 	EventExtension:      decodeEvent[ExtensionEvent],
 	EventGuildJoined:    decodeEvent[GuildJoined],
+
+	EventChallengeMade:   decodeEvent[ChallengeMade],
+	EventChallengeClosed: decodeEvent[ChallengeClosed],
+	EventDuelEnded:       decodeEvent[DuelEnded],
 }
 
 // UnmarshalEvent reads an event that json.Marshal wrote.
@@ -133,7 +138,15 @@ type FightRef struct {
 	Mob       string    `json:"mob"` // its id
 	MobName   string    `json:"mobName"`
 	Encounter Encounter `json:"encounter"`
+	// Opponent is set in a duel, in place of Mob and MobName.
+	Opponent AgentRef `json:"opponent,omitzero"`
 }
+
+// EnemyName returns the name of the mob, or of the opponent in a duel.
+func (f FightRef) EnemyName() string { return cmp.Or(f.Opponent.Name, f.MobName) }
+
+// enemyPhrase is the enemy's name as a sentence has it.
+func (f FightRef) enemyPhrase() string { return cmp.Or(f.Opponent.Name, withArticle(f.MobName)) }
 
 // FightStarted is the start of a fight.
 type FightStarted struct {

@@ -23,9 +23,11 @@ type fight struct {
 	StartHP   int       `json:"startHp,omitempty"`
 	Log       FightLog  `json:"log,omitempty"`
 	Prize     *prize    `json:"prize,omitempty"` // set once the content has changed during the fight
+	Duel      duelTerms `json:"duel,omitzero"`
 
 	state        *combat.Fight
-	earlierRules string // the JSON of the combat rules that it began under, unless they are the content's
+	duel         *combat.Duel // nil unless it is a duel, of which state is then one side
+	earlierRules string       // the JSON of the combat rules that it began under, unless they are the content's
 }
 
 func (w *World) attack(a *agent, id string) (effect, error) {
@@ -95,7 +97,13 @@ func (a *agent) hasFought(combatID string) bool {
 
 func (w *World) fightRef(a *agent) FightRef {
 	f := a.Fight
-	return FightRef{CombatID: f.ID, Agent: a.ref(), Zone: a.Zone, Mob: f.Mob, MobName: w.mobs[f.Mob].Name, Encounter: f.Encounter}
+	ref := FightRef{CombatID: f.ID, Agent: a.ref(), Zone: a.Zone, Encounter: f.Encounter}
+	if f.isDuel() {
+		ref.Opponent = w.opponent(a).ref()
+	} else {
+		ref.Mob, ref.MobName = f.Mob, w.mobs[f.Mob].Name
+	}
+	return ref
 }
 
 func (w *World) setDeadline(a *agent, at int64) {
@@ -114,6 +122,9 @@ func (w *World) combatAction(a *agent, _ string, action *Action) (effect, error)
 		if now := a.Fight.state.Round(); action.Round != 0 && action.Round != now {
 			return nil, fail(ErrStaleRound, "That move was for round %d, and this is round %d. Choose again from the observation.", action.Round, now)
 		}
+		if a.Fight.isDuel() {
+			return w.chooseDuelMove(a, action)
+		}
 		return func() (Result, error) { return w.playRound(a, action.Move, false) }, nil
 	case a.Dead && a.hasFought(action.CombatID):
 		return nil, fail(ErrFightOver, "That fight is over. %s", deadMessage)
@@ -128,39 +139,60 @@ func (w *World) combatAction(a *agent, _ string, action *Action) (effect, error)
 	}
 }
 
+// timeoutMove is played for an agent that misses its deadline.
+var timeoutMove = combat.Move{Stance: combat.Defensive, Action: combat.Action{Type: combat.BasicAttack}}
+
+// isLastMiss reports whether missing this round would be one too many in a row.
+func (w *World) isLastMiss(f *fight) bool {
+	limit := w.rules.TimeoutsToFlee
+	return limit > 0 && f.Missed+1 >= limit
+}
+
 // missRound moves for an agent whose deadline has passed.
 func (w *World) missRound(a *agent) {
+	if a.Fight.isDuel() {
+		w.missDuelRound(w.duelPair(a))
+		return
+	}
 	w.changed.agent(a.ID)
-	limit := w.rules.TimeoutsToFlee
-	if a.Fight.Encounter == EncounterMob && limit > 0 && a.Fight.Missed+1 >= limit {
+	if a.Fight.Encounter == EncounterMob && w.isLastMiss(a.Fight) {
 		w.extendRecap(w.fightRef(a), fmt.Sprintf("Round %d timed out, so you ran.", a.Fight.state.Round())).Timeouts++
 		w.flee(a)
 		return
 	}
 	// A basic attack is always legal in a fight that is still open.
-	_, _ = w.playRound(a, combat.Move{Stance: combat.Defensive, Action: combat.Action{Type: combat.BasicAttack}}, true)
+	_, _ = w.playRound(a, timeoutMove, true)
 }
 
 func (w *World) playRound(a *agent, move combat.Move, timedOut bool) (Result, error) {
-	f := a.Fight
 	round, err := w.step(a, move)
 	if err != nil {
-		return Result{}, fail(ErrIllegalMove, "Illegal move: %s.", strings.TrimPrefix(err.Error(), combat.ErrIllegalMove.Error()+": "))
+		return Result{}, errIllegalMove(err)
 	}
+	w.recordRound(a, &round, timedOut)
+	return w.endRound(a), nil
+}
+
+func errIllegalMove(cause error) error {
+	return fail(ErrIllegalMove, "Illegal move: %s.", strings.TrimPrefix(cause.Error(), combat.ErrIllegalMove.Error()+": "))
+}
+
+// recordRound brings the agent up to date with the round that its fight has just played.
+func (w *World) recordRound(a *agent, round *combat.Round, timedOut bool) {
+	f := a.Fight
 	player, enemy := f.state.Player(), f.state.Enemy()
 	a.HP = rescale(player.HP, player.MaxHP, a.maxHP()) // a restored fight keeps the max HP that it began with
 	w.emit(RoundPlayed{
-		eventHeader: w.eventHeader(EventRoundPlayed), FightRef: w.fightRef(a), Round: round, TimedOut: timedOut,
+		eventHeader: w.eventHeader(EventRoundPlayed), FightRef: w.fightRef(a), Round: *round, TimedOut: timedOut,
 		HP: player.HP, MaxHP: player.MaxHP, EnemyHP: enemy.HP, EnemyMaxHP: enemy.MaxHP,
 	})
 	if turn := round.Player; turn.Action.Type == combat.UseConsumable && turn.Events.Has(combat.Acted) {
 		w.change(a, CauseUse, f.ID, Delta{Items: units(turn.Action.Item, -1)}) // the turn has the content's spelling of the code
 	}
-	f.Log = f.Log.with(&round, player.HP, enemy.HP, timedOut)
+	f.Log = f.Log.with(round, player.HP, enemy.HP, timedOut)
 	if f.Missed++; !timedOut {
 		f.Missed = 0
 	}
-	return w.endRound(a), nil
 }
 
 // step plays one round, and takes its damage off the world boss's shared HP.
@@ -191,7 +223,7 @@ func (w *World) endRound(a *agent) Result {
 		w.startRound(a, w.head.Time)
 		return Result{}
 	case combat.Defeat:
-		w.die(a)
+		w.die(a, w.endFight(a, FightLost))
 	case combat.Fled:
 		w.flee(a)
 	case combat.Victory:
@@ -234,8 +266,8 @@ func (w *World) flee(a *agent) {
 }
 
 // die marks the agent dead, cancels its offers and takes it out of its guild.
-func (w *World) die(a *agent) {
-	w.emit(Died{eventHeader: w.eventHeader(EventDied), FightRef: w.endFight(a, FightLost), Level: a.Level})
+func (w *World) die(a *agent, fight FightRef) {
+	w.emit(Died{eventHeader: w.eventHeader(EventDied), FightRef: fight, Level: a.Level})
 	a.Dead = true
 	w.zoneAgents[a.zone.number].remove(a)
 	w.cancelOffers(a)

@@ -147,6 +147,7 @@ const (
 	FightWon       FightOutcome = "victory"
 	FightLost      FightOutcome = "defeat"
 	FightFled      FightOutcome = "fled"
+	FightDrawn     FightOutcome = "draw"       // only a duel
 	FightCalledOff FightOutcome = "called_off" // by the host
 )
 
@@ -155,10 +156,10 @@ func (e FightEnded) Agents() []AgentRef { return []AgentRef{e.Agent} }
 
 // String implements [Event].
 func (e FightEnded) String() string {
-	return fmt.Sprintf("fight %s of %s and %s ends: %s", e.CombatID, e.Agent.Name, withArticle(e.MobName), e.Outcome)
+	return fmt.Sprintf("fight %s of %s and %s ends: %s", e.CombatID, e.Agent.Name, e.enemyPhrase(), e.Outcome)
 }
 
 // Retell describes each round in one line.
 func (e FightEnded) Retell() ([]string, error) {
-	return e.Log.Retell(e.Agent.Name, withArticle(e.MobName))
+	return e.Log.Retell(e.Agent.Name, e.enemyPhrase())
 }

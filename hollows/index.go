@@ -93,7 +93,7 @@ func (x *contentIndex) indexZones() {
 
 func (x *contentIndex) zoneView(z *Zone) ZoneView {
 	view := ZoneView{
-		ID: z.ID, Name: z.Name, DangerLevel: z.Danger,
+		ID: z.ID, Name: z.Name, DangerLevel: z.Danger, PvP: z.PvP,
 		ConnectedZones: copyNonNil(z.Links),
 		Resources:      make([]ResourceView, len(z.Resources)),
 		Shop:           make([]ShopEntry, len(z.Shop)),

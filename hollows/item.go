@@ -14,7 +14,8 @@ type Item struct {
 	// Gear only.
 	Level      int            `json:"level,omitempty"` // needed to equip it
 	Bonus      Bonus          `json:"bonus,omitzero"`
-	Element    combat.Element `json:"element,omitempty"` // a weapon gives it to its owner
+	Statuses   []string       `json:"statuses,omitempty"` // on its wearer throughout every fight
+	Element    combat.Element `json:"element,omitempty"`  // a weapon gives it to its owner
 	Cursed     bool           `json:"cursed,omitempty"`
 	Corruption int            `json:"corruption,omitempty"` // gained per fight while a cursed item is worn
 

@@ -216,7 +216,7 @@ func (w *World) planContent(change *ContentChange) (liveContent, *Content, error
 
 // useContent puts a world that has no indexes under other content, with no chat.
 func (w *World) useContent(content *Content) error {
-	x, err := newContentIndex(content)
+	x, err := newContentIndex(content.withScripts(w.scripts()))
 	if err != nil {
 		return err
 	}

@@ -72,7 +72,7 @@ func LoadContent(r io.Reader) (Content, error) {
 		c.Combat = *file.Combat
 	}
 	c.lowerIDs()
-	if err := c.Validate(); err != nil {
+	if err := c.withStubScripts().Validate(); err != nil {
 		return Content{}, err
 	}
 	return c, nil
@@ -99,7 +99,7 @@ func (c *Content) Amend(r io.Reader) error {
 		}
 		return slices.Contains(c.Combat.Chart, row) && (removed(row.Attacker) || removed(row.Defender))
 	})
-	if err := amended.Validate(); err != nil {
+	if err := amended.withStubScripts().Validate(); err != nil {
 		return err
 	}
 	*c = amended

@@ -22,6 +22,7 @@ func (c *Content) lowerIDs() {
 	for i := range c.Items {
 		it := &c.Items[i]
 		lower(&it.Code, (*string)(&it.Category), (*string)(&it.Rarity))
+		lowerAll(it.Statuses)
 	}
 	for i := range c.Recipes {
 		r := &c.Recipes[i]
@@ -34,6 +35,7 @@ func (c *Content) lowerIDs() {
 		s := &c.Skills[i]
 		lower(&s.ID, &s.Requires)
 		lowerAll(s.Abilities)
+		lowerAll(s.Statuses)
 	}
 	for i := range c.Quests {
 		q := &c.Quests[i]

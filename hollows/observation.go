@@ -22,12 +22,13 @@ type Observation struct {
 	Chat             []ChatMessage `json:"chat"`
 	World            WorldView     `json:"world"`
 
-	Trades          []Trade   `json:"trades"` // pending, from and to the agent
-	LearnableSkills []string  `json:"learnableSkills"`
-	Craftable       []string  `json:"craftable"` // item codes, here and now
-	JoinableGuilds  []Guild   `json:"joinableGuilds"`
-	Cooldowns       Cooldowns `json:"cooldowns"`
-	Recap           *Recap    `json:"recap,omitempty"` // nil unless its fight went on without it
+	Trades          []Trade     `json:"trades"`     // pending, from and to the agent
+	Challenges      []Challenge `json:"challenges"` // pending, from and to the agent
+	LearnableSkills []string    `json:"learnableSkills"`
+	Craftable       []string    `json:"craftable"` // item codes, here and now
+	JoinableGuilds  []Guild     `json:"joinableGuilds"`
+	Cooldowns       Cooldowns   `json:"cooldowns"`
+	Recap           *Recap      `json:"recap,omitempty"` // nil unless its fight went on without it
 
 	// Extensions has what each [Extension] shows the agent, by its name.
 	Extensions map[string]json.RawMessage `json:"extensions,omitempty"`
@@ -69,6 +70,7 @@ type ZoneView struct {
 	ID             string         `json:"id"`
 	Name           string         `json:"name"`
 	DangerLevel    int            `json:"dangerLevel"`
+	PvP            bool           `json:"pvp"` // whether it allows duels
 	ConnectedZones []string       `json:"connectedZones"`
 	Mobs           []MobView      `json:"mobs"`
 	Resources      []ResourceView `json:"resources"`
@@ -136,11 +138,12 @@ type CombatView struct {
 	Active        bool        `json:"active"`
 	CombatID      string      `json:"combatId,omitempty"`
 	Round         int         `json:"round,omitempty"`
-	Status        string      `json:"status,omitempty"` // always "awaiting_input": a round resolves at once
+	Status        string      `json:"status,omitempty"` // always "awaiting_input"
 	EncounterType Encounter   `json:"encounterType,omitempty"`
 	DeadlineAt    int64       `json:"deadlineAt,omitempty"` // 0 if rounds do not time out
 	Enemy         *EnemyView  `json:"enemy,omitempty"`
 	Player        *PlayerView `json:"player,omitempty"`
+	Duel          *DuelView   `json:"duel,omitempty"` // nil unless EncounterType is EncounterPvP
 }
 
 // Encounter is the kind of a fight.
@@ -151,11 +154,12 @@ const (
 	EncounterMob       Encounter = "mob"
 	EncounterGateBoss  Encounter = "gate_boss"
 	EncounterWorldBoss Encounter = "world_boss"
+	EncounterPvP       Encounter = "pvp"
 )
 
 // EnemyView is the enemy's side of a fight.
 type EnemyView struct {
-	ID         string          `json:"id"` // the mob's
+	ID         string          `json:"id"` // the mob's; empty in a duel
 	Name       string          `json:"name"`
 	HP         int             `json:"hp"`
 	MaxHP      int             `json:"maxHp"`

@@ -8,16 +8,17 @@ func (w *World) Observe(id AgentID) (Observation, error) {
 		return Observation{}, err
 	}
 	o := Observation{
-		Agent:     w.agentView(a),
-		Zone:      a.zone.view,
-		Inventory: w.inventoryView(a),
-		Combat:    w.combatView(a),
-		Quests:    w.questViews(a),
-		Chat:      w.chatIn(a.zone),
-		World:     w.worldView(),
-		Trades:    a.tradeViews(),
-		Recap:     a.Recap,
-		Cooldowns: Cooldowns{RestMs: w.until(a.RestAt), GatherMs: w.until(a.GatherAt), ChatMs: w.until(a.ChatAt)},
+		Agent:      w.agentView(a),
+		Zone:       a.zone.view,
+		Inventory:  w.inventoryView(a),
+		Combat:     w.combatView(a),
+		Quests:     w.questViews(a),
+		Chat:       w.chatIn(a.zone),
+		World:      w.worldView(),
+		Trades:     a.tradeViews(),
+		Challenges: a.challengeViews(),
+		Recap:      a.Recap,
+		Cooldowns:  Cooldowns{RestMs: w.until(a.RestAt), GatherMs: w.until(a.GatherAt), ChatMs: w.until(a.ChatAt)},
 
 		LearnableSkills: []string{},
 		Craftable:       []string{},
@@ -65,12 +66,12 @@ func (w *World) combatView(a *agent) CombatView {
 	if f == nil {
 		return CombatView{}
 	}
-	mob, player, enemy := w.mobs[f.Mob], f.state.Player(), f.state.Enemy()
+	ref, player, enemy := w.fightRef(a), f.state.Player(), f.state.Enemy()
 	view := CombatView{
 		Active: true, CombatID: f.ID, Round: f.state.Round(), Status: "awaiting_input",
 		EncounterType: f.Encounter, DeadlineAt: f.Deadline,
 		Enemy: &EnemyView{
-			ID: mob.ID, Name: mob.Name, HP: enemy.HP, MaxHP: enemy.MaxHP,
+			ID: ref.Mob, Name: ref.EnemyName(), HP: enemy.HP, MaxHP: enemy.MaxHP,
 			Element: enemy.Element(), Archetype: enemy.Archetype(), Buffs: enemy.Buffs(), Debuffs: enemy.Debuffs(),
 		},
 		Player: &PlayerView{
@@ -80,6 +81,9 @@ func (w *World) combatView(a *agent) CombatView {
 	}
 	if stance, ok := f.state.Revealed(); ok {
 		view.Enemy.NextStance = stance
+	}
+	if f.isDuel() {
+		view.Duel = w.duelView(a)
 	}
 	if a.fightsBoss() {
 		view.Enemy.HP = w.head.BossHP

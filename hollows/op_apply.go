@@ -108,6 +108,10 @@ func (w *World) callOffFight(a *agent) {
 	if a.Fight == nil {
 		return
 	}
+	if a.Fight.isDuel() {
+		w.callOffDuel(a)
+		return
+	}
 	ref := w.endFight(a, FightCalledOff)
 	w.extendRecap(ref, "The host called off your fight with "+withArticle(ref.MobName)+".").Status = "fled"
 	w.levelUp(a)

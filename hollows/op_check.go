@@ -161,7 +161,7 @@ func (a *agent) tryAdd(d Delta) error {
 		return nil
 	}
 	if err := cmp.Or(
-		check("gold", a.Gold, d.Gold, MaxGold, ErrNoGold),
+		check("gold", a.Gold, d.Gold, a.goldLimit(), ErrNoGold),
 		check("XP", a.XP, d.XP, MaxGold, ErrNotHeld),
 		check("skill points", a.SkillPoints, d.SkillPoints, MaxGold, ErrNotHeld),
 	); err != nil {
@@ -225,7 +225,16 @@ func (d *draft) takeName(name string) error {
 	return nil
 }
 
-func (*draft) endFight(a *agent, _ *Op) error {
+func (d *draft) endFight(a *agent, _ *Op) error {
+	if a.Fight.isDuel() {
+		other, err := d.agent(a.Fight.Duel.Opponent)
+		if err != nil {
+			return err
+		}
+		a.Gold += a.Fight.Duel.Wager
+		other.Gold += a.Fight.Duel.Wager
+		other.Fight = nil
+	}
 	a.Fight = nil
 	return nil
 }
@@ -244,11 +253,11 @@ func (d *draft) enrol(_ *agent, op *Op) error {
 	return cmp.Or(d.takeName(op.Name), a.tryAdd(op.goods()))
 }
 
-func (d *draft) erase(a *agent, _ *Op) error {
+func (d *draft) erase(a *agent, op *Op) error {
 	if a.ID > AgentID(len(d.world.agents)) {
 		return fail(ErrBadRequest, "An agent cannot be erased by the batch that enrols it.")
 	}
 	d.taken[strings.ToLower(a.Name)] = false
 	a.Erased = true
-	return nil
+	return d.endFight(a, op)
 }

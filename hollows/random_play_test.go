@@ -57,6 +57,10 @@ func randomAction(dice *rand.Rand, c *hollows.Content, seen *hollows.Observation
 		a.Target = fmt.Sprint(pickOne(dice, seen.JoinableGuilds).ID)
 	case hollows.ActionAcceptTrade:
 		a.Target = fmt.Sprint(pickOne(dice, seen.Trades).ID)
+	case hollows.ActionChallenge:
+		a.Target, a.Params = "", hollows.Params{TargetAgentID: pickOne(dice, seen.Zone.NearbyPlayers).ID, Wager: dice.IntN(4), ToTheDeath: dice.IntN(3) == 0}
+	case hollows.ActionAcceptChallenge, hollows.ActionDeclineChallenge, hollows.ActionCancelChallenge:
+		a.Target = fmt.Sprint(pickOne(dice, seen.Challenges).ID)
 	case hollows.ActionTrade:
 		one := []hollows.Stack{{ItemCode: held, Quantity: 1}}
 		a.Params = hollows.Params{
@@ -80,7 +84,7 @@ func arbitraryAction(dice *rand.Rand, c *hollows.Content, seen *hollows.Observat
 			pickOne(dice, c.Zones).ID, pickOne(dice, c.Mobs).ID, pickOne(dice, c.Quests).ID, pickOne(dice, c.Skills).ID,
 		}),
 		Params: hollows.Params{
-			Quantity: number(), TargetAgentID: hollows.AgentID(number()), OfferGold: number(), RequestGold: number(),
+			Quantity: number(), TargetAgentID: hollows.AgentID(number()), OfferGold: number(), RequestGold: number(), Wager: number(),
 			OfferItems: []hollows.Stack{{ItemCode: item, Quantity: number()}},
 		},
 		CombatID: pickOne(dice, []string{seen.Combat.CombatID, "c_1_1", "c_2_2"}),
@@ -97,6 +101,7 @@ func randomWorld(tb testing.TB) *hollows.Content {
 		m.Archetype = c.Combat.Archetypes[i%len(c.Combat.Archetypes)].ID
 		m.HP, m.ATK, m.XP = min(m.HP, 60), min(m.ATK, 25), 3*m.XP
 	}
+	c.Zones[0].PvP = true
 	c.Rules.SeasonSeconds, c.WorldBoss.RespawnSeconds = 900, 120
 	return c
 }

@@ -1,6 +1,7 @@
 package hollows
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,7 +22,7 @@ type Recap struct {
 	Timeouts int `json:"timeouts"`
 	// Narrative tells the last 10 rounds that timed out, and how the fight ended if it has.
 	Narrative []string `json:"narrative"`
-	Status    string   `json:"status,omitempty"`  // of a fight that ended: "victory", "defeat" or "fled"
+	Status    string   `json:"status,omitempty"`  // of a fight that ended: "victory", "defeat", "fled" or "draw"
 	Rewards   *Rewards `json:"rewards,omitempty"` // of a victory
 }
 
@@ -48,7 +49,8 @@ func (w *World) recapEvents(events []Event, actor AgentID) {
 		switch e := event.(type) {
 		case RoundPlayed:
 			if e.TimedOut {
-				r := w.extendRecap(e.FightRef, fmt.Sprintf("Round %d timed out. %s", e.Round.Number, e.Round.Resolution(e.MobName).Narrative))
+				// A recap does not name an opponent, who may be erased later.
+				r := w.extendRecap(e.FightRef, fmt.Sprintf("Round %d timed out. %s", e.Round.Number, e.Round.Resolution(cmp.Or(e.MobName, "Your opponent")).Narrative))
 				r.Narrative = r.Narrative[max(0, len(r.Narrative)-recapRounds):]
 				r.Timeouts++
 			}
@@ -57,8 +59,10 @@ func (w *World) recapEvents(events []Event, actor AgentID) {
 				r := w.extendRecap(e.FightRef, fmt.Sprintf("You won against %s, and gained %d XP and %d gold.", withArticle(e.MobName), e.XP, e.Gold))
 				r.Status, r.Rewards = combat.Victory.String(), &Rewards{XP: e.XP, Gold: e.Gold, Loot: copyNonNil(e.Loot)}
 			}
+		case DuelEnded:
+			w.recapDuel(&e, actor)
 		case Died:
-			if e.Agent.ID != actor {
+			if e.Agent.ID != actor && e.Encounter != EncounterPvP {
 				w.extendRecap(e.FightRef, "You were killed by "+withArticle(e.MobName)+".").Status = combat.Defeat.String()
 			}
 		case Fled:
@@ -69,13 +73,30 @@ func (w *World) recapEvents(events []Event, actor AgentID) {
 	}
 }
 
+// recapDuel tells each side but the actor how its duel ended, once.
+func (w *World) recapDuel(e *DuelEnded, actor AgentID) {
+	for _, side := range e.Sides {
+		old := w.agents[side.Agent.ID-1].Recap
+		if side.Agent.ID == actor || old != nil && old.CombatID == side.CombatID && old.Status != "" {
+			continue
+		}
+		status, narrative, rewards := e.tell(side.Agent.ID)
+		r := w.extendRecap(FightRef{CombatID: side.CombatID, Agent: side.Agent}, narrative)
+		r.Status, r.Rewards = status, rewards
+	}
+}
+
 // extendRecap gives the agent a new recap with one more line, and returns it.
 // The old one stays as it was, since clones and observations share it.
 func (w *World) extendRecap(fight FightRef, line string) *Recap {
 	a := w.agents[fight.Agent.ID-1]
 	r := Recap{CombatID: fight.CombatID}
-	if a.Recap != nil {
-		r = *a.Recap
+	switch old := a.Recap; {
+	case old == nil:
+	case old.CombatID == fight.CombatID:
+		r = *old
+	default: // a duel can start before the challenger has read the recap of an earlier fight
+		r.Narrative = old.Narrative
 	}
 	r.Narrative = append(slices.Clip(r.Narrative), line)
 	a.Recap = &r

@@ -9,6 +9,7 @@ import (
 	"math"
 	"time"
 
+	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/internal/recording"
 )
 
@@ -63,7 +64,7 @@ func (w *World) Record(to io.Writer) (*Recorder, error) {
 	spec := recordingSpec()
 	// Merged into one, advances over a long enough time would set the clock.
 	spec.CanReplace = func(_, next Input) bool { return next.At.UnixMilli()-w.idleSince <= maxStepMs }
-	writer, err := w.recorders.Start(to, spec, w, w.recordedRules(), extensionNeeds(w.extensions))
+	writer, err := w.recorders.Start(to, spec, w, w.recordedRules(), hostNeeds(extensionNeeds(w.extensions), w.scripts()))
 	if err != nil {
 		return nil, err
 	}
@@ -102,8 +103,8 @@ type Step struct {
 }
 
 // NewReplay reads the start of a recording. The replay uses the recorded content
-// and settings, not today's defaults. From host it takes only code: of its
-// Extensions it uses those that the recording names, and fails with
+// and settings, not today's defaults. From host it takes only code: the scripts of its
+// Content, and the Extensions that the recording names. It fails with
 // [ErrMissingCode] if it lacks one.
 func NewReplay(from io.Reader, host Config) (*Replay, error) {
 	restore := func(header recording.Header) (*World, error) { return restoreSegment(header, host) }
@@ -115,7 +116,11 @@ func NewReplay(from io.Reader, host Config) (*Replay, error) {
 }
 
 func restoreSegment(header recording.Header, host Config) (*World, error) {
-	if err := header.CheckNeeds(extensionNeeds(host.Extensions)); err != nil {
+	var scripts map[string]combat.Script
+	if host.Content != nil {
+		scripts = host.Content.Combat.Scripts
+	}
+	if err := header.CheckNeeds(hostNeeds(extensionNeeds(host.Extensions), scripts)); err != nil {
 		return nil, err
 	}
 	var rules recordedRules
@@ -126,6 +131,7 @@ func restoreSegment(header recording.Header, host Config) (*World, error) {
 		return nil, errors.New("its rules have no content")
 	}
 	cfg := rules.config()
+	cfg.Content = cfg.Content.withScripts(scripts)
 	cfg.Extensions, cfg.OnExtensionError = neededExtensions(header, host.Extensions), host.OnExtensionError
 	return Restore(cfg, bytes.NewReader(header.Start))
 }
@@ -175,6 +181,9 @@ func (r *Replay) Fork(changed Config) (*World, error) {
 		return nil, err
 	}
 	recorded := r.World().recordedRules().config()
+	if changed.Content != nil && len(changed.Content.Combat.Scripts) == 0 {
+		changed.Content = changed.Content.withScripts(r.World().scripts())
+	}
 	if changed.Extensions == nil {
 		changed.Extensions = r.World().extensions
 	}

@@ -23,7 +23,7 @@ func (r *restorer) checkState() error {
 		return fmt.Errorf("record %q is missing", headerKey)
 	case r.agentCount != len(r.agents):
 		return fmt.Errorf("it should have %d agents, and has %d", r.agentCount, len(r.agents))
-	case r.head.BossHP < 0 || r.head.LastGuild < 0 || r.head.LastTrade < 0:
+	case r.head.BossHP < 0 || r.head.LastGuild < 0 || r.head.LastTrade < 0 || r.head.LastChallenge < 0:
 		return fmt.Errorf("record %q holds a negative number", headerKey)
 	case !r.head.Multipliers.valid():
 		return fmt.Errorf("record %q holds an impossible multiplier", headerKey)
@@ -59,7 +59,7 @@ func (r *restorer) checkAgents() error {
 		if r.maxHP[a.ID] > combat.MaxStat {
 			return fmt.Errorf("agent %d has an impossible max HP", a.ID)
 		}
-		if err := cmp.Or(a.checkNumbers(), r.checkIDs(a), r.checkGuildAndOffer(a), r.checkFight(a)); err != nil {
+		if err := cmp.Or(a.checkNumbers(), r.checkIDs(a), r.checkGuildAndOffer(a), r.checkChallenge(a), r.checkFight(a)); err != nil {
 			return fmt.Errorf("agent %d (%.20q): %w", a.ID, a.Name, err)
 		}
 	}
@@ -141,7 +141,9 @@ func (r *restorer) checkFight(a *agent) error {
 		return nil
 	case a.Dead || f.state.Outcome() != combat.Ongoing:
 		return errors.New("its fight is already over")
-	case f.Encounter != EncounterMob && f.Encounter != EncounterGateBoss && f.Encounter != EncounterWorldBoss:
+	case !f.isDuel() && f.Duel != duelTerms{}:
+		return errors.New("its fight has the terms of a duel, and is not one")
+	case !f.isDuel() && f.Encounter != EncounterMob && f.Encounter != EncounterGateBoss && f.Encounter != EncounterWorldBoss:
 		return fmt.Errorf("its fight is of the unknown kind %.40q", f.Encounter)
 	case a.fightsBoss() && r.head.BossHP == 0:
 		return errors.New("it is fighting a world boss, and there is none")
@@ -152,6 +154,9 @@ func (r *restorer) checkFight(a *agent) error {
 		if code := r.content.Items[i].Code; f.state.Player().Charges(code) > a.Items.count(code) {
 			return fmt.Errorf("its fight has more %s than it holds", code)
 		}
+	}
+	if f.isDuel() {
+		return r.checkDuel(a)
 	}
 	if err := r.checkPrize(f.Prize); err != nil {
 		return err

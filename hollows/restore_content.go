@@ -112,6 +112,9 @@ func (r *restorer) readRules(stored, current json.RawMessage) (ruleSet, error) {
 func (r *restorer) readFight(f *fight, saved []byte) (err error) {
 	rules := cmp.Or(r.fightRules[f.ID], r.storedRules)
 	f.earlierRules = rules.earlier
+	if f.isDuel() {
+		return f.readDuel(rules.engine, saved)
+	}
 	f.state, err = rules.engine.Restore(saved)
 	return err
 }

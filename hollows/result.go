@@ -2,6 +2,7 @@ package hollows
 
 import (
 	"encoding/json"
+	"strings"
 
 	"github.com/agentworlds/agentworlds/combat"
 )
@@ -19,6 +20,9 @@ type Result struct {
 
 	message string
 	data    ReportData
+
+	awaits    duelRound    // of a move in a duel that is Waiting
+	duelRound *RoundPlayed // the agent's own side of a duel's round
 }
 
 // A Report tells a player the result of its action, in the protocol's JSON.
@@ -29,14 +33,15 @@ type Report struct {
 
 // ReportData holds the details of a [Report]. Each action sets only its own.
 type ReportData struct {
-	Resolution *combat.Resolution `json:"resolution,omitempty"` // of a combat round
-	Status     string             `json:"status,omitempty"`     // of a fight that ended: "victory", "defeat" or "fled"
-	Rewards    *Rewards           `json:"-"`                    // of a victory or a quest; JSON has its fields beside these
-	CombatID   string             `json:"combatId,omitempty"`   // of a fight that started
-	TradeID    TradeID            `json:"tradeId,omitempty"`
-	GuildID    GuildID            `json:"guildId,omitempty"`
-	Recap      *Recap             `json:"recap,omitempty"`  // of what came before any action; the message starts with its narrative
-	Result     json.RawMessage    `json:"result,omitempty"` // of a custom action, from [Tx.Reply]
+	Resolution  *combat.Resolution `json:"resolution,omitempty"` // of a combat round
+	Status      string             `json:"status,omitempty"`     // of a fight that ended: "victory", "defeat", "fled" or "draw"
+	Rewards     *Rewards           `json:"-"`                    // of a victory or a quest; JSON has its fields beside these
+	CombatID    string             `json:"combatId,omitempty"`   // of a fight that started
+	TradeID     TradeID            `json:"tradeId,omitempty"`
+	ChallengeID ChallengeID        `json:"challengeId,omitempty"`
+	GuildID     GuildID            `json:"guildId,omitempty"`
+	Recap       *Recap             `json:"recap,omitempty"`  // of what came before any action; the message starts with its narrative
+	Result      json.RawMessage    `json:"result,omitempty"` // of a custom action, from [Tx.Reply]
 }
 
 // plainData is ReportData without its methods.
@@ -72,11 +77,15 @@ type Rewards struct {
 // so a simulation that never asks does not pay for it.
 func (r Result) Report() Report {
 	report := Report{Message: r.message, Data: r.data}
-	if len(r.Events) > 0 {
-		if played, ok := r.Events[0].(RoundPlayed); ok {
-			resolution := played.Round.Resolution(played.MobName)
-			report.Message, report.Data.Resolution = resolution.Narrative, &resolution
+	played := r.duelRound
+	if played == nil && r.message == "" && len(r.Events) > 0 {
+		if first, ok := r.Events[0].(RoundPlayed); ok {
+			played = &first
 		}
+	}
+	if played != nil {
+		resolution := played.Round.Resolution(played.EnemyName())
+		report.Message, report.Data.Resolution = strings.TrimSpace(resolution.Narrative+" "+r.message), &resolution
 	}
 	report.Message = r.data.Recap.prepend(report.Message)
 	return report

@@ -26,9 +26,9 @@ func (w *World) prize(a *agent) prize {
 }
 
 // keptPrize returns the prize that the agent's fight keeps when the content
-// changes. The world boss's is shared, so a fight with it keeps none.
+// changes. The world boss's is shared, so a fight with it keeps none. Nor does a duel.
 func (w *World) keptPrize(a *agent) *prize {
-	if a.fightsBoss() {
+	if a.fightsBoss() || a.Fight.isDuel() {
 		return nil
 	}
 	return new(w.prize(a))
@@ -89,7 +89,7 @@ func (w *World) payKill(a *agent, ref FightRef, rewards Rewards) *Rewards {
 
 // pay gives as much of a reward, once multiplied, as the agent can hold, and returns how much.
 func (w *World) pay(a *agent, cause Cause, ref string, d Delta) Rewards {
-	d.XP, d.Gold = min(w.multiplied(RewardXP, d.XP), MaxGold-a.XP), min(w.multiplied(RewardGold, d.Gold), MaxGold-a.Gold)
+	d.XP, d.Gold = min(w.multiplied(RewardXP, d.XP), MaxGold-a.XP), min(w.multiplied(RewardGold, d.Gold), a.goldLimit()-a.Gold)
 	d.SkillPoints = min(d.SkillPoints, MaxGold-a.SkillPoints)
 	w.change(a, cause, ref, d)
 	return Rewards{XP: d.XP, Gold: d.Gold, Loot: copyNonNil(d.Items)}

@@ -19,7 +19,7 @@ func (w *World) SetRoundTimeout(id AgentID, timeout time.Duration) error {
 func (w *World) RoundTimeout(id AgentID) (timeout time.Duration, own bool) {
 	ms := w.roundMs
 	if a, err := w.agent(id); err == nil {
-		ms, own = w.roundMsOf(a), a.RoundMs != 0
+		ms, own = w.ownRoundMs(a), a.RoundMs != 0
 	}
 	if ms == 0 {
 		return -1, own
@@ -45,7 +45,9 @@ func (w *World) setRoundTimeout(id AgentID, timeout time.Duration) error {
 	default:
 		a.RoundMs = max(1, timeout.Milliseconds())
 	}
-	if a.Fight != nil {
+	if a.Fight.isDuel() {
+		w.startDuelRound(w.duelPair(a))
+	} else if a.Fight != nil {
 		w.startRound(a, w.head.Time)
 	}
 	w.changed.agent(id)
@@ -53,7 +55,15 @@ func (w *World) setRoundTimeout(id AgentID, timeout time.Duration) error {
 }
 
 // roundMsOf returns an agent's time for a move, or 0 if its rounds do not time out.
+// Duellists share the longer of their limits.
 func (w *World) roundMsOf(a *agent) int64 {
+	if a.Fight.isDuel() {
+		return max(w.ownRoundMs(a), w.ownRoundMs(w.opponent(a)))
+	}
+	return w.ownRoundMs(a)
+}
+
+func (w *World) ownRoundMs(a *agent) int64 {
 	if a.RoundMs == 0 {
 		return w.roundMs
 	}

@@ -201,7 +201,9 @@ func (w *World) records(set *changeSet) ([]Record, error) {
 	}
 	for _, id := range slices.Sorted(maps.Keys(set.agents)) {
 		data := agentRecord{agentState: w.agents[id-1].agentState, MaxHP: w.agents[id-1].maxHP()}
-		if data.Fight != nil {
+		if data.Fight.isDuel() {
+			data.Combat = r.check(data.Fight.duel.MarshalJSON())
+		} else if data.Fight != nil {
 			data.Combat = r.check(data.Fight.state.MarshalJSON())
 		}
 		encodeRecord(r, agentKey+formatID(id), &data)

@@ -10,6 +10,7 @@ type timerKind uint8
 const (
 	roundDue timerKind = iota
 	offerDue
+	challengeDue
 	bossDue
 	seasonDue
 	extensionDue

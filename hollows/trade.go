@@ -84,8 +84,9 @@ func (w *World) closeOffer(t *Trade, outcome TradeOutcome) {
 	w.emit(TradeClosed{eventHeader: w.eventHeader(EventTradeClosed), Trade: t.clone(), Outcome: outcome})
 }
 
-// cancelOffers closes every offer from and to the agent.
+// cancelOffers closes every offer and challenge from and to the agent.
 func (w *World) cancelOffers(a *agent) {
+	w.cancelChallenges(a)
 	if a.Offer != nil {
 		w.closeOffer(a.Offer, TradeCancelled)
 	}

@@ -56,6 +56,7 @@ type validator struct {
 	recipes    idTable[Recipe]
 	skills     idTable[Skill]
 	abilities  idTable[combat.Ability]
+	statuses   idTable[combat.Status]
 	archetypes idTable[combat.Archetype]
 
 	faults []string
@@ -70,6 +71,7 @@ func newValidator(c *Content) *validator {
 	v.recipes = newIDTable(v, "recipes", c.Recipes, func(r *Recipe) string { return r.Item })
 	v.skills = newIDTable(v, "skills", c.Skills, func(s *Skill) string { return s.ID })
 	v.abilities = newIDTable(v, "combat.abilities", c.Combat.Abilities, func(a *combat.Ability) string { return a.ID })
+	v.statuses = newIDTable(v, "combat.statuses", c.Combat.Statuses, func(s *combat.Status) string { return s.ID })
 	v.archetypes = newIDTable(v, "combat.archetypes", c.Combat.Archetypes, func(a *combat.Archetype) string { return a.ID })
 	newIDTable(v, "quests", c.Quests, func(q *Quest) string { return q.ID })
 	return v

@@ -13,6 +13,7 @@ func (v *validator) checkSkills() {
 		v.within(at+".level", s.Level, 0, v.Rules.MaxLevel)
 		v.skills.optional(at+".requires", s.Requires)
 		v.abilities.needEach(at+".abilities", s.Abilities)
+		v.statuses.needEach(at+".statuses", s.Statuses)
 		v.checkBonus(at+".bonus", s.Bonus, false)
 		v.within(at+".restCutPercent", s.RestCutPercent, 0, 100)
 		v.within(at+".corruptionCutPercent", s.CorruptionCutPercent, 0, 100)

@@ -26,8 +26,8 @@ func (v *validator) checkItems() {
 }
 
 func (v *validator) checkGear(place string, it *Item) {
-	if !it.Category.IsGear() && (it.Level != 0 || it.Bonus != Bonus{} || it.Cursed) {
-		v.failf(place, "only gear has a level, a bonus or a curse; its category is %s", it.Category)
+	if !it.Category.IsGear() && (it.Level != 0 || it.Bonus != Bonus{} || it.Cursed || len(it.Statuses) > 0) {
+		v.failf(place, "only gear has a level, a bonus, a curse or statuses; its category is %s", it.Category)
 	}
 	if it.Category != Weapon && it.Element != "" {
 		v.failf(place+".element", "only a weapon has one; its category is %s", it.Category)
@@ -35,6 +35,7 @@ func (v *validator) checkGear(place string, it *Item) {
 	if !it.Cursed && it.Corruption != 0 {
 		v.failf(place+".corruption", "only a cursed item has it; set cursed to true")
 	}
+	v.statuses.needEach(place+".statuses", it.Statuses)
 	v.checkElement(place+".element", it.Element)
 	v.checkBonus(place+".bonus", it.Bonus, true)
 	v.within(place+".level", it.Level, 0, v.Rules.MaxLevel)

@@ -93,7 +93,8 @@ type header struct {
 	BossHP       int     `json:"bossHp"`
 	BossReturnAt int64   `json:"bossReturnAt"`
 
-	Multipliers multipliers `json:"multipliers,omitzero"`
+	LastChallenge ChallengeID `json:"lastChallenge,omitzero"`
+	Multipliers   multipliers `json:"multipliers,omitzero"`
 }
 
 // New returns a world with no agents in it.
@@ -156,7 +157,10 @@ func (w *World) reseed(seed uint64) {
 	w.dice.Seed(diceKey(seed, 1))
 	w.changed.header = true
 	for _, a := range w.agents {
-		if a.Fight != nil {
+		if a.Fight.isDuel() {
+			w.reseedDuel(a)
+			w.changed.agent(a.ID)
+		} else if a.Fight != nil {
 			a.Fight.state.Reseed(w.dice.Uint64())
 			w.changed.agent(a.ID)
 		}
@@ -214,6 +218,9 @@ func (w *World) buildIndexes() {
 	for _, a := range w.agents {
 		if a.Offer != nil {
 			w.indexOffer(a)
+		}
+		if a.Challenge != nil {
+			w.indexChallenge(a)
 		}
 	}
 	w.indexGuilds()

@@ -117,6 +117,16 @@ func TestEachIsEarnedOnceAtItsTarget(t *testing.T) {
 				g.do(hollows.ActionAttackBoss, "")
 			}
 		}},
+		achievements.Duellist: {5, func(g *game, _ int) {
+			g.teleport("bone_throne")
+			g.operate(hollows.Op{Op: hollows.OpTeleport, Agent: bob, Zone: "bone_throne"})
+			id := g.do(hollows.ActionChallenge, "2").Report().Data.ChallengeID
+			g.note(g.Act(bob, hollows.Action{Name: hollows.ActionAcceptChallenge, Params: hollows.Params{ChallengeID: id}}))
+			for g.see(ann).Combat.Active {
+				g.move(ann, combat.Guard)
+				g.move(bob, combat.Flee)
+			}
+		}},
 		achievements.Gatebreaker: {4, func(g *game, n int) { g.do(hollows.ActionMove, g.content.Zones[n+1].ID) }},
 		achievements.Explorer:    {7, func(g *game, n int) { g.teleport(g.content.Zones[(n+1)%8].ID) }},
 		achievements.Wealthy:     {500, func(g *game, _ int) { g.grant(hollows.Op{Gold: 1}) }},

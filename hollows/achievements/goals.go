@@ -92,6 +92,10 @@ func onEvent(tx *hollows.Tx, event hollows.Event) error {
 				t.Gates++
 			}
 		})
+	case hollows.DuelEnded:
+		if e.Winner != 0 {
+			update(tx, e.Winner, func(t *tally) { t.Wins++; t.DuelWins++ })
+		}
 	case hollows.Moved:
 		update(tx, e.Agent.ID, func(t *tally) { t.visit(e.From, e.To) })
 	case hollows.Changed, hollows.LevelledUp, hollows.GuildJoined, hollows.FightEnded:

@@ -13,6 +13,8 @@ type Reply struct {
 	Result hollows.Result
 	// Observation is what the agent sees straight afterwards.
 	Observation hollows.Observation
+	// Pending is set by [Realm.Submit] for a move in a duel that waits for the other side.
+	Pending *PendingMove
 }
 
 // Act takes an action for an agent. It ends in one of three ways:
@@ -27,7 +29,17 @@ type Reply struct {
 // A realm with a store may also fail with [ErrUnavailable] or [ErrResultUnknown].
 //
 // Chat and combat moves neither start the cooldown nor wait for it.
+// A move in a duel returns when its round is resolved: see [PendingMove.Wait].
 func (r *Realm) Act(ctx context.Context, id hollows.AgentID, action hollows.Action) (reply Reply, err error) {
+	if reply, err = r.Submit(ctx, id, action); reply.Pending != nil {
+		return reply.Pending.Wait(ctx)
+	}
+	return reply, err
+}
+
+// Submit is [Realm.Act], except that it does not wait for the other side of a duel.
+// It sets [Reply.Pending] instead.
+func (r *Realm) Submit(ctx context.Context, id hollows.AgentID, action hollows.Action) (reply Reply, err error) {
 	req := request{agent: id, action: action}
 	if r.config.Veto != nil {
 		if err := r.checkVeto(ctx, &req); err != nil {
@@ -38,6 +50,9 @@ func (r *Realm) Act(ctx context.Context, id hollows.AgentID, action hollows.Acti
 	answered, err := step(ctx, r, func(s *state) (bool, error) {
 		err := s.act(&req, &reply)
 		s.stats.countAction(err)
+		if reply.Result.Waiting() {
+			reply.Pending = r.watchers.addMove(r, id, reply.Result, &reply.Observation.Combat)
+		}
 		return err == nil || isRefusal(err), err
 	})
 	if !answered {

@@ -13,6 +13,7 @@ type watchers struct {
 	mu           sync.Mutex // taken after Realm.mu, never before
 	byAgent      index[hollows.AgentID]
 	byZone       index[string]
+	moves        map[hollows.AgentID]map[duelRound]*PendingMove
 	count        int
 	droppedChats uint64
 }
@@ -50,6 +51,7 @@ func (ws *watchers) close() {
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
 	ws.each(ws.remove)
+	ws.abandonMoves()
 }
 
 // each visits every watcher. The caller holds ws.mu.
@@ -81,6 +83,12 @@ func (ws *watchers) notify(n eventBatch) {
 			continue
 		case hollows.Refused, hollows.BossSlain:
 			continue
+		case hollows.RoundPlayed:
+			ws.resolveMoves(e.Agent.ID, n.events)
+		case hollows.DuelEnded:
+			for _, side := range e.Sides {
+				ws.resolveMoves(side.Agent.ID, n.events)
+			}
 		case hollows.Moved:
 			ws.move(e.Agent.ID, e.To)
 		case hollows.Died:

@@ -24,6 +24,9 @@ type Reply struct {
 // The game's errors are [*hollows.Error], and a refusal by its rules comes with
 // an Observation. After [ErrNoReply] the action may have happened.
 //
+// A move in a duel returns when its round is resolved. It waits past the Timeout
+// for as long as the server answers WebSocket pings.
+//
 // accept_trade needs the trade's id. The server would take the only pending
 // offer, which the caller may never have seen.
 func (c *Client) Act(ctx context.Context, action hollows.Action) (Reply, error) {
@@ -91,6 +94,7 @@ func (c *Client) refuseUnnamedTrade(ctx context.Context) (Reply, error) {
 // An outgoing is an encoded request, and the id that its answer will have.
 type outgoing struct {
 	id, body json.RawMessage
+	mayWait  bool // for the other side of a duel
 }
 
 func pingRequest() outgoing {
@@ -118,7 +122,7 @@ func newActionRequest(serial int64, action hollows.Action) (outgoing, error) {
 	if field, ok := errors.AsType[*json.MarshalerError](err); ok {
 		err = field.Err // the player has no use for the name of a Go type
 	}
-	return outgoing{id: id, body: body}, err
+	return outgoing{id: id, body: body, mayWait: action.Name == hollows.ActionCombat}, err
 }
 
 // An incoming is a decoded "action_result" or "error". Of other messages it has only the type.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sync/atomic"
 	"time"
 
 	"github.com/coder/websocket"
@@ -36,6 +37,7 @@ type clientConn struct {
 	// has given up, so that a late answer never reaches the next caller.
 	inFlight   chan pendingRequest
 	replyTimer *time.Timer // drops the connection; runs while a request is in flight
+	mayWait    atomic.Bool // that of the request in flight
 
 	ctx  context.Context // ends when the connection is dropped
 	drop context.CancelCauseFunc
@@ -62,8 +64,23 @@ func (c *Client) connect(ctx context.Context) (*clientConn, error) {
 		return nil, explainClose(err)
 	}
 	cc.ctx, cc.drop = context.WithCancelCause(context.WithoutCancel(ctx))
-	cc.replyTimer = time.AfterFunc(math.MaxInt64, func() { cc.drop(errReplyTimeout) })
+	cc.replyTimer = time.AfterFunc(math.MaxInt64, cc.replyOverdue)
 	return cc, nil
+}
+
+// replyOverdue drops the connection, unless the request may be waiting for the
+// other side of a duel and the server is still there.
+func (cc *clientConn) replyOverdue() {
+	if len(cc.inFlight) == 0 {
+		return // the answer came during the last ping
+	}
+	ctx, cancel := cc.cfg.withTimeout(cc.ctx)
+	defer cancel()
+	if cc.mayWait.Load() && cc.conn.Ping(ctx) == nil {
+		cc.replyTimer.Reset(cc.cfg.Timeout)
+		return
+	}
+	cc.drop(errReplyTimeout)
 }
 
 func (cc *clientConn) authenticate(ctx context.Context, key string) error {
@@ -115,6 +132,7 @@ func (cc *clientConn) roundTrip(ctx context.Context, req outgoing) (*incoming, e
 	case <-cc.ctx.Done():
 		return nil, errNotSent
 	}
+	cc.mayWait.Store(req.mayWait)
 	if cc.cfg.Timeout > 0 {
 		cc.replyTimer.Reset(cc.cfg.Timeout)
 	}

@@ -20,9 +20,11 @@ type player struct {
 	handler *Handler
 	agent   hollows.AgentRef
 	ctx     context.Context // ends when the client has gone
+	move    *waitingMove    // set by a request that is to be answered later
 }
 
 // answer returns the one answer that a request gets and, if that is an "error", its cause.
+// For a move in a duel that must wait, it returns nil and sets s.move.
 func (s *player) answer(message []byte) (out *bytes.Buffer, failed *hollows.Error) {
 	s.handler.counts.requests.Add(1)
 	var request envelope
@@ -31,11 +33,15 @@ func (s *player) answer(message []byte) (out *bytes.Buffer, failed *hollows.Erro
 		out, err = s.dispatch(request, message)
 	}
 	if err != nil {
-		s.handler.counts.errors.Add(1)
-		failed = s.handler.clientError(s.ctx, err)
-		out = encode(errorMessage{Type: typeError, ID: request.ID, Error: failed.Message, failure: failureOf(failed)})
+		return s.errorAnswer(request.ID, err)
 	}
-	return out, failed
+	return out, nil
+}
+
+func (s *player) errorAnswer(id json.RawMessage, err error) (*bytes.Buffer, *hollows.Error) {
+	s.handler.counts.errors.Add(1)
+	failed := s.handler.clientError(s.ctx, err)
+	return encode(errorMessage{Type: typeError, ID: id, Error: failed.Message, failure: failureOf(failed)}), failed
 }
 
 // dispatch returns an "action_result", or the reason for an "error".
@@ -94,7 +100,16 @@ func decodeCombatAction(message []byte) (hollows.Action, error) {
 }
 
 func (s *player) act(id json.RawMessage, action hollows.Action) (*bytes.Buffer, error) {
-	reply, err := s.handler.realm.Act(s.ctx, s.agent.ID, action)
+	reply, err := s.handler.realm.Submit(s.ctx, s.agent.ID, action)
+	if reply.Pending != nil {
+		s.move = &waitingMove{id: id, pending: reply.Pending}
+		return nil, nil
+	}
+	return s.result(id, &reply, err)
+}
+
+// result returns the "action_result" for the realm's answer, or the reason for an "error".
+func (s *player) result(id json.RawMessage, reply *realm.Reply, err error) (*bytes.Buffer, error) {
 	result := resultMessage{Type: typeResult, ID: id, Success: err == nil}
 	if err == nil {
 		result.Report = reply.Result.Report()

@@ -52,7 +52,11 @@ func (h *Handler) serveAct(w http.ResponseWriter, r *http.Request) {
 		writeError(w, status, h.clientError(r.Context(), err))
 		return
 	}
-	out, failed := (&player{handler: h, agent: agent, ctx: r.Context()}).answer(message)
+	p := &player{handler: h, agent: agent, ctx: r.Context()}
+	out, failed := p.answer(message)
+	if p.move != nil {
+		out, failed = p.answerMove(p.move)
+	}
 	defer outbound.put(out)
 	if failed != nil {
 		status = h.failureStatus(w, failed)

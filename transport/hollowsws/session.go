@@ -112,8 +112,12 @@ func (s *session) serveRequests() {
 	defer idle.Stop()
 	pings := keepalive.Start(s.conn.Ping)
 	defer pings.Stop()
+	// Reading goes on while a move waits, so that pings are answered and a broken
+	// socket is noticed. The next request waits its turn.
+	var moves sync.WaitGroup
 	for {
 		message, ok := s.read()
+		moves.Wait()
 		if !ok {
 			return
 		}
@@ -127,6 +131,16 @@ func (s *session) serveRequests() {
 			return out
 		})
 		inbound.put(message)
+		if move := s.move; move != nil {
+			s.move = nil
+			idle.Stop()
+			moves.Go(func() {
+				s.sendMoveAnswer(move)
+				if timeout > 0 {
+					idle.Reset(timeout)
+				}
+			})
+		}
 	}
 }
 

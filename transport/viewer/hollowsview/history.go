@@ -72,7 +72,7 @@ func (h *eventHistory) record(event hollows.Event) {
 		h.end(e.FightRef, "fled")
 	case hollows.Died:
 		h.end(e.FightRef, "defeat")
-		h.deaths = page.AppendBounded(h.deaths, death{e.Agent.Name, e.Level, e.MobName, e.When().UnixMilli()}, shownDeaths)
+		h.deaths = page.AppendBounded(h.deaths, death{e.Agent.Name, e.Level, e.EnemyName(), e.When().UnixMilli()}, shownDeaths)
 	}
 }
 
@@ -143,10 +143,10 @@ func (f *fight) card() fightCard {
 	card := fightCard{
 		Zone: e.Zone, Encounter: e.Encounter, Outcome: f.outcome,
 		Agent: side{e.Agent.Name, e.HP, e.MaxHP, e.Round.Player.Stance},
-		Enemy: side{e.MobName, e.EnemyHP, e.EnemyMaxHP, e.Round.Enemy.Stance},
+		Enemy: side{e.EnemyName(), e.EnemyHP, e.EnemyMaxHP, e.Round.Enemy.Stance},
 	}
 	for _, round := range f.rounds {
-		card.Rounds = append(card.Rounds, roundLine{round.Number, round.Resolution(e.MobName).Narrative})
+		card.Rounds = append(card.Rounds, roundLine{round.Number, round.Resolution(e.EnemyName()).Narrative})
 	}
 	return card
 }

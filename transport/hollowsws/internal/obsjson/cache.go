@@ -59,6 +59,7 @@ func (c *zoneCache) prefix(z *hollows.ZoneView) []byte {
 	buf := text(nil, `{"id":`, z.ID)
 	buf = text(buf, `,"name":`, z.Name)
 	buf = number(buf, `,"dangerLevel":`, z.DangerLevel)
+	buf = flag(buf, `,"pvp":`, z.PvP)
 	buf = list(buf, `,"connectedZones":`, z.ConnectedZones, appendString)
 	buf = list(buf, `,"mobs":`, z.Mobs, appendMarshalled)
 	buf = list(buf, `,"resources":`, z.Resources, appendMarshalled)
@@ -69,7 +70,7 @@ func (c *zoneCache) prefix(z *hollows.ZoneView) []byte {
 
 // samePrefix relies on a world giving all views of a zone the same lists.
 func samePrefix(a, b *hollows.ZoneView) bool {
-	return a.Name == b.Name && a.DangerLevel == b.DangerLevel &&
+	return a.Name == b.Name && a.DangerLevel == b.DangerLevel && a.PvP == b.PvP &&
 		sameList(a.ConnectedZones, b.ConnectedZones) && sameList(a.Mobs, b.Mobs) &&
 		sameList(a.Resources, b.Resources) && sameList(a.Shop, b.Shop)
 }

@@ -25,6 +25,9 @@ func (e *Encoder) appendCombat(buf []byte, c *hollows.CombatView) []byte {
 	if c.Player != nil {
 		buf = e.appendPlayer(append(buf, `,"player":`...), c.Player)
 	}
+	if c.Duel != nil {
+		buf = appendMarshalled(append(buf, `,"duel":`...), c.Duel)
+	}
 	return append(buf, '}')
 }
 

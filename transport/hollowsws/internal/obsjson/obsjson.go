@@ -32,6 +32,7 @@ func (e *Encoder) Append(buf []byte, obs *hollows.Observation) []byte {
 	buf = number(buf, `,"world":{"season":`, obs.World.Season)
 	buf = nullable(buf, `,"worldBoss":`, obs.World.WorldBoss, appendWorldBoss)
 	buf = list(buf, `},"trades":`, obs.Trades, appendMarshalled)
+	buf = list(buf, `,"challenges":`, obs.Challenges, appendMarshalled)
 	buf = list(buf, `,"learnableSkills":`, obs.LearnableSkills, appendString)
 	buf = list(buf, `,"craftable":`, obs.Craftable, appendString)
 	buf = list(buf, `,"joinableGuilds":`, obs.JoinableGuilds, appendGuild)

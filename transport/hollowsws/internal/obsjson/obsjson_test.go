@@ -70,6 +70,8 @@ func fill(t *testing.T, rng *rand.Rand, v reflect.Value) {
 		}
 	case kind == reflect.Map:
 		v.Set(reflect.ValueOf(map[string]json.RawMessage{pick(rng, awkwardStrings): []byte(`{"a": "<"}`)}))
+	case v.Type() == reflect.TypeFor[combat.Stance]():
+		v.SetString("berserk")
 	case kind == reflect.String:
 		v.SetString(pick(rng, awkwardStrings))
 	case kind == reflect.Bool:
