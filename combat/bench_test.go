@@ -125,3 +125,52 @@ func TestRoundAllocatesNothing(t *testing.T) {
 	require.Zero(t, allocations)
 	require.Greater(t, played, 1000)
 }
+
+// mechanicsRound returns a function that plays one round with a new stance,
+// several hits, drain, a burn, a shield and a condition.
+func mechanicsRound(t testing.TB) func() {
+	rules := combat.DefaultRules()
+	rules.Stances.Custom = map[combat.Stance]combat.StanceRules{"berserk": {ATK: 1.6, DEF: 0.5}}
+	rules.Statuses = []combat.Status{{ID: "burn", Rounds: 3, DamageShare: 0.25, MaxStacks: 3}, {ID: "ward", Rounds: 3, Absorb: 12}}
+	rules.Consumables = []combat.Ability{{ID: "potion", HealHP: 20}}
+	rules.Abilities = append(rules.Abilities,
+		combat.Ability{ID: "flurry", Stamina: 3, Cooldown: 2, Multiplier: 0.8, Hits: 3},
+		combat.Ability{ID: "leech", Stamina: 2, Cooldown: 1, Multiplier: 1.2, Drain: 0.5},
+		combat.Ability{ID: "ignite", Stamina: 1, Multiplier: 1, Applies: []combat.Application{{Status: "burn", Chance: new(0.75)}}},
+		combat.Ability{ID: "barrier", Stamina: 2, Cooldown: 3, Applies: []combat.Application{{Status: "ward", On: combat.Self}}},
+	)
+	tactic := combat.Tactic{Stance: "berserk", Priority: []string{"barrier", "flurry", "leech", "ignite"},
+		When: []combat.When{{Conditions: combat.Conditions{HPBelow: 0.4}, Use: "potion", Stance: combat.Defensive}}}
+	fresh := start(t, rules,
+		combat.Fighter{HP: 50, ATK: 10, DEF: 4, SPD: 6, Luck: 3, Stamina: 10, Abilities: tactic.Priority, Items: []combat.Stock{{Item: "potion", Charges: 2}}},
+		combat.Fighter{HP: 90, ATK: 12, DEF: 3, SPD: 4, Archetype: "brute"})
+	fight, seed := fresh.Clone(), uint64(0)
+	return func() {
+		if fight.Outcome() != combat.Ongoing {
+			*fight, seed = *fresh, seed+1
+			fight.Reseed(seed)
+		}
+		if _, err := fight.Step(tactic.Move(fight)); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+// BenchmarkMechanicsRound includes choosing the move.
+func BenchmarkMechanicsRound(b *testing.B) {
+	play := mechanicsRound(b)
+	compareWithDraws(b, func(rounds int) {
+		for range rounds {
+			play()
+		}
+	})
+}
+
+func TestRoundWithMechanicsAllocatesNothing(t *testing.T) {
+	play := mechanicsRound(t)
+	require.Zero(t, testing.AllocsPerRun(1, func() {
+		for range 2000 {
+			play()
+		}
+	}))
+}

@@ -98,6 +98,7 @@ func FuzzRestore(f *testing.F) {
 	f.Add(savedV1)
 	f.Add(strings.Replace(savedV1, "ongoing", "fled", 1))
 	f.Add(`{"version":1}`)
+	f.Add(strings.Replace(savedV1, `"version":1`, `"version":2,"duel":true`, 1))
 	f.Fuzz(func(t *testing.T, data string) {
 		fight, err := e.Restore([]byte(data))
 		if err != nil {

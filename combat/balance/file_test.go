@@ -159,6 +159,10 @@ func TestAmendLeavesCopiesAlone(t *testing.T) {
 
 func FuzzReadMatchup(f *testing.F) {
 	f.Add(fixture(f))
+	f.Add(`{"duel": true, "player": {"hp": 9, "atk": 3, "abilities": ["jab"]}, "enemy": {"hp": 9, "atk": 3},
+		"policy": {"stance": "wild", "when": [{"opponentLacks": "burn", "use": "jab"}]},
+		"rules": {"stances": {"wild": {"atk": 2, "def": 0.5}}, "statuses": [{"id": "burn", "rounds": 2, "damage": 1}],
+			"abilities": [{"id": "jab", "multiplier": 1, "hits": 2, "applies": [{"status": "burn"}]}]}}`)
 	f.Add(`{"player": {"hp": 9, "atk": 3}, "enemy": {"hp": 9, "atk": 3, "archetype": "assassin"}, "rules": null}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		m, err := balance.ReadMatchup(strings.NewReader(text))
@@ -171,6 +175,6 @@ func FuzzReadMatchup(f *testing.F) {
 			require.ErrorIs(t, err, balance.ErrEndless)
 			return
 		}
-		assert.InDelta(t, 1, odds.Win+odds.Loss+odds.Fled+odds.Unresolved, 1e-9)
+		assert.InDelta(t, 1, odds.Win+odds.Loss+odds.Fled+odds.Draw+odds.Unresolved, 1e-9)
 	})
 }
