@@ -2,6 +2,7 @@ package combat
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -49,8 +50,11 @@ func (s Stance) checkSpelling() error {
 		longest = 40
 		allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 	)
-	if s == "" || len(s) > longest || strings.Trim(string(s), allowed) != "" {
-		return fmt.Errorf("missing or unknown stance %.40q: use one of aggressive, balanced, defensive, evasive,"+
+	if s == "" {
+		return errors.New("missing or unknown stance: use one of aggressive, balanced, defensive, evasive, or one that the rules add")
+	}
+	if len(s) > longest || strings.Trim(string(s), allowed) != "" {
+		return fmt.Errorf("unknown stance %.40q: use one of aggressive, balanced, defensive, evasive,"+
 			" or one that the rules add, which has up to %d letters, digits, _ and -", string(s), longest)
 	}
 	return nil

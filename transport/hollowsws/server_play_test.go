@@ -49,7 +49,7 @@ var peerBadRequests = map[string]string{
 
 	`{"id":"x","type":"combat_action"}`:                                                                 "combatId",
 	`{"id":"x","type":"combat_action","combatId":7}`:                                                    "combatId",
-	`{"id":"x","type":"combat_action","combatId":"c","stance":"smug"}`:                                  "aggressive",
+	`{"id":"x","type":"combat_action","combatId":"c","stance":"so smug"}`:                               "aggressive",
 	`{"id":"x","type":"combat_action","combatId":"c","stance":"balanced","action":"guard"}`:             "action",
 	`{"id":"x","type":"combat_action","combatId":"c","stance":"balanced","action":{"type":"yell"}}`:     "basic_attack",
 	`{"id":"x","type":"combat_action","combatId":"c_404","stance":"balanced","action":{"type":"flee"}}`: "fight",
