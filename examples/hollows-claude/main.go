@@ -28,6 +28,8 @@ func main() {
 	flag.StringVar(&f.name, "name", "", "a new agent's `name` (default: made from the wallet's address)")
 	flag.StringVar(&f.state, "state", ".hollows-claude", "`folder` that keeps one agent's key and payment")
 	flag.UintVar(&f.maxCalls, "max-calls", 1000, "stop after asking the model for this `number` of moves; 0 for no limit")
+	flag.UintVar(&f.maxWager, "max-wager", 0, "the most `gold` that the model may stake on each duel")
+	flag.BoolVar(&f.deathDuels, "death-duels", false, "let the model fight duels to the death")
 	flag.BoolVar(&f.trade, "trade", false, "let the model offer and accept trades, which rivals' chat may talk it into")
 	flag.BoolVar(&f.pay, "pay", false, "if the server asks for payment, send -fee to TREASURY_ADDRESS, once")
 	flag.StringVar(&f.fee, "fee", "10", "what -pay sends, in `MON`")

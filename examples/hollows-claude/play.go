@@ -24,6 +24,8 @@ const (
 	// After an interruption, these limit the wait for an observation and for the end of a fight.
 	lastLookTimeout  = 3 * time.Second
 	lastFightTimeout = time.Minute
+	// duelPoll is how often it looks for the start of a duel, or the end of a round that it has moved in.
+	duelPoll = time.Second
 )
 
 // A player asks the model for each move, and in a fight falls back on safe moves.
@@ -67,8 +69,12 @@ func (p *player) play(ctx context.Context) error {
 			return err
 		case obs.Agent.IsDead:
 			return fmt.Errorf("%s died at level %d in %s: a new agent needs another -name and -state", obs.Agent.Name, obs.Agent.Level, obs.Zone.Name)
+		case hasMoved(obs):
+			_ = retry.Sleep(ctx, duelPoll)
 		case obs.Combat.Active:
 			p.fight(ctx, obs)
+		case hasChallenged(obs): // the duel may start at any moment, so no time goes on anything else
+			_ = retry.Sleep(ctx, duelPoll)
 		case p.fatal != nil:
 			return p.fatal
 		case p.outOfCalls():
@@ -80,10 +86,17 @@ func (p *player) play(ctx context.Context) error {
 	}
 }
 
+// hasMoved reports whether a move in a duel still waits for the opponent's, as after a dropped connection.
+func hasMoved(obs hollows.Observation) bool { return obs.Combat.Duel != nil && obs.Combat.Duel.Moved }
+
+func hasChallenged(obs hollows.Observation) bool {
+	return slices.ContainsFunc(obs.Challenges, func(c hollows.Challenge) bool { return c.From.ID == obs.Agent.ID })
+}
+
 func (p *player) outOfCalls() bool { return p.maxCalls > 0 && p.calls >= p.maxCalls }
 
-// finishFight plays out any open fight with safe moves. Left to time out, it
-// could kill the agent.
+// finishFight plays out any open fight with safe moves, and withdraws a challenge
+// that would start one. Left to time out, a fight could kill the agent.
 func (p *player) finishFight(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, lastFightTimeout)
 	defer cancel()
@@ -91,6 +104,11 @@ func (p *player) finishFight(ctx context.Context) {
 		look, cancel := context.WithTimeout(ctx, lastLookTimeout)
 		obs, err := p.client.Observe(look)
 		cancel()
+		if err == nil && !obs.Combat.Active && hasChallenged(obs) {
+			_ = retry.Sleep(ctx, max(p.delay, duelPoll)) // for the cooldown
+			_, _ = p.act(ctx, hollows.Action{Name: hollows.ActionCancelChallenge})
+			continue // it may have been accepted first
+		}
 		if err != nil || !obs.Combat.Active {
 			return
 		}
@@ -190,6 +208,9 @@ func (p *player) ask(ctx context.Context, obs hollows.Observation, thinking time
 	decision, err := decisionOf(call, obs)
 	if err == nil && !p.trade && givesGoods(decision.Action.Name) {
 		err = errors.New("trading is off, as the program was run without -trade")
+	}
+	if err == nil {
+		err = p.checkStakes(decision.Action, obs)
 	}
 	if err != nil {
 		p.remember("Your tool call was not used: " + err.Error())

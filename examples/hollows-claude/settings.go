@@ -33,7 +33,8 @@ type flags struct {
 	url, name, state, fee, rpc string
 	chainID                    uint64
 	maxCalls                   uint
-	pay, trade                 bool
+	pay, trade, deathDuels     bool
+	maxWager                   uint
 }
 
 // settings is the flags and the environment, checked.
@@ -46,6 +47,8 @@ type settings struct {
 	model        claude.Client
 	maxCalls     uint // for moves; 0 for no limit
 	trade        bool // whether the model may offer and accept trades
+	maxWager     uint // the most gold that it may stake on a duel
+	deathDuels   bool // whether it may stake its life
 	delay        time.Duration
 	backoff      time.Duration // the first pause after a failure
 	terms        *terms        // nil unless the user agreed to pay
@@ -85,9 +88,11 @@ func newSettings(f flags, env func(string) string) (s settings, err error) {
 			Model:   cmp.Or(env("CLAUDE_MODEL"), defaultModel),
 			Effort:  strings.ToLower(env("CLAUDE_EFFORT")),
 		},
-		maxCalls: f.maxCalls,
-		trade:    f.trade,
-		backoff:  500 * time.Millisecond,
+		maxCalls:   f.maxCalls,
+		trade:      f.trade,
+		maxWager:   f.maxWager,
+		deathDuels: f.deathDuels,
+		backoff:    500 * time.Millisecond,
 	}
 	if s.model.Effort == "" && s.model.Model == defaultModel { // another model may refuse the setting
 		s.model.Effort = defaultEffort

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/agentworlds/agentworlds/hollows"
-	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
@@ -15,7 +14,8 @@ type WorldConfig struct {
 	// Agent is the one that every call plays.
 	Agent hollows.AgentID
 	// Others, if set, plays the other agents, such as an opponent in a duel. It is
-	// called after each of Agent's actions, and before time passes.
+	// called after each of Agent's actions, before time passes, and before each of
+	// Agent's moves in a duel.
 	Others func(*hollows.World)
 }
 
@@ -50,32 +50,32 @@ func (g *bareGame) View(look func(*hollows.World)) error {
 	return nil
 }
 
-func (g *bareGame) Act(_ context.Context, id hollows.AgentID, action hollows.Action) (reply realm.Reply, err error) {
+func (g *bareGame) Act(_ context.Context, id hollows.AgentID, action hollows.Action) (hollows.Result, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	reply.Result, err = g.world.Apply(hollows.Input{Kind: hollows.InputRequest, Agent: id, Action: action})
-	if err != nil {
-		return reply, err
+	if seen, err := g.world.Observe(id); err == nil && seen.Combat.Duel != nil {
+		g.others(g.world) // the opponent chooses first, so that this move plays the round
 	}
-	if reply.Observation, err = g.world.Observe(id); err != nil {
-		return reply, err
+	result, err := g.world.Apply(hollows.Input{Kind: hollows.InputRequest, Agent: id, Action: action})
+	if err != nil {
+		return result, err
 	}
 	g.others(g.world)
-	if reply.Result.Refusal != nil {
-		return reply, reply.Result.Refusal
+	if result.Refusal != nil {
+		return result, result.Refusal
 	}
-	return reply, nil
+	return result, nil
 }
 
 // Wait goes from one due time to the next, so that it can stop at any of them.
-func (g *bareGame) Wait(_ context.Context, id hollows.AgentID, d time.Duration, done func(*hollows.Observation) bool) error {
+func (g *bareGame) Wait(_ context.Context, id hollows.AgentID, d time.Duration, done func(*hollows.Observation) bool) (*hollows.Result, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	end := g.world.Now().Add(d.Truncate(time.Millisecond))
 	for g.world.Now().Before(end) {
 		g.others(g.world)
 		if seen, err := g.world.Observe(id); err != nil || done(&seen) {
-			return err
+			return nil, err
 		}
 		next, due := g.world.NextDue()
 		if !due || next.After(end) {
@@ -83,5 +83,5 @@ func (g *bareGame) Wait(_ context.Context, id hollows.AgentID, d time.Duration, 
 		}
 		g.world.Advance(next)
 	}
-	return nil
+	return nil, nil
 }

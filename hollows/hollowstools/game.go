@@ -5,18 +5,19 @@ import (
 	"time"
 
 	"github.com/agentworlds/agentworlds/hollows"
-	"github.com/agentworlds/agentworlds/hollows/realm"
 )
 
 // A game is what the tools play: a live realm or a bare world.
 type game interface {
 	// View calls look with the world, which look must not change or keep.
 	View(look func(*hollows.World)) error
-	// Act has the contract of [realm.Realm.Act].
-	Act(ctx context.Context, id hollows.AgentID, action hollows.Action) (realm.Reply, error)
+	// Act carries out an action. A refusal is an error. The result of a move in a duel
+	// is Waiting if the other side does not move soon.
+	Act(ctx context.Context, id hollows.AgentID, action hollows.Action) (hollows.Result, error)
 	// Wait lets d of game time pass. It ends early if done accepts the agent's
-	// observation, which it is shown at the start and after each change.
-	Wait(ctx context.Context, id hollows.AgentID, d time.Duration, done func(*hollows.Observation) bool) error
+	// observation, which it is shown at the start and after each change. If the
+	// round of a move that was Waiting has been played, it returns that move's result.
+	Wait(ctx context.Context, id hollows.AgentID, d time.Duration, done func(*hollows.Observation) bool) (*hollows.Result, error)
 }
 
 // A snapshot is an agent's state at one instant.

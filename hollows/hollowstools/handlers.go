@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -79,15 +80,17 @@ func (h *handlers) act(ctx context.Context, in actInput) (Reply, error) {
 		return Reply{}, fmt.Errorf("%w: %w", tool.ErrInvalidInput, err)
 	}
 	if before.cooldown > 0 && before.cooldown <= h.maxWait && !sameName(action.Name, hollows.ActionChat) {
-		if err := h.game.Wait(ctx, before.Agent.ID, before.cooldown, func(*hollows.Observation) bool { return false }); err != nil {
+		if _, err := h.game.Wait(ctx, before.Agent.ID, before.cooldown, never); err != nil {
 			return Reply{}, err
 		}
 	}
 	return h.play(ctx, before, action)
 }
 
+func never(*hollows.Observation) bool { return false }
+
 // action reads the input as the protocol does. It also takes the name of a guild
-// to join or of a player to trade with, where the protocol takes only an id.
+// to join or of a player to trade with or challenge, where the protocol takes only an id.
 func (in actInput) action(seen *hollows.Observation) (action hollows.Action, err error) {
 	in.Key = ""
 	text, err := json.Marshal(in)
@@ -103,7 +106,7 @@ func (in actInput) action(seen *hollows.Observation) (action hollows.Action, err
 		action.Target, err = idOf(action.Target, mapSlice(seen.JoinableGuilds, func(g hollows.Guild) names.Entry {
 			return names.Entry{ID: fmt.Sprint(g.ID), Name: g.Name}
 		}))
-	case sameName(action.Name, hollows.ActionTrade) && action.Params.TargetAgentID == 0:
+	case (sameName(action.Name, hollows.ActionTrade) || sameName(action.Name, hollows.ActionChallenge)) && action.Params.TargetAgentID == 0:
 		var id string
 		id, err = idOf(action.Target, mapSlice(seen.Zone.NearbyPlayers, func(p hollows.NearbyPlayer) names.Entry {
 			return names.Entry{ID: fmt.Sprint(p.ID), Name: p.Name}
@@ -157,10 +160,10 @@ const deadMessage = "You are dead, and death is final."
 // play carries out an action, and says what came of it.
 func (h *handlers) play(ctx context.Context, before *snapshot, action hollows.Action) (Reply, error) {
 	id := before.Agent.ID
-	answer, err := h.game.Act(ctx, id, action)
+	result, err := h.game.Act(ctx, id, action)
 	var reply Reply
 	if err == nil {
-		reply = successOf(answer.Result.Report())
+		reply = successOf(result)
 	} else if reply, err = refusalOf(err); err != nil {
 		return Reply{}, err
 	}
@@ -179,7 +182,13 @@ func (h *handlers) play(ctx context.Context, before *snapshot, action hollows.Ac
 	return reply, nil
 }
 
-func successOf(report hollows.Report) Reply {
+const waitingMessage = "Your opponent has not moved yet. Call hollows_wait for the round's result."
+
+func successOf(result hollows.Result) Reply {
+	report := result.Report()
+	if result.Waiting() {
+		report.Message = "Your move is chosen. " + waitingMessage
+	}
 	return Reply{OK: true, Message: report.Message, Outcome: report.Data.Status, Rewards: report.Data.Rewards, Result: report.Data.Result}
 }
 
@@ -195,14 +204,21 @@ func (h *handlers) wait(ctx context.Context, in waitInput) (Reply, error) {
 	}
 	d := time.Duration(min(in.Seconds, h.maxWait.Seconds()) * float64(time.Second))
 	needsAnswer := func(seen *hollows.Observation) bool {
-		return seen.Agent.IsDead || mustMove(seen) || seen.Combat.Active != before.Combat.Active || len(seen.Trades) != len(before.Trades)
+		return seen.Agent.IsDead || mustMove(seen) || seen.Combat.Active != before.Combat.Active ||
+			len(seen.Trades) != len(before.Trades) || !slices.Equal(seen.Challenges, before.Challenges)
 	}
-	if err := h.game.Wait(ctx, before.Agent.ID, d, needsAnswer); err != nil {
+	played, err := h.game.Wait(ctx, before.Agent.ID, d, needsAnswer)
+	if err != nil {
 		return Reply{}, err
 	}
 	after, err := takeSnapshot(h.game, before.Agent.ID)
 	if err != nil {
 		return Reply{}, err
+	}
+	if played != nil {
+		reply := successOf(*played)
+		reply.View = changesOf(before, after)
+		return reply, nil
 	}
 	message := fmt.Sprintf("You wait %.0f s.", after.now.Sub(before.now).Seconds())
 	switch {
@@ -210,10 +226,14 @@ func (h *handlers) wait(ctx context.Context, in waitInput) (Reply, error) {
 		message = deadMessage
 	case mustMove(&after.Observation):
 		message += " The fight needs your move: call hollows_combat."
+	case after.Combat.Active:
+		message += " " + waitingMessage
 	case in.Seconds > h.maxWait.Seconds() && !needsAnswer(&after.Observation):
 		message += " That is the most for one call."
 	}
 	return Reply{OK: true, Message: message, View: changesOf(before, after)}, nil
 }
 
-func mustMove(seen *hollows.Observation) bool { return seen.Combat.Active }
+func mustMove(seen *hollows.Observation) bool {
+	return seen.Combat.Active && (seen.Combat.Duel == nil || !seen.Combat.Duel.Moved)
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -39,8 +40,11 @@ func New(r *realm.Realm, config Config) (*tool.Set, error) {
 	if config.MaxWait < 0 {
 		return nil, fmt.Errorf("hollowstools: MaxWait is %v: use a positive time, or 0 for the default", config.MaxWait)
 	}
-	g := &liveGame{Realm: r, roundTimeout: cmp.Or(config.RoundTimeout, 5*time.Minute), entries: rate.NewLimiter(1, 100)}
-	h := &handlers{game: g, agentOf: g.agentOf, maxWait: cmp.Or(config.MaxWait, 25*time.Second), takesKey: true}
+	g := &liveGame{
+		Realm: r, roundTimeout: cmp.Or(config.RoundTimeout, 5*time.Minute), maxWait: cmp.Or(config.MaxWait, 25*time.Second),
+		entries: rate.NewLimiter(1, 100), moves: map[hollows.AgentID]*realm.PendingMove{},
+	}
+	h := &handlers{game: g, agentOf: g.agentOf, maxWait: g.maxWait, takesKey: true}
 	if config.AllowEnter {
 		h.enrol = g.enrol
 	}
@@ -76,7 +80,11 @@ func callerName(id hollows.AgentID) string { return fmt.Sprint(callerPrefix, id)
 type liveGame struct {
 	*realm.Realm
 	roundTimeout time.Duration
+	maxWait      time.Duration
 	entries      *rate.Limiter
+
+	mu    sync.Mutex
+	moves map[hollows.AgentID]*realm.PendingMove // in duels, whose results have not been told
 }
 
 // agentOf returns the agent of the key, or else that of the caller.
@@ -107,11 +115,26 @@ func (g *liveGame) enrol(ctx context.Context, name string) (realm.Account, error
 	return account, err
 }
 
-func (g *liveGame) Act(ctx context.Context, id hollows.AgentID, action hollows.Action) (realm.Reply, error) {
+func (g *liveGame) Act(ctx context.Context, id hollows.AgentID, action hollows.Action) (hollows.Result, error) {
 	if err := g.giveTimeToThink(ctx, id); err != nil {
-		return realm.Reply{}, err
+		return hollows.Result{}, err
 	}
-	return g.Realm.Act(ctx, id, action)
+	reply, err := g.Submit(ctx, id, action)
+	if err != nil {
+		return hollows.Result{}, err
+	}
+	g.mu.Lock()
+	if delete(g.moves, id); reply.Pending != nil {
+		g.moves[id] = reply.Pending
+	}
+	g.mu.Unlock()
+	if reply.Pending == nil {
+		return reply.Result, nil
+	}
+	if played, err := g.Wait(ctx, id, g.maxWait, never); err == nil && played != nil {
+		return *played, nil
+	}
+	return reply.Result, nil // the move stands, whatever ended the wait
 }
 
 func (g *liveGame) giveTimeToThink(ctx context.Context, id hollows.AgentID) error {
@@ -126,7 +149,37 @@ func (g *liveGame) giveTimeToThink(ctx context.Context, id hollows.AgentID) erro
 	return g.SetRoundTimeout(ctx, id, g.roundTimeout)
 }
 
-func (g *liveGame) Wait(ctx context.Context, id hollows.AgentID, d time.Duration, done func(*hollows.Observation) bool) error {
+func (g *liveGame) Wait(ctx context.Context, id hollows.AgentID, d time.Duration, done func(*hollows.Observation) bool) (*hollows.Result, error) {
+	g.mu.Lock()
+	move := g.moves[id]
+	g.mu.Unlock()
+	if move == nil {
+		return nil, g.waitForChange(ctx, id, d, done)
+	}
+	select {
+	case <-move.Done():
+	default: // a result that is ready is told even if d is 0
+		select {
+		case <-move.Done():
+		case <-time.After(d):
+			return nil, nil
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+	g.mu.Lock()
+	if g.moves[id] == move {
+		delete(g.moves, id)
+	}
+	g.mu.Unlock()
+	reply, err := move.Wait(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &reply.Result, nil
+}
+
+func (g *liveGame) waitForChange(ctx context.Context, id hollows.AgentID, d time.Duration, done func(*hollows.Observation) bool) error {
 	ctx, stopWatching := context.WithCancel(ctx)
 	defer stopWatching()
 	notices, err := g.Watch(ctx, id)

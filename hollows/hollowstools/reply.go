@@ -22,7 +22,7 @@ type Reply struct {
 	RetrySeconds int          `json:"retrySeconds,omitempty"`
 
 	Key     string           `json:"key,omitempty"`     // of a new agent
-	Outcome string           `json:"outcome,omitempty"` // of a fight that ended: "victory", "defeat" or "fled"
+	Outcome string           `json:"outcome,omitempty"` // of a fight that ended: "victory", "defeat", "fled" or "draw"
 	Rewards *hollows.Rewards `json:"rewards,omitempty"`
 	Result  json.RawMessage  `json:"result,omitempty"` // of an extension's action
 	View
@@ -49,6 +49,8 @@ var toolTerms = strings.NewReplacer(
 	"the observation's availableActions", `the list "can"`,
 	"the observation's craftable", `the list "can"`,
 	"the observation's quests", `the list "quests"`,
+	"the observation's challenges", `the list "challenges"`,
+	"nearbyPlayers", `the list "players"`,
 	"the observation", "this reply",
 )
 
@@ -88,7 +90,7 @@ func changesOf(before, after *snapshot) View {
 	addIfChanged(PartExtensions, before.Extensions, seen.Extensions)
 	view := ViewOf(seen, after.now, parts...)
 	view.Chat = view.Chat[max(0, len(view.Chat)-defaultChat):]
-	view.Trades = tradesOf(seen)
+	view.Trades, view.Challenges = tradesOf(seen), challengesOf(seen)
 	return view
 }
 

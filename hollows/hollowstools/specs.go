@@ -38,12 +38,14 @@ const (
 - claim_quest: target is a finished quest. learn_skill: target is a skill, for one skill point.
 - chat: params.message.
 - trade: target is a player here, with params.offerItems, offerGold, requestItems, requestGold. accept_trade, reject_trade, cancel_trade: target is the offer's id.
+- challenge: target is a player here, in a zone that allowsDuels. Each side stakes params.wager gold, and the winner takes both. The loser is left with 1 HP, unless params.toTheDeath. Then call hollows_wait until the duel starts. accept_challenge, decline_challenge, cancel_challenge: target is the challenge's id.
 - create_guild: target is a new name. join_guild: target is a guild. leave_guild.`
 
 	combatAbout = `Play one round of your fight in The Hollows: a stance and an action. Both sides choose at once. The reply tells the round, and has "fight" until it ends and "outcome" when it does.
 Stances: aggressive deals and takes more, and beats defensive; balanced is neutral, and beats evasive; defensive deals and takes less, and may block; evasive may dodge and counter.
 Actions: basic_attack is free; ability needs an abilityId from fight.readyAbilityCosts, and costs that stamina; guard raises DEF and restores stamina; consumable needs an itemCode from fight.consumables; flee often fails, so try it while you can take several more blows.
-If fight.secondsLeft runs out, the game moves for you.`
+If fight.secondsLeft runs out, the game moves for you.
+In a duel neither player sees the other's move. If the reply has fight.duel.youHaveMoved, call hollows_wait for the round's result. Fleeing, or missing two rounds in a row, loses the duel.`
 
 	waitAbout = `Let time pass in The Hollows, as until you.readyInSeconds shows that rest or gather is ready. Waiting does not heal by itself. It ends early if something needs your answer. One call waits at most %.0f seconds.`
 
@@ -156,6 +158,8 @@ func paramsSchema() *schema {
 		"offerGold":    integer(""),
 		"requestItems": stacks("What you get in a trade"),
 		"requestGold":  integer(""),
+		"wager":        integer(""),
+		"toTheDeath":   {Type: "boolean"},
 	}}
 }
 

@@ -20,7 +20,7 @@ const (
 	PartZone       Part = "zone"
 	PartInventory  Part = "inventory"
 	PartQuests     Part = "quests"
-	PartPlayers    Part = "players" // with trade offers and guilds
+	PartPlayers    Part = "players" // with trade offers, challenges and guilds
 	PartChat       Part = "chat"
 	PartWorld      Part = "world"
 	PartExtensions Part = "extensions"
@@ -48,10 +48,11 @@ type View struct {
 	Inventory   map[string]int    `json:"inventory,omitzero"` // by item code, with what is equipped
 	Quests      []Quest           `json:"quests,omitempty"`
 
-	Players []hollows.NearbyPlayer `json:"players,omitempty"`
-	Guilds  []hollows.Guild        `json:"guilds,omitempty"` // those that can be joined
-	Trades  []Trade                `json:"trades,omitempty"`
-	Chat    []string               `json:"chat,omitempty"`
+	Players    []hollows.NearbyPlayer `json:"players,omitempty"`
+	Guilds     []hollows.Guild        `json:"guilds,omitempty"` // those that can be joined
+	Trades     []Trade                `json:"trades,omitempty"`
+	Challenges []Challenge            `json:"challenges,omitempty"`
+	Chat       []string               `json:"chat,omitempty"`
 
 	World      *hollows.WorldView         `json:"world,omitempty"`
 	Extensions map[string]json.RawMessage `json:"extensions,omitempty"`
@@ -85,6 +86,7 @@ type You struct {
 type Zone struct {
 	Name      string         `json:"name"`
 	Danger    int            `json:"danger"`
+	Duels     bool           `json:"allowsDuels,omitempty"`
 	Exits     []Exit         `json:"exits,omitempty"`
 	Mobs      []Mob          `json:"mobs,omitempty"`
 	Resources []Resource     `json:"resources,omitempty"`
@@ -159,6 +161,7 @@ func ViewOf(seen *hollows.Observation, now time.Time, parts ...Part) View {
 			v.Quests = mapSlice(seen.Quests, questOf)
 		case PartPlayers:
 			v.Players, v.Guilds, v.Trades = seen.Zone.NearbyPlayers, seen.JoinableGuilds, tradesOf(seen)
+			v.Challenges = challengesOf(seen)
 		case PartChat:
 			v.Chat = mapSlice(seen.Chat, func(m hollows.ChatMessage) string { return fmt.Sprintf("%s says %q", m.Author, m.Text) })
 		case PartWorld:
@@ -222,7 +225,7 @@ func waitsOf(seen *hollows.Observation) map[hollows.ActionName]int64 {
 func wholeSeconds(d time.Duration) int { return int((d + time.Second - 1) / time.Second) }
 
 func zoneOf(z *hollows.ZoneView) *Zone {
-	zone := &Zone{Name: z.Name, Danger: z.DangerLevel, Mobs: mapSlice(z.Mobs, mobOf), Shop: map[string]int{}}
+	zone := &Zone{Name: z.Name, Danger: z.DangerLevel, Duels: z.PvP, Mobs: mapSlice(z.Mobs, mobOf), Shop: map[string]int{}}
 	for _, id := range z.ConnectedZones {
 		exit := Exit{ID: id}
 		if i := slices.IndexFunc(z.Gates, func(g hollows.GateView) bool { return g.Zone == id }); i >= 0 {

@@ -18,6 +18,7 @@ type Fight struct {
 	Stamina     int      `json:"stamina"`
 	Effects     []string `json:"effects,omitempty"`
 	Enemy       Enemy    `json:"enemy"`
+	Duel        *Duel    `json:"duel,omitempty"`
 	// Abilities has the stamina cost of each ability that can be used this round.
 	Abilities map[string]int `json:"readyAbilityCosts"`
 	// Consumables has the number held of each.
@@ -41,7 +42,7 @@ func fightOf(seen *hollows.Observation, now time.Time) *Fight {
 	}
 	you, enemy := c.Player, c.Enemy
 	f := &Fight{
-		Round: c.Round, HP: you.HP, MaxHP: you.MaxHP, Stamina: you.Stamina,
+		Round: c.Round, HP: you.HP, MaxHP: you.MaxHP, Stamina: you.Stamina, Duel: duelOf(c.Duel),
 		Effects: mapSlice(slices.Concat(you.Buffs, you.Debuffs), describeEffect),
 		Enemy: Enemy{
 			Name: enemy.Name, HP: enemy.HP, MaxHP: enemy.MaxHP, Element: enemy.Element, NextStance: enemy.NextStance,
