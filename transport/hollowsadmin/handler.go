@@ -25,7 +25,8 @@ type Config struct {
 }
 
 // NewHandler returns the admin routes of a realm. To mount them under a path,
-// use [http.StripPrefix].
+// use [http.StripPrefix] with no trailing slash. The handler starts no goroutine,
+// so it needs no shutdown of its own.
 func NewHandler(world *realm.Realm, config Config) http.Handler {
 	if config.Logger == nil {
 		config.Logger = slog.New(slog.DiscardHandler)
@@ -36,6 +37,8 @@ func NewHandler(world *realm.Realm, config Config) http.Handler {
 	mux.Handle("GET /history", serve(config.Logger, a.history))
 	mux.Handle("GET /agents/{name}", serve(config.Logger, a.agent))
 	mux.Handle("GET /agents/{name}/deaths", serve(config.Logger, a.deaths))
+	mux.Handle("POST /agents/{name}/key", serve(config.Logger, a.replaceKey))
+	mux.Handle("GET /multipliers", serve(config.Logger, a.multipliers))
 	mux.Handle("GET /content", serve(config.Logger, a.content))
 	mux.Handle("PATCH /content", serve(config.Logger, a.changeContent))
 	mux.Handle("PUT /content", serve(config.Logger, a.changeContent))
@@ -56,6 +59,7 @@ func NewHandler(world *realm.Realm, config Config) http.Handler {
 	})
 }
 
+// serve makes a handler that sends the answer or the error of route as JSON.
 func serve[T any](logger *slog.Logger, route func(*http.Request) (T, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		answer, err := route(r)
@@ -78,6 +82,7 @@ func reply(w http.ResponseWriter, status int, body any) {
 	_ = json.NewEncoder(w).Encode(body) // fails only if the client has gone
 }
 
+// classify returns the HTTP status and the code for an error.
 func classify(err error) (int, hollows.Code) {
 	var tooLarge *http.MaxBytesError
 	var refusal *hollows.Error
@@ -92,7 +97,7 @@ func classify(err error) (int, hollows.Code) {
 		return http.StatusBadRequest, hollows.ErrBadRequest
 	case errors.Is(err, realm.ErrStopped):
 		return http.StatusServiceUnavailable, realm.ErrUnavailable
-	case errors.Is(err, hollows.ErrUnknownAgent):
+	case errors.Is(err, hollows.ErrUnknownAgent), errors.Is(err, realm.ErrNotOwner):
 		return http.StatusNotFound, hollows.ErrUnknownAgent
 	case !errors.As(err, &refusal):
 		return http.StatusInternalServerError, "internal"

@@ -1,11 +1,12 @@
 package hollowsadmin
 
 import (
-	"errors"
+	"context"
 	"fmt"
+	"maps"
+	"math"
 	"net/http"
-	"net/url"
-	"strconv"
+	"slices"
 	"strings"
 	"time"
 
@@ -13,53 +14,60 @@ import (
 	"github.com/agentworlds/agentworlds/hollows/realm"
 )
 
+// maxWaitSeconds keeps a long poll within the usual timeouts of proxies.
+const maxWaitSeconds = 30
+
+// history returns a page. If there is nothing yet, it first waits as long as the request allows.
 func (a admin) history(r *http.Request) (realm.Page, error) {
-	query, err := parseQuery(r.URL.RawQuery)
+	q, wait, err := parseQuery(r.URL.RawQuery)
 	if err != nil {
-		return realm.Page{}, badRequest(err)
+		return realm.Page{}, err
 	}
-	page, err := a.world.History(r.Context(), query)
-	if page.Entries == nil {
-		page.Entries = []realm.Entry{}
+	page, err := a.world.History(r.Context(), q)
+	if err != nil || wait == 0 || len(page.Entries) > 0 || page.More {
+		return page, err
 	}
-	return page, err
+
+	q.From = page.Next
+	waiting, cancel := context.WithTimeout(r.Context(), wait)
+	defer cancel()
+	for range a.world.Follow(waiting, q) {
+		break // on an entry, the timeout, or an error that the query below reports
+	}
+	return a.world.History(r.Context(), q)
 }
 
-// parseQuery refuses unknown parameters, since a misspelt filter would select everything.
-func parseQuery(raw string) (q realm.Query, err error) {
-	params, err := url.ParseQuery(raw)
+func parseQuery(raw string) (q realm.Query, wait time.Duration, err error) {
+	params, err := parseParams(raw, "agent", "kind", "since", "until", "from", "limit", "wait")
 	if err != nil {
-		return q, err
+		return q, 0, err
 	}
-	for name, values := range params {
-		if len(values) > 1 && name != "kind" {
-			return q, fmt.Errorf("%s is given twice", name)
-		}
-		switch value := values[0]; name {
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		var n int64
+		switch value := params.Get(name); name {
 		case "agent":
-			var id int64
-			if id, err = strconv.ParseInt(value, 10, 32); err == nil && id < 1 {
-				err = errors.New("ids start at 1")
-			}
-			q.Agent = hollows.AgentID(id)
+			n, err = parseNumber(value, 1, math.MaxInt64)
+			q.Agent = hollows.AgentID(n)
 		case "kind":
-			for kind := range strings.SplitSeq(strings.Join(values, ","), ",") {
+			for kind := range strings.SplitSeq(value, ",") {
 				q.Kinds = append(q.Kinds, hollows.EventKind(kind))
 			}
-		case "from":
-			q.From, err = strconv.ParseInt(value, 10, 64)
-		case "limit":
-			q.Limit, err = strconv.Atoi(value)
 		case "since":
-			q.Since, err = time.Parse(time.RFC3339, value)
+			q.Since, err = parseTime(value)
 		case "until":
-			q.Until, err = time.Parse(time.RFC3339, value)
-		default:
-			err = errors.New("use agent, kind, from, limit, since or until")
+			q.Until, err = parseTime(value)
+		case "from":
+			q.From, err = parseNumber(value, 0, math.MaxInt64)
+		case "limit":
+			n, err = parseNumber(value, 1, realm.MaxPage)
+			q.Limit = int(n)
+		case "wait":
+			n, err = parseNumber(value, 0, maxWaitSeconds)
+			wait = time.Duration(n) * time.Second
 		}
 		if err != nil {
-			return q, fmt.Errorf("parameter %q: %w", name, err)
+			return q, 0, badRequest(fmt.Errorf("%s is %.40q: %w", name, params.Get(name), err))
 		}
 	}
-	return q, nil
+	return q, wait, nil
 }

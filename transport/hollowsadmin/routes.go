@@ -26,7 +26,10 @@ func (a admin) operate(r *http.Request) (realm.Outcome, error) {
 	if err != nil {
 		return realm.Outcome{}, err
 	}
-	query := r.URL.Query()
+	query, err := parseParams(r.URL.RawQuery, "by", "reason", "owner")
+	if err != nil {
+		return realm.Outcome{}, err
+	}
 	batch := hollows.Batch{By: query.Get("by"), Reason: query.Get("reason")}
 	if err := (jsonfile.Format{}).Decode(bytes.NewReader(body), &batch); err != nil {
 		return realm.Outcome{}, badRequest(err)
@@ -54,6 +57,27 @@ func (a admin) agent(r *http.Request) (found agent, err error) {
 		found.Observation, err = w.Observe(found.ID)
 	})
 	return found, errors.Join(viewErr, err)
+}
+
+type newKey struct {
+	hollows.AgentRef
+	Key string `json:"key"`
+}
+
+// replaceKey is for a key that was lost, such as with the first answer to an enrolment.
+func (a admin) replaceKey(r *http.Request) (newKey, error) {
+	found, err := a.agent(r)
+	if err != nil {
+		return newKey{}, err
+	}
+	account, err := a.world.ReplaceKey(r.Context(), found.Name, found.Owner)
+	return newKey{account.Agent, account.Key}, err
+}
+
+func (a admin) multipliers(*http.Request) ([]hollows.Multiplier, error) {
+	all := []hollows.Multiplier{}
+	err := a.world.View(func(w *hollows.World) { all = append(all, w.Multipliers()...) })
+	return all, err
 }
 
 type death struct {
@@ -89,14 +113,17 @@ func (a admin) changeContent(r *http.Request) (content hollows.Content, err erro
 	if err != nil {
 		return content, err
 	}
-	query := r.URL.Query()
+	query, err := parseParams(r.URL.RawQuery, "by", "reason")
+	if err != nil {
+		return content, err
+	}
 	change := hollows.ContentChange{By: cmp.Or(query.Get("by"), defaultBy), Reason: query.Get("reason")}
 	switch r.Method {
 	case http.MethodPatch:
 		change.Amendment = string(body)
 	case http.MethodPut:
 		change.Content = new(hollows.Content)
-		if err := change.Content.Amend(bytes.NewReader(body)); err != nil {
+		if *change.Content, err = hollows.LoadContent(bytes.NewReader(body)); err != nil {
 			return content, &hollows.Error{Code: hollows.ErrContentRefused, Message: err.Error()}
 		}
 	case http.MethodDelete:
