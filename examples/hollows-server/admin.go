@@ -27,6 +27,10 @@ func adminRoutes(world *realm.Realm, players *hollowsws.Handler) http.Handler {
 	mux.Handle("GET /metrics", metrics.Hollows(world, players))
 	if token := strings.TrimSpace(os.Getenv("HOLLOWS_ADMIN_TOKEN")); token != "" {
 		mux.Handle("/", hollowsadmin.NewHandler(world, hollowsadmin.Config{Token: token, Logger: slog.Default()}))
+	} else {
+		mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+			http.Error(w, "The admin API is off. Start the server with HOLLOWS_ADMIN_TOKEN set.", http.StatusNotFound)
+		})
 	}
 	return mux
 }

@@ -32,17 +32,20 @@ func testKills(t *testing.T, server testenv.Program, db string) {
 	if strings.HasPrefix(db, "postgres") {
 		kills = 15
 	}
-	workloads := []workload{&registrar{}}
+	t.Setenv("HOLLOWS_ADMIN_TOKEN", adminToken)
+	host := &operator{}
+	workloads := []workload{&registrar{}, host}
 	for i := range 4 {
 		workloads = append(workloads, &traders{name: fmt.Sprint("Trader ", i)}, &fighter{name: fmt.Sprint("Fighter ", i)})
 	}
 	content, steps := writeFile(t, longFights), make([]int, len(workloads))
 
 	for killed := 0; ; killed++ {
-		process := server.Start(t, "-addr", "127.0.0.1:0", "-db", db, "-content", content,
+		process := server.Start(t, "-addr", "127.0.0.1:0", "-admin", "127.0.0.1:0", "-db", db, "-content", content,
 			"-cooldown", "0", "-round-timeout", "1h", "-max-conns-per-ip", "0")
+		host.url = urlAfter(t, process, "Admin at")
 		for _, w := range workloads {
-			w.resume(t, "http://"+process.Addr(t))
+			w.resume(t, urlAfter(t, process, "Listening on"))
 		}
 		if killed == kills || t.Failed() {
 			t.Logf("%d kills; steps acknowledged: %v", killed, steps)

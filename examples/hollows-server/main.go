@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
-	"net/http"
 	"os"
 	"time"
 
@@ -23,9 +22,6 @@ import (
 	"github.com/agentworlds/agentworlds/hollows/achievements"
 	"github.com/agentworlds/agentworlds/hollows/market"
 	"github.com/agentworlds/agentworlds/hollows/realm"
-	"github.com/agentworlds/agentworlds/transport/hollowsws"
-	"github.com/agentworlds/agentworlds/transport/viewer"
-	"github.com/agentworlds/agentworlds/transport/viewer/hollowsview"
 )
 
 const about = `Serves The Hollows. Agents register at POST /enter-wallet (see -entry), and play
@@ -68,17 +64,7 @@ func run(ctx context.Context) (failure error) {
 	}
 	defer listener.Close()
 
-	config := hollowsws.Config{
-		MaxConnsPerIP: program.ZeroIsOff(*maxConnsPerIP),
-		Logger:        slog.Default(),
-	}
-	if *cooldown <= 0 {
-		unlimited := hollowsws.Rate{PerSecond: -1}
-		config.MessageRate, config.EntryRate, config.EntryRatePerIP = unlimited, unlimited, unlimited
-	}
-	if *behindProxy {
-		config.ClientAddr = program.ForwardedFor
-	}
+	config := playerConfig()
 	terms, err := entry.Configure(ctx, &config, listener.Addr().(*net.TCPAddr), db)
 	if err != nil {
 		return err
@@ -107,24 +93,14 @@ func run(ctx context.Context) (failure error) {
 		return err
 	}
 	fmt.Fprintf(os.Stderr, "%s\n%s\n", db.Summary(world), entry.Summary(terms))
-	handler := hollowsws.NewHandler(world, config)
 
-	mux := http.NewServeMux()
-	mux.Handle("/", handler)
-	if *watch {
-		mux.Handle("/watch/", hollowsview.NewHandler(world, viewer.Config{Logger: slog.Default()}))
-	}
-
-	server := program.Server{
-		Listener: listener,
-		Handler:  mux,
-		Worlds:   []program.World{world},
-		Adapters: []program.Adapter{handler},
-	}
-	if err := tools.Add(&server, mux, world); err != nil {
+	server := program.Server{Listener: listener}
+	public, admin, err := addRealm(&server, world, config)
+	if err != nil {
 		return err
 	}
-	if err := addAdmin(&server, adminRoutes(world, handler)); err != nil {
+	server.Handler = public
+	if err := addAdmin(&server, admin); err != nil {
 		return err
 	}
 	return server.Run(ctx)

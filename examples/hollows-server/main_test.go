@@ -30,6 +30,7 @@ func TestServer(t *testing.T) {
 	t.Run("records a game that replays", func(t *testing.T) { testRecording(t, server) })
 	t.Run("offers its tools on a broker", func(t *testing.T) { testBroker(t, server) })
 	t.Run("serves metrics", func(t *testing.T) { testMetrics(t, server) })
+	t.Run("keeps the admin API to its port and token", func(t *testing.T) { testAdminPort(t, server) })
 	t.Run("counts clients behind a proxy", func(t *testing.T) { testProxy(t, server) })
 	t.Run("shares a database", func(t *testing.T) { onEachDatabase(t, server, testSharing) })
 	t.Run("loses nothing to SIGKILL", func(t *testing.T) { onEachDatabase(t, server, testKills) })
@@ -91,6 +92,7 @@ func testExits(t *testing.T, server testenv.Program) {
 		{[]string{"-cooldown", "soon"}, 2, "Serves The Hollows"},
 		{[]string{"4000"}, 2, `unexpected argument "4000"`},
 		{[]string{"-addr", taken.Addr().String()}, 1, taken.Addr().String()},
+		{[]string{"-admin", taken.Addr().String()}, 1, "-admin"},
 		{[]string{"-content", "missing.json"}, 1, "missing.json"},
 		{[]string{"-content", badContent}, 1, "moon"},
 		{[]string{"-db", badContent}, 1, "not a database"},
