@@ -50,9 +50,12 @@ type Bot struct {
 	gearGeneration int // raised to invalidate the cached gains of gear
 	saving         int // the price of the gear that the bot is saving up for
 
-	// Memory that predictions reuse.
+	matchup matchup
+	facing  opponent
+
+	// Memory that is reused.
 	scratch forecast
-	attacks []attack
+	moves   mix
 }
 
 // New returns a bot for a world with the given content, which must be valid and

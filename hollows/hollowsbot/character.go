@@ -26,7 +26,8 @@ type character struct {
 	hollows.Stats
 	blockPercent, dodgePercent int
 	element                    combat.Element
-	abilities                  []*combat.Ability // the basic attack first
+	actions                    []*action
+	statuses                   []string // from skills and gear
 
 	// The mobs that gear and skills are judged against, and the cost of
 	// fighting them. Both are worked out when first needed.
@@ -76,14 +77,14 @@ func (bd *build) isSimilar(other build) bool {
 }
 
 func (b *Bot) newCharacter(now build) character {
-	agent := &b.obs.Agent
+	self := &b.obs.Agent
 	h := character{build: now, Stats: hollows.Stats{
-		HP: agent.MaxHP, ATK: agent.ATK + agent.EquipBonuses.ATK, DEF: agent.DEF + agent.EquipBonuses.DEF,
-		SPD: agent.SPD, Luck: agent.Luck,
+		HP: self.MaxHP, ATK: self.ATK + self.EquipBonuses.ATK, DEF: self.DEF + self.EquipBonuses.DEF,
+		SPD: self.SPD, Luck: self.Luck,
 	}}
-	h.abilities = append(make([]*combat.Ability, 0, len(b.abilities)), basicAttack)
+	h.actions = append(make([]*action, 0, len(b.abilities)), b.common...)
 	b.addAbilities(&h, b.content.Rules.Abilities)
-	for _, id := range agent.Skills {
+	for _, id := range self.Skills {
 		if skill := b.skills[id]; skill != nil {
 			b.addAbilities(&h, skill.Abilities)
 			h.addChances(skill.Bonus, 1)
@@ -97,17 +98,52 @@ func (b *Bot) newCharacter(now build) character {
 			}
 		}
 	}
+	h.statuses = b.statusesWith(now.worn, nil)
 	return h
 }
 
-// addAbilities gives h those of the abilities that the bot has a use for.
-func (b *Bot) addAbilities(h *character, ids []string) {
-	for _, id := range ids {
-		a := b.abilities[strings.ToLower(id)]
-		if a.Multiplier > 0 || a.Riposte > 0 || poisonDamage(a) > 0 || raisesATK(a) || a.HealShare > 0 || a.HealHP > 0 {
-			h.abilities = append(h.abilities, a)
+// statusesWith returns the statuses that the agent's skills and some gear give, with some more.
+func (b *Bot) statusesWith(worn [gearSlots]*item, more []string) []string {
+	statuses := slices.Clone(more)
+	for _, id := range b.obs.Agent.Skills {
+		if skill := b.skills[id]; skill != nil {
+			statuses = append(statuses, skill.Statuses...)
 		}
 	}
+	for _, it := range worn {
+		if it != nil {
+			statuses = append(statuses, it.Statuses...)
+		}
+	}
+	slices.Sort(statuses)
+	return slices.Compact(statuses)
+}
+
+// addAbilities gives h those of the abilities that it lacks.
+func (b *Bot) addAbilities(h *character, ids []string) {
+	for _, id := range ids {
+		if a := b.abilities[strings.ToLower(id)]; !slices.Contains(h.actions, a) {
+			h.actions = append(h.actions, a)
+		}
+	}
+}
+
+// fighter returns h as it would start a fight, at full HP and without its items.
+func (b *Bot) fighter(h *character) combat.Fighter {
+	share := func(percent int) float64 { return float64(min(max(percent, 0), 100)) / 100 }
+	f := combat.Fighter{
+		HP: max(h.HP, 1), ATK: max(h.ATK, 0), DEF: max(h.DEF, 0), SPD: max(h.SPD, 0), Luck: max(h.Luck, 0),
+		Element: h.element, BlockBonus: share(h.blockPercent), DodgeBonus: share(h.dodgePercent),
+		Abilities: make([]string, 0, len(h.actions)), Statuses: h.statuses,
+	}
+	for _, a := range h.actions[firstAbility:] {
+		f.Abilities = append(f.Abilities, a.ID)
+	}
+	if h.corrupted {
+		scale := share(100 - b.content.Rules.CorruptionPercent)
+		f.ATKScale, f.DEFScale = scale, scale
+	}
+	return f
 }
 
 func (h *character) addChances(bonus hollows.Bonus, times int) {
@@ -156,7 +192,7 @@ func (b *Bot) fightCost(h *character) float64 {
 	total := roundCost
 	for _, m := range b.character.referenceMobs {
 		f := &b.scratch
-		b.predict(f, h, m, m.enemyPhases[:1])
+		b.predict(f, h, m, 1)
 		total += (f.loss+mul(float64(f.hpToEscape), 0.25))/float64(max(h.HP, 1)) + mul(f.rounds, roundCost)
 	}
 	return total
@@ -172,9 +208,10 @@ func (b *Bot) gainFrom(changed *character) float64 {
 
 func (b *Bot) skillGain(skill *hollows.Skill) float64 {
 	h := b.character
-	h.abilities = slices.Clip(h.abilities)
+	h.actions = slices.Clip(h.actions)
 	b.addAbilities(&h, skill.Abilities)
 	b.addBonus(&h, skill.Bonus, 1)
+	h.statuses = b.statusesWith(h.worn, skill.Statuses)
 	// Getting HP back sooner is about as good as not losing it.
 	return b.gainFrom(&h) + float64(skill.RestCutPercent+2*skill.VictoryHealPercent)/100
 }
@@ -200,6 +237,8 @@ func (b *Bot) estimateGearGain(it *item) float64 {
 		b.addBonus(&h, worn.Bonus, -1)
 	}
 	b.addBonus(&h, it.Bonus, 1)
+	h.worn[it.slot] = it
+	h.statuses = b.statusesWith(h.worn, nil)
 	if it.Category == hollows.Weapon {
 		h.element = it.Element
 	}
@@ -209,7 +248,7 @@ func (b *Bot) estimateGearGain(it *item) float64 {
 // dominates reports whether one piece of gear is at least as good as another in every way.
 func dominates(one, other *item) bool {
 	a, b := &one.Bonus, &other.Bonus
-	return one.Element == other.Element &&
+	return one.Element == other.Element && slices.Equal(one.Statuses, other.Statuses) &&
 		a.HP >= b.HP && a.ATK >= b.ATK && a.DEF >= b.DEF && a.SPD >= b.SPD && a.Luck >= b.Luck &&
 		a.ATKPercent >= b.ATKPercent && a.DEFPercent >= b.DEFPercent &&
 		a.BlockPercent >= b.BlockPercent && a.DodgePercent >= b.DodgePercent

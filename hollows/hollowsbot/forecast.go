@@ -9,10 +9,8 @@ import (
 // A forecast is how an agent can expect a fight with one mob to go.
 type forecast struct {
 	build        build
-	phases       []phaseEstimate
-	rounds, loss float64 // means, from the mob's full HP
-	faster       bool    // the agent strikes first
-	fleeChance   float64
+	phases       []phaseEstimate // none if the content does not let the fight start
+	rounds, loss float64         // means, from the mob's full HP
 
 	hpToEscape  int // what the agent needs in reserve at the worst point of the fight
 	hpToSurvive int // the worst single strike of a buffed enemy
@@ -22,94 +20,73 @@ type forecast struct {
 // A phaseEstimate is a forecast for one phase of the enemy's behaviour.
 type phaseEstimate struct {
 	*enemyPhase
-	byStance [stanceCount]stanceEstimate
-	safest   int     // the stance with the smallest worst case
-	price    float64 // the HP and time that a point of the enemy's HP costs, in HP
-	margin   float64 // the HP that fleeing may cost
-}
+	fighting     int     // the stance that wins most cheaply
+	dealt, taken float64 // in a mean round of it
+	price        float64 // the HP and time that a point of the enemy's HP costs, in HP
 
-// A stanceEstimate is a round in one stance, averaged over the enemy's moves.
-type stanceEstimate struct {
-	taken            float64 // mean damage to the agent
-	unbuffed, buffed threat
-	hitChance        float64 // the chance that the enemy's strike lands
-	counter          float64 // damage to the enemy when it is dodged
-	lands            float64 // the chance that the agent's strike does
-	counterTaken     float64 // damage to the agent when it is dodged
-	uses             []use   // of the basic attack, then of each of the agent's abilities
-}
-
-// A threat is the most damage that one round can do to the agent.
-type threat struct {
-	basic, any float64 // from a basic attack, and from any
-}
-
-func (t *threat) add(damage float64, basic bool) {
-	if t.any = max(t.any, damage); basic {
-		t.basic = max(t.basic, damage)
-	}
-}
-
-// A use is what one action does to the enemy.
-type use struct {
-	dealt float64 // mean damage, now and in later rounds
-	least float64 // the damage that a hit is sure of
+	safest           int     // the stance with the smallest worst case
+	unbuffed, buffed threat  // in that stance
+	attempts         float64 // the failures that fleeing must allow for
+	margin           float64 // the HP that fleeing may cost
 }
 
 func (b *Bot) forecast(m *mob) *forecast {
 	if m.forecast.build != b.character.build {
-		b.predict(&m.forecast, &b.character, m, m.enemyPhases)
+		b.predict(&m.forecast, &b.character, m, math.MaxInt)
 	}
 	return &m.forecast
 }
 
-func (b *Bot) sides(h *character, m *mob) (player, enemy side) {
-	rules := &b.content.Rules
-	player = side{
-		atk: float64(h.ATK), def: float64(h.DEF), spd: float64(h.SPD), luck: float64(h.Luck),
-		block: float64(h.blockPercent) / 100, dodge: float64(h.dodgePercent) / 100, element: h.element,
+// face sets b.matchup to h against a mob, and reports whether the rules allow that fight.
+func (b *Bot) face(h *character, m *mob) bool {
+	b.facing = opponent{}
+	if b.engine == nil || m.archetype == nil {
+		return false
 	}
-	if h.corrupted {
-		left := float64(100-rules.CorruptionPercent) / 100
-		player.atk, player.def = player.atk*left, player.def*left
+	b.study(m.archetype)
+	fight, err := b.engine.Start(b.fighter(h), m.fighter, 0)
+	if err != nil || m.archetype.phases == nil {
+		return false
 	}
-	enemy = side{
-		atk: float64(m.ATK), def: float64(m.DEF), spd: float64(m.SPD), luck: float64(rules.EnemyLuck),
-		element: m.Element,
+	b.matchup.reset(fight, b.stances, [2][]*action{h.actions, m.archetype.actions})
+	if h == &b.character {
+		b.facing = opponent{build: h.build, mob: m}
 	}
-	if m.Luck != nil {
-		enemy.luck = float64(*m.Luck)
-	}
-	return player, enemy
+	return true
 }
 
-// predict fills f, reusing its memory, for a mob with the given phases.
-func (b *Bot) predict(f *forecast, h *character, m *mob, enemyPhases []enemyPhase) {
-	player, enemy := b.sides(h, m)
-	*f = forecast{
-		build: h.build, phases: resize(f.phases, len(enemyPhases)),
-		faster: player.spd > enemy.spd, fleeChance: b.combatTables.fleeChance(&player, &enemy),
+// predict fills f, reusing its memory. It looks at no more than maxPhases of the
+// mob's phases, and takes the last of them to go on to the end.
+func (b *Bot) predict(f *forecast, h *character, m *mob, maxPhases int) {
+	if !b.face(h, m) {
+		*f = forecast{build: h.build, rounds: maxRounds, loss: combat.MaxStat, hpToEscape: math.MaxInt32, hpToWin: math.MaxInt32}
+		return
 	}
+	*f = forecast{build: h.build, phases: zeroed(f.phases, min(len(m.archetype.phases), maxPhases))}
 	// A round of time is worth this much HP. It rises with Config.Risk.
 	timeCost := mul(float64(h.HP), 0.004+mul(0.1, 1-b.caution))
+	odds := b.matchup.odds(b.matchup.lasting)
+	best := b.bestAbility(odds, &m.archetype.phases[0])
+	buffs := odds.set // they outlast the phase that casts them
 	var danger, worstStrike float64
-	for i := range enemyPhases {
-		o := &f.phases[i]
-		o.enemyPhase = &enemyPhases[i]
-		b.estimateEnemyStrikes(o, &player, &enemy)
-		b.estimateOwnStrikes(o, h, &player, &enemy)
-		dealt, taken := b.chooseStances(o, h, timeCost, f.fleeChance)
+	for i := range f.phases {
+		p := &f.phases[i]
+		p.enemyPhase = &m.archetype.phases[i]
+		p.chooseStances(odds, best, timeCost)
+		buffs |= odds.dangerousModifiers(p.possible)
+		p.buffed = odds.odds(buffs).threat(p.safest, p.possible)
 
-		share := o.upTo
-		if i+1 < len(enemyPhases) {
-			share -= enemyPhases[i+1].upTo
+		share := m.archetype.shareOfHP(i)
+		if i == len(f.phases)-1 {
+			share = p.upTo
 		}
-		rounds := share * float64(m.HP) / dealt
+		rounds := share * float64(m.HP) / p.dealt
 		f.rounds += rounds
-		f.loss += mul(rounds, taken)
-		danger = max(danger, b.hpReserve(o, o.byStance[o.safest].unbuffed))
-		worstStrike = max(worstStrike, 1.05*b.caution*o.byStance[o.safest].buffed.any)
+		f.loss += mul(rounds, p.taken)
+		danger = max(danger, b.hpReserve(p.unbuffed, p.margin))
+		worstStrike = max(worstStrike, 1.05*b.caution*p.buffed.any)
 	}
+	f.loss -= min(odds.initial[ours].absorb, mul(f.loss, 0.9))
 	f.hpToEscape, f.hpToSurvive = wholeHP(danger), wholeHP(worstStrike)
 	f.hpToWin = max(wholeHP(danger+mul(f.loss, 0.6+mul(0.4, b.caution))), f.hpToSurvive)
 	if f.rounds > maxRounds/2 {
@@ -119,131 +96,117 @@ func (b *Bot) predict(f *forecast, h *character, m *mob, enemyPhases []enemyPhas
 
 func wholeHP(hp float64) int { return int(min(hp, combat.MaxStat)) + 1 }
 
-func resize[T any](s []T, n int) []T {
-	if cap(s) < n {
-		return make([]T, n, 2*n)
-	}
-	return s[:n]
-}
-
 // hpReserve returns the HP that the bot wants in reserve to face a threat: enough
 // to flee after the worst basic attack, and to drink a potion after the worst of all.
-func (b *Bot) hpReserve(o *phaseEstimate, t threat) float64 {
-	return mul(b.caution, max(t.any, t.basic+o.margin))
+func (b *Bot) hpReserve(t threat, margin float64) float64 {
+	return mul(b.caution, max(t.any, t.basic+margin))
 }
 
-// estimateEnemyStrikes resets each stanceEstimate to what the enemy does in a round.
-func (b *Bot) estimateEnemyStrikes(o *phaseEstimate, player, enemy *side) {
-	p := &b.combatTables
-	b.attacks = resize(b.attacks, len(o.strikes))
-	for i, strike := range o.strikes {
-		b.attacks[i] = p.attack(enemy, player, strike.ability)
-	}
-	for own := range o.byStance {
-		s := &o.byStance[own]
-		*s = stanceEstimate{uses: s.uses}
-		for other, chance := range &o.stances {
-			if chance == 0 {
-				continue
-			}
-			c := p.stanceMatchup(enemy, player, other, own, noInteraction)
-			s.hitChance += mul(chance, c.lands)
-			s.counter += mul(chance, c.counter)
-			for i, a := range b.attacks {
-				poison := poisonDamage(o.strikes[i].ability)
-				s.taken += mul(chance*c.lands*o.strikes[i].share, mul(p.hit(a, &c), c.crit)+poison)
-				s.unbuffed.add(p.worst(p.hit(a, &c))+poison, i == 0)
-				a.power *= o.maxATKMultiplier
-				s.buffed.add(p.worst(p.hit(a, &c))+poison, i == 0)
-			}
+// dangerousModifiers returns those that the enemy can cast to make its strikes hit harder.
+func (m *matchup) dangerousModifiers(moves mix) (set modifierSet) {
+	for i := range m.effects[theirs] {
+		e := &m.effects[theirs][i]
+		if e.modifier == 0 || moves.actions[e.action] == 0 {
+			continue
+		}
+		if def, changed := e.Modifiers[combat.DEF]; e.onSelf && e.Modifiers[combat.ATK] > 1 || !e.onSelf && changed && def < 1 {
+			set |= e.modifier
 		}
 	}
+	return set
 }
 
-func poisonDamage(ability *combat.Ability) float64 {
-	return float64(ability.Poison.Damage * ability.Poison.Rounds)
+// A rotation is basic attacks mixed with one ability. Real play does a little better.
+type rotation struct {
+	ability int
+	share   float64 // of rounds: as many as cooldown and stamina allow
 }
 
-// estimateOwnStrikes adds to each stanceEstimate what the agent's actions do.
-func (b *Bot) estimateOwnStrikes(o *phaseEstimate, h *character, player, enemy *side) {
-	p := &b.combatTables
-	b.attacks = resize(b.attacks, len(h.abilities))
-	for i, ability := range h.abilities {
-		if ability.Multiplier > 0 {
-			b.attacks[i] = p.attack(player, enemy, ability)
+// bestAbility returns the rotation that deals the most damage.
+func (b *Bot) bestAbility(odds *oddsTable, p *enemyPhase) (best rotation) {
+	const stance = 0 // any will do to rank abilities
+	likeliest := 0
+	for i, chance := range p.usual.stances {
+		if chance > p.usual.stances[likeliest] {
+			likeliest = i
 		}
 	}
-	for own := range o.byStance {
-		s := &o.byStance[own]
-		s.uses = resize(s.uses, len(h.abilities))
-		for i := range s.uses {
-			s.uses[i] = use{least: math.MaxFloat64}
+	rules := &b.content.Combat.Stamina
+	stamina := float64(rules.Regen) + float64(rules.Base)/20
+	basic, most := odds.strike(ours, basicAttack, stance, likeliest).mean, 0.0
+	for i := firstAbility; i < len(odds.actions[ours]); i++ {
+		a := odds.actions[ours][i]
+		r := rotation{i, 1 / float64(a.Cooldown+1)}
+		if a.Stamina > 0 {
+			r.share = min(r.share, stamina/float64(a.Stamina))
 		}
-		for other, chance := range &o.stances {
-			if chance == 0 {
-				continue
-			}
-			c := p.stanceMatchup(player, enemy, own, other, p.interactions[own][other])
-			s.lands += mul(chance, c.lands)
-			s.counterTaken += mul(chance, c.counter)
-			for i, ability := range h.abilities {
-				if u := &s.uses[i]; ability.Multiplier > 0 {
-					hit := p.hit(b.attacks[i], &c)
-					u.dealt += mul(chance*c.lands*c.crit, hit)
-					u.least = min(u.least, hit*(1-p.Damage.Variance))
-				}
-			}
-		}
-		for i, ability := range h.abilities {
-			s.addEffects(&s.uses[i], ability, player.atk)
+		if extra := odds.damagePerRound(r, odds.strike(ours, i, stance, likeliest)) - mul(r.share, basic); extra > most {
+			best, most = r, extra
 		}
 	}
+	return best
 }
 
-// addEffects counts what an ability does to the enemy other than by striking it.
-func (s *stanceEstimate) addEffects(u *use, ability *combat.Ability, atk float64) {
-	lands := s.lands
-	if ability.Multiplier == 0 {
-		lands, u.least = 1, 0
+// damagePerRound returns what a rotation's ability deals, with its damage over time.
+func (m *matchup) damagePerRound(r rotation, s *strikeOdds) float64 {
+	damage, hits := mul(r.share, s.mean), s.hits
+	if !m.actions[ours][r.ability].strikes() {
+		hits = 1
 	}
-	u.dealt += mul(lands, poisonDamage(ability)) + mul(s.hitChance, ability.Riposte*atk)
-	if raisesATK(ability) {
-		u.dealt += mul(float64(ability.Modifier.Rounds-1), (ability.Modifier.Multiplier-1)*atk*s.lands)
+	for i := range m.effects[ours] {
+		if e := &m.effects[ours][i]; e.action == r.ability && e.bearer == theirs {
+			damage += mul(e.damage, e.meanStacks(r.share*e.landings(hits)))
+		}
 	}
+	return damage
 }
 
-// chooseStances picks the stances to fight and to flee in, and returns the mean damage
-// that a round of fighting deals and takes.
-func (b *Bot) chooseStances(o *phaseEstimate, h *character, timeCost, fleeChance float64) (dealt, taken float64) {
-	o.safest, o.price = 0, math.Inf(1)
-	for i := range o.byStance {
-		s := &o.byStance[i]
-		out, in := max(b.rotation(s, h)+s.counter, 1e-3), s.taken+s.counterTaken
-		if price := (in + timeCost) / out; price < o.price {
-			o.price, dealt, taken = price, out, in
+// chooseStances picks the stances to fight and to flee in.
+func (p *phaseEstimate) chooseStances(odds *oddsTable, r rotation, timeCost float64) {
+	p.price = math.Inf(1)
+	least, takenFleeing, stalled := math.Inf(1), 0.0, 0.0
+	for stance := range odds.stances {
+		d := odds.defend(stance, p.usual)
+		dealt, taken := odds.meanRound(stance, r, p.usual, d)
+		if price := (taken + timeCost) / dealt; price < p.price {
+			p.fighting, p.price, p.dealt, p.taken = stance, price, dealt, taken
 		}
-		if safest := &o.byStance[o.safest]; s.unbuffed.any+s.taken < safest.unbuffed.any+safest.taken {
-			o.safest = i
+		if t := odds.threat(stance, p.possible); t.any+d.taken < least {
+			p.safest, p.unbuffed, least, takenFleeing, stalled = stance, t, t.any+d.taken, d.taken, d.stalled
 		}
 	}
-	safest := &o.byStance[o.safest]
-	o.margin = safest.unbuffed.basic + mul(safest.taken, attemptsToFlee(fleeChance))
-	return dealt, taken
+	p.addEnemyModifiers(odds, r, timeCost)
+	p.attempts = attemptsToFlee(mul(odds.fight.FleeChance(), max(1-stalled, 0)))
+	p.margin = p.unbuffed.basic + mul(takenFleeing+odds.initial[ours].damage, p.attempts)
 }
 
-// rotation returns the damage per round of basic attacks mixed with the best
-// one ability, as often as cooldown and stamina allow. Real play does a little better.
-func (b *Bot) rotation(s *stanceEstimate, h *character) float64 {
-	basic, extra := s.uses[0].dealt, 0.0
-	stamina := float64(b.combatTables.Stamina.Regen) + float64(b.combatTables.Stamina.Base)/20
-	for i, ability := range h.abilities {
-		rate := 1 / float64(ability.Cooldown+1)
-		if ability.Stamina > 0 {
-			rate = min(rate, stamina/float64(ability.Stamina))
+// meanRound returns the HP that a round takes from the enemy and from the agent.
+func (t *oddsTable) meanRound(stance int, r rotation, moves mix, d defence) (dealt, taken float64) {
+	basic, ability := t.attack(basicAttack, stance, moves.stances), t.attack(r.ability, stance, moves.stances)
+	own, other := &t.initial[ours], &t.initial[theirs]
+	dealt = mul(mul(1-r.share, basic.mean)+t.damagePerRound(r, &ability), max(1-d.stalled, 0))
+	dealt += d.counter - d.recovered + other.damage - other.heal
+	taken = d.taken + basic.counter + own.damage
+	healed := own.heal + mul(r.share*ability.mean, t.actions[ours][r.ability].Drain)
+	return max(dealt, 1e-3), taken - min(healed, mul(taken, 0.75))
+}
+
+// addEnemyModifiers corrects the mean round for the share of rounds in which
+// each of the enemy's modifiers is in force.
+func (p *phaseEstimate) addEnemyModifiers(odds *oddsTable, r rotation, timeCost float64) {
+	dealt, taken := p.dealt, p.taken
+	for i := range odds.effects[theirs] {
+		e := &odds.effects[theirs][i]
+		uptime := min(p.usual.actions[e.action]*e.chance*float64(e.Rounds), 1)
+		if e.modifier == 0 || uptime == 0 {
+			continue
 		}
-		extra = max(extra, mul(rate, s.uses[i].dealt-basic))
+		with := odds.odds(odds.set | e.modifier)
+		dealtWith, takenWith := with.meanRound(p.fighting, r, p.usual, with.defend(p.fighting, p.usual))
+		p.dealt = mul(p.dealt, 1+mul(uptime, dealtWith/dealt-1))
+		p.taken = max(p.taken+mul(uptime, takenWith-taken), 0)
 	}
-	return basic + extra
+	p.price = (p.taken + timeCost) / p.dealt
 }
 
 // attemptsToFlee returns how many failed attempts in a row are worth allowing for.
@@ -253,4 +216,13 @@ func attemptsToFlee(chance float64) (attempts float64) {
 		attempts++
 	}
 	return attempts
+}
+
+func (f *forecast) phaseAt(share float64) *phaseEstimate {
+	for i := len(f.phases) - 1; i > 0; i-- {
+		if p := &f.phases[i]; share < p.Below || share <= p.AtMost {
+			return p
+		}
+	}
+	return &f.phases[0]
 }

@@ -1,6 +1,7 @@
 package hollowsbot
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,9 +18,7 @@ type worldMap struct {
 	items   map[string]*item
 	skills  map[string]*hollows.Skill
 
-	combatTables combatTables
-	abilities    map[string]*combat.Ability
-	archetypes   map[string][]enemyPhase
+	combatRules
 
 	gear, potions, cleansers []*item
 	reachable                []*zone // through open gates, nearest first
@@ -41,9 +40,10 @@ type zone struct {
 
 type mob struct {
 	*hollows.Mob
-	drops       []drop
-	enemyPhases []enemyPhase
-	forecast    forecast
+	drops     []drop
+	fighter   combat.Fighter
+	archetype *archetype
+	forecast  forecast
 }
 
 type drop struct {
@@ -93,7 +93,7 @@ func newWorldMap(content *hollows.Content) worldMap {
 		items:   make(map[string]*item, len(content.Items)),
 		skills:  make(map[string]*hollows.Skill, len(content.Skills)),
 	}
-	a.readCombat(&content.Combat)
+	a.combatRules = newCombatRules(content)
 	for i := range content.Skills {
 		a.skills[content.Skills[i].ID] = &content.Skills[i]
 	}
@@ -120,18 +120,6 @@ func newWorldMap(content *hollows.Content) worldMap {
 	return a
 }
 
-func (a *worldMap) readCombat(rules *combat.Rules) {
-	a.combatTables = newCombatTables(rules)
-	a.abilities = make(map[string]*combat.Ability, len(rules.Abilities))
-	a.archetypes = make(map[string][]enemyPhase, len(rules.Archetypes))
-	for i := range rules.Abilities {
-		a.abilities[strings.ToLower(rules.Abilities[i].ID)] = &rules.Abilities[i]
-	}
-	for i := range rules.Archetypes {
-		a.archetypes[strings.ToLower(rules.Archetypes[i].ID)] = a.enemyPhases(&rules.Archetypes[i])
-	}
-}
-
 func (a *worldMap) addItem(it *item) {
 	a.items[it.Code] = it
 	if it.slot = slices.Index(slots[:], it.Category); it.slot >= 0 {
@@ -147,7 +135,11 @@ func (a *worldMap) addItem(it *item) {
 
 func (a *worldMap) addMob(m *mob) {
 	a.mobs[m.ID] = m
-	m.enemyPhases = a.archetypes[strings.ToLower(m.Archetype)]
+	m.archetype = a.archetypes[strings.ToLower(m.Archetype)]
+	m.fighter = combat.Fighter{
+		HP: m.HP, ATK: m.ATK, DEF: m.DEF, SPD: m.SPD, Luck: *cmp.Or(m.Luck, &a.content.Rules.EnemyLuck),
+		Element: m.Element, Archetype: m.Archetype,
+	}
 	for _, d := range m.Drops {
 		m.drops = append(m.drops, drop{a.items[d.Item], d.Percent})
 	}
