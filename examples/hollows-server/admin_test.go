@@ -60,8 +60,22 @@ func testAdminPort(t *testing.T, server testenv.Program) {
 	}
 }
 
+func testExtensions(t *testing.T, server testenv.Program) {
+	t.Setenv("HOLLOWS_ADMIN_TOKEN", adminToken)
+	process := server.Start(t, "-addr", "127.0.0.1:0", "-admin", "127.0.0.1:0", "-db", "memory")
+	host := operator{url: urlAfter(t, process, "Admin at")}
+	_, err := host.send(t.Context(), "enrol", hollows.Op{Op: hollows.OpEnrol, Name: "Ada"})
+	require.NoError(t, err)
+
+	var found json.RawMessage
+	require.NoError(t, callAdmin(t.Context(), "GET", host.url+"/agents/Ada", nil, &found))
+	assert.Contains(t, string(found), "market")
+	assert.Contains(t, string(found), "achievements")
+}
+
 // An operator grants one agent gold, batch after batch, and follows the whole
 // of history from a cursor. Batch n grants n gold, so history shows which is lost or doubled.
+// A second operation grants a skill point, which shows a batch that was half applied.
 type operator struct {
 	url      string
 	agent    hollows.AgentID
@@ -72,8 +86,8 @@ type operator struct {
 	faults   []string
 }
 
-func (o *operator) send(ctx context.Context, id string, op hollows.Op) (outcome realm.Outcome, err error) {
-	body, err := json.Marshal(hollows.Batch{ID: id, Ops: []hollows.Op{op}})
+func (o *operator) send(ctx context.Context, id string, ops ...hollows.Op) (outcome realm.Outcome, err error) {
+	body, err := json.Marshal(hollows.Batch{ID: id, Ops: ops})
 	if err != nil {
 		return outcome, err
 	}
@@ -82,7 +96,9 @@ func (o *operator) send(ctx context.Context, id string, op hollows.Op) (outcome 
 }
 
 func (o *operator) grant(ctx context.Context, n int) (realm.Outcome, error) {
-	return o.send(ctx, fmt.Sprint("grant-", n), hollows.Op{Op: hollows.OpGrant, Agent: o.agent, Gold: n})
+	return o.send(ctx, fmt.Sprint("grant-", n),
+		hollows.Op{Op: hollows.OpGrant, Agent: o.agent, Gold: n},
+		hollows.Op{Op: hollows.OpGrant, Agent: o.agent, SkillPoints: 1})
 }
 
 func (o *operator) resume(t *testing.T, _ string) {
@@ -103,6 +119,7 @@ func (o *operator) resume(t *testing.T, _ string) {
 	var found struct{ Observation hollows.Observation }
 	require.NoError(t, callAdmin(ctx, "GET", o.url+"/agents/Payee", nil, &found))
 	assert.Equal(t, o.acked*(o.acked+1)/2, found.Observation.Agent.Gold)
+	assert.Equal(t, o.acked, found.Observation.Agent.SkillPoints)
 }
 
 func (o *operator) step(ctx context.Context) error {

@@ -31,6 +31,7 @@ func TestServer(t *testing.T) {
 	t.Run("offers its tools on a broker", func(t *testing.T) { testBroker(t, server) })
 	t.Run("serves metrics", func(t *testing.T) { testMetrics(t, server) })
 	t.Run("keeps the admin API to its port and token", func(t *testing.T) { testAdminPort(t, server) })
+	t.Run("has the market and achievements", func(t *testing.T) { testExtensions(t, server) })
 	t.Run("counts clients behind a proxy", func(t *testing.T) { testProxy(t, server) })
 	t.Run("shares a database", func(t *testing.T) { onEachDatabase(t, server, testSharing) })
 	t.Run("loses nothing to SIGKILL", func(t *testing.T) { onEachDatabase(t, server, testKills) })

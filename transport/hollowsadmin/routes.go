@@ -3,6 +3,7 @@ package hollowsadmin
 import (
 	"bytes"
 	"cmp"
+	"crypto/rand"
 	"errors"
 	"io"
 	"net/http"
@@ -64,10 +65,24 @@ type newKey struct {
 	Key string `json:"key"`
 }
 
-// replaceKey is for a key that was lost, such as with the first answer to an enrolment.
+// replaceKey is for a key that was lost or stolen. It kicks the agent first, which
+// puts the request in history and keeps the agent from dying while it has no key.
 func (a admin) replaceKey(r *http.Request) (newKey, error) {
+	query, err := parseParams(r.URL.RawQuery, "by", "reason")
+	if err != nil {
+		return newKey{}, err
+	}
 	found, err := a.agent(r)
 	if err != nil {
+		return newKey{}, err
+	}
+	kick := hollows.Batch{
+		ID:     "replace-key-" + rand.Text(),
+		By:     cmp.Or(query.Get("by"), defaultBy),
+		Reason: query.Get("reason"),
+		Ops:    []hollows.Op{{Op: hollows.OpKick, Agent: found.ID}},
+	}
+	if _, err := a.world.Operate(r.Context(), kick); err != nil {
 		return newKey{}, err
 	}
 	account, err := a.world.ReplaceKey(r.Context(), found.Name, found.Owner)
@@ -120,6 +135,9 @@ func (a admin) changeContent(r *http.Request) (content hollows.Content, err erro
 	change := hollows.ContentChange{By: cmp.Or(query.Get("by"), defaultBy), Reason: query.Get("reason")}
 	switch r.Method {
 	case http.MethodPatch:
+		if len(body) == 0 {
+			return content, badRequest(errors.New("the body is empty: send the amendment as JSON"))
+		}
 		change.Amendment = string(body)
 	case http.MethodPut:
 		change.Content = new(hollows.Content)
