@@ -25,7 +25,8 @@ const (
 //   - A string that holds a number, a boolean, a list or an object becomes that,
 //     and a number becomes a string, if s does not allow it as it is.
 //   - A string without a comma becomes a list of one, where a list is wanted.
-//   - An optional member that is null, and may not be, is dropped.
+//   - A name becomes an object, if that requires just one member, an enum with that name.
+//   - An optional member that is null, "null" or "", and may not be, is dropped.
 //   - The names of an enum and of properties get the schema's spelling.
 //
 // A value that fits is returned untouched. The error names every place that
@@ -151,6 +152,11 @@ func (s *Shape) convert(value []byte) []byte {
 	if s.takes("array") && inner[0] != '[' && !bytes.Contains(inner, []byte(",")) && string(inner) != "null" {
 		return slices.Concat([]byte("["), value, []byte("]"))
 	}
+	if s.takes("object") && len(s.required) == 1 && s.required[0].shape != nil {
+		if _, found := s.required[0].shape.enum.only(string(inner)); found {
+			return append(appendMember(nil, s.required[0].name, value), '}')
+		}
+	}
 	return nil
 }
 
@@ -251,7 +257,7 @@ func (f *fitter) fitMembers(s *Shape, object []byte, depth int) []byte {
 		var changed []byte
 		switch {
 		case p == nil && s.closed && f.check != nil:
-			f.refuse("%s", notAmong(string(key), &s.keys))
+			f.refuse("%s", s.explainUnknown(string(key)))
 			name = nil
 		case p == nil:
 			changed = f.fit(s.others, value, depth-1)
@@ -294,10 +300,24 @@ func pathStep(name []byte) string {
 	return fmt.Sprintf(".%.64s", name)
 }
 
-// misspelled returns the property that a key stands for. In an object that takes
-// other members, the two may differ only in letter case.
+// explainUnknown says what is wrong with a key that s does not have.
+func (s *Shape) explainUnknown(key string) string {
+	for _, name := range s.keys.list {
+		if inner := s.properties[name].shape; inner != nil {
+			if _, found := inner.keys.only(key); found {
+				return fmt.Sprintf("%.64q belongs inside %.64q", key, name)
+			}
+		}
+	}
+	return notAmong(key, &s.keys)
+}
+
+// misspelled returns the property that a key stands for. The two may differ only in letter
+// case if the key could be a member in its own right: one that additionalProperties
+// describes, or metadata such as "_id" in an open object.
 func (s *Shape) misspelled(key string) *property {
-	if name, found := s.keys.only(key); found && (s.closed || strings.EqualFold(name, key)) {
+	couldBeOwn := s.others != nil || !s.closed && strings.HasPrefix(key, "_")
+	if name, found := s.keys.only(key); found && (!couldBeOwn || strings.EqualFold(name, key)) {
 		return s.properties[name]
 	}
 	return nil
@@ -316,12 +336,14 @@ func (s *Shape) given(object []byte) map[*property]bool {
 // drops reports whether a member is an option that was not used. p is nil for an unknown one.
 func (s *Shape) drops(p *property, value []byte) bool {
 	switch {
-	case !wire.IsNull(value):
-		return false
 	case p == nil:
-		return s.closed
+		return s.closed && wire.IsNull(value)
+	case p.required && !p.hasDefault:
+		return false
+	case string(value) == `""` || string(value) == `"null"`:
+		return !p.shape.takesText(string(wire.Text(value)))
 	}
-	return (!p.required || p.hasDefault) && !p.shape.takesNull()
+	return wire.IsNull(value) && !p.shape.takesNull()
 }
 
 // applyEdits returns a changed copy of object, or nil if there are no edits.

@@ -9,6 +9,7 @@
 package shape
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -267,7 +268,26 @@ func (s *Shape) takesNull() bool {
 	return s == nil || s.nullable || s.enum.list == nil && s.takes("null")
 }
 
-func (s *Shape) wanted() string { return strings.Join(s.types, " or ") }
+// takesText reports whether s allows a string as it is or, for an enum, in another spelling.
+func (s *Shape) takesText(text string) bool {
+	if s != nil && s.ref != nil {
+		s = s.ref
+	}
+	if s == nil {
+		return true
+	}
+	return s.takes("string") && (s.enum.list == nil || s.enum.folded[names.Fold(text)] != nil)
+}
+
+// wanted names the types of s, and the first members that an object of it requires.
+func (s *Shape) wanted() string {
+	const maxNamed = 8
+	text, separator := strings.Join(s.types, " or "), " with"
+	for _, p := range s.required[:min(len(s.required), maxNamed)] {
+		text, separator = fmt.Sprintf("%s%s %.64q", text, separator, p.name), ","
+	}
+	return text
+}
 
 // appendMember adds a member to an object that is not yet closed, or begins one.
 func appendMember(object []byte, key string, value []byte) []byte {

@@ -22,8 +22,9 @@ const schema = `{"type":"object","required":["id","mode"],"additionalProperties"
 	"full_name":{"type":"string"},
 	"either":{"type":["string","integer"]},
 	"fast":{"anyOf":[{"type":"boolean"},{"type":"null"}]},
+	"act":{"type":"object","required":["type"],"properties":{"type":{"enum":["basic_attack"]},"item":{}}},
 	"tags":{"type":"array","items":{"type":"string"}}},
-	"$defs":{"step":{"type":"object","required":["x"],"properties":{"x":{"type":"number"},"next":{"$ref":"#/$defs/step"}}}}}`
+	"$defs":{"step":{"type":"object","required":["x"],"properties":{"x":{"type":"number"},"max_hops":{},"next":{"$ref":"#/$defs/step"}}}}}`
 
 func TestWhatFitsIsUntouched(t *testing.T) {
 	for _, input := range []string{
@@ -31,6 +32,7 @@ func TestWhatFitsIsUntouched(t *testing.T) {
 		`{"id":1,"radius":null,"extra":true,"fast":null}`,
 		`{"id":1,"loop":3,"odd":0,"either":"7","full_name":"[1]"}`,
 		`{"id":1,"path":[{"x":1,"X":2}]}`,
+		`{"id":1,"full_name":"","either":"null","path":[{"x":1,"_next":2}]}`,
 	} {
 		got, err := Compile([]byte(schema)).Fit([]byte(input))
 		require.NoError(t, err, input)
@@ -45,6 +47,9 @@ func TestConversions(t *testing.T) {
 		`{"ID":1,"mode":"Oak Log","fullName":7}`:                        `{"id":1,"mode":"oak_log","full_name":"7"}`,
 		`{"id":1,"path":"[{\"x\":1},{\"x\":\"2\"},\"{\\\"x\\\":3}\"]"}`: `{"id":1,"path":[{"x":1},{"x":2},{"x":3}]}`,
 		`{"id":1,"path":[{"x":1,"next":{"X":"2","next":null}}]}`:        `{"id":1,"path":[{"x":1,"next":{"x":2}}]}`,
+		`{"id":1,"mode":"","path":"null","radius":"","act":""}`:         `{"id":1}`,
+		`{"id":1,"act":"Basic Attack"}`:                                 `{"id":1,"act":{"type":"basic_attack"}}`,
+		`{"id":1,"path":[{"x":1,"maxHops":2}]}`:                         `{"id":1,"path":[{"x":1,"max_hops":2}]}`,
 		`{"id":1,"tags":"red"}`:                                         `{"id":1,"tags":["red"]}`,
 		`"{\"id\":1}"`:                                                  `{"id":1}`,
 	} {
@@ -57,9 +62,11 @@ func TestConversions(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for input, want := range map[string]string{
 		`{}`:                      `"id" is required`,
-		`[]`:                      "got array, want object",
+		`[]`:                      `got array, want object with "id", "mode"`,
 		`{"id":null}`:             "id: got null, want integer",
 		`{"id":"1.5"}`:            `id: got "1.5", want integer`,
+		`{"id":""}`:               `id: got "", want integer`,
+		`{"id":1,"act":"hit"}`:    `act: got "hit", want object with "type"`,
 		`{"id":"0"}`:              "id: 0 is less than 1",
 		`{"id":1,"Id":2}`:         "id: is given twice",
 		`{"id":1,"radius":1e999}`: "radius: 1e999 is greater than 64",
@@ -72,6 +79,11 @@ func TestRefusals(t *testing.T) {
 		_, err := Compile([]byte(schema)).Fit([]byte(input))
 		assert.EqualError(t, err, want)
 	}
+}
+
+func TestAMisplacedMemberIsToldWhereItBelongs(t *testing.T) {
+	err := Compile([]byte(schema)).Explain([]byte(`{"id":1,"mode":"MOVE","item":1}`), func(_, _ []byte) error { return nil })
+	assert.EqualError(t, err, `"item" belongs inside "act"`)
 }
 
 func TestAnErrorStaysShort(t *testing.T) {
