@@ -1,6 +1,7 @@
 package mcpbridge_test
 
 import (
+	"bufio"
 	"context"
 	"fmt"
 	"io"
@@ -134,8 +135,63 @@ func TestUnansweredRequestsOnASocketAreLimited(t *testing.T) {
 		s.send(ws, `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":100}}`)
 		assert.Contains(s, s.receive(ws), `"id":100`)
 		s.send(ws, toolCall(101, "look"))
-		assert.Contains(s, s.receive(ws), `"id":101,"error":{"code":-32005`)
+		assert.Contains(s, s.receive(ws), `"id":101,"error":{"code":-32600`)
 		s.send(ws, toolCall(200, "look"))
 		assert.Contains(s, s.receive(ws), "xxx")
+	})
+}
+
+func TestARequestWhoseIDIsInUseIsRefusedOverStdio(t *testing.T) {
+	withSite(t, func(s site) {
+		client, server := net.Pipe()
+		defer client.Close()
+		go func() { _ = s.server.Serve(s.Context(), server, server) }()
+		replies := bufio.NewReader(client)
+		ask := func(lines ...string) string {
+			_, err := io.WriteString(client, strings.Join(lines, "\n")+"\n")
+			require.NoError(s, err)
+			reply, err := replies.ReadString('\n')
+			require.NoError(s, err)
+			return reply
+		}
+		ask(initialize)
+		assert.Contains(s, ask(toolCall(7, "hang"), toolCall(7, "look")), `"id":7,"error":{"code":-32600,"message":"a request with this id`)
+		assert.Contains(s, ask(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":7}}`), `"id":7`)
+		assert.Contains(s, ask(toolCall(7, "look")), "xxx", "an answered id is free again")
+	})
+}
+
+func TestARequestWhoseIDIsInUseIsRefusedOverHTTP(t *testing.T) {
+	withSite(t, func(s site) {
+		post := func(session, body string) (*http.Response, string) {
+			response, err := s.listener.Client().Do(s.request(session, body))
+			require.NoError(s, err)
+			defer response.Body.Close()
+			text, err := io.ReadAll(response.Body)
+			require.NoError(s, err)
+			return response, string(text)
+		}
+		opened, _ := post("", initialize)
+		session := opened.Header.Get("Mcp-Session-Id")
+		first, err := s.listener.Dial(s.Context(), "", "")
+		require.NoError(s, err)
+		defer first.Close()
+		require.NoError(s, s.request(session, toolCall(7, "hang")).Write(first))
+		synctest.Wait()
+
+		_, second := post(session, toolCall(7, "look"))
+		assert.Contains(s, second, `"id":7,"error":{"code":-32600`)
+		assert.Zero(s, s.server.Stats().Failed, "the first call goes on")
+	})
+}
+
+func TestAnUnknownToolIsAnsweredWithTheNearest(t *testing.T) {
+	withSite(t, func(s site) {
+		ws := s.dial()
+		defer func() { _ = ws.CloseNow() }()
+		for _, name := range []string{"Look", "world_look", "lok"} {
+			s.send(ws, toolCall(2, name))
+			assert.Contains(s, s.receive(ws), `"code":-32602,"message":"unknown tool \"`+name+`\"; nearest: look`)
+		}
 	})
 }

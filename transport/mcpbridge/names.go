@@ -3,11 +3,18 @@ package mcpbridge
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
+	"strings"
 	"sync"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/agentworlds/agentworlds/internal/names"
 )
 
 // maxName is the longest name of a tool that all model providers take.
@@ -64,20 +71,43 @@ func (t *nameTable) release(own string) string {
 func (t *nameTable) acceptOwnNames(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		if call, isCall := request.(*mcp.CallToolRequest); isCall && call.Params != nil {
-			t.mu.Lock()
-			if name, known := t.offered[call.Params.Name]; known && !t.taken[call.Params.Name] {
-				call.Params.Name = name
+			name, found := t.resolve(call.Params.Name)
+			if !found {
+				return nil, t.errUnknown(call.Params.Name)
 			}
-			t.mu.Unlock()
+			call.Params.Name = name
 		}
 		return next(ctx, method, request)
 	}
 }
 
-func (t *nameTable) has(name string) bool {
+// resolve returns the name under which a tool is offered, given that name or its own.
+func (t *nameTable) resolve(name string) (offered string, found bool) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return t.taken[name] || t.offered[name] != ""
+	if t.taken[name] {
+		return name, true
+	}
+	offered, found = t.offered[name]
+	return offered, found
+}
+
+// errUnknown refuses the call of a tool that is not offered, and names the nearest that are.
+func (t *nameTable) errUnknown(name string) error {
+	const maxSuggestions = 3
+	t.mu.Lock()
+	offered := slices.Collect(maps.Keys(t.taken))
+	t.mu.Unlock()
+	match, err := names.MatchID(name, offered)
+	nearest := []string{match}
+	if unknown, ok := errors.AsType[*names.Error](err); ok {
+		nearest = unknown.Choices[:min(len(unknown.Choices), maxSuggestions)]
+	}
+	message := fmt.Sprintf("unknown tool %.128q", name)
+	if len(nearest) > 0 {
+		message += "; nearest: " + strings.Join(nearest, ", ")
+	}
+	return &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: message}
 }
 
 // portableFirst orders tools so that those whose names need no change keep them.

@@ -13,6 +13,7 @@ import (
 	"context"
 	"io"
 	"log/slog"
+	"math"
 	"net/http"
 	"os"
 	"slices"
@@ -145,7 +146,8 @@ func (s *Server) Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser
 	writer := &lockedWriter{WriteCloser: out}
 	reader := &lineFilter{Closer: in, in: bufio.NewReader(in), out: writer}
 	// The filter keeps to the limit, and the SDK's count includes line ends.
-	return s.run(ctx, &mcp.IOTransport{Reader: reader, Writer: writer, MaxLineLength: 2 * maxRequestBytes})
+	transport := &mcp.IOTransport{Reader: reader, Writer: writer, MaxLineLength: 2 * maxRequestBytes}
+	return s.run(ctx, limitRequests(transport, math.MaxInt))
 }
 
 type sessionKey struct{}

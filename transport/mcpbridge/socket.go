@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"sync"
 
 	"github.com/coder/websocket"
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -17,9 +16,6 @@ import (
 // pile up for a client that does not read. The SDK has no limit of its own.
 const maxUnanswered = 64
 
-// errBusy has the code that a KADI broker gives to the same refusal.
-var errBusy = &jsonrpc.Error{Code: -32005, Message: "too many unanswered requests, or one with this id"}
-
 // serveSocket serves MCP over a WebSocket, for the stdio-to-WebSocket bridges
 // that are used with other KADI brokers.
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
@@ -31,7 +27,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	defer keepalive.Start(ws.Ping).Stop()
 	// The SDK waits for its writes before it closes a transport.
 	defer context.AfterFunc(s.ctx, func() { _ = ws.CloseNow() })()
-	transport := &socket{ws: ws, writeMu: make(chan struct{}, 1), unanswered: map[jsonrpc.ID]bool{}}
+	transport := limitRequests(&socket{ws}, maxUnanswered)
 	ctx := context.WithValue(context.WithoutCancel(r.Context()), socketTokenKey{}, bearerToken(r))
 	if err := s.run(ctx, transport); err != nil {
 		s.config.Logger.Debug("mcpbridge: closed", "addr", r.RemoteAddr, "reason", err)
@@ -39,13 +35,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 }
 
 // A socket is an MCP transport with one message to a frame.
-type socket struct {
-	ws *websocket.Conn
-
-	writeMu    chan struct{} // a cancellable mutex; a request counts as unanswered until its response holds it
-	mu         sync.Mutex
-	unanswered map[jsonrpc.ID]bool
-}
+type socket struct{ ws *websocket.Conn }
 
 func (s *socket) Connect(context.Context) (mcp.Connection, error) { return s, nil }
 func (s *socket) SessionID() string                               { return "" }
@@ -63,9 +53,6 @@ func (s *socket) Read(ctx context.Context) (jsonrpc.Message, error) {
 			err = s.write([]byte(tooLarge))
 		} else if err != nil {
 			err = s.write([]byte(notAMessage))
-		} else if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() && !s.admit(request.ID) {
-			text, _ = jsonrpc.EncodeMessage(&jsonrpc.Response{ID: request.ID, Error: errBusy})
-			err = s.write(text)
 		} else {
 			return message, nil
 		}
@@ -88,28 +75,11 @@ func (s *socket) next(ctx context.Context) ([]byte, error) {
 	return text, err
 }
 
-func (s *socket) admit(id jsonrpc.ID) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if len(s.unanswered) == maxUnanswered || s.unanswered[id] {
-		return false
-	}
-	s.unanswered[id] = true
-	return true
-}
-
 // Write ignores its context, whose end would close the socket for every call.
 func (s *socket) Write(_ context.Context, message jsonrpc.Message) error {
 	text, err := jsonrpc.EncodeMessage(message)
 	if err != nil {
 		return err
-	}
-	s.writeMu <- struct{}{}
-	defer func() { <-s.writeMu }()
-	if response, ok := message.(*jsonrpc.Response); ok {
-		s.mu.Lock()
-		delete(s.unanswered, response.ID)
-		s.mu.Unlock()
 	}
 	return s.write(text)
 }

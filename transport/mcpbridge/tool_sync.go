@@ -77,7 +77,7 @@ func (m *toolSyncer) refresh(ctx context.Context, wanted string) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	if m.server.names.has(wanted) {
+	if _, found := m.server.names.resolve(wanted); found {
 		return nil
 	}
 	listings, err := m.client.Tools(ctx)
