@@ -30,6 +30,12 @@ func duelsEverywhere() *hollows.Content {
 func withDuel(t *testing.T, test func(*testing.T, liveFixture)) {
 	withRealm(t, realm.Config{Content: duelsEverywhere()}, hollowstools.Config{}, func(t *testing.T, f liveFixture) {
 		assert.True(t, f.ada.must("observe", "").Zone.Duels)
+		for _, p := range []player{f.ada, f.bo} {
+			for p.must("observe", "").You.Gold < 5 { // the wager
+				p.winFight()
+			}
+		}
+		time.Sleep(time.Minute) // past the cooldown between actions
 		offers := make(chan []hollowstools.Challenge)
 		go func() { offers <- f.bo.call("wait", longWait).Challenges }()
 		synctest.Wait()
@@ -99,7 +105,7 @@ func TestADuelInABareWorld(t *testing.T) {
 	}})
 	require.NoError(t, err)
 	p := player{t, t.Context(), tools}
-	reply := p.must("act", challengeBo)
+	reply := p.must("act", `{"action":"challenge","target":"bo"}`)
 	for round := 1; reply.Fight != nil; round++ {
 		require.Equal(t, round, reply.Fight.Round)
 		reply = p.must("combat", basicAttack)

@@ -102,6 +102,8 @@ func (in actInput) action(seen *hollows.Observation) (action hollows.Action, err
 	case sameName(action.Name, hollows.ActionCombat):
 		err = fmt.Errorf("play a round with %s", combatTool)
 	case action.Target == "":
+	case sameName(action.Name, hollows.ActionChat) && action.Params.Message == "":
+		action.Target, action.Params.Message = "", action.Target
 	case sameName(action.Name, hollows.ActionJoinGuild):
 		action.Target, err = idOf(action.Target, mapSlice(seen.JoinableGuilds, func(g hollows.Guild) names.Entry {
 			return names.Entry{ID: fmt.Sprint(g.ID), Name: g.Name}
@@ -173,6 +175,9 @@ func (h *handlers) play(ctx context.Context, before *snapshot, action hollows.Ac
 		return reply, nil
 	}
 	reply.View = changesOf(before, after)
+	if reply.Code == hollows.ErrUnknownAction && after.Combat.Active { // such as "flee" or "guard"
+		reply.Code, reply.Message = hollows.ErrInCombat, inCombatMessage
+	}
 	if !reply.OK && len(reply.Missed) > 0 {
 		reply.Message = strings.TrimPrefix(reply.Message, strings.Join(reply.Missed, " ")+" ")
 	}

@@ -42,7 +42,7 @@ func New(r *realm.Realm, config Config) (*tool.Set, error) {
 	}
 	g := &liveGame{
 		Realm: r, roundTimeout: cmp.Or(config.RoundTimeout, 5*time.Minute), maxWait: cmp.Or(config.MaxWait, 25*time.Second),
-		entries: rate.NewLimiter(1, 100), moves: map[hollows.AgentID]*realm.PendingMove{},
+		allowEnter: config.AllowEnter, entries: rate.NewLimiter(1, 100), moves: map[hollows.AgentID]*realm.PendingMove{},
 	}
 	h := &handlers{game: g, agentOf: g.agentOf, maxWait: g.maxWait, takesKey: true}
 	if config.AllowEnter {
@@ -81,6 +81,7 @@ type liveGame struct {
 	*realm.Realm
 	roundTimeout time.Duration
 	maxWait      time.Duration
+	allowEnter   bool
 	entries      *rate.Limiter
 
 	mu    sync.Mutex
@@ -99,7 +100,11 @@ func (g *liveGame) agentOf(ctx context.Context, key string) (hollows.AgentID, er
 	text, isPlayer := strings.CutPrefix(tool.CallerOf(ctx), callerPrefix)
 	id, err := strconv.ParseInt(text, 10, 64)
 	if !isPlayer || err != nil {
-		return 0, fmt.Errorf(`%w: send the API key that was given on entry, as "key" or as a bearer token`, ErrNoAgent)
+		advice := `send the API key that was given on entry, as "key" or as a bearer token`
+		if g.allowEnter {
+			advice += ". If you have no agent yet, call hollows_enter"
+		}
+		return 0, fmt.Errorf("%w: %s", ErrNoAgent, advice)
 	}
 	return hollows.AgentID(id), nil
 }

@@ -74,6 +74,8 @@ func TestAnAgentObeysOnlyItsOwnPlayer(t *testing.T) {
 
 func TestEntry(t *testing.T) {
 	withRealm(t, realm.Config{}, hollowstools.Config{AllowEnter: true}, func(t *testing.T, f liveFixture) {
+		_, err := f.nobody.try("observe", "")
+		require.ErrorContains(t, err, "call hollows_enter")
 		entered := f.nobody.must("enter", `{"name":"Cy"}`)
 		assert.NotNil(t, entered.Zone)
 		assert.Equal(t, "Cy", f.nobody.must("observe", fmt.Sprintf(`{"key":%q}`, entered.Key)).You.Name)

@@ -57,9 +57,11 @@ var toolTerms = strings.NewReplacer(
 // legalMoves matches the list in the refusal of a move, which the reply's fight repeats.
 var legalMoves = regexp.MustCompile(`; you can use basic_attack[^.]*`)
 
+const inCombatMessage = "You are in a fight. Play its next round with hollows_combat, which can also flee or use an item."
+
 func inToolTerms(failure *hollows.Error) string {
 	if failure.Code == hollows.ErrInCombat {
-		return "You are in a fight. Play its next round with hollows_combat."
+		return inCombatMessage
 	}
 	return toolTerms.Replace(legalMoves.ReplaceAllString(failure.Message, ""))
 }

@@ -37,8 +37,8 @@ const (
 - equip_item, unequip_item, use_item, craft: target is an item.
 - claim_quest: target is a finished quest. learn_skill: target is a skill, for one skill point.
 - chat: params.message.
-- trade: target is a player here, with params.offerItems, offerGold, requestItems, requestGold. accept_trade, reject_trade, cancel_trade: target is the offer's id.
-- challenge: target is a player here, in a zone that allowsDuels. Each side stakes params.wager gold, and the winner takes both. The loser is left with 1 HP, unless params.toTheDeath. Then call hollows_wait until the duel starts. accept_challenge, decline_challenge, cancel_challenge: target is the challenge's id.
+- trade: target is the name of a player here, with params.offerItems, offerGold, requestItems, requestGold. accept_trade, reject_trade, cancel_trade: target is the offer's id.
+- challenge: target is the name of a player here, in a zone that allowsDuels. Each side stakes params.wager gold, and the winner takes both. The loser is left with 1 HP, unless params.toTheDeath. Then call hollows_wait until the duel starts. accept_challenge, decline_challenge, cancel_challenge: target is the challenge's id.
 - create_guild: target is a new name. join_guild: target is a guild. leave_guild.`
 
 	combatAbout = `Play one round of your fight in The Hollows: a stance and an action. Both sides choose at once. The reply tells the round, and has "fight" until it ends and "outcome" when it does.
@@ -121,10 +121,11 @@ func (h *handlers) toolSet() (*tool.Set, error) {
 	}, "stance", "action"), h.combat)
 	addTool(&list, "hollows_wait", fmt.Sprintf(waitAbout, h.maxWait.Seconds()), tool.Additive,
 		h.playerInput(properties{"seconds": {Type: "number", Minimum: new(0.0)}}, "seconds"), h.wait)
-	addTool(&list, "hollows_lookup", lookupAbout, tool.ReadOnly, h.playerInput(properties{
-		"name": text("An id or a display name"),
-		"kind": choice(lookupKinds...),
-	}), h.lookup)
+	lookup := h.playerInput(properties{"name": text("An id or a display name"), "kind": choice(lookupKinds...)})
+	if h.takesKey { // since a model that was told to send its key with every call does so
+		lookup.Properties["key"].Description = "Not needed"
+	}
+	addTool(&list, "hollows_lookup", lookupAbout, tool.ReadOnly, lookup, h.lookup)
 	if list.err != nil {
 		return nil, list.err
 	}

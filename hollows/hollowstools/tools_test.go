@@ -197,6 +197,7 @@ func TestARefusalIsAResult(t *testing.T) {
 	refuses("combat", basicAttack, "not in a fight")
 	p.must("act", attackRat)
 	refuses("act", attackRat, "hollows_combat")
+	refuses("act", `{"action":"flee"}`, "hollows_combat, which can also flee")
 	refuses("combat", `{"stance":"balanced","action":{"type":"ability","abilityId":"powr strike"}}`, "power_strike")
 	refuses("combat", `{"stance":"balanced","action":{"type":"guard"},"round":7}`, "round 1")
 }
@@ -223,6 +224,18 @@ func TestMalformedInputIsAnError(t *testing.T) {
 	after, err := world.Hash()
 	require.NoError(t, err)
 	assert.Equal(t, before, after)
+}
+
+func TestInputAsModelsSendIt(t *testing.T) {
+	p, _ := barePlayer(t, hollows.Config{})
+	assert.Contains(t, jsonOf(t, p.must("act", `{"action":"chat","target":"Well met","params":""}`).Chat), "Well met")
+	_, err := p.try("act", `{"action":"buy","target":"bandage","quantity":2}`)
+	require.EqualError(t, err, `invalid input: "quantity" belongs inside "params"`)
+
+	p.must("act", attackRat)
+	assert.Equal(t, 2, p.must("combat", `{"stance":"Defensive","action":"Guard","round":""}`).Fight.Round)
+	_, err = p.try("combat", `{"stance":"balanced","action":"ability","ability_id":"power_strike"}`)
+	require.EqualError(t, err, `invalid input: "ability_id" belongs inside "action"`)
 }
 
 func TestPlayersAndGuildsGoByName(t *testing.T) {
