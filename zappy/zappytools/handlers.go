@@ -57,9 +57,22 @@ func (t *Tools) withPlayer(ctx context.Context, handle string, play func(*player
 func (t *Tools) reportOnce(p *player) Reply {
 	r := t.report(p)
 	p.update(func(s *playerState) {
-		r.Heard, r.Unheard, s.heard, s.unheard = s.heard, s.unheard, nil, 0
+		r.Heard, r.Unheard, r.Coded, s.hearing = s.heard, s.unheard, s.coded, hearing{}
 	})
 	return r
+}
+
+// callTime is how long a call in an arena goes on starting commands, or waiting. It leaves
+// time for a last long command within the minute that MCP and KADI clients allow a call.
+const callTime = 25 * time.Second
+
+// callTimer returns a function that reports whether a call that begins now has used up its time.
+func (t *Tools) callTimer() func() bool {
+	if !t.live {
+		return func() bool { return false }
+	}
+	start := time.Now()
+	return func() bool { return time.Since(start) >= callTime }
 }
 
 type actInput struct {
@@ -72,9 +85,17 @@ func (t *Tools) act(ctx context.Context, in actInput) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
+	timeUp := t.callTimer()
 	return t.withPlayer(ctx, in.Player, func(p *player) (Reply, error) {
-		var results []Result
-		for _, c := range commands {
+		var (
+			results    []Result
+			unfinished string
+		)
+		for i, c := range commands {
+			if i > 0 && timeUp() {
+				unfinished = fmt.Sprintf("This call ran out of time after %d of %d commands. Send the rest again, from %s.", i, len(commands), line(c))
+				break
+			}
 			answer, err := do(ctx, t.driver, p, c)
 			if err != nil {
 				return Reply{}, fmt.Errorf("after %d of %d commands: %w", len(results), len(commands), err)
@@ -85,7 +106,7 @@ func (t *Tools) act(ctx context.Context, in actInput) (Reply, error) {
 			results = append(results, t.decode(p, c, answer))
 		}
 		r := t.reportOnce(p)
-		r.Results = results
+		r.Results, r.Unfinished = results, unfinished
 		return r, nil
 	})
 }
@@ -97,16 +118,22 @@ type waitInput struct {
 }
 
 func (t *Tools) wait(ctx context.Context, in waitInput) (Reply, error) {
+	timeUp := t.callTimer()
 	return t.withPlayer(ctx, in.Player, func(p *player) (Reply, error) {
-		if r := t.report(p); r.FedFor != nil && in.Ticks > *r.FedFor {
-			r.Refused = fmt.Sprintf("You could starve. Wait at most %d ticks, or Take food first.", *r.FedFor)
-			return r, nil
+		before := t.report(p)
+		if before.FedFor != nil && in.Ticks > *before.FedFor {
+			before.Refused = fmt.Sprintf("You could starve. Wait at most %d ticks, or Take food first.", *before.FedFor)
+			return before, nil
 		}
-		err := t.driver.pass(ctx, p, in.Ticks, func() bool { return in.UntilHeard && len(p.state().heard) > 0 })
+		err := t.driver.pass(ctx, p, in.Ticks, func() bool { return timeUp() || in.UntilHeard && len(p.state().heard) > 0 })
 		if err != nil {
 			return Reply{}, err
 		}
-		return t.reportOnce(p), nil
+		r := t.reportOnce(p)
+		if left := before.Tick + in.Ticks - r.Tick; left > 0 && r.Ended == "" && timeUp() {
+			r.Unfinished = fmt.Sprintf("This call ran out of time, with %d ticks still to wait.", left)
+		}
+		return r, nil
 	})
 }
 

@@ -11,11 +11,6 @@ import (
 	"github.com/agentworlds/agentworlds/zappy"
 )
 
-const (
-	maxHeard     = 8   // things heard that are kept for the next reply
-	maxHeardText = 300 // characters of one broadcast
-)
-
 // A player is one that has joined through the tools.
 type player struct {
 	id            zappy.PlayerID
@@ -32,11 +27,10 @@ type player struct {
 type playerState struct {
 	outstanding int         // commands sent and not yet answered
 	answer      zappy.Reply // the latest
-	heard       []string    // since the last reply, oldest first
-	unheard     int         // those dropped from heard
-	starved     bool
-	gone        bool
-	lastCall    time.Time // only in an arena
+	hearing
+	starved  bool
+	gone     bool
+	lastCall time.Time // only in an arena
 }
 
 func newPlayer(id zappy.PlayerID, handle string) *player {
@@ -72,7 +66,7 @@ func (p *player) receive(r zappy.Reply) {
 		case r.Done:
 			s.outstanding, s.answer = s.outstanding-1, r
 		case r.Kind == zappy.Message:
-			s.hear(fmt.Sprintf("broadcast from %s: %.*s", directions[r.From], maxHeardText, r.Text))
+			s.hearBroadcast(directions[r.From], r.Text)
 		case r.Kind == zappy.Ejected:
 			s.hear("you were pushed one tile, from " + directions[r.From])
 		case r.Kind == zappy.CurrentLevel:
@@ -84,12 +78,6 @@ func (p *player) receive(r zappy.Reply) {
 }
 
 var directions = [...]string{"this tile", "ahead", "ahead left", "left", "behind left", "behind", "behind right", "right", "ahead right"}
-
-func (s *playerState) hear(text string) {
-	if s.heard = append(s.heard, text); len(s.heard) > maxHeard {
-		s.heard, s.unheard = s.heard[1:], s.unheard+1
-	}
-}
 
 // acquire waits until no one else sends p commands.
 func (p *player) acquire(ctx context.Context) error {

@@ -13,15 +13,19 @@ import (
 type Reply struct {
 	// Refused says why the game did not do what was asked, and what would work.
 	Refused string `json:"refused,omitempty"`
+	// Unfinished says what is left of a call that ran out of real time.
+	Unfinished string `json:"unfinished,omitempty"`
 	// Ended says why the player can no longer play.
 	Ended   string   `json:"ended,omitempty"`
 	Player  string   `json:"player,omitempty"` // its handle
 	Team    string   `json:"team,omitempty"`
 	Results []Result `json:"results,omitempty"`
 	// Heard holds the latest broadcasts, pushes and others' rituals since the last
-	// zappy_act or zappy_wait, and Unheard counts those before them.
+	// zappy_act or zappy_wait. Unheard counts those that did not fit, and Coded the
+	// broadcasts that were left out because they are one long word of base64.
 	Heard   []string `json:"heard,omitempty"`
 	Unheard int      `json:"earlier_heard_omitted,omitempty"`
+	Coded   int      `json:"coded_broadcasts_omitted,omitempty"`
 
 	Tick     zappy.Tick     `json:"tick,omitempty"`
 	Level    int            `json:"level,omitempty"`
@@ -45,7 +49,7 @@ type Result struct {
 // report describes p as it is now.
 func (t *Tools) report(p *player) Reply {
 	seen, state := t.driver.perceive(p), p.state()
-	r := Reply{Player: p.handle, Heard: state.heard, Unheard: state.unheard, Tick: seen.tick}
+	r := Reply{Player: p.handle, Heard: state.heard, Unheard: state.unheard, Coded: state.coded, Tick: seen.tick}
 	switch {
 	case state.starved:
 		r.Ended = "This player starved. Call zappy_join for a new one."
@@ -91,7 +95,7 @@ func (t *Tools) next(seen perception) string {
 	}
 	toFind := lacks.Stones.Without(seen.Carried)
 	if toSet := lacks.Stones.Without(toFind); toSet != (zappy.Stock{}) {
-		text += " You can Set " + describeStock(toSet) + "."
+		text += " Carried, so Set before the Incantation: " + describeStock(toSet) + "."
 	}
 	if toFind != (zappy.Stock{}) {
 		text += " Still to find: " + describeStock(toFind) + "."

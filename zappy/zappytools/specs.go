@@ -32,7 +32,7 @@ func (t *Tools) define() error {
 		playerProperty+fmt.Sprintf(`,"ticks":{"type":"integer","minimum":1,"maximum":%d},`, maxWait)+
 			`"until_heard":{"type":"boolean","description":"Return early on a broadcast, a push or the end of a ritual"}`, "ticks"), t.wait)
 	observe, err4 := tool.NewWithSchema(spec("zappy_observe", tool.ReadOnly,
-		"Show what a Zappy player sees, carries and has heard, and what its next level needs. It takes no game time. "+
+		"Show what a Zappy player sees, carries and has heard, and what its next level needs. It costs no ticks. "+
 			"The other Zappy tools return the same view, so this is for catching up.", playerProperty, ""), t.observe)
 	err := errors.Join(err1, err2, err3, err4)
 	if err == nil {
@@ -59,8 +59,8 @@ func (t *Tools) aboutJoin() string {
 	case !t.live:
 		b.WriteString("Time passes only during zappy_act and zappy_wait, for all players alike. ")
 	case t.config.ForageFor > 0 && t.rules.MealInterval > 0:
-		fmt.Fprintf(&b, "The game runs in real time, and others take things too. For %v after each call, a hungry idle player "+
-			"fetches food by itself and returns to its tile and facing, so you have time to think. ", t.config.ForageFor)
+		fmt.Fprintf(&b, "The game runs in real time, so a call lasts as long as its commands, and others take things too. For %v after each call, a hungry idle player "+
+			"fetches food by itself, so you have time to think. Your next call waits until it is back on its tile, facing as before. ", t.config.ForageFor)
 	default:
 		b.WriteString("The game runs in real time, also between calls. ")
 	}
@@ -86,7 +86,7 @@ func (t *Tools) aboutAct() string {
 		{zappy.Take, " ITEM", "pick up one from your tile"},
 		{zappy.Set, " ITEM", "put one down"},
 		{zappy.Incantation, "", "the ritual. Its stones must lie on your tile, not be carried, and are used up. All players of your level there take part and rise"},
-		{zappy.Broadcast, " TEXT", "all players hear it, and the direction it came from. Use it to guide a teammate to you"},
+		{zappy.Broadcast, " TEXT", "all players hear it, and the direction it came from. Use it, in plain words, to guide a teammate to you"},
 		{zappy.Fork, "", "lay an egg for your team"},
 		{zappy.Eject, "", "push the others off your tile, and destroy the eggs on it"},
 		{zappy.Look, "", "the view at that point of the list"},

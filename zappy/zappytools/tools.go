@@ -35,7 +35,8 @@ type driver interface {
 	join(team string) (*player, error)
 	// send queues a command.
 	send(ctx context.Context, p *player, c zappy.Command) error
-	// pass lets up to so many ticks go by, until done reports true. It asks after each of p's replies.
+	// pass lets up to so many ticks go by, until done reports true. It asks after
+	// each of p's replies and, on a real clock, at least once a second.
 	pass(ctx context.Context, p *player, ticks zappy.Tick, done func() bool) error
 	perceive(p *player) perception
 }

@@ -182,6 +182,57 @@ func TestTwoPlayersRiseTogether(t *testing.T) {
 	assert.Equal(t, []string{"a ritual raised you to level 2"}, c.call("wait", `{"player":"p2","ticks":5}`).Heard)
 }
 
+func TestCodedBroadcastsDoNotCrowdOutTheRest(t *testing.T) {
+	c, _, _ := bare(t, zappy.Config{Width: 1, Height: 1})
+	c.call("join", `{}`)
+	c.call("join", `{}`)
+	const coded, plain = "Hl8ogkB3K4IAAAAAAAAACgEAAAAAAAAXAAAAAQAAAAIAAAAC_-", "come_to_my_tile_for_the_ritual_of_level_three_right_now"
+	c.act("p1", append([]string{"Broadcast " + plain}, slices.Repeat([]string{"Broadcast " + coded}, 20)...)...)
+	r := c.act("p2", "Left")
+	assert.Equal(t, []string{"broadcast from this tile: " + plain}, r.Heard)
+	assert.Equal(t, 20, r.Coded)
+
+	before := c.act("p1", "Broadcast "+coded).Tick
+	r = c.call("wait", `{"player":"p2","ticks":50,"until_heard":true}`)
+	assert.Equal(t, before+50, r.Tick)
+	assert.Equal(t, 1, r.Coded)
+}
+
+func TestBroadcastsDoNotCrowdOutAPush(t *testing.T) {
+	c, _, _ := bare(t, zappy.Config{Width: 1, Height: 1, Dialect: zappy.Classic})
+	c.call("join", `{}`)
+	c.call("join", `{}`)
+	c.act("p1", append([]string{"Eject"}, slices.Repeat([]string{"Broadcast hi"}, 10)...)...)
+	r := c.act("p2", "Left")
+	require.Len(t, r.Heard, 8)
+	assert.Contains(t, r.Heard[0], "pushed")
+	assert.Equal(t, 3, r.Unheard)
+}
+
+func TestACallEndsBeforeItsClientGivesUp(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, a := live(t, 1, zappytools.Config{})
+		require.NoError(t, a.SetFrequency(10))
+		c = c.as("alice")
+		c.call("join", `{}`)
+		start := time.Now()
+		assert.Regexp(t, `with 7[45]\d ticks still to wait`, c.call("wait", `{"ticks":1000}`).Unfinished)
+		assert.InDelta(t, 25, time.Since(start).Seconds(), 1)
+
+		r := c.act("", append(slices.Repeat([]string{"Fork"}, 6), "Take food", "Left")...)
+		assert.Len(t, r.Results, 6)
+		assert.Equal(t, "This call ran out of time after 6 of 8 commands. Send the rest again, from Take food.", r.Unfinished)
+		assert.Empty(t, c.call("wait", `{"ticks":10}`).Unfinished)
+	})
+}
+
+func TestAFailedRitualSaysToSetWhatIsCarried(t *testing.T) {
+	c, _, _ := bare(t, zappy.Config{Width: 1, Height: 1})
+	c.call("join", `{}`)
+	r := c.act("", "Take linemate", "Incantation")
+	assert.Contains(t, r.Results[1].Reply, "Carried, so Set before the Incantation: 1 linemate.")
+}
+
 func TestWaitingNeverStarves(t *testing.T) {
 	c, _, tools := bare(t, zappy.Config{})
 	c.call("join", `{}`)
