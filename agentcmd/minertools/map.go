@@ -38,7 +38,7 @@ func (s *server) getMap(_ context.Context, in mapInput) (surfaceMap, error) {
 	if err != nil {
 		return surfaceMap{}, err
 	}
-	m := surfaceMap{Position: agent.Position, FirstX: tops[0].At.X, FirstY: tops[0].At.Y, Legend: map[string]string{}}
+	m := surfaceMap{Position: rounded(agent.Position), FirstX: tops[0].At.X, FirstY: tops[0].At.Y, Legend: map[string]string{}}
 	for row := range slices.Chunk(tops, 2*radius+1) {
 		var symbols, heights []string
 		for _, top := range row {

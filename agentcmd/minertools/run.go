@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -112,7 +113,7 @@ func (s *server) report(agent agentcmd.Agent, queued batch, count int) toolwire.
 	inBatch := func(id agentcmd.CommandID) bool {
 		return id >= queued.First && id-queued.First < agentcmd.CommandID(count)
 	}
-	r := toolwire.RunResult{Status: agentcmd.Completed, Outcomes: []toolwire.Outcome{}, Position: agent.Position, Inventory: s.totals(agent)}
+	r := toolwire.RunResult{Status: agentcmd.Completed, Outcomes: []toolwire.Outcome{}, Position: rounded(agent.Position), Inventory: s.totals(agent)}
 	r.Gained, r.Lost = excess(r.Inventory, queued.Held), excess(queued.Held, r.Inventory)
 	for _, o := range agent.Recent {
 		switch {
@@ -140,6 +141,12 @@ func (s *server) report(agent agentcmd.Agent, queued batch, count int) toolwire.
 		}
 	}
 	return r
+}
+
+// rounded returns a position to a thousandth of a block, so that it is short to read.
+func rounded(v agentcmd.Vec) agentcmd.Vec {
+	round := func(n float64) float64 { return float64(int64(math.Round(n*1000))) / 1000 } // by way of an integer, which has no -0
+	return agentcmd.Vec{X: round(v.X), Y: round(v.Y), Z: round(v.Z)}
 }
 
 // excess returns how many more of each item a has than b.

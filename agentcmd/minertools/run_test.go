@@ -202,3 +202,16 @@ func TestRealTimeWaitsForTheEnginesLoop(t *testing.T) {
 		assert.Equal(t, minertools.MaxRealWait, time.Since(start))
 	})
 }
+
+func TestRunAndMapGiveShortPositions(t *testing.T) {
+	p := newPlayer(t, voxel.Config{})
+	const want = `"position":{"x":0.123,"y":0,"z":80}`
+	assert.Contains(t, p.call("run", runInput(`MOVE "x":0.1234567,"y":-0.0001,"z":79.9999999`)), want)
+	assert.Contains(t, p.call("get_map", `{"agent_id":1}`), want)
+}
+
+func TestKeysInCamelCaseAreNotIgnored(t *testing.T) {
+	p := newPlayer(t, voxel.Config{})
+	p.call("queue_command", `{"agentId":1,"commandType":"wait","params":{"duration":1}}`)
+	assert.Contains(t, p.call("get_agent_status", `{"agentId":1,"waitSeconds":5}`), `"status":"COMPLETED"`)
+}

@@ -88,7 +88,7 @@ func Tools(book *agentcmd.Rulebook) []Tool {
 	}, {
 		toolwire.GetAgentStatus,
 		fmt.Sprintf("Get an agent's position, its running command, and how its latest commands ended. "+
-			"The last %d outcomes are in recent, oldest first: COMPLETED, or FAILED with a reason.", rules.Outcomes),
+			"The last %d outcomes are in recent, oldest first: COMPLETED, or FAILED with a reason. dropped is what a mined block yielded.", rules.Outcomes),
 		tool.ReadOnly,
 		[]Field{
 			agent,
