@@ -29,6 +29,9 @@ func duelsEverywhere() *hollows.Content {
 
 func withDuel(t *testing.T, test func(*testing.T, liveFixture)) {
 	withRealm(t, realm.Config{Content: duelsEverywhere()}, hollowstools.Config{}, func(t *testing.T, f liveFixture) {
+		wagers := []hollows.Op{{Op: hollows.OpGrant, Agent: 1, Gold: 5}, {Op: hollows.OpGrant, Agent: 2, Gold: 5}}
+		_, err := f.realm.Operate(t.Context(), hollows.Batch{ID: "wagers", Ops: wagers})
+		require.NoError(t, err)
 		assert.True(t, f.ada.must("observe", "").Zone.Duels)
 		for _, p := range []player{f.ada, f.bo} {
 			for p.must("observe", "").You.Gold < 5 { // the wager
