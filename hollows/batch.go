@@ -14,7 +14,7 @@ import (
 // A Batch is a list of operations that apply in order, together or not at all.
 type Batch struct {
 	// ID is an idempotency key, such as an order number. A world remembers the id
-	// of every batch that it has applied.
+	// of each batch that it has applied for [BatchRetention].
 	ID string `json:"id"`
 	// By and Reason say who asked and why, for the events.
 	By     string `json:"by,omitzero"`
@@ -34,10 +34,11 @@ type Receipt struct {
 
 // A batchRecord is what a world keeps of a batch. It never changes, so clones share its lists.
 type batchRecord struct {
-	Digest   string    `json:"digest"` // of the operations
-	At       int64     `json:"at"`
-	Enrolled []AgentID `json:"enrolled,omitempty"`
-	Erased   []AgentID `json:"erased,omitempty"`
+	Digest     string    `json:"digest"` // of the operations
+	At         int64     `json:"at"`
+	ClockShift int64     `json:"clockShift,omitzero"` // the header's, at that time
+	Enrolled   []AgentID `json:"enrolled,omitempty"`
+	Erased     []AgentID `json:"erased,omitempty"`
 }
 
 // Operated is one operation of a [Batch]. The events of its effects follow it.
@@ -78,7 +79,7 @@ func describeRequester(by, reason string) (text string) {
 //
 // A batch with the id and the operations of an earlier one does nothing, and gets
 // the same receipt, with [Result.Repeated] set. With other operations it is
-// [ErrReusedID].
+// [ErrReusedID]. An id is remembered for at least [BatchRetention].
 func (w *World) Operate(batch Batch) (Result, error) {
 	return w.Apply(Input{Kind: InputOperate, Batch: &batch})
 }
@@ -87,7 +88,7 @@ func (w *World) operate(b *Batch) (Result, error) {
 	if err := b.checkForm(); err != nil {
 		return Result{}, err
 	}
-	record := batchRecord{Digest: b.digest(), At: w.head.Time}
+	record := batchRecord{Digest: b.digest(), At: w.head.Time, ClockShift: w.head.ClockShift}
 	if first, used := w.batches[b.ID]; used {
 		if first.Digest != record.Digest {
 			return Result{}, fail(ErrReusedID, "The batch id %q was used at %v for other operations.", b.ID, gameTime(first.At))
@@ -112,8 +113,7 @@ func (w *World) operate(b *Batch) (Result, error) {
 		w.emit(event)
 		opRun{w, CauseOperation, b.ID}.run(&op)
 	}
-	w.batches[b.ID] = record
-	w.changed.batch(b.ID)
+	w.keepBatch(b.ID, record)
 	return Result{Receipt: record.receipt(b.ID)}, nil
 }
 

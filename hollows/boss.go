@@ -5,6 +5,21 @@ import (
 	"slices"
 )
 
+// bossTerms are the numbers of the world boss that its attackers share. They
+// never change, so clones share them.
+type bossTerms struct {
+	MaxHP int   `json:"maxHp"`
+	Prize prize `json:"prize"`
+}
+
+// bossTerms returns those of the world boss, which must exist.
+func (w *World) bossTerms() bossTerms {
+	if kept := w.head.KeptBoss; kept != nil {
+		return *kept
+	}
+	return bossTerms{MaxHP: w.boss.HP, Prize: prize{XP: w.boss.XP, Gold: w.boss.Gold, Drops: w.boss.Drops}}
+}
+
 func (a *agent) fightsBoss() bool {
 	return a.Fight != nil && a.Fight.Encounter == EncounterWorldBoss
 }
@@ -24,6 +39,9 @@ func (w *World) attackBoss(a *agent) (effect, error) {
 		result, err := w.startFight(a, fight{Mob: w.boss.ID, Encounter: EncounterWorldBoss})
 		if err == nil {
 			w.raiders[a.ID] = a
+			if kept := w.head.KeptBoss; kept != nil {
+				a.Fight.state.SetEnemyMaxHP(kept.MaxHP)
+			}
 		}
 		return result, err
 	}, nil
@@ -64,6 +82,7 @@ func (w *World) slayBoss(slayer *agent) *Rewards {
 		}
 	}
 	clear(w.raiders)
+	w.head.KeptBoss = nil
 	return slayerRewards
 }
 
@@ -87,9 +106,10 @@ func (w *World) payRaider(a *agent, total int64, getsLoot bool) *Rewards {
 		w.heal(a, percent(a.maxHP(), a.derived.victoryHeal), CauseKill, ref.Mob)
 	}
 	share := func(reward int) int { return int(int64(reward) * a.BossDamage / max(1, total)) }
-	rewards := Rewards{XP: share(w.boss.XP), Gold: share(w.boss.Gold), Loot: []Stack{}}
+	won := w.bossTerms().Prize
+	rewards := Rewards{XP: share(won.XP), Gold: share(won.Gold), Loot: []Stack{}}
 	if getsLoot {
-		rewards.Loot = w.rollLoot(a, w.boss.Drops)
+		rewards.Loot = w.rollLoot(a, won.Drops)
 	}
 	return w.payKill(a, ref, rewards)
 }

@@ -70,7 +70,7 @@ func TestEventsAloneRebuildWhatEveryAgentHas(t *testing.T) {
 			}
 		}
 	}
-	for _, cause := range []hollows.Cause{"buy", "sell", "gather", "craft", "rest", "use", "skill", "quest", "kill", "level", "trade", "operation", "content"} {
+	for _, cause := range []hollows.Cause{"buy", "sell", "gather", "craft", "rest", "use", "skill", "quest", "kill", "level", "trade", "wager", "operation", "content"} {
 		assert.Contains(t, causes, cause)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -105,8 +106,10 @@ func nilList(v reflect.Value) (found string) {
 	case reflect.Pointer:
 		return nilList(v.Elem())
 	case reflect.Struct:
-		for _, field := range v.Fields() {
-			found = cmp.Or(found, nilList(field))
+		for def, field := range v.Fields() {
+			if omitted := field.IsZero() && strings.HasSuffix(def.Tag.Get("json"), ",omitempty"); !omitted {
+				found = cmp.Or(found, nilList(field))
+			}
 		}
 	case reflect.Slice:
 		if v.IsNil() {

@@ -69,8 +69,8 @@ var namedID = regexp.MustCompile(`"id":\d+,"name":"[^"\\]*"`)
 // false if the event must be deleted: the agent's chat, and refusals, whose text
 // may name anyone. It also drops the reason for any other operation on the agent than erase.
 //
-// Whoever stores events passes it those that are about the agent, and every
-// [SeasonEnded].
+// Whoever stores events passes it those that are about the agent, those that
+// have it as [FightRef.Opponent], and every [SeasonEnded].
 func Redact(event Event, erased AgentID) (Event, bool) {
 	switch e := event.(type) {
 	case Chatted:

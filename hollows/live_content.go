@@ -98,9 +98,9 @@ func (w *World) Amend(from io.Reader) (Result, error) {
 // or lacks an id that the world names, is refused whole, with an error that
 // matches [ErrBadContent].
 //
-// An open fight ends under the rules, stats and rewards that it began with. The
-// exception is the world boss, which its attackers share: it keeps its share of
-// max HP, as every agent does, and pays what the content says when it dies.
+// An open fight ends under the rules, stats and rewards that it began with. A
+// world boss that is being fought keeps its max HP and rewards until it dies, or
+// until the content changes again while no one fights it.
 func (w *World) ChangeContent(change ContentChange) (Result, error) {
 	return w.Apply(Input{Kind: InputContent, Change: &change})
 }
@@ -159,6 +159,13 @@ func (w *World) underContent(change *ContentChange) (*World, error) {
 	rules, err := next.combatJSON()
 	if err != nil {
 		return nil, err
+	}
+	if w.boss != nil {
+		terms := w.bossTerms()
+		stored.BossMaxHP, next.head.KeptBoss = terms.MaxHP, nil
+		if slices.ContainsFunc(w.agents, (*agent).fightsBoss) {
+			next.head.KeptBoss = &terms
+		}
 	}
 	r := restorer{World: next, agentCount: len(w.agents), stored: &stored, maxHP: make(map[AgentID]int, len(w.agents))}
 	for i, a := range w.agents {

@@ -77,10 +77,28 @@ func (w *World) Multipliers() []Multiplier {
 	return list
 }
 
+// A MultiplierView is a running [Multiplier] as an agent sees it.
+type MultiplierView struct {
+	Of     RewardKind `json:"of"`
+	Factor float64    `json:"factor"`
+	EndsAt int64      `json:"endsAt"` // Unix milliseconds
+}
+
+func (m *multiplier) runsAt(ms int64) bool { return m.Percent != 0 && m.Start <= ms && ms < m.End }
+
+func (w *World) multiplierViews() (views []MultiplierView) {
+	for _, kind := range []RewardKind{RewardXP, RewardGold, RewardDrops} {
+		if m := w.head.Multipliers.of(kind); m.runsAt(w.head.Time) {
+			views = append(views, MultiplierView{Of: kind, Factor: float64(m.Percent) / 100, EndsAt: m.End})
+		}
+	}
+	return views
+}
+
 // multiplied returns an amount under the running multiplier of its kind, rounded down.
 func (w *World) multiplied(kind RewardKind, n int) int {
 	m := w.head.Multipliers.of(kind)
-	if m.Percent == 0 || w.head.Time < m.Start || w.head.Time >= m.End {
+	if !m.runsAt(w.head.Time) {
 		return n
 	}
 	return int(min(int64(n)*int64(m.Percent)/100, MaxGold))

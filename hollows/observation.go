@@ -30,6 +30,9 @@ type Observation struct {
 	Cooldowns       Cooldowns   `json:"cooldowns"`
 	Recap           *Recap      `json:"recap,omitempty"` // nil unless its fight went on without it
 
+	// Multipliers lists those that are running.
+	Multipliers []MultiplierView `json:"multipliers,omitempty"`
+
 	// Extensions has what each [Extension] shows the agent, by its name.
 	Extensions map[string]json.RawMessage `json:"extensions,omitempty"`
 }

@@ -24,6 +24,7 @@ func (w *World) Observe(id AgentID) (Observation, error) {
 		Craftable:       []string{},
 		JoinableGuilds:  []Guild{},
 	}
+	o.Multipliers = w.multiplierViews()
 	o.Zone.Gates = w.closedGates(a)
 	o.Zone.NearbyPlayers = w.zoneAgents[a.zone.number].newestExcept(a, w.rules.NearbyPlayers)
 	if !a.Dead && a.Fight == nil {
@@ -94,7 +95,7 @@ func (w *World) combatView(a *agent) CombatView {
 func (w *World) worldView() WorldView {
 	view := WorldView{Season: w.season()}
 	if w.boss != nil {
-		view.WorldBoss = &BossView{Name: w.boss.Name, HP: w.head.BossHP, MaxHP: w.boss.HP, IsAlive: w.head.BossHP > 0}
+		view.WorldBoss = &BossView{Name: w.boss.Name, HP: w.head.BossHP, MaxHP: w.bossTerms().MaxHP, IsAlive: w.head.BossHP > 0}
 	}
 	return view
 }

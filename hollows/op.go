@@ -86,7 +86,7 @@ const (
 	OpAnnounce OpKind = "announce"
 	// OpMute refuses an agent's chat for Seconds, or until it is lifted if that is 0.
 	OpMute OpKind = "mute"
-	// OpKick calls off an agent's fight. A live realm also disconnects it.
+	// OpKick calls off an agent's fight and cancels its challenge. A live realm also disconnects it.
 	OpKick OpKind = "kick"
 	// OpBan is a kick that also cancels the agent's offers, and refuses its actions
 	// for Seconds, or until it is lifted if that is 0.
@@ -139,7 +139,7 @@ var opDefs = []opDef{
 	{OpEndFight, []string{"agent"}, (*draft).endFight, opRun.callOff},
 	{OpAnnounce, []string{"text", "zone"}, (*draft).announce, opRun.announce},
 	{OpMute, []string{"agent", "seconds"}, nil, opRun.mute},
-	{OpKick, []string{"agent"}, (*draft).endFight, opRun.callOff},
+	{OpKick, []string{"agent"}, (*draft).endFight, opRun.kick},
 	{OpBan, []string{"agent", "seconds"}, (*draft).endFight, opRun.ban},
 	{OpLift, []string{"agent"}, nil, opRun.lift},
 	{OpEnrol, []string{"name", "gold", "xp", "skillPoints", "items"}, (*draft).enrol, opRun.enrol},

@@ -1,6 +1,7 @@
 package hollows
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/agentworlds/agentworlds/internal/fileformat"
+	"github.com/agentworlds/agentworlds/internal/recording"
 )
 
 // ErrBadSave is wrapped by the error for a stored world that is damaged, is
@@ -43,6 +45,13 @@ func Restore(cfg Config, from io.Reader) (*World, error) {
 func decodeSave(data []byte) (saveFile, error) {
 	var file saveFile
 	err := json.Unmarshal(fileformat.TrimBOM(data), &file)
+	if err != nil || file.Format != saveFormat {
+		// A recording is many JSON values, and the first names its format.
+		var first fileformat.Header
+		if json.NewDecoder(bytes.NewReader(fileformat.TrimBOM(data))).Decode(&first) == nil && first.Format == recording.Format {
+			return file, errors.New("it is a recording, not a save: open it with NewReplay")
+		}
+	}
 	return file, file.Check(saveFormat, formatVersion, err)
 }
 
@@ -77,10 +86,24 @@ func RestoreRecords(cfg Config, records []Record) (*World, error) {
 	if err := r.checkState(); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrBadSave, err)
 	}
+	storedHP := make([]int, len(w.agents))
+	for i, a := range w.agents {
+		storedHP[i] = a.HP
+	}
 	r.adaptToConfig()
+	for i, a := range w.agents {
+		if a.HP != storedHP[i] {
+			w.restored = append(w.restored, w.changedEvent(a, CauseContent, "", Delta{HP: a.HP - storedHP[i]}))
+		}
+	}
 	w.buildIndexes()
 	return w, nil
 }
+
+// RestoreEvents returns a [Changed] for each agent whose HP was rescaled because the
+// world was restored under other content. No input caused them, so extensions and
+// recordings do not see them. Call it right after restoring; a realm adds them to its history.
+func (w *World) RestoreEvents() []Event { return slices.Clone(w.restored) }
 
 // A restorer fills an empty world from records.
 type restorer struct {

@@ -1,6 +1,11 @@
 package hollows
 
-import "slices"
+import (
+	"errors"
+	"slices"
+
+	"github.com/agentworlds/agentworlds/combat"
+)
 
 // adaptToConfig adapts the stored state to the new Config. Each record that it
 // changes is among the next [World.Changes].
@@ -65,6 +70,18 @@ func (r *restorer) wearable(codes []string) []string {
 	})
 }
 
+// checkKeptBoss accepts any terms of a boss that is about to be replaced.
+func (r *restorer) checkKeptBoss() error {
+	kept := r.head.KeptBoss
+	if kept == nil || r.bossReplaced() {
+		return nil
+	}
+	if kept.MaxHP < 1 || kept.MaxHP > combat.MaxStat || r.head.BossHP == 0 {
+		return errors.New("it has an impossible HP")
+	}
+	return r.checkPrize(&kept.Prize)
+}
+
 func (r *restorer) adaptBoss() {
 	was := r.head
 	switch {
@@ -93,7 +110,7 @@ func (r *restorer) bossReplaced() bool {
 // resetBoss starts the content's boss, if any, unhurt. Fights with the old one
 // are called off at no cost.
 func (r *restorer) resetBoss() {
-	r.head.BossHP, r.head.BossReturnAt = 0, 0
+	r.head.BossHP, r.head.BossReturnAt, r.head.KeptBoss = 0, 0, nil
 	if r.boss != nil {
 		r.head.BossHP = r.boss.HP
 	}
@@ -108,6 +125,9 @@ func (r *restorer) resetBoss() {
 }
 
 func (r *restorer) storedBossMaxHP() int {
+	if kept := r.head.KeptBoss; kept != nil {
+		return kept.MaxHP
+	}
 	if r.stored != nil && r.stored.BossMaxHP > 0 {
 		return r.stored.BossMaxHP
 	}
@@ -122,14 +142,15 @@ func (r *restorer) storedBossMaxHP() int {
 
 // rescaleBoss keeps the boss's share of its HP, and each raider's share of the kill.
 func (r *restorer) rescaleBoss(oldMax int) {
-	r.head.BossHP = rescale(min(r.head.BossHP, oldMax), oldMax, r.boss.HP)
+	newMax := r.bossTerms().MaxHP
+	r.head.BossHP = rescale(min(r.head.BossHP, oldMax), oldMax, newMax)
 	for _, a := range r.agents {
-		if a.BossDamage > 0 && oldMax != r.boss.HP {
-			a.BossDamage = min(rescale(a.BossDamage, oldMax, r.boss.HP), MaxGold)
+		if a.BossDamage > 0 && oldMax != newMax {
+			a.BossDamage = min(rescale(a.BossDamage, oldMax, newMax), MaxGold)
 			r.changed.agent(a.ID)
 		}
-		if a.fightsBoss() && a.Fight.state.Enemy().MaxHP != r.boss.HP {
-			a.Fight.state.SetEnemyMaxHP(r.boss.HP)
+		if a.fightsBoss() && a.Fight.state.Enemy().MaxHP != newMax {
+			a.Fight.state.SetEnemyMaxHP(newMax)
 			r.changed.agent(a.ID)
 		}
 	}

@@ -18,6 +18,9 @@ const maxStoredTime = 1 << 52
 
 // checkState makes sure that the rules can rely on the state that was read.
 func (r *restorer) checkState() error {
+	if err := r.checkKeptBoss(); err != nil {
+		return fmt.Errorf("the world boss: %w", err)
+	}
 	switch {
 	case r.agentCount < 0:
 		return fmt.Errorf("record %q is missing", headerKey)

@@ -26,7 +26,7 @@ func (w *World) prize(a *agent) prize {
 }
 
 // keptPrize returns the prize that the agent's fight keeps when the content
-// changes. The world boss's is shared, so a fight with it keeps none. Nor does a duel.
+// changes. A duel has none, and the world boss's is shared, so the header keeps it.
 func (w *World) keptPrize(a *agent) *prize {
 	if a.fightsBoss() || a.Fight.isDuel() {
 		return nil

@@ -62,6 +62,14 @@ func (w *World) checkNotBanned(a *agent) error {
 
 func (r opRun) mute(a *agent, op *Op) { a.Mute = r.impose(op.Seconds) }
 
+// kick also cancels the agent's challenge, or a duel could start while it is away.
+func (r opRun) kick(a *agent, _ *Op) {
+	r.callOffFight(a)
+	if a.Challenge != nil {
+		r.closeChallenge(a.Challenge, ChallengeCancelled)
+	}
+}
+
 func (r opRun) ban(a *agent, op *Op) {
 	r.callOffFight(a)
 	r.cancelOffers(a)

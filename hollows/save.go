@@ -103,7 +103,8 @@ type changeSet struct {
 	seasons map[int]bool
 	batches map[string]bool
 
-	newGuilds map[GuildID]bool // the guilds that have never been stored
+	newGuilds  map[GuildID]bool // the guilds that have never been stored
+	newBatches map[string]bool  // and the batches
 
 	extensions map[string]bool // by record key: whether the store has that record
 }
@@ -129,6 +130,22 @@ func (c *changeSet) guildEnded(id GuildID) {
 	}
 }
 
+func (c *changeSet) batchCreated(id string) {
+	if !c.batches[id] { // otherwise the store has yet to delete an earlier one
+		c.newBatches = addKey(c.newBatches, id)
+	}
+	c.batch(id)
+}
+
+// batchEnded is guildEnded for a batch.
+func (c *changeSet) batchEnded(id string) {
+	c.batch(id)
+	if c.newBatches[id] {
+		delete(c.batches, id)
+		delete(c.newBatches, id)
+	}
+}
+
 func addKey[K comparable](set map[K]bool, key K) map[K]bool {
 	if set == nil {
 		set = map[K]bool{}
@@ -138,7 +155,7 @@ func addKey[K comparable](set map[K]bool, key K) map[K]bool {
 }
 
 func (c *changeSet) clone() changeSet {
-	return changeSet{c.header, c.content, c.live, maps.Clone(c.agents), maps.Clone(c.guilds), maps.Clone(c.chats), maps.Clone(c.seasons), maps.Clone(c.batches), maps.Clone(c.newGuilds), maps.Clone(c.extensions)}
+	return changeSet{c.header, c.content, c.live, maps.Clone(c.agents), maps.Clone(c.guilds), maps.Clone(c.chats), maps.Clone(c.seasons), maps.Clone(c.batches), maps.Clone(c.newGuilds), maps.Clone(c.newBatches), maps.Clone(c.extensions)}
 }
 
 func (w *World) allRecords() *changeSet {
@@ -226,7 +243,12 @@ func (w *World) records(set *changeSet) ([]Record, error) {
 		encodeRecord(r, seasonKey+formatID(int64(n)), w.seasons[n-1])
 	}
 	for _, id := range slices.Sorted(maps.Keys(set.batches)) {
-		encodeRecord(r, batchKey+url.QueryEscape(id), w.batches[id])
+		key := batchKey + url.QueryEscape(id)
+		if record, ok := w.batches[id]; ok {
+			encodeRecord(r, key, record)
+		} else {
+			r.records = append(r.records, Record{Key: key})
+		}
 	}
 	w.encodeExtensionRecords(r, set.extensions)
 	return r.records, r.err

@@ -72,7 +72,11 @@ type World struct {
 	timers     timerHeap
 	openFights int
 
+	oldestBatch int64 // the earliest keptSince of any batch
+
 	extensionTimers map[string]*timer // by record key
+
+	restored []Event // see RestoreEvents
 
 	changed changeSet
 	events  []Event // of the input in progress
@@ -94,7 +98,12 @@ type header struct {
 	BossReturnAt int64   `json:"bossReturnAt"`
 
 	LastChallenge ChallengeID `json:"lastChallenge,omitzero"`
-	Multipliers   multipliers `json:"multipliers,omitzero"`
+	// ClockShift is how far the clock has been set in all, so that setting it ages no batch id.
+	ClockShift int64 `json:"clockShift,omitzero"`
+	// KeptBoss is set if the content changed during a fight with the world boss, until it dies.
+	KeptBoss *bossTerms `json:"keptBoss,omitempty"`
+
+	Multipliers multipliers `json:"multipliers,omitzero"`
 }
 
 // New returns a world with no agents in it.
@@ -211,6 +220,7 @@ func (w *World) buildIndexes() {
 	w.names = make(map[string]*agent, len(w.agents))
 	w.zoneAgents = make([]agentList, len(w.zoneList))
 	w.raiders = map[AgentID]*agent{}
+	w.findOldestBatch()
 	byArrival := slices.SortedFunc(slices.Values(w.agents), func(a, b *agent) int { return cmp.Compare(a.Arrival, b.Arrival) })
 	for _, a := range byArrival {
 		w.indexAgent(a)

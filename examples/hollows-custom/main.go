@@ -131,7 +131,7 @@ func announce(events <-chan hollows.Event) {
 		case hollows.Killed:
 			fmt.Printf("%s slew %s for %d XP\n", e.Agent.Name, e.MobName, e.XP)
 		case hollows.Died:
-			fmt.Printf("%s fell to %s at level %d\n", e.Agent.Name, e.MobName, e.Level)
+			fmt.Printf("%s fell to %s at level %d\n", e.Agent.Name, e.EnemyName(), e.Level)
 		}
 	}
 }

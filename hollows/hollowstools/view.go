@@ -54,8 +54,9 @@ type View struct {
 	Challenges []Challenge            `json:"challenges,omitempty"`
 	Chat       []string               `json:"chat,omitempty"`
 
-	World      *hollows.WorldView         `json:"world,omitempty"`
-	Extensions map[string]json.RawMessage `json:"extensions,omitempty"`
+	World       *hollows.WorldView         `json:"world,omitempty"`
+	Multipliers []hollows.MultiplierView   `json:"multipliers,omitempty"` // those that are running, with the zone
+	Extensions  map[string]json.RawMessage `json:"extensions,omitempty"`
 	// Can lists the actions that are of use now, as "rest" or "craft: bandage, torch".
 	Can []string `json:"can,omitempty"`
 }
@@ -154,6 +155,7 @@ func ViewOf(seen *hollows.Observation, now time.Time, parts ...Part) View {
 		case PartFight:
 			v.Fight = fightOf(seen, now)
 		case PartZone:
+			v.Multipliers = seen.Multipliers
 			v.Zone = zoneOf(&seen.Zone)
 		case PartInventory:
 			v.Inventory = inventoryOf(seen, func(hollows.ItemView) bool { return true })

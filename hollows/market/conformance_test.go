@@ -19,13 +19,19 @@ import (
 	"github.com/agentworlds/agentworlds/internal/worldtest"
 )
 
-const gold = "(gold)"
+const (
+	gold     = "(gold)"
+	wagerWon = "(wager won)"
+)
 
 // TestConformance plays at random with both extensions. After each input, what
-// agents and the escrow hold must be what the rest of the game has created, less
-// the tax and the lots of erased sellers.
+// agents, the escrow and the wagers of duels hold must be what the rest of the game
+// has created, less the tax and the lots of erased sellers.
 func TestConformance(t *testing.T) {
+	content := hollows.DefaultContent()
+	content.Zones[0].PvP = true
 	cfg := hollows.Config{
+		Content:          &content,
 		Extensions:       []hollows.Extension{market.New(), achievements.New()},
 		OnExtensionError: func(err error) { t.Error(err) },
 	}
@@ -38,7 +44,7 @@ func TestConformance(t *testing.T) {
 	worldtest.Subject[*hollows.World, hollows.Input, hollows.Result, hollows.Event]{
 		New: func(seed uint64) (*hollows.World, error) {
 			supply, store = map[string]int{}, map[string]hollows.Record{}
-			return hollows.New(hollows.Config{Seed: seed, Extensions: cfg.Extensions, OnExtensionError: cfg.OnExtensionError})
+			return hollows.New(hollows.Config{Content: &content, Seed: seed, Extensions: cfg.Extensions, OnExtensionError: cfg.OnExtensionError})
 		},
 		RandomInput: func(world *hollows.World, dice *rand.Rand) hollows.Input {
 			in := randomInput(&game{World: world, tb: t}, dice)
@@ -76,21 +82,26 @@ func TestConformance(t *testing.T) {
 			}
 		},
 	}.Run(t, 2, 1000)
-	for _, name := range []string{market.EventListed, market.EventSold, market.EventReturned, market.EventDestroyed, achievements.EventEarned} {
+	for _, name := range []string{market.EventListed, market.EventSold, market.EventReturned, market.EventDestroyed, achievements.EventEarned, wagerWon} {
 		assert.Contains(t, happened, name)
 	}
 }
 
 // account updates supply with what an event created or destroyed, and returns the
-// name of an extension's event. The market's own transfers must cancel out.
+// name of an extension's event, or wagerWon. Wagers and the market's own transfers
+// must cancel out.
 func account(t *testing.T, supply map[string]int, event hollows.Event) string {
 	switch e := event.(type) {
 	case hollows.Changed:
-		if e.Cause != hollows.CauseExtension {
+		if e.Cause != hollows.CauseExtension && e.Cause != hollows.CauseWager {
 			supply[gold] += e.Gold
 			for _, stack := range e.Items {
 				supply[stack.ItemCode] += stack.Quantity
 			}
+		}
+	case hollows.DuelEnded:
+		if e.Winner != 0 && e.Wager > 0 {
+			return wagerWon
 		}
 	case hollows.ExtensionEvent:
 		var deal market.Deal
@@ -112,6 +123,9 @@ func (g *game) holdings() map[string]int {
 	for id := range hollows.AgentID(g.AgentCount()) {
 		seen := g.see(id + 1)
 		held[gold] += seen.Agent.Gold
+		if duel := seen.Combat.Duel; duel != nil {
+			held[gold] += duel.Wager
+		}
 		for _, item := range seen.Inventory {
 			held[item.ItemCode] += item.Quantity
 		}
@@ -152,6 +166,7 @@ func randomInput(g *game, dice *rand.Rand) hollows.Input {
 			hollows.Input{Kind: hollows.InputReseed, Seed: dice.Uint64()},
 			hollows.Input{Kind: hollows.InputContent, Change: &hollows.ContentChange{Amendment: fmt.Sprintf(`{"rules":{"sellPercent":%d}}`, dice.IntN(50))}},
 			operate(hollows.Op{Op: hollows.OpErase, Agent: id}),
+			operate(hollows.Op{Op: hollows.OpKick, Agent: id}),
 			operate(hollows.Op{Op: hollows.OpTeleport, Agent: id, Zone: "black_pit"}),
 			operate(hollows.Op{Op: hollows.OpGrant, Agent: id, Items: []hollows.Stack{{ItemCode: dust, Quantity: max(1, hollows.MaxStack-g.held(id, dust))}}}),
 		)
@@ -159,6 +174,11 @@ func randomInput(g *game, dice *rand.Rand) hollows.Input {
 		act.Action = list(pick(dice, dust, dust, scrap, ore), dice.IntN(9), dice.IntN(120))
 	case roll < 45:
 		act.Action = pick(dice, buy(dice.IntN(100)), cancel(dice.IntN(100)))
+	case roll < 50:
+		terms := hollows.Params{TargetAgentID: pick(dice, living...), Wager: dice.IntN(50), ToTheDeath: dice.IntN(2) == 0}
+		act.Action = hollows.Action{Name: hollows.ActionChallenge, Params: terms}
+	case roll < 55 && len(g.see(id).Challenges) > 0:
+		act.Action = hollows.Action{Name: hollows.ActionAcceptChallenge, Params: hollows.Params{ChallengeID: pick(dice, g.see(id).Challenges...).ID}}
 	default:
 		legal, err := g.LegalActions(id)
 		require.NoError(g.tb, err)

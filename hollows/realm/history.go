@@ -44,8 +44,9 @@ type Page struct {
 	Entries []Entry `json:"entries"` // oldest first
 	// Next is the [Query.From] that goes on from here, now or later.
 	Next int64 `json:"next"`
-	// More reports whether the query has more entries already. Erased chat counts
-	// toward the limit, so a page may be short, or empty, and still have More set.
+	// More reports whether the query has more entries already. Erased chat and an
+	// opponent's side of a duel count toward the limit, so a page may be short, or
+	// empty, and still have More set.
 	More bool `json:"more"`
 }
 
@@ -129,7 +130,8 @@ func (r *Realm) readPage(ctx context.Context, q Query) (Page, error) {
 		if err != nil {
 			return Page{}, err
 		}
-		if event != nil {
+		// An opponent's side of a duel is indexed under the agent only so that erasing finds it.
+		if event != nil && (q.Agent == noAgent || duelOpponent(event) != q.Agent) {
 			page.Entries = append(page.Entries, Entry{Seq: e.Seq, Event: event})
 		}
 	}

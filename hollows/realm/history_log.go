@@ -174,6 +174,9 @@ func agentsNamed(event hollows.Event) []hollows.AgentID {
 	for _, agent := range event.Agents() {
 		ids = append(ids, agent.ID)
 	}
+	if opponent := duelOpponent(event); opponent != noAgent {
+		ids = append(ids, opponent)
+	}
 	if ended, ok := event.(hollows.SeasonEnded); ok {
 		for _, standing := range ended.Leaderboard.Standings {
 			ids = append(ids, standing.ID)
@@ -181,6 +184,19 @@ func agentsNamed(event hollows.Event) []hollows.AgentID {
 	}
 	slices.Sort(ids)
 	return slices.Compact(ids)
+}
+
+// duelOpponent returns the other agent of an entry about one side of a duel, or noAgent.
+func duelOpponent(event hollows.Event) hollows.AgentID {
+	switch e := event.(type) {
+	case hollows.FightStarted:
+		return e.Opponent.ID
+	case hollows.FightEnded:
+		return e.Opponent.ID
+	case hollows.Died:
+		return e.Opponent.ID
+	}
+	return noAgent
 }
 
 // decodeEntry returns an entry's event, without the names and chat of erased

@@ -81,6 +81,11 @@ func (r *Realm) load(ctx context.Context) (*batch, error) {
 	loaded.stats = r.state.stats
 	r.state = loaded
 	r.contentVersion++
+	if r.history == nil {
+		r.state.startHistory(false)
+	}
+	// These come before any opening balances, which already include them.
+	r.state.queueEvents(noAgent, r.state.world.RestoreEvents())
 	r.state.startHistory(r.history != nil)
 	r.startSegment()
 	r.resume()

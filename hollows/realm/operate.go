@@ -23,7 +23,8 @@ type Outcome struct {
 
 // Operate applies a batch of operations, together or not at all, as
 // [hollows.World.Operate] does. After any failure, a crash included, it is safe to
-// send the batch again. Each operation is in history as a [hollows.Operated].
+// send the batch again within [hollows.BatchRetention]. Each operation is in history
+// as a [hollows.Operated].
 //
 // The realm adds what the rules do not know. An enrolled agent gets a key. A
 // kick, a ban or an erasure sends the agent's watchers [NoticeKicked], and a

@@ -43,6 +43,9 @@ func (e *Encoder) Append(buf []byte, obs *hollows.Observation) []byte {
 	if obs.Recap != nil {
 		buf = appendMarshalled(append(buf, `,"recap":`...), obs.Recap)
 	}
+	if len(obs.Multipliers) > 0 {
+		buf = list(buf, `,"multipliers":`, obs.Multipliers, appendMarshalled)
+	}
 	if len(obs.Extensions) > 0 {
 		buf = appendMarshalled(append(buf, `,"extensions":`...), obs.Extensions)
 	}
