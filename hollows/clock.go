@@ -98,7 +98,9 @@ func (w *World) SetClock(to time.Time) { _, _ = w.Apply(Input{Kind: InputSetCloc
 func (w *World) setClock(to int64) {
 	shift := to - w.head.Time
 	w.head.Time += shift
-	w.head.ClockShift += shift
+	if len(w.batches) > 0 {
+		w.head.ClockShift += shift
+	}
 	w.head.SeasonStart += shift
 	w.head.Multipliers.shift(shift)
 	if w.head.BossReturnAt != 0 {

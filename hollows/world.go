@@ -98,7 +98,7 @@ type header struct {
 	BossReturnAt int64   `json:"bossReturnAt"`
 
 	LastChallenge ChallengeID `json:"lastChallenge,omitzero"`
-	// ClockShift is how far the clock has been set in all, so that setting it ages no batch id.
+	// ClockShift is how far the clock has been set since the first batch, so that setting it ages no id.
 	ClockShift int64 `json:"clockShift,omitzero"`
 	// KeptBoss is set if the content changed during a fight with the world boss, until it dies.
 	KeptBoss *bossTerms `json:"keptBoss,omitempty"`

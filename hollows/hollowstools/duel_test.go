@@ -93,7 +93,7 @@ func TestASlowOpponentsRoundIsToldByWait(t *testing.T) {
 
 func TestADuelInABareWorld(t *testing.T) {
 	_, world := barePlayer(t, hollows.Config{Content: duelsEverywhere()})
-	_, err := world.Enter("Bo")
+	_, err := world.Operate(hollows.Batch{ID: "wagers", Ops: []hollows.Op{{Op: hollows.OpGrant, Agent: 1, Gold: 5}, {Op: hollows.OpEnrol, Name: "Bo", Gold: 5}}})
 	require.NoError(t, err)
 	tools, err := hollowstools.ForWorld(world, hollowstools.WorldConfig{Agent: 1, Others: func(w *hollows.World) {
 		seen, err := w.Observe(2)
