@@ -51,6 +51,9 @@ func (d *draft) check(op *Op) error {
 	}
 	var a *agent
 	if slices.Contains(def.fields, "agent") {
+		if op.Agent == 0 {
+			return fail(ErrUnknownAgent, "%s needs an agent: its id, which is 1 or more.", op.Op)
+		}
 		var err error
 		if a, err = d.agent(op.Agent); err != nil {
 			return err

@@ -58,7 +58,7 @@ func TestABadOperationIsRefusedByNameAndUndoesItsBatch(t *testing.T) {
 	}{
 		{`{"op":"smite","agent":1}`, hollows.ErrBadRequest, `"smite"`},
 		{`{"op":"grant","agent":9,"gold":1}`, hollows.ErrUnknownAgent, "agent 9"},
-		{`{"op":"grant","gold":1}`, hollows.ErrUnknownAgent, "agent 0"},
+		{`{"op":"grant","gold":1}`, hollows.ErrUnknownAgent, "grant needs an agent"},
 		{`{"op":"grant","agent":4,"gold":1}`, hollows.ErrUnknownAgent, "erased"},
 		{`{"op":"grant","agent":1}`, hollows.ErrBadRequest, "needs gold"},
 		{`{"op":"grant","agent":1,"hp":5}`, hollows.ErrBadRequest, "does not take hp"},
