@@ -24,6 +24,9 @@ const (
 	roundTime       = 800 * time.Millisecond // at least, so that a fight can be followed
 )
 
+// duels has each bot challenge another now and then, for a little gold.
+var duels = hollowsbot.Duels{ChallengeEvery: 8, MaxWager: 10}
+
 // A botSlot is one bot. When its agent dies, it enters another with a numbered name.
 type botSlot struct {
 	name string
@@ -36,7 +39,11 @@ var botSlots = []botSlot{
 }
 
 func (d *demo) addHollows() error {
-	world, err := realm.New(realm.Config{Cooldown: scaled(cooldown), Logger: slog.Default()})
+	content := hollows.DefaultContent()
+	for i := range content.Zones { // by default only one deep zone allows duels
+		content.Zones[i].PvP = true
+	}
+	world, err := realm.New(realm.Config{Content: &content, Cooldown: scaled(cooldown), Logger: slog.Default()})
 	if err != nil {
 		return err
 	}
@@ -55,7 +62,6 @@ func (d *demo) addHollows() error {
 	}
 	d.authenticate = hollowstools.Authenticate(world)
 
-	content := world.Content()
 	for i, slot := range botSlots {
 		d.runJob(func(ctx context.Context) error {
 			if err := retry.Sleep(ctx, scaled(time.Duration(i)*arrivalInterval)); err != nil {
@@ -72,7 +78,7 @@ func (slot botSlot) play(ctx context.Context, world *realm.Realm, content hollow
 	for n := 2; ; n++ {
 		account, err := world.Enrol(ctx, realm.Enrolment{Name: name})
 		if err == nil {
-			err = playUntilDeath(ctx, world, account.Agent.ID, hollowsbot.New(content, hollowsbot.Config{Risk: slot.risk}))
+			err = playUntilDeath(ctx, world, account.Agent.ID, hollowsbot.New(content, hollowsbot.Config{Risk: slot.risk, Duels: duels}))
 		}
 		if err != nil && !errors.Is(err, hollows.ErrNameTaken) {
 			return err
@@ -95,7 +101,7 @@ func playUntilDeath(ctx context.Context, world *realm.Realm, id hollows.AgentID,
 			_, _ = world.Act(ctx, id, hollows.Action{Name: hollows.ActionChat, Params: hollows.Params{Message: message}})
 		}
 		decision := bot.Decide(seen)
-		wait := decision.Wait
+		wait := min(decision.Wait, cooldown) // a resting bot still answers a challenge
 		if wait <= 0 {
 			reply, _ := world.Act(ctx, id, decision.Action)
 			if wait = scaled(cooldown); reply.Observation.Combat.Active {

@@ -23,7 +23,10 @@ const about = `Registers a new agent on a Hollows server and plays it. The walle
 for this run and holds no money, so the server's entry must be free.
 
 If HOLLOWS_API_KEY is set, it plays the agent that has that key instead, on any
-server. The agent can die, and death is final.`
+server. The agent can die, and death is final.
+
+Where duels are allowed it accepts a challenge with nothing at stake. It stakes
+gold only with -max-wager, and its life only with -death-duels.`
 
 type options struct {
 	url, name  string
@@ -31,6 +34,7 @@ type options struct {
 	untilLevel int
 	risk       float64
 	rounds     bool
+	duels      hollowsbot.Duels
 }
 
 func main() {
@@ -40,17 +44,32 @@ func main() {
 	flag.IntVar(&o.untilLevel, "until-level", 0, "stop at this `level`; 0 plays on")
 	flag.Float64Var(&o.risk, "risk", 0, "from 0, careful, to 1, reckless")
 	flag.BoolVar(&o.rounds, "rounds", false, "log every round of a fight, not only the last")
+	flag.IntVar(&o.duels.ChallengeEvery, "challenge-every", 0, "challenge another agent once in this many `fights`; 0 never does")
+	flag.IntVar(&o.duels.MaxWager, "max-wager", 0, "the most `gold` to stake on each duel")
+	flag.BoolVar(&o.duels.ToTheDeath, "death-duels", false, "accept duels to the death")
+	flag.BoolVar(&o.duels.Refuse, "no-duels", false, "decline every challenge")
 	program.Main(about, func(ctx context.Context) error {
 		return run(ctx, o, log.New(os.Stdout, "", log.Ltime))
 	})
 }
 
-func run(ctx context.Context, o options, out *log.Logger) error {
-	if !(o.risk >= 0 && o.risk <= 1) {
+func (o options) check() error {
+	switch {
+	case !(o.risk >= 0 && o.risk <= 1):
 		return fmt.Errorf("-risk is %v, and must be from 0 to 1", o.risk)
-	}
-	if o.apiKey != "" && o.name != "" {
+	case o.apiKey != "" && o.name != "":
 		return errors.New("-name is for a new agent, and HOLLOWS_API_KEY for an existing one: give only one")
+	case o.duels.MaxWager < 0 || o.duels.ChallengeEvery < 0:
+		return errors.New("-max-wager and -challenge-every must not be negative")
+	case o.duels.Refuse && o.duels != hollowsbot.Duels{Refuse: true}:
+		return errors.New("-no-duels cannot go with -challenge-every, -max-wager or -death-duels")
+	}
+	return nil
+}
+
+func run(ctx context.Context, o options, out *log.Logger) error {
+	if err := o.check(); err != nil {
+		return err
 	}
 	client, err := enter(ctx, o)
 	if err == nil {
@@ -95,13 +114,15 @@ func play(ctx context.Context, client *hollowsws.Client, o options, report repor
 		return err
 	}
 	report.entered(obs)
-	bot := hollowsbot.New(content, hollowsbot.Config{Risk: o.risk})
+	bot := hollowsbot.New(content, hollowsbot.Config{Risk: o.risk, Duels: o.duels})
 	for !obs.Agent.IsDead {
 		if o.untilLevel > 0 && obs.Agent.Level >= o.untilLevel {
 			return nil
 		}
 		before := obs
-		if obs, err = execute(ctx, client, bot.Decide(obs), report); err != nil {
+		decision := bot.Decide(obs)
+		report.waiting(obs, decision.Wait)
+		if obs, err = execute(ctx, client, decision, report); err != nil {
 			return err
 		}
 		report.progress(before, obs)
@@ -112,9 +133,9 @@ func play(ctx context.Context, client *hollowsws.Client, o options, report repor
 // execute acts or waits, and returns the observation that follows.
 func execute(ctx context.Context, client *hollowsws.Client, d hollowsbot.Decision, report reporter) (hollows.Observation, error) {
 	if d.Wait > 0 {
-		report.waiting(d.Wait)
 		select {
 		case <-ctx.Done():
+		case <-client.Observations(): // such as a challenge, or the start of a duel
 		case <-time.After(d.Wait):
 		}
 		return client.Observe(ctx)

@@ -47,11 +47,17 @@ func (report reporter) failed(action hollows.Action, err error) {
 	report.logf("%s failed: %v", action.Name, err)
 }
 
-func (report reporter) waiting(d time.Duration) {
-	report.logf("Waiting %v to recover.", d.Round(time.Second))
+// waiting logs a wait, unless it is one of the short ones for the other side of a duel.
+func (report reporter) waiting(obs hollows.Observation, d time.Duration) {
+	if d > 0 && len(obs.Challenges) == 0 && obs.Combat.Duel == nil {
+		report.logf("Waiting %v to recover.", d.Round(time.Second))
+	}
 }
 
 func (report reporter) progress(before, after hollows.Observation) {
+	if duel := after.Combat.Duel; duel != nil && before.Combat.Duel == nil {
+		report.logf("%s duels %s for %d gold.", after.Agent.Name, duel.Opponent.Name, duel.Wager)
+	}
 	if agent := after.Agent; agent.Level > before.Agent.Level {
 		report.logf("%s reached level %d: %d HP, ATK %d, DEF %d.", agent.Name, agent.Level, agent.MaxHP,
 			agent.ATK+agent.EquipBonuses.ATK, agent.DEF+agent.EquipBonuses.DEF)

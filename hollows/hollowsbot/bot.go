@@ -4,12 +4,14 @@
 //
 // A [Bot] maps an observation to a [Decision] and does nothing else, so the same
 // one plays a [hollows.World] on simulated time and a live server through a
-// client. It has no ids built in: it forecasts each fight from the content's
-// numbers, and so it plays changed content too. It uses no clock and no chance.
+// client. It has no ids built in: it asks package combat for the odds of each
+// fight, and so it plays changed content too, with a host's own stances and
+// statuses. It uses no clock and no chance.
 //
-// It does not trade or chat. In a fight it does not guard, the only items it
-// uses are those that heal, and it leaves alone abilities that only raise DEF or
-// SPD, weaken the enemy or reveal a stance.
+// It fights duels as [Duels] allows, and by default stakes neither gold nor its life.
+//
+// It does not trade or chat. In a fight the only items it uses are those that
+// heal, and it leaves alone abilities that only reveal a stance.
 package hollowsbot
 
 import (
@@ -24,6 +26,8 @@ type Config struct {
 	// the bot starts a fight only with HP to spare for bad luck and an escape.
 	// At 1 it takes even odds, wears cursed gear and never flees.
 	Risk float64
+	// Duels says which duels it fights. Risk allows no stakes by itself.
+	Duels Duels
 }
 
 // A Decision is an action to take now or, if Wait is positive, how long to do
@@ -40,6 +44,7 @@ const idle = time.Minute
 type Bot struct {
 	worldMap
 	caution float64 // 1 - Config.Risk
+	duels   Duels
 
 	obs            hollows.Observation // the one being decided on
 	here           *zone
@@ -47,6 +52,7 @@ type Bot struct {
 	character      character
 	refusals       refusals
 	lastRound      lastRound
+	pacing         duelPacing
 	gearGeneration int // raised to invalidate the cached gains of gear
 	saving         int // the price of the gear that the bot is saving up for
 
@@ -62,7 +68,7 @@ type Bot struct {
 // must not change while the bot is in use. Many bots can share one content.
 // The agent may be new or part-way through its life.
 func New(content hollows.Content, config Config) *Bot {
-	b := &Bot{worldMap: newWorldMap(&content), caution: 1}
+	b := &Bot{worldMap: newWorldMap(&content), caution: 1, duels: config.Duels}
 	if config.Risk > 0 {
 		b.caution = 1 - min(config.Risk, 1)
 	}
@@ -95,10 +101,13 @@ func (b *Bot) Decide(obs hollows.Observation) Decision {
 
 // priorities lists the bot's goals out of combat, the most pressing first.
 var priorities = [...]func(*Bot) (step, bool){
+	(*Bot).awaitAnswer,
+	(*Bot).answerChallenge,
 	(*Bot).claim,
 	(*Bot).learn,
 	(*Bot).equip,
 	(*Bot).restIfFree,
+	(*Bot).challenge,
 	(*Bot).sell,
 	(*Bot).cleanse,
 	(*Bot).upgrade,

@@ -14,9 +14,15 @@ const maxRounds = 200
 // ones and then leaves the round to time out.
 func (b *Bot) fight() Decision {
 	view := &b.obs.Combat
+	b.pacing.notice(view)
+	if view.Duel != nil && view.Duel.Moved {
+		return Decision{Wait: duelPoll}
+	}
 	move, ok := combat.Move{}, false
 	refused := b.refusals.inRound(view)
-	if refused == 0 {
+	if refused == 0 && view.Duel != nil {
+		move, ok = b.duelMove()
+	} else if refused == 0 {
 		move, ok = b.bestMove()
 	}
 	switch {

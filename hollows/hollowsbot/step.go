@@ -15,7 +15,7 @@ type intent struct {
 // A step is an intent, or a wait.
 type step struct {
 	intent
-	quantity int
+	quantity int // of items, or the gold of a wager
 	wait     time.Duration
 }
 
@@ -24,6 +24,8 @@ func (s step) action() hollows.Action {
 	switch s.name {
 	case hollows.ActionBuy, hollows.ActionSell, hollows.ActionCraft, hollows.ActionEquip, hollows.ActionUse:
 		return hollows.Action{Name: s.name, Params: hollows.Params{ItemCode: s.target, Quantity: s.quantity}}
+	case hollows.ActionChallenge:
+		return hollows.Action{Name: s.name, Target: s.target, Params: hollows.Params{Wager: s.quantity}}
 	case hollows.ActionCreateGuild:
 		return hollows.Action{Name: s.name, Params: hollows.Params{Name: s.target}}
 	default:
@@ -56,6 +58,7 @@ type situation struct {
 	worn                             [gearSlots]*item
 	xp, gold, hp, corruption, points int
 	items, questsReady               int
+	challenges                       hollows.ChallengeID // the sum of the ids
 	inGuild                          bool
 }
 
@@ -72,6 +75,9 @@ func (b *Bot) situation() situation {
 		if b.obs.Quests[i].Completed {
 			now.questsReady++
 		}
+	}
+	for i := range b.obs.Challenges {
+		now.challenges += b.obs.Challenges[i].ID
 	}
 	return now
 }
