@@ -31,8 +31,11 @@ func (a admin) history(r *http.Request) (realm.Page, error) {
 	q.From = page.Next
 	waiting, cancel := context.WithTimeout(r.Context(), wait)
 	defer cancel()
-	for range a.world.Follow(waiting, q) {
-		break // on an entry, the timeout, or an error that the query below reports
+	for _, err := range a.world.Follow(waiting, q) {
+		if err != nil && waiting.Err() == nil {
+			return realm.Page{}, err
+		}
+		break // there is an entry, or the wait is over
 	}
 	return a.world.History(r.Context(), q)
 }
