@@ -153,7 +153,7 @@ func (w *World) runReaction(ext *Extension, handler func(*Tx) error) bool {
 	tx := w.begin(ext)
 	err := tx.catch(func() error { return handler(tx) })
 	if err != nil {
-		w.reportExtensionError(ext, err)
+		_ = w.reportExtensionError(ext, err)
 		firstLine, _, _ := strings.Cut(err.Error(), "\n") // without a panic's stack
 		data, _ := json.Marshal(fmt.Sprintf("%.200s", firstLine))
 		w.emit(ExtensionEvent{eventHeader: w.eventHeader(EventExtension), Extension: ext.Name, Name: "failed", Data: data})

@@ -350,9 +350,9 @@ func TestErasingReachesExtensionState(t *testing.T) {
 	for _, g := range []*game{g.reopened(), g} {
 		_, err := g.Operate(hollows.Batch{ID: "1", Ops: []hollows.Op{{Op: hollows.OpErase, Agent: ann}}})
 		require.NoError(t, err)
-		assert.NotContains(t, string(g.saved()), "secret")
-		assert.NotContains(t, string(g.saved()), "alarm")
-		assert.Contains(t, string(g.saved()), "roll")
+		assert.NotContains(t, g.saved(), "secret")
+		assert.NotContains(t, g.saved(), "alarm")
+		assert.Contains(t, g.saved(), "roll")
 	}
 	assert.Equal(t, "a secret", lastSeen)
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
-func (g *game) request(id hollows.AgentID, text string) (hollows.Result, error) {
-	return g.Apply(hollows.Input{Kind: hollows.InputRequest, Agent: id, Action: command(g.tb, text)})
+func (g *game) annRequests(text string) (hollows.Result, error) {
+	return g.Apply(hollows.Input{Kind: hollows.InputRequest, Agent: ann, Action: command(g.tb, text)})
 }
 
 func TestWhichRequestsStartTheCooldown(t *testing.T) {
@@ -52,13 +52,13 @@ func TestWhichRequestsStartTheCooldown(t *testing.T) {
 
 func TestTheCooldownHoldsOnlyRequestsAndSurvivesARestart(t *testing.T) {
 	g := newGame(t)
-	_, err := g.request(ann, "rest")
+	_, err := g.annRequests("rest")
 	require.NoError(t, err)
 	g.wait(500 * time.Millisecond)
 	g.restore(g.saved())
 	g.SetClock(g.Now().Add(time.Hour))
 
-	_, err = g.request(ann, "attack rat")
+	_, err = g.annRequests("attack rat")
 	assert.Equal(t, &hollows.Error{Code: hollows.ErrTooEarly, Message: "Too early. You can act again in 1500 ms.", RetryAfter: 1500 * time.Millisecond}, err)
 	g.do(ann, "attack rat")
 	assert.NoError(t, g.CheckRequest(ann, g.move(ann, swing)))
@@ -89,7 +89,7 @@ func TestAnInputAtTheWrongTimeChangesNothing(t *testing.T) {
 
 func TestAWorldBefore1970StartsWithNoWaits(t *testing.T) {
 	g := newGameWith(t, hollows.Config{Start: time.Date(1900, 1, 1, 0, 0, 0, 0, time.UTC)})
-	result, err := g.request(ann, "rest")
+	result, err := g.annRequests("rest")
 	require.NoError(t, err)
 	assert.Nil(t, result.Refusal)
 }

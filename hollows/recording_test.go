@@ -82,7 +82,7 @@ func TestAReplayStopsInsideAnAdvanceAndForksThere(t *testing.T) {
 	assert.Equal(t, start.Add(15*time.Second).UnixMilli(), fork.see(ann).Combat.DeadlineAt, "the round timeout stays as recorded")
 	fork.finish(ann)
 	assert.Equal(t, 77, fork.agent(ann).Gold)
-	_, err = fork.request(ann, "rest")
+	_, err = fork.annRequests("rest")
 	require.NoError(t, err)
 	assert.Zero(t, fork.CooldownLeft(ann), "so does the cooldown")
 

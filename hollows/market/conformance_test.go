@@ -168,7 +168,7 @@ func randomInput(g *game, dice *rand.Rand) hollows.Input {
 			operate(hollows.Op{Op: hollows.OpErase, Agent: id}),
 			operate(hollows.Op{Op: hollows.OpKick, Agent: id}),
 			operate(hollows.Op{Op: hollows.OpTeleport, Agent: id, Zone: "black_pit"}),
-			operate(hollows.Op{Op: hollows.OpGrant, Agent: id, Items: []hollows.Stack{{ItemCode: dust, Quantity: max(1, hollows.MaxStack-g.held(id, dust))}}}),
+			operate(hollows.Op{Op: hollows.OpGrant, Agent: id, Items: []hollows.Stack{{ItemCode: dust, Quantity: max(1, hollows.MaxStack-g.dustOf(id))}}}),
 		)
 	case roll < 35:
 		act.Action = list(pick(dice, dust, dust, scrap, ore), dice.IntN(9), dice.IntN(120))

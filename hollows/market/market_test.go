@@ -41,11 +41,10 @@ func newGame(tb testing.TB, ext hollows.Extension) *game {
 	return g
 }
 
-func (g *game) operate(ops ...hollows.Op) []hollows.Event {
+func (g *game) operate(ops ...hollows.Op) {
 	g.batches++
-	result, err := g.Operate(hollows.Batch{ID: fmt.Sprint(g.batches), Ops: ops})
+	_, err := g.Operate(hollows.Batch{ID: fmt.Sprint(g.batches), Ops: ops})
 	require.NoError(g.tb, err)
-	return result.Events
 }
 
 func (g *game) grant(id hollows.AgentID, code string, n int) {
@@ -95,9 +94,9 @@ func (g *game) see(id hollows.AgentID) *hollows.Observation {
 	return &seen
 }
 
-func (g *game) held(id hollows.AgentID, code string) int {
+func (g *game) dustOf(id hollows.AgentID) int {
 	for _, item := range g.see(id).Inventory {
-		if item.ItemCode == code {
+		if item.ItemCode == dust {
 			return item.Quantity
 		}
 	}
@@ -128,9 +127,9 @@ func TestTaxIsRoundedDown(t *testing.T) {
 	for price, paid := range map[int]int{1: 1, 19: 19, 20: 19, 39: 38, 1000: 950} {
 		g := newGame(t, market.New())
 		g.do(ann, list(dust, 3, price))
-		assert.Equal(t, 97, g.held(ann, dust))
+		assert.Equal(t, 97, g.dustOf(ann))
 		g.do(bob, buy(1))
-		assert.Equal(t, []int{paid, 1000 - price, 3}, []int{g.see(ann).Agent.Gold, g.see(bob).Agent.Gold, g.held(bob, dust)})
+		assert.Equal(t, []int{paid, 1000 - price, 3}, []int{g.see(ann).Agent.Gold, g.see(bob).Agent.Gold, g.dustOf(bob)})
 		assert.Equal(t, []market.Deal{{LotID: 1, ItemCode: dust, Quantity: 3, Price: price, Tax: price - paid}}, g.page(market.Query{}).Sales)
 		assert.Empty(t, g.wait(72*time.Hour))
 		g.refuses(bob, buy(1), hollows.ErrNotHere)
@@ -170,7 +169,7 @@ func TestRefusals(t *testing.T) {
 	g.grant(bob, dust, 1)
 	g.do(bob, list(dust, 1, 1))
 	g.refuses(bob, cancel(3), hollows.ErrNotHere)
-	g.grant(ann, dust, hollows.MaxStack-g.held(ann, dust))
+	g.grant(ann, dust, hollows.MaxStack-g.dustOf(ann))
 	g.refuses(ann, buy(11), hollows.ErrFull)
 }
 
@@ -209,7 +208,7 @@ func TestGoodsComeBack(t *testing.T) {
 		g := newGame(t, market.New())
 		g.do(ann, list(dust, 3, 10))
 		end(g)
-		assert.Equal(t, 100, g.held(ann, dust), name)
+		assert.Equal(t, 100, g.dustOf(ann), name)
 		assert.Empty(t, g.escrow(), name)
 		assert.Equal(t, 1, strings.Count(g.saved(), "ext/market/"), "%s: only the last id is left", name)
 	}
@@ -227,7 +226,7 @@ func TestAnExpiredLotWaitsForRoom(t *testing.T) {
 
 	g.do(ann, hollows.Action{Name: hollows.ActionSell, Target: dust, Params: hollows.Params{Quantity: 100}})
 	g.wait(time.Hour)
-	assert.Equal(t, hollows.MaxStack, g.held(ann, dust))
+	assert.Equal(t, hollows.MaxStack, g.dustOf(ann))
 	assert.Empty(t, g.stall(ann))
 }
 

@@ -79,7 +79,8 @@ func TestAMoveStandsWhenItsCallerGivesUp(t *testing.T) {
 		_, err := g.Act(ctx, ada, g.duelMove(ada))
 		require.ErrorIs(t, err, realm.ErrResultUnknown)
 		require.ErrorIs(t, err, context.DeadlineExceeded)
-		assert.Same(t, g.submitMove(ada), g.submitMove(ada), "repeats must not use more memory")
+		first := g.submitMove(ada)
+		assert.Same(t, first, g.submitMove(ada), "repeats must not use more memory")
 		assert.Equal(t, 2, g.do(bob, g.duelMove(bob)).Combat.Round)
 	})
 }

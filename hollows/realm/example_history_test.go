@@ -16,7 +16,6 @@ func ExampleRealm_History() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	defer world.Close()
 	account, err := world.Enrol(ctx, realm.Enrolment{Name: "Ada"})
 	if err != nil {
 		log.Fatal(err)
@@ -49,13 +48,13 @@ func ExampleRealm_History() {
 
 // A follower keeps a cursor, and goes on from it after a restart.
 func ExampleRealm_Follow() {
-	ctx, cancel := context.WithCancel(context.Background())
-	defer cancel()
 	world, err := realm.New(realm.Config{})
 	if err != nil {
 		log.Fatal(err)
 	}
 	defer world.Close()
+	ctx, cancel := context.WithCancel(context.Background())
+	defer cancel()
 	go func() { _, _ = world.Enrol(ctx, realm.Enrolment{Name: "Ada"}) }()
 
 	var cursor int64 // 0 the first time

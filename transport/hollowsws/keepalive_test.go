@@ -21,7 +21,7 @@ func TestAQuietSocketOutlastsAProxysIdleTimeout(t *testing.T) {
 				OnPingReceived: func(context.Context, []byte) bool { return pongs },
 			})
 			require.NoError(r, err)
-			defer conn.CloseNow()
+			defer func() { _ = conn.CloseNow() }()
 			p := (&peer{TB: r.T, conn: conn, inbox: make(chan []byte, 1)}).greet(peerAuth(r.enrol("Ada"))).listen()
 			time.Sleep(29 * time.Minute)
 			assert.Equal(r, "Ada", p.ping().Agent.Name)

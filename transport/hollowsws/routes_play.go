@@ -71,7 +71,7 @@ func (h *Handler) bearer(w http.ResponseWriter, r *http.Request) (agent hollows.
 	if h.limited(w, h.playByAddr.take(h.clientAddr(r))) {
 		return agent, false
 	}
-	var err error = realm.ErrUnknownKey
+	err := realm.ErrUnknownKey
 	if scheme, key, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
 		agent, err = h.realm.Authenticate(r.Context(), strings.TrimSpace(key))
 	}
