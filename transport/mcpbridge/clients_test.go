@@ -163,16 +163,16 @@ func TestARequestWhoseIDIsInUseIsRefusedOverStdio(t *testing.T) {
 
 func TestARequestWhoseIDIsInUseIsRefusedOverHTTP(t *testing.T) {
 	withSite(t, func(s site) {
-		post := func(session, body string) (*http.Response, string) {
+		post := func(session, body string) (http.Header, string) {
 			response, err := s.listener.Client().Do(s.request(session, body))
 			require.NoError(s, err)
 			defer response.Body.Close()
 			text, err := io.ReadAll(response.Body)
 			require.NoError(s, err)
-			return response, string(text)
+			return response.Header, string(text)
 		}
 		opened, _ := post("", initialize)
-		session := opened.Header.Get("Mcp-Session-Id")
+		session := opened.Get("Mcp-Session-Id")
 		first, err := s.listener.Dial(s.Context(), "", "")
 		require.NoError(s, err)
 		defer first.Close()

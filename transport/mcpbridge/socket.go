@@ -49,11 +49,12 @@ func (s *socket) Read(ctx context.Context) (jsonrpc.Message, error) {
 			return nil, err
 		}
 		message, err := jsonrpc.DecodeMessage(text)
-		if len(text) > maxRequestBytes {
+		switch {
+		case len(text) > maxRequestBytes:
 			err = s.write([]byte(tooLarge))
-		} else if err != nil {
+		case err != nil:
 			err = s.write([]byte(notAMessage))
-		} else {
+		default:
 			return message, nil
 		}
 		if err != nil {
