@@ -228,6 +228,7 @@ func TestShutdown(t *testing.T) {
 			status <- websocket.CloseStatus(err)
 		}()
 		r.dialBare("", "") // which will not answer
+		synctest.Wait()    // a client has its handshake before the handler lists it
 
 		began := time.Now()
 		require.NoError(r, r.handler.Shutdown(r.Context()))
@@ -239,6 +240,7 @@ func TestShutdown(t *testing.T) {
 	})
 	withRig(t, kadi.BrokerConfig{}, func(r rig) {
 		r.dialBare("", "")
+		synctest.Wait()
 		ctx, cancel := context.WithTimeout(r.Context(), time.Millisecond)
 		defer cancel()
 		began := time.Now()
