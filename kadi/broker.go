@@ -6,6 +6,7 @@ import (
 	"crypto/ed25519"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -17,22 +18,27 @@ import (
 var errFull = errors.New("the broker has as many sessions as it allows")
 
 // A Broker routes tool calls and events among its clients. It keeps nothing on
-// disk, and has no goroutine but those of its connections.
+// disk, and has no goroutine but those of its connections. [Broker.Link] joins
+// brokers into a cluster.
 type Broker struct {
 	config   BrokerConfig
+	id       uint64 // random and not 0, to tell it from the others in a cluster
 	serving  sync.WaitGroup
 	lastCall atomic.Uint64
 
 	// mu is never held across a wait for a client or a call of the host's code.
 	mu       sync.Mutex
 	closed   bool
-	sessions map[*session]struct{}
-	byAgent  map[string][]*session // those that have joined, oldest first
+	sessions map[uint64]*session // by serial
+	links    map[*link]struct{}
+	byAgent  map[string][]*endpoint // those that have joined, here or at a linked broker
 	routes   routes
 	topics   topic.Index[topicEntry]
 	saved    map[string]savedSubscriptions // by agent id
 	reserved map[networkTool]reservation
 	serial   uint64 // of the last session
+	clock    int64  // the time of the latest stamp
+	events   uint64 // how many have been matched against topics
 	stats    BrokerStats
 }
 
@@ -40,8 +46,10 @@ type Broker struct {
 func NewBroker(config BrokerConfig) *Broker {
 	return &Broker{
 		config:   config.withDefaults(),
-		sessions: map[*session]struct{}{},
-		byAgent:  map[string][]*session{},
+		id:       rand.Uint64() | 1,
+		sessions: map[uint64]*session{},
+		links:    map[*link]struct{}{},
+		byAgent:  map[string][]*endpoint{},
 		routes:   routes{},
 		saved:    map[string]savedSubscriptions{},
 		reserved: map[networkTool]reservation{},
@@ -101,18 +109,21 @@ func (b *Broker) open(ctx context.Context, conn Conn, peer Peer) (*session, erro
 	}
 	b.serial++
 	s := newSession(ctx, b, conn, peer)
-	b.sessions[s] = struct{}{}
+	b.sessions[s.serial] = s
 	b.serving.Add(1)
 	return s, nil
 }
 
-// Close drops every client, refuses new ones, and waits for their connections
+// Close drops every client and link, refuses new ones, and waits for their connections
 // to close. It always returns nil.
 func (b *Broker) Close() error {
 	b.mu.Lock()
 	b.closed = true
-	for s := range b.sessions {
+	for _, s := range b.sessions {
 		s.cancel(fmt.Errorf("the broker is %w", ErrClosed))
+	}
+	for l := range b.links {
+		l.cancel(fmt.Errorf("the broker is %w", ErrClosed))
 	}
 	b.mu.Unlock()
 	b.serving.Wait()
@@ -132,12 +143,12 @@ type Session struct {
 }
 
 // Sessions returns a copy of the authenticated sessions, oldest first. One that
-// has not yet been admitted has no networks.
+// has not yet been admitted has no networks. Those of linked brokers are left out.
 func (b *Broker) Sessions() []Session {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	var known []*session
-	for s := range b.sessions {
+	for _, s := range b.sessions {
 		if s.key != nil {
 			known = append(known, s)
 		}
@@ -150,10 +161,13 @@ func (b *Broker) Sessions() []Session {
 	return list
 }
 
-// BrokerStats holds a [Broker]'s counters. All but the first two only grow.
+// BrokerStats holds a [Broker]'s counters. All but the first four only grow.
+// In a cluster, a call counts at its caller's broker, and an event at its publisher's.
 type BrokerStats struct {
-	Sessions int `json:"sessions"` // connections open now, authenticated or not
-	Pending  int `json:"pending"`  // calls accepted and not yet ended
+	Sessions       int `json:"sessions"`       // connections open now, authenticated or not
+	Pending        int `json:"pending"`        // calls accepted and not yet ended
+	Links          int `json:"links"`          // linked brokers whose sessions are known
+	RemoteSessions int `json:"remoteSessions"` // their sessions that have had tools or subscriptions
 
 	Calls     uint64 `json:"calls"`     // calls accepted
 	Failed    uint64 `json:"failed"`    // those that ended in an error
@@ -163,6 +177,11 @@ type BrokerStats struct {
 	Delivered uint64 `json:"delivered"` // events queued for a subscriber
 	Refused   uint64 `json:"refused"`   // clients turned away by their signature, Admit, an exclusive tool or MaxSessions
 	Dropped   uint64 `json:"dropped"`   // clients cut off for silence or for not reading
+
+	CallsRelayed  uint64 `json:"callsRelayed"`  // calls that linked brokers sent to providers here
+	EventsRelayed uint64 `json:"eventsRelayed"` // events that linked brokers sent here
+	LinksLost     uint64 `json:"linksLost"`     // links that ended
+	Evicted       uint64 `json:"evicted"`       // providers that lost an exclusive tool to an older registration
 }
 
 // Stats returns the counters.
@@ -171,5 +190,11 @@ func (b *Broker) Stats() BrokerStats {
 	defer b.mu.Unlock()
 	stats := b.stats
 	stats.Sessions = len(b.sessions)
+	for l := range b.links {
+		stats.RemoteSessions += len(l.sessions)
+		if l.synced {
+			stats.Links++
+		}
+	}
 	return stats
 }

@@ -18,14 +18,20 @@ type call struct {
 	serial              uint64 // its id towards the provider
 	requestID           string // its id towards the caller, as JSON
 	tool                string
-	caller, provider    *session
+	caller              *session
+	provider            *endpoint
 	request             []byte // for the provider, until sent
 	timeout, delayTimer *time.Timer
 	ended               bool
 }
 
-func (c *call) providerID() []byte {
-	return []byte(`"` + strconv.FormatUint(c.serial, 10) + `"`)
+// callID returns the id, as JSON, under which a provider gets a call.
+func callID(serial uint64) []byte { return []byte(`"` + strconv.FormatUint(serial, 10) + `"`) }
+
+// callSerial undoes callID. It returns 0, which no call has, for any other id.
+func callSerial(id []byte) uint64 {
+	serial, _ := strconv.ParseUint(string(wire.Text(id)), 10, 64)
+	return serial
 }
 
 // A callRequest points into the message that asked for it.
@@ -96,10 +102,13 @@ func (s *session) call(m wire.Message) error {
 	if r.input, err = o.shape.Fit(r.input); err != nil {
 		return fmt.Errorf("%w: %w", tool.ErrInvalidInput, err)
 	}
-	meta := s.callMeta(network, r.meta)
+	meta := s.callMeta(o.session, network, r.meta)
 	c := &call{serial: b.lastCall.Add(1), requestID: string(r.requestID), tool: o.spec.Name, caller: s, provider: o.session}
-	c.request = wire.Request(c.providerID(), methodCall,
-		wire.NewObject().With("toolName", wire.Quote(c.tool)).With("toolInput", r.input).With("_meta", meta))
+	params := wire.NewObject().With("toolName", wire.Quote(c.tool)).With("toolInput", r.input).With("_meta", meta)
+	if c.provider.link != nil {
+		params = relayParams(c.provider, c.tool, params)
+	}
+	c.request = wire.Request(callID(c.serial), methodCall, params)
 	pending := wire.NewObject().With("status", []byte(`"pending"`)).With("requestId", r.requestID)
 
 	b.mu.Lock()
@@ -120,7 +129,7 @@ func (s *session) accept(c *call) (time.Duration, error) {
 	case s.gone:
 		return 0, ErrDisconnected
 	case c.provider.gone:
-		return 0, fmt.Errorf("%w %q: its provider has just left", tool.ErrUnknown, c.tool)
+		return 0, errJustLeft(c.tool)
 	case s.calls[c.requestID] != nil:
 		return 0, fmt.Errorf("%w: a call with the requestId %s is still pending", errParams, c.requestID)
 	case len(s.calls) >= config.MaxPendingCalls:
@@ -168,7 +177,7 @@ func (b *Broker) forward(last *call) {
 	for last.request != nil {
 		c := last.caller.delayed[0]
 		if !c.provider.trySend(c.dequeue()) {
-			b.fail(c, fmt.Errorf("%w: the provider of %s is not keeping up", tool.ErrBusy, c.tool))
+			b.fail(c, errNotKeepingUp(c.tool))
 		}
 	}
 }
@@ -214,10 +223,20 @@ func (b *Broker) fail(c *call, err error) {
 
 // abandon fails c, and tells a provider that is working on it to stop.
 func (b *Broker) abandon(c *call, err error) {
-	if !c.ended && c.request == nil && !c.provider.paced.Load() {
-		c.provider.trySend(wire.Request(nil, methodCancel, wire.NewObject().With("requestId", c.providerID())))
+	if !c.ended && c.request == nil {
+		c.provider.sendCancel(c.serial)
 	}
 	b.fail(c, err)
+}
+
+func (e *endpoint) sendCancel(serial uint64) {
+	cancel := wire.Request(nil, methodCancel, wire.NewObject().With("requestId", callID(serial)))
+	switch {
+	case e.link != nil:
+		e.send(cancel) // the other broker keeps the call until it gets this
+	case !e.paced.Load():
+		e.trySend(cancel)
+	}
 }
 
 func (s *session) cancelCall(m wire.Message) {
@@ -230,30 +249,31 @@ func (s *session) cancelCall(m wire.Message) {
 	}
 }
 
-// handleResponse passes a provider's response to the caller. A response to no
-// pending call of this session is dropped; if it is also malformed, the result is
-// false, and the provider must be sent an error.
-func (s *session) handleResponse(m wire.Message) bool {
-	b := s.broker
-	serial, _ := strconv.ParseUint(string(wire.Text(m.ID)), 10, 64)
+// responseError returns the failure that a response reports, if any.
+func responseError(m wire.Message, name string) error {
+	switch {
+	case m.Err != nil:
+		return fmt.Errorf("the result of %s: %w", name, m.Err)
+	case m.Error != nil:
+		return readError(m.Error, nil)
+	}
+	return nil
+}
+
+// handleResponse passes a response to the caller, and reports whether it answered
+// one of the calls in serving. Its error, if any, goes through filter.
+func (b *Broker) handleResponse(serving map[uint64]*call, m wire.Message, filter func(error) error) bool {
 	b.mu.Lock()
-	c := s.serving[serial]
+	c := serving[callSerial(m.ID)]
 	sent := c != nil && c.request == nil
 	b.mu.Unlock()
 	if !sent {
-		return m.Err == nil
+		return false
 	}
 
-	var (
-		response []byte
-		err      error
-	)
-	switch {
-	case m.Err != nil:
-		err = fromProvider(fmt.Errorf("the result of %s: %w", c.tool, m.Err))
-	case m.Error != nil:
-		err = fromProvider(readError(m.Error, nil))
-	default:
+	var response []byte
+	err := responseError(m, c.tool)
+	if err == nil {
 		response = wire.Request(nil, methodResponse,
 			wire.NewObject().With("requestId", []byte(c.requestID)).With("result", wire.OrNull(m.Result)))
 	}
@@ -262,7 +282,7 @@ func (s *session) handleResponse(m wire.Message) bool {
 	switch {
 	case c.ended:
 	case err != nil:
-		b.fail(c, err)
+		b.fail(c, filter(err))
 	case c.caller.trySend(response):
 		b.finish(c)
 	default:

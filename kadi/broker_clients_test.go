@@ -3,6 +3,7 @@ package kadi_test
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/synctest"
@@ -15,14 +16,17 @@ import (
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
+// brokerSuffix ends the id of a session at another broker.
+var brokerSuffix = regexp.MustCompile(`@\w+`)
+
 func TestTypeScriptCall(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		provider := joinRaw(t, b, `{"tools":[{"name":"dig","description":"Dig","inputSchema":{"type":"object"}}],"networks":["global"],"displayName":"world"}`)
 		caller := joinRaw(t, b, `{"tools":[],"networks":["mine","global"],"displayName":"bot"}`)
 
 		assert.JSONEq(t, `{"tools":[{"name":"dig","description":"Dig","inputSchema":{"type":"object"},"providers":[
 			{"sessionId":"s1","agentId":"`+provider.id+`","displayName":"world","source":"kadi-agent","networks":["global"]}]}]}`,
-			caller.ok("kadi.ability.list", `{"includeProviders":true}`))
+			brokerSuffix.ReplaceAllString(caller.ok("kadi.ability.list", `{"includeProviders":true}`), ""))
 		assert.JSONEq(t, `{"tools":[]}`, caller.ok("kadi.ability.list", `{"networks":["mine"]}`))
 
 		for answer, want := range map[string]string{
@@ -37,7 +41,7 @@ func TestTypeScriptCall(t *testing.T) {
 			call := provider.next()
 			assert.Equal(t, request, call.Method)
 			assert.Equal(t, `{"n":1}`, field(t, call.Params, "toolInput"))
-			assert.Regexp(t, `^\{"callerProtocol":"kadi","network":"global","kadi_caller":\{"sessionId":"s2","publicKey":"MCow`, field(t, call.Params, "_meta"))
+			assert.Regexp(t, `^\{"callerProtocol":"kadi","network":"global","kadi_caller":\{"sessionId":"(s2|s1@\w+)","publicKey":"MCow`, field(t, call.Params, "_meta"))
 
 			provider.send(`{"jsonrpc":"2.0","id":%s%s}`, call.ID, answer)
 			response := caller.next()
@@ -49,7 +53,7 @@ func TestTypeScriptCall(t *testing.T) {
 }
 
 func TestOlderTypeScriptCall(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		join(t, b, "first", handlers{"who": says("first")}.set(t))
 		join(t, b, "second", handlers{"who": says("second")}.set(t))
 		caller := joinRaw(t, b, "")
@@ -61,7 +65,7 @@ func TestOlderTypeScriptCall(t *testing.T) {
 }
 
 func TestTypeScriptSubscriptionsOutlastAConnection(t *testing.T) {
-	withBroker(t, kadi.BrokerConfig{IdleTimeout: -1, MaxSubscriptions: 1}, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, kadi.BrokerConfig{IdleTimeout: -1, MaxSubscriptions: 1}, func(t *testing.T, b broker) {
 		publisher, r := join(t, b, "", nil), joinRaw(t, b, `{}`)
 		reconnect := func(after time.Duration) {
 			r.conn.Close()
@@ -88,7 +92,7 @@ func TestTypeScriptSubscriptionsOutlastAConnection(t *testing.T) {
 }
 
 func TestCppClient(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		game := dialRaw(t, b)
 		game.authenticate(`,"wantNewId":true`)
 		game.ok("kadi.agent.register", `{"displayName":"SimpleMiner Agent","networks":["global"],
@@ -116,7 +120,7 @@ func TestCppClient(t *testing.T) {
 // The C++ client reads 4 KB a tick, and drops whatever follows a frame in a read.
 func TestCppClientHasTimeToReadALargeCall(t *testing.T) {
 	const tick = 16 * time.Millisecond
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		game := dialRaw(t, b)
 		game.authenticate(`,"wantNewId":true`)
 		game.ok("kadi.agent.register", offersDig)
@@ -135,7 +139,7 @@ func TestCppClientHasTimeToReadALargeCall(t *testing.T) {
 }
 
 func TestCppClientWithoutToolsNeverRegisters(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		game := joinRaw(t, b, "")
 		game.ok("kadi.event.subscribe", `{"channels":["test.*","#"],"networkId":"global"}`)
 		game.send(`{"id":5,"jsonrpc":"2.0","method":"kadi.event.publish","params":{"channel":"test.x","data":{"y":2}}}`)
@@ -146,7 +150,7 @@ func TestCppClientWithoutToolsNeverRegisters(t *testing.T) {
 }
 
 func TestInputIsCheckedForProvidersThatDoNot(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		provider := joinRaw(t, b, `{"tools":[{"name":"dig","inputSchema":{"type":"object","properties":{"n":{"type":"integer"}}}}]}`)
 		_, err := join(t, b, "", nil).Call(t.Context(), "dig", json.RawMessage(`{"n":"far"}`))
 		assert.ErrorIs(t, err, tool.ErrInvalidInput)
@@ -160,7 +164,7 @@ func TestInputIsCheckedForProvidersThatDoNot(t *testing.T) {
 }
 
 func TestAKeysNewSessionTakesOverFromOneThatDiedUnnoticed(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		dead := joinRaw(t, b, offersDig)
 		join(t, b, "rival", handlers{"dig": says("rival")}.set(t))
 		start(t, kadi.ClientConfig{Dial: b.Dial, Key: dead.key, Tools: handlers{"dig": says("back")}.set(t)})
@@ -176,7 +180,7 @@ func TestAKeysNewSessionTakesOverFromOneThatDiedUnnoticed(t *testing.T) {
 }
 
 func TestRegisteringAgainReplacesToolsAndNetworks(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		r := joinRaw(t, b, offersDig)
 		r.ok("kadi.event.subscribe", `{"pattern":"#"}`)
 		r.ok("kadi.agent.register", `{"networks":["a","b"],"tools":[{"name":"fill","networks":["b"]}]}`)

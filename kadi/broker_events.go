@@ -2,6 +2,7 @@ package kadi
 
 import (
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"time"
@@ -11,22 +12,65 @@ import (
 )
 
 // A subscription is a pattern in one of a session's networks or, with "", in all.
-type subscription struct{ pattern, network string }
+type subscription struct {
+	Pattern string `json:"pattern"`
+	Network string `json:"network,omitempty"`
+}
 
 // A topicEntry is a value of the broker's topic index. It includes the
 // subscription's network, so that removing one of two overlapping subscriptions
 // leaves the other.
 type topicEntry struct {
-	*session
+	*endpoint
 	scope string
 }
 
-// updateIndex calls change, which is Add or Remove, for each network of a subscription.
-func (s *session) updateIndex(sub subscription, change func(pattern, network string, value topicEntry)) {
-	for _, network := range s.profile.networks {
-		if sub.network == "" || sub.network == network {
-			change(sub.pattern, network, topicEntry{s, sub.network})
+// networksOf yields the networks in which sub applies to e.
+func (e *endpoint) networksOf(sub subscription) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, network := range e.profile.networks {
+			if (sub.Network == "" || sub.Network == network) && !yield(network) {
+				return
+			}
 		}
+	}
+}
+
+// indexSubscription only counts a subscription at a linked broker, which does its own matching.
+func (e *endpoint) indexSubscription(sub subscription) {
+	for network := range e.networksOf(sub) {
+		if e.link == nil {
+			e.broker.topics.Add(sub.Pattern, network, topicEntry{e, sub.Network})
+		} else {
+			e.link.listeners[network]++
+		}
+	}
+}
+
+func (e *endpoint) unindexSubscription(sub subscription) {
+	for network := range e.networksOf(sub) {
+		if e.link == nil {
+			e.broker.topics.Remove(sub.Pattern, network, topicEntry{e, sub.Network})
+		} else if e.link.listeners[network]--; e.link.listeners[network] == 0 {
+			delete(e.link.listeners, network)
+		}
+	}
+}
+
+func (e *endpoint) addSubscription(sub subscription) {
+	if _, has := e.subscriptions[sub]; !has {
+		e.indexSubscription(sub)
+	}
+	if e.subscriptions == nil {
+		e.subscriptions = map[subscription]bool{}
+	}
+	e.subscriptions[sub] = false
+}
+
+func (e *endpoint) removeSubscription(sub subscription) {
+	if _, has := e.subscriptions[sub]; has {
+		delete(e.subscriptions, sub)
+		e.unindexSubscription(sub)
 	}
 }
 
@@ -68,12 +112,12 @@ func (s *session) subscribe(m wire.Message) error {
 	if err != nil {
 		return err
 	}
+	return s.confirmed(m, func() error { return s.addSubscriptions(wanted, m) })
+}
+
+// addSubscriptions needs the broker to be locked.
+func (s *session) addSubscriptions(wanted map[subscription]bool, m wire.Message) error {
 	b := s.broker
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if s.gone {
-		return nil
-	}
 	own := len(wanted)
 	for sub, restored := range s.subscriptions {
 		if _, again := wanted[sub]; !again && !restored {
@@ -83,15 +127,17 @@ func (s *session) subscribe(m wire.Message) error {
 	if own > b.config.MaxSubscriptions {
 		return s.tooManySubscriptions()
 	}
+	change := subscriptionChange{Serial: s.serial, Added: slices.Collect(maps.Keys(wanted))}
 	for sub := range wanted {
-		s.subscriptions[sub] = false
-		s.updateIndex(sub, b.topics.Add)
+		s.addSubscription(sub)
 	}
 	for sub, restored := range s.subscriptions {
 		if restored && len(s.subscriptions) > b.config.MaxSubscriptions {
 			s.removeSubscription(sub)
+			change.Removed = append(change.Removed, sub)
 		}
 	}
+	s.share(notification(linkSubscriptions, change))
 	s.reply(m, statusOK)
 	return nil
 }
@@ -106,13 +152,9 @@ func (s *session) unsubscribe(m wire.Message) error {
 	for sub := range unwanted {
 		s.removeSubscription(sub)
 	}
+	s.share(notification(linkSubscriptions, subscriptionChange{Serial: s.serial, Removed: slices.Collect(maps.Keys(unwanted))}))
 	s.reply(m, statusOK)
 	return nil
-}
-
-func (s *session) removeSubscription(sub subscription) {
-	delete(s.subscriptions, sub)
-	s.updateIndex(sub, s.broker.topics.Remove)
 }
 
 func (s *session) publish(m wire.Message) error {
@@ -148,18 +190,31 @@ func (s *session) publish(m wire.Message) error {
 
 	b := s.broker
 	b.mu.Lock()
-	defer b.mu.Unlock()
 	b.stats.Published++
-	b.topics.Match(name, network, func(to topicEntry) {
+	b.deliver(name, network, delivery)
+	var listening []*link
+	for l := range b.links {
+		if l.listeners[network] > 0 {
+			listening = append(listening, l)
+		}
+	}
+	b.mu.Unlock()
+	s.forwardEvent(delivery, listening)
+	s.reply(m, statusOK)
+	return nil
+}
+
+// deliver queues an event for this broker's subscribers. The broker must be locked.
+func (b *Broker) deliver(channel, network string, delivery []byte) {
+	b.events++
+	b.topics.Match(channel, network, func(to topicEntry) {
 		// Deliver once per session: the client passes it to every matching handler.
-		if to.lastEvent != b.stats.Published {
-			to.lastEvent = b.stats.Published
+		if to.lastEvent != b.events {
+			to.lastEvent = b.events
 			b.stats.Delivered++
 			to.send(delivery)
 		}
 	})
-	s.reply(m, statusOK)
-	return nil
 }
 
 // savedSubscriptions are kept for a key's next session, because the TypeScript
@@ -174,29 +229,32 @@ const (
 	maxSaved = 1024
 )
 
-func (s *session) saveSubscriptions() {
-	b := s.broker
-	if len(s.subscriptions) == 0 || len(b.byAgent[s.agentID]) > 1 {
-		return
+func (e *endpoint) saveSubscriptions() {
+	if len(e.subscriptions) > 0 && len(e.broker.byAgent[e.agentID]) == 1 {
+		e.broker.save(e.agentID, savedSubscriptions{slices.Collect(maps.Keys(e.subscriptions)), time.Now()})
 	}
-	if len(b.saved) >= maxSaved {
-		for agentID := range b.saved {
-			delete(b.saved, agentID) // evict an arbitrary entry
+}
+
+func (b *Broker) save(agentID string, saved savedSubscriptions) {
+	if _, replaces := b.saved[agentID]; !replaces && len(b.saved) >= maxSaved {
+		for other := range b.saved {
+			delete(b.saved, other) // evict an arbitrary entry
 			break
 		}
 	}
-	b.saved[s.agentID] = savedSubscriptions{slices.Collect(maps.Keys(s.subscriptions)), time.Now()}
+	b.saved[agentID] = saved
 }
 
+// restoreSubscriptions gives a session that is about to join those of its key's newest or last session.
 func (s *session) restoreSubscriptions() {
 	b := s.broker
 	var subscriptions []subscription
 	if earlier := b.byAgent[s.agentID]; len(earlier) > 0 {
-		subscriptions = slices.Collect(maps.Keys(earlier[len(earlier)-1].subscriptions))
+		newest := slices.MaxFunc(earlier, func(x, y *endpoint) int { return x.opened.compare(y.opened) })
+		subscriptions = slices.Collect(maps.Keys(newest.subscriptions))
 	} else if d := b.saved[s.agentID]; time.Since(d.at) < savedTTL {
 		subscriptions = d.subscriptions
 	}
-	delete(b.saved, s.agentID)
 	for _, sub := range subscriptions {
 		s.subscriptions[sub] = true
 	}

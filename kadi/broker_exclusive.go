@@ -25,6 +25,11 @@ func sameProvider(x, y *providedTool) bool {
 	return x.session.agentID == y.session.agentID && x.instance == y.instance
 }
 
+// compatible reports whether two registrations of a tool may share a network.
+func compatible(x, y *providedTool) bool {
+	return x.spec.Exclusive == y.spec.Exclusive && (!x.spec.Exclusive || sameProvider(x, y))
+}
+
 // checkExclusive returns an error if p would share a tool that it or another
 // provider has made exclusive. The broker must be locked.
 func (s *session) checkExclusive(p *profile) error {
@@ -32,11 +37,15 @@ func (s *session) checkExclusive(p *profile) error {
 		o := p.tools[name]
 		for _, network := range o.networks {
 			if reason := s.broker.conflict(o, network); reason != "" {
-				return fmt.Errorf("%w: the tool %q is exclusive in the network %q, and %s", ErrRefused, name, network, reason)
+				return errExclusive(name, network, reason)
 			}
 		}
 	}
 	return nil
+}
+
+func errExclusive(name, network, reason string) error {
+	return fmt.Errorf("%w: the tool %q is exclusive in the network %q, and %s", ErrRefused, name, network, reason)
 }
 
 // conflict says why o cannot be offered in a network, or returns "".
@@ -46,7 +55,7 @@ func (b *Broker) conflict(o *providedTool, network string) string {
 		switch {
 		case other.session == o.session:
 			continue
-		case o.spec.Exclusive == other.spec.Exclusive && (!o.spec.Exclusive || sameProvider(o, other)):
+		case compatible(o, other):
 			return ""
 		case other.session.agentID == o.session.agentID:
 			return "another program with this key offers it; stop that one, or use other networks"
@@ -58,6 +67,42 @@ func (b *Broker) conflict(o *providedTool, network string) string {
 		return fmt.Sprintf("it is reserved for agent %s for another %v; use other networks", r.agentID, time.Until(r.until).Round(time.Second))
 	}
 	return ""
+}
+
+// resolveConflicts evicts each provider at this broker that shares an exclusive tool
+// with p, an older registration at another broker. If p is the younger, its own broker
+// evicts it. The broker must be locked.
+func (b *Broker) resolveConflicts(p *profile) {
+	losers := map[*session]error{}
+	for name, o := range p.tools {
+		for _, network := range o.networks {
+			delete(b.reserved, networkTool{network, name}) // it may date from a lost link
+			for _, other := range b.routes[network][name] {
+				if !o.spec.Exclusive && !other.spec.Exclusive {
+					break // exclusive entries come first
+				}
+				if e := other.session; e.link == nil && !compatible(o, other) && p.registered.compare(e.profile.registered) < 0 {
+					reason := fmt.Sprintf("agent %s (%q) registered it first, at another broker", o.session.agentID, o.provider)
+					losers[b.sessions[e.serial]] = errExclusive(name, network, reason)
+				}
+			}
+		}
+	}
+	for s, reason := range losers {
+		s.evict(reason)
+	}
+}
+
+// evict tells s why it has lost its tools, and ends its connection. The broker must be locked.
+func (s *session) evict(reason error) {
+	s.broker.stats.Evicted++
+	s.withdraw()
+	s.shareDeparture()
+	if s.unconfirmed != nil {
+		s.discardQueue() // it holds the reply that reports success
+	}
+	s.send(errorReply(s.unconfirmed, reason))
+	s.closeAfterFlush(reason)
 }
 
 // reservedAgainst returns the reservation of o's tool, if another key holds one.
@@ -85,21 +130,27 @@ func (s *session) checkUnambiguous(chosen *providedTool) error {
 
 // reserve reserves a departing session's exclusive tools for its key, if it
 // asked for that. The broker must be locked.
-func (s *session) reserve() {
-	b := s.broker
-	if !s.profile.reserve {
+func (e *endpoint) reserve() {
+	b := e.broker
+	if !e.profile.reserve {
 		return
 	}
 	now := time.Now()
 	if len(b.reserved) >= maxReservations {
 		maps.DeleteFunc(b.reserved, func(_ networkTool, r reservation) bool { return !now.Before(r.until) })
 	}
-	for name, o := range s.profile.tools {
+	for name, o := range e.profile.tools {
 		for _, network := range o.networks {
-			key := networkTool{network, name}
-			if _, renewed := b.reserved[key]; o.spec.Exclusive && (renewed || len(b.reserved) < maxReservations) {
-				b.reserved[key] = reservation{s.agentID, now.Add(b.config.ReserveTime)}
+			others := b.routes[network][name]
+			if lost := len(others) > 0 && !compatible(o, others[0]); o.spec.Exclusive && !lost {
+				b.setReservation(networkTool{network, name}, reservation{e.agentID, now.Add(b.config.ReserveTime)})
 			}
 		}
+	}
+}
+
+func (b *Broker) setReservation(key networkTool, r reservation) {
+	if _, renewed := b.reserved[key]; renewed || len(b.reserved) < maxReservations {
+		b.reserved[key] = r
 	}
 }

@@ -16,7 +16,7 @@ import (
 )
 
 func TestBadCredentialsEndTheConnection(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		honest := dialRaw(t, b)
 		used := honest.credentials("")
 		honest.ok("kadi.session.authenticate", used)
@@ -42,7 +42,7 @@ func TestBadCredentialsEndTheConnection(t *testing.T) {
 }
 
 func TestNothingWorksBeforeAuthentication(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		r, began := dialRaw(t, b), time.Now()
 		for _, method := range []string{"agent.register", "ability.list", "ability.request", "event.subscribe", "event.publish", "session.ping"} {
 			assert.Equal(t, -32001, r.ask("kadi."+method, `{}`).Error.Code, method)
@@ -57,7 +57,7 @@ func TestNothingWorksBeforeAuthentication(t *testing.T) {
 
 func TestBadMessagesGetAnErrorAndKeepTheConnection(t *testing.T) {
 	config := kadi.BrokerConfig{MaxMessageBytes: 2000, MaxTools: 2, MaxSubscriptions: 2}
-	withBroker(t, config, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, config, func(t *testing.T, b broker) {
 		r := joinRaw(t, b, offersDig)
 		r.ok("kadi.event.subscribe", `{"channels":["a","b"]}`)
 		r.ok("kadi.event.subscribe", `{"pattern":"a"}`)
@@ -120,7 +120,7 @@ func TestAdmit(t *testing.T) {
 		seen = s
 		return nil
 	}
-	withBroker(t, kadi.BrokerConfig{Admit: admit}, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, kadi.BrokerConfig{Admit: admit}, func(t *testing.T, b broker) {
 		c := join(t, b, "bot", handlers{"dig": echo}.set(t), "mine")
 		assert.Equal(t, c.AgentID(), kadi.AgentID(seen.Key))
 		assert.Equal(t, kadi.Session{
@@ -149,7 +149,7 @@ func TestAdmit(t *testing.T) {
 }
 
 func TestSilentClientIsDroppedAndHeartbeatsKeepOthers(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		join(t, b, "alive", nil)
 		silent, began := joinRaw(t, b, `{}`), time.Now()
 		silent.closed()
@@ -166,7 +166,7 @@ func TestSubscriberThatStopsReadingIsDropped(t *testing.T) {
 		wait  time.Duration
 	}{"by its queue": {queue: 10_000}, "by time": {wait: 10 * time.Second}} {
 		t.Run(name, func(t *testing.T) {
-			withBroker(t, kadi.BrokerConfig{MaxQueuedBytes: c.queue}, func(t *testing.T, b *kadi.Broker) {
+			withBroker(t, kadi.BrokerConfig{MaxQueuedBytes: c.queue}, func(t *testing.T, b broker) {
 				joinRaw(t, b, `{}`).ok("kadi.event.subscribe", `{"pattern":"#"}`)
 				healthy := join(t, b, "healthy", nil)
 				events, err := healthy.Subscribe(t.Context(), "#")
@@ -187,7 +187,7 @@ func TestSubscriberThatStopsReadingIsDropped(t *testing.T) {
 }
 
 func TestMaxSessionsAndClose(t *testing.T) {
-	withBroker(t, kadi.BrokerConfig{MaxSessions: 1}, func(t *testing.T, b *kadi.Broker) {
+	withLoneBroker(t, kadi.BrokerConfig{MaxSessions: 1}, func(t *testing.T, b *kadi.Broker) {
 		r := dialRaw(t, b)
 		_, err := b.Dial(t.Context())
 		assert.ErrorContains(t, err, "as many sessions")
@@ -206,7 +206,7 @@ func FuzzBroker(f *testing.F) {
 	f.Add("kadi.event.publish", `{"channel":"*.#","networkId":null}`)
 	f.Add("kadi.event.unsubscribe", `{"channels":["#"]}`)
 	f.Fuzz(func(t *testing.T, method, params string) {
-		withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+		withBroker(t, unthrottled, func(t *testing.T, b broker) {
 			r := joinRaw(t, b, offersDig)
 			r.ok("kadi.event.subscribe", `{"pattern":"#"}`)
 			r.send(`{"id":1,"method":"%s","params":%s}`, method, params)

@@ -15,12 +15,13 @@ const registrationBytes = 1 << 20
 
 // A profile is what a session has registered. It never changes once admitted.
 type profile struct {
-	name      string
-	networks  []string
-	instance  string
-	reserve   bool
-	toolNames []string
-	tools     map[string]*providedTool
+	name       string
+	networks   []string
+	instance   string
+	reserve    bool
+	registered stamp
+	toolNames  []string
+	tools      map[string]*providedTool
 }
 
 // A providedTool is one session's registration of a tool.
@@ -28,7 +29,7 @@ type providedTool struct {
 	spec     tool.Spec
 	shape    *shape.Shape
 	networks []string
-	session  *session
+	session  *endpoint
 	provider string // the session's name
 	instance string
 }
@@ -37,34 +38,43 @@ func (s *session) register(m wire.Message) error {
 	if len(m.Params) > registrationBytes {
 		return fmt.Errorf("%w: a registration has at most %d bytes", ErrTooLarge, registrationBytes)
 	}
-	var r registration
-	if err := decodeParams(m.Params, &r); err != nil {
-		return err
-	}
-	networks, err := checkNames(r.DisplayName, r.Networks)
+	p, err := newProfile(&s.endpoint, m.Params, s.broker.config.MaxTools)
 	if err != nil {
-		return fmt.Errorf("%w: %w", errParams, err)
-	}
-	if most := s.broker.config.MaxTools; len(r.Tools) > most {
-		return fmt.Errorf("%w: a session has at most %d tools", errParams, most)
-	}
-	if len(r.Instance) > maxName {
-		return fmt.Errorf("%w: instance has at most %d bytes", errParams, maxName)
-	}
-	p := &profile{name: r.DisplayName, networks: networks, instance: r.Instance, reserve: r.Reserve, tools: map[string]*providedTool{}}
-	for _, t := range r.Tools {
-		if err := p.add(s, t); err != nil {
-			return fmt.Errorf("%w: tool %.128q: %w", errParams, t.Name, err)
-		}
+		return err
 	}
 	return s.join(p, m)
 }
 
-func (p *profile) add(s *session, t registeredTool) error {
+// newProfile reads the params of a registration by e.
+func newProfile(e *endpoint, params []byte, maxTools int) (*profile, error) {
+	var r registration
+	if err := decodeParams(params, &r); err != nil {
+		return nil, err
+	}
+	networks, err := checkNames(r.DisplayName, r.Networks)
+	if err != nil {
+		return nil, fmt.Errorf("%w: %w", errParams, err)
+	}
+	if len(r.Tools) > maxTools {
+		return nil, fmt.Errorf("%w: a session has at most %d tools", errParams, maxTools)
+	}
+	if len(r.Instance) > maxName {
+		return nil, fmt.Errorf("%w: instance has at most %d bytes", errParams, maxName)
+	}
+	p := &profile{name: r.DisplayName, networks: networks, instance: r.Instance, reserve: r.Reserve, tools: map[string]*providedTool{}}
+	for _, t := range r.Tools {
+		if err := p.add(e, t); err != nil {
+			return nil, fmt.Errorf("%w: tool %.128q: %w", errParams, t.Name, err)
+		}
+	}
+	return p, nil
+}
+
+func (p *profile) add(e *endpoint, t registeredTool) error {
 	if t.Name == "" || len(t.Name) > maxName || p.tools[t.Name] != nil {
 		return fmt.Errorf("each needs a name of its own, of 1 to %d bytes", maxName)
 	}
-	o := &providedTool{spec: t.Spec, networks: p.networks, session: s, provider: p.name, instance: p.instance}
+	o := &providedTool{spec: t.Spec, networks: p.networks, session: e, provider: p.name, instance: p.instance}
 	if len(t.Networks) > 0 {
 		for _, network := range t.Networks {
 			if !slices.Contains(p.networks, network) {
@@ -92,7 +102,7 @@ func (s *session) join(p *profile, m wire.Message) error {
 	if err := s.admit(p); err != nil {
 		return &remoteError{fmt.Sprintf("%v: %v", ErrRefused, err), ErrRefused}
 	}
-	if err := s.install(p, m); err != nil {
+	if err := s.confirmed(m, func() error { return s.install(p, m) }); err != nil {
 		return err
 	}
 	b.config.Logger.Info("kadi: joined", "session", s.id, "agent", s.agentID, "name", p.name, "networks", p.networks, "tools", len(p.tools))
@@ -100,28 +110,23 @@ func (s *session) join(p *profile, m wire.Message) error {
 }
 
 // install makes p the profile of s, and replies to m ahead of any call of the new tools.
+// The broker must be locked.
 func (s *session) install(p *profile, m wire.Message) error {
 	b := s.broker
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if s.gone {
-		return nil
-	}
 	if err := s.checkExclusive(p); err != nil {
 		return err
 	}
-	if s.joined() {
-		s.unindex()
-	} else {
-		s.firstSerial = s.serial
+	if !s.joined() {
+		s.firstOpened = s.opened
 		if earlier := b.byAgent[s.agentID]; len(earlier) > 0 {
-			s.firstSerial = earlier[0].firstSerial
+			s.firstOpened = earlier[0].firstOpened
 		}
 		s.restoreSubscriptions()
-		b.byAgent[s.agentID] = append(b.byAgent[s.agentID], s)
 	}
-	s.profile = p
-	s.index()
+	p.registered = b.newStamp()
+	s.setProfile(p)
+	s.announcement = s.announce(m.Params)
+	s.share(s.announcement)
 	s.reply(m, []byte(`{"status":"registered"}`))
 	return nil
 }
@@ -138,22 +143,4 @@ func (s *session) admit(p *profile) (err error) {
 		}
 	}()
 	return config.Admit(s.ctx, s.describe(p))
-}
-
-func (s *session) index() {
-	for _, o := range s.profile.tools {
-		s.broker.routes.add(o)
-	}
-	for i := range s.subscriptions {
-		s.updateIndex(i, s.broker.topics.Add)
-	}
-}
-
-func (s *session) unindex() {
-	for _, o := range s.profile.tools {
-		s.broker.routes.remove(o)
-	}
-	for i := range s.subscriptions {
-		s.updateIndex(i, s.broker.topics.Remove)
-	}
 }

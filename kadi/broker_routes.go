@@ -15,8 +15,15 @@ type routes map[string]map[string][]*providedTool
 
 // compareProviders puts the longest-connected provider first. Between sessions of one key
 // it takes the newest, since the others have most likely died unnoticed.
+// Exclusive entries precede shared ones, which they meet only until one is evicted.
 func compareProviders(x, y *providedTool) int {
-	return cmp.Or(cmp.Compare(x.session.firstSerial, y.session.firstSerial), cmp.Compare(y.session.serial, x.session.serial))
+	if x.spec.Exclusive != y.spec.Exclusive {
+		if x.spec.Exclusive {
+			return -1
+		}
+		return 1
+	}
+	return cmp.Or(x.session.firstOpened.compare(y.session.firstOpened), y.session.opened.compare(x.session.opened))
 }
 
 func (r routes) add(o *providedTool) {

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"time"
 
 	"golang.org/x/time/rate"
@@ -37,48 +36,48 @@ func gapAfter(size int) time.Duration {
 
 // A session is the broker's side of one connection.
 type session struct {
-	*queuedConn
-	broker    *Broker
+	endpoint
 	peer      Peer
-	serial    uint64
-	id        string
 	connected time.Time
 
 	// Only the reading goroutine uses these.
-	callerJSON []byte // its callerInfo, once authenticated
-	nonce      string
-	authTimer  *time.Timer
-	rejected   bool
+	callerJSON       []byte // its callerInfo, once authenticated
+	remoteCallerJSON []byte // the same for providers at other brokers, once needed
+	nonce            string
+	authTimer        *time.Timer
+	rejected         bool
 
-	// The reading goroutine writes these under the broker's lock.
-	key     ed25519.PublicKey // nil until authenticated
-	agentID string
-	profile *profile // empty until admitted
+	// The reading goroutine writes this under the broker's lock.
+	key ed25519.PublicKey // nil until authenticated
 
 	// The broker's lock guards these.
-	gone          bool
-	firstSerial   uint64 // the serial of its key's oldest session when it joined
-	calls         map[string]*call
-	serving       map[uint64]*call
-	throttle      *rate.Limiter // nil if off
-	delayed       []*call       // calls waiting for the throttle, in order
-	delayedBytes  int
-	subscriptions map[subscription]bool // true if restored from an earlier session
-	lastEvent     uint64
+	calls        map[string]*call
+	relays       map[uint64]*relay
+	throttle     *rate.Limiter // nil if off
+	delayed      []*call       // calls waiting for the throttle, in order
+	delayedBytes int
+	announcement []byte // describes it to linked brokers
+	shared       bool   // linked brokers know of it
+	unconfirmed  []byte // the id, as JSON, of the request that waits for them
 }
 
+// newSession needs the broker to be locked.
 func newSession(ctx context.Context, b *Broker, conn Conn, peer Peer) *session {
 	s := &session{
-		queuedConn:    newQueuedConn(ctx, conn, connLimits{handshakeBytes, b.config.WriteTimeout, b.config.IdleTimeout}),
-		broker:        b,
-		peer:          peer,
-		serial:        b.serial,
-		id:            "s" + strconv.FormatUint(b.serial, 10),
-		connected:     time.Now(),
-		profile:       &profile{},
-		calls:         map[string]*call{},
-		serving:       map[uint64]*call{},
-		subscriptions: map[subscription]bool{},
+		endpoint: endpoint{
+			queuedConn:    newQueuedConn(ctx, conn, connLimits{handshakeBytes, b.config.WriteTimeout, b.config.IdleTimeout}),
+			broker:        b,
+			serial:        b.serial,
+			id:            sessionID(b.serial),
+			opened:        b.newStamp(),
+			profile:       &profile{},
+			serving:       map[uint64]*call{},
+			subscriptions: map[subscription]bool{},
+		},
+		peer:      peer,
+		connected: time.Now(),
+		calls:     map[string]*call{},
+		relays:    map[uint64]*relay{},
 	}
 	s.reader.MaxBytes, s.reader.MaxDepth = handshakeBytes, maxDepth
 	if b.config.CallRate > 0 {
@@ -108,19 +107,15 @@ func (s *session) leave() {
 	b := s.broker
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	s.gone = true
 	if cause := context.Cause(s.ctx); errors.Is(cause, errSilent) || errors.Is(cause, errStalled) {
 		b.stats.Dropped++
 	}
-	delete(b.sessions, s)
-	if s.joined() {
-		s.unindex()
-		s.reserve()
-		s.saveSubscriptions()
-		b.byAgent[s.agentID] = slices.DeleteFunc(b.byAgent[s.agentID], func(other *session) bool { return other == s })
-		if len(b.byAgent[s.agentID]) == 0 {
-			delete(b.byAgent, s.agentID)
-		}
+	delete(b.sessions, s.serial)
+	s.withdraw()
+	s.shareDeparture()
+	for _, r := range s.relays {
+		r.remove()
+		r.link.send(errorReply(r.id, fmt.Errorf("%s: %w", r.tool, ErrProviderGone)))
 	}
 	for _, c := range s.serving {
 		b.fail(c, fmt.Errorf("%s: %w", c.tool, ErrProviderGone))
@@ -130,14 +125,13 @@ func (s *session) leave() {
 	}
 }
 
-func (s *session) joined() bool { return s.profile.networks != nil }
-
 func (s *session) handle(m wire.Message) {
 	if s.rejected {
 		return
 	}
 	err := m.Err
-	if m.Method == nil && s.handleResponse(m) {
+	// A response to no pending call is dropped, unless it is malformed too.
+	if m.Method == nil && (s.broker.handleResponse(s.serving, m, fromProvider) || s.relayResponse(m) || err == nil) {
 		return
 	}
 	if err == nil {

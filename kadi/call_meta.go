@@ -23,7 +23,7 @@ func isMCP(meta []byte) bool { return string(wire.Member(meta, "callerProtocol")
 
 // callMeta returns the member "_meta" that tells a provider who made a call from
 // s. The key is the one that s proved, whatever it sent.
-func (s *session) callMeta(network string, sent []byte) []byte {
+func (s *session) callMeta(provider *endpoint, network string, sent []byte) []byte {
 	meta := wire.NewObject()
 	if !isMCP(sent) {
 		meta = meta.With("callerProtocol", []byte(`"kadi"`))
@@ -33,7 +33,14 @@ func (s *session) callMeta(network string, sent []byte) []byte {
 			meta = meta.With("callerUser", user)
 		}
 	}
-	return meta.With("network", wire.Quote(network)).With("kadi_caller", s.callerJSON)
+	caller := s.callerJSON
+	if provider.link != nil {
+		if s.remoteCallerJSON == nil {
+			s.remoteCallerJSON = marshal(callerInfo{remoteSessionID(s.serial, s.broker.id), encodeKey(s.key)})
+		}
+		caller = s.remoteCallerJSON
+	}
+	return meta.With("network", wire.Quote(network)).With("kadi_caller", caller)
 }
 
 // withMeta returns the context for the handler of a call that came with meta.

@@ -19,7 +19,7 @@ import (
 )
 
 func TestCallErrorsKeepTheirKind(t *testing.T) {
-	withBroker(t, kadi.BrokerConfig{CallRate: -1, MaxMessageBytes: 10_000}, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, kadi.BrokerConfig{CallRate: -1, MaxMessageBytes: 10_000}, func(t *testing.T, b broker) {
 		var provider *kadi.Client
 		returns := func(result string, err error) func(context.Context, json.RawMessage) (json.RawMessage, error) {
 			return func(context.Context, json.RawMessage) (json.RawMessage, error) { return []byte(result), err }
@@ -67,7 +67,7 @@ func TestCallErrorsKeepTheirKind(t *testing.T) {
 }
 
 func TestProvidersOfOneTool(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		_, stopFirst := start(t, kadi.ClientConfig{Dial: b.Dial, Name: "first", Networks: []string{"b"}, Tools: handlers{"who": says("first")}.set(t)})
 		second := join(t, b, "second", handlers{"who": says("second"), "echo": echo}.set(t), "a")
 		join(t, b, "hidden", handlers{"who": says("hidden"), "secret": echo}.set(t), "c")
@@ -107,7 +107,7 @@ func TestProvidersOfOneTool(t *testing.T) {
 }
 
 func TestOnlyItsProviderEndsACall(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		dying, other := joinRaw(t, b, offersDig), joinRaw(t, b, `{"tools":[{"name":"fill"}]}`)
 		caller := join(t, b, "", nil)
 		dig, fill := later(t.Context(), caller, "dig"), later(t.Context(), caller, "fill")
@@ -124,7 +124,7 @@ func TestOnlyItsProviderEndsACall(t *testing.T) {
 }
 
 func TestGivingUpCancelsTheHandler(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		start(t, kadi.ClientConfig{Dial: b.Dial, MaxRunningCalls: 1, Tools: handlers{"hang": hang, "echo": echo}.set(t)})
 		caller := join(t, b, "", nil)
 		ctx, giveUp := context.WithCancel(t.Context())
@@ -139,7 +139,7 @@ func TestGivingUpCancelsTheHandler(t *testing.T) {
 }
 
 func TestEveryCallEndsExactlyOnce(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		const calls = 60
 		provider, caller := joinRaw(t, b, offersDig), joinRaw(t, b, `{}`)
 		var ids []json.RawMessage
@@ -171,7 +171,7 @@ func TestEveryCallEndsExactlyOnce(t *testing.T) {
 }
 
 func TestLimitsOnPendingCalls(t *testing.T) {
-	withBroker(t, kadi.BrokerConfig{MaxPendingCalls: 2, CallTimeout: time.Second}, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, kadi.BrokerConfig{MaxPendingCalls: 2, CallTimeout: time.Second}, func(t *testing.T, b broker) {
 		joinRaw(t, b, offersDig)
 		caller, other := joinRaw(t, b, `{}`), joinRaw(t, b, `{}`)
 		dig := func(id string) string { return `{"toolName":"dig","timeout":60000,"requestId":"` + id + `"}` }
@@ -185,7 +185,7 @@ func TestLimitsOnPendingCalls(t *testing.T) {
 }
 
 func TestThrottleDelaysInOrderAndThenRefuses(t *testing.T) {
-	withBroker(t, kadi.BrokerConfig{}, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, kadi.BrokerConfig{}, func(t *testing.T, b broker) {
 		provider, caller, began := joinRaw(t, b, offersDig), joinRaw(t, b, `{}`), time.Now()
 		for i := range 60 {
 			caller.ok(request, fmt.Sprintf(`{"toolName":"dig","toolInput":{"n":%d}}`, i))
@@ -204,7 +204,7 @@ func TestThrottleDelaysInOrderAndThenRefuses(t *testing.T) {
 }
 
 func TestAHeldCallThatTimesOutIsNeverSent(t *testing.T) {
-	withBroker(t, kadi.BrokerConfig{CallRate: 1, CallBurst: 1}, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, kadi.BrokerConfig{CallRate: 1, CallBurst: 1}, func(t *testing.T, b broker) {
 		provider, caller := joinRaw(t, b, offersDig), joinRaw(t, b, `{}`)
 		caller.ok(request, `{"toolName":"dig"}`)
 		provider.next()
@@ -216,7 +216,7 @@ func TestAHeldCallThatTimesOutIsNeverSent(t *testing.T) {
 }
 
 func TestFloodingAProviderFailsCallsAndNotTheProvider(t *testing.T) {
-	withBroker(t, kadi.BrokerConfig{CallRate: -1, MaxQueuedBytes: 10_000}, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, kadi.BrokerConfig{CallRate: -1, MaxQueuedBytes: 10_000}, func(t *testing.T, b broker) {
 		joinRaw(t, b, offersDig)
 		caller := join(t, b, "", nil)
 		var last <-chan error
@@ -229,7 +229,7 @@ func TestFloodingAProviderFailsCallsAndNotTheProvider(t *testing.T) {
 }
 
 func TestMCPMarkReachesOneProviderOnly(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		var c *kadi.Client
 		c = join(t, b, "", handlers{
 			"marked": func(ctx context.Context, _ json.RawMessage) (json.RawMessage, error) {

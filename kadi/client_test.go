@@ -18,7 +18,7 @@ import (
 )
 
 func TestStates(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		c, err := kadi.NewClient(kadi.ClientConfig{Dial: b.Dial})
 		require.NoError(t, err)
 		assert.Equal(t, kadi.Disconnected, c.State())
@@ -54,7 +54,7 @@ func TestBadClientConfig(t *testing.T) {
 }
 
 func TestBrokerRestart(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, old *kadi.Broker) {
+	withLoneBroker(t, unthrottled, func(t *testing.T, old *kadi.Broker) {
 		var current atomic.Pointer[kadi.Broker]
 		current.Store(old)
 		dial := func(ctx context.Context) (kadi.Conn, error) { return current.Load().Dial(ctx) }
@@ -119,7 +119,7 @@ func (c deafConn) Receive() (io.Reader, error) {
 }
 
 func TestSilentBrokerIsGivenUp(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		var deaf atomic.Bool
 		c, _ := start(t, kadi.ClientConfig{Dial: func(ctx context.Context) (kadi.Conn, error) {
 			conn, err := b.Dial(ctx)
@@ -158,7 +158,7 @@ func TestOtherBrokersAnswers(t *testing.T) {
 		"an object as failure": {`{"id":4,"result":{"status":"pending","requestId":"own"}}`, `{"method":"kadi.ability.response","params":{"requestId":"own","error":{"code":1,"message":"No"}}}`, "No"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+			withBroker(t, unthrottled, func(t *testing.T, b broker) {
 				join(t, b, "", handlers{"echo": echo}.set(t))
 				caller, _ := start(t, kadi.ClientConfig{Dial: func(ctx context.Context) (kadi.Conn, error) {
 					conn, err := b.Dial(ctx)
@@ -183,7 +183,7 @@ func TestOtherBrokersAnswers(t *testing.T) {
 }
 
 func TestEvents(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		publisher, listener := join(t, b, "", nil, "a", "b"), join(t, b, "", nil, "b")
 		brief, end := context.WithCancel(t.Context())
 		subscribe := func(ctx context.Context, pattern string) <-chan kadi.Event {
@@ -216,7 +216,7 @@ func TestEvents(t *testing.T) {
 }
 
 func TestSubscriptionLimits(t *testing.T) {
-	withBroker(t, kadi.BrokerConfig{MaxSubscriptions: 1}, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, kadi.BrokerConfig{MaxSubscriptions: 1}, func(t *testing.T, b broker) {
 		c := join(t, b, "", nil)
 		unread, err := c.Subscribe(t.Context(), "a")
 		require.NoError(t, err)
@@ -237,7 +237,7 @@ func TestSubscriptionLimits(t *testing.T) {
 }
 
 func TestGameLoopTakesCallsOnItsOwnGoroutine(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		inbox := tool.NewInbox(handlers{"echo": echo}.set(t))
 		join(t, b, "game", inbox.Set())
 		done := later(t.Context(), join(t, b, "", nil), "echo")

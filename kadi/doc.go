@@ -30,6 +30,15 @@
 // without decoding them. Each connection has a bounded send queue, so a client
 // that stops reading delays no other.
 //
+// # Clusters
+//
+// [Broker.Link] joins two brokers over a Conn, and the kadinats package links all
+// the brokers on one NATS. Each broker keeps a copy of the others' tools and
+// subscriptions, so it routes a call by itself: a call to a provider of its own
+// touches no link, and any other crosses one. The caller's broker applies the limits
+// and the timeout. Nothing is ever sent again, so when a link fails, the calls that
+// were crossing it end with [ErrProviderGone].
+//
 // # Errors of a call
 //
 // A call ends exactly once, and is never sent twice. These errors mean that the

@@ -96,7 +96,7 @@ func readError(value, code []byte) *remoteError {
 
 // fromProvider keeps the kinds of error that a provider may report, and maps the
 // rest to ErrToolFailed.
-func fromProvider(err error) *remoteError {
+func fromProvider(err error) error {
 	for _, kind := range []error{tool.ErrInvalidInput, tool.ErrBusy, tool.ErrPanic, ErrTooLarge} {
 		if errors.Is(err, kind) {
 			return &remoteError{errorText(err), kind}

@@ -15,7 +15,7 @@ import (
 )
 
 // world configures a provider whose exclusive tool "dig" answers with owner.
-func world(t *testing.T, b *kadi.Broker, owner string, key ed25519.PrivateKey, networks ...string) kadi.ClientConfig {
+func world(t *testing.T, b broker, owner string, key ed25519.PrivateKey, networks ...string) kadi.ClientConfig {
 	dig, err := tool.NewRaw(tool.Spec{Name: "dig", Exclusive: true}, says(owner))
 	require.NoError(t, err)
 	tools, err := tool.NewSet(dig)
@@ -51,7 +51,7 @@ func assertDigs(t *testing.T, c tool.Caller, owner string) {
 }
 
 func TestExclusiveToolRefusesTheSecondProvider(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		key := newKey()
 		shared := kadi.ClientConfig{Dial: b.Dial, Tools: handlers{"dig": says("shared")}.set(t)}
 		alice, _ := start(t, world(t, b, "alice", key))
@@ -68,7 +68,7 @@ func TestExclusiveToolRefusesTheSecondProvider(t *testing.T) {
 }
 
 func TestExclusiveToolIsReservedDuringARestart(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		key, caller := newKey(), join(t, b, "", nil)
 		_, stop := start(t, world(t, b, "alice", key))
 		loaded, err := caller.Load(t.Context(), "world")
@@ -96,7 +96,7 @@ func TestExclusiveToolIsReservedDuringARestart(t *testing.T) {
 }
 
 func TestExclusiveProviderMayReconnectAndRegisterAgain(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		const registration = `{"instance":"a","tools":[{"name":"dig","exclusive":true}]}`
 		old, fresh := joinRaw(t, b, registration), dialRaw(t, b)
 		old.ok("kadi.agent.register", registration)
@@ -109,7 +109,7 @@ func TestExclusiveProviderMayReconnectAndRegisterAgain(t *testing.T) {
 }
 
 func TestCallerInTwoNetworksMustNameAnExclusiveProvider(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		alice, stop := start(t, world(t, b, "alice", newKey(), "a"))
 		start(t, world(t, b, "bob", nil, "b"))
 		caller := join(t, b, "", nil, "a", "b")

@@ -18,14 +18,24 @@ import (
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
-// withBroker runs test on a fake clock. The bubble fails it if a goroutine leaks.
-func withBroker(t *testing.T, config kadi.BrokerConfig, test func(*testing.T, *kadi.Broker)) {
+// withBroker runs test against a lone broker and against a cluster, on a fake
+// clock. The bubble fails it if a goroutine leaks.
+func withBroker(t *testing.T, config kadi.BrokerConfig, test func(*testing.T, broker)) {
 	t.Helper()
-	synctest.Test(t, func(t *testing.T) {
-		b := kadi.NewBroker(config)
-		defer b.Close()
-		test(t, b)
+	t.Run("alone", func(t *testing.T) {
+		withLoneBroker(t, config, func(t *testing.T, b *kadi.Broker) { test(t, b) })
 	})
+	t.Run("in a cluster", func(t *testing.T) {
+		withCluster(t, config, 3, func(t *testing.T, c *cluster) {
+			c.linkAll(t)
+			test(t, c)
+		})
+	})
+}
+
+func withLoneBroker(t *testing.T, config kadi.BrokerConfig, test func(*testing.T, *kadi.Broker)) {
+	t.Helper()
+	withCluster(t, config, 1, func(t *testing.T, c *cluster) { test(t, c.brokers[0]) })
 }
 
 var unthrottled = kadi.BrokerConfig{CallRate: -1}
@@ -41,7 +51,7 @@ func start(t testing.TB, config kadi.ClientConfig) (c *kadi.Client, stop func())
 	return c, stop
 }
 
-func join(t testing.TB, b *kadi.Broker, name string, tools *tool.Set, networks ...string) *kadi.Client {
+func join(t testing.TB, b broker, name string, tools *tool.Set, networks ...string) *kadi.Client {
 	t.Helper()
 	c, _ := start(t, kadi.ClientConfig{Dial: b.Dial, Name: name, Tools: tools, Networks: networks})
 	return c
@@ -104,7 +114,7 @@ type frame struct {
 }
 
 // dialRaw connects. The client stops reading when 64 messages are unread.
-func dialRaw(t testing.TB, b *kadi.Broker) *raw {
+func dialRaw(t testing.TB, b broker) *raw {
 	conn, err := b.Dial(t.Context())
 	require.NoError(t, err)
 	_, key, _ := ed25519.GenerateKey(nil)
@@ -130,7 +140,7 @@ func dialRaw(t testing.TB, b *kadi.Broker) *raw {
 }
 
 // joinRaw authenticates, and registers if given params.
-func joinRaw(t testing.TB, b *kadi.Broker, registration string) *raw {
+func joinRaw(t testing.TB, b broker, registration string) *raw {
 	r := dialRaw(t, b)
 	r.authenticate("")
 	if registration != "" {

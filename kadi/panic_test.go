@@ -13,7 +13,7 @@ import (
 )
 
 func TestPanicFailsOnlyItsCall(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		join(t, b, "", handlers{
 			"echo":   echo,
 			"panics": func(context.Context, json.RawMessage) (json.RawMessage, error) { panic("a bug") },
@@ -32,7 +32,7 @@ func TestPanicFailsOnlyItsCall(t *testing.T) {
 }
 
 func TestPanicInADialerFailsOnlyThatAttempt(t *testing.T) {
-	withBroker(t, unthrottled, func(t *testing.T, b *kadi.Broker) {
+	withBroker(t, unthrottled, func(t *testing.T, b broker) {
 		attempts := 0
 		start(t, kadi.ClientConfig{Dial: func(ctx context.Context) (kadi.Conn, error) {
 			if attempts++; attempts == 1 {

@@ -138,10 +138,12 @@ func checkNames(name string, networks []string) ([]string, error) {
 	return distinct, nil
 }
 
+const unlimited = math.MaxInt / 4 // leaves room for sums
+
 // limit reads a field of a config: zero is the default, and negative is off.
 func limit(value, fallback int) int {
 	if value < 0 {
-		return math.MaxInt / 4 // leaves room for sums
+		return unlimited
 	}
 	return cmp.Or(value, fallback)
 }

@@ -20,7 +20,7 @@ var (
 const queueOverhead = 64
 
 // A queuedConn is a Conn with deadlines and a bounded queue, so that sending never
-// waits for the peer. Clients and the broker's sessions both embed one.
+// waits for the peer. Clients, sessions and links each embed one.
 type queuedConn struct {
 	connLimits
 	conn   Conn
@@ -33,6 +33,7 @@ type queuedConn struct {
 	queue      [][]byte
 	queued     int   // bytes in the queue and being written
 	closeCause error // ends the connection once the queue is empty
+	paused     bool  // the queue is not written meanwhile
 	wake       chan struct{}
 	drained    chan struct{} // if not nil, closed when queued next falls
 }
@@ -91,8 +92,11 @@ func (q *queuedConn) write() error {
 	defer stall.Stop()
 	for {
 		q.mu.Lock()
-		taken, closeCause := q.queue, q.closeCause
-		q.queue = nil
+		var taken [][]byte
+		var closeCause error
+		if !q.paused {
+			taken, closeCause, q.queue = q.queue, q.closeCause, nil
+		}
 		q.mu.Unlock()
 
 		for i, text := range taken {
@@ -147,9 +151,14 @@ func (q *queuedConn) trySend(text []byte) bool {
 
 // sendWhenRoom is trySend, but it waits for room until ctx or the connection ends.
 func (q *queuedConn) sendWhenRoom(ctx context.Context, text []byte) {
+	q.sendWhenBelow(ctx, text, unlimited)
+}
+
+// sendWhenBelow is sendWhenRoom, but it also waits while the queue would exceed a size.
+func (q *queuedConn) sendWhenBelow(ctx context.Context, text []byte, size int) {
 	for {
 		q.mu.Lock()
-		if q.enqueue(text, q.queuedBytes/4*3) {
+		if q.enqueue(text, min(size, q.queuedBytes/4*3)) {
 			q.mu.Unlock()
 			return
 		}
@@ -184,6 +193,23 @@ func (q *queuedConn) setQueueLimit(bytes int) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.queuedBytes = bytes
+}
+
+func (q *queuedConn) pauseWriting(paused bool) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.paused = paused
+	q.wakeWriter()
+}
+
+// discardQueue drops the messages that are not yet being written.
+func (q *queuedConn) discardQueue() {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	for _, text := range q.queue {
+		q.queued -= len(text) + queueOverhead
+	}
+	q.queue = nil
 }
 
 // closeAfterFlush ends the connection once what is queued has been written.

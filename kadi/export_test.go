@@ -1,0 +1,4 @@
+package kadi
+
+// Pipe lets tests link brokers in memory.
+var Pipe = pipe
