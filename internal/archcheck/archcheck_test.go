@@ -14,6 +14,7 @@ const (
 	geth    = "github.com/ethereum/go-ethereum"
 	testify = "github.com/stretchr/testify"
 	xExp    = "golang.org/x/exp"
+	nats    = "github.com/nats-io"
 	wallet  = "hollows/wallet"
 )
 
@@ -56,6 +57,9 @@ var laws = []law{
 	}},
 	{"kadi knows no world", transitive, func(pkg, dep string) bool {
 		return under(pkg, "kadi") && world(dep) != ""
+	}},
+	{"in the library only transport/kadinats links NATS", transitive, func(pkg, dep string) bool {
+		return !under(pkg, "transport/kadinats", "examples") && under(dep, nats)
 	}},
 	// It is under the LGPL, so linking it must be the embedder's own choice.
 	{"in the library only hollows/wallet links go-ethereum", transitive, func(pkg, dep string) bool {
@@ -106,6 +110,7 @@ func TestEachLawCanBeBroken(t *testing.T) {
 		"transport/viewer":    uses("hollows", "zappy", "examples/internal/program"),
 		"agentcmd/minerbot":   uses("combat"),
 		"combat/balance":      uses("hollows"),
+		"kadi":                uses(nats + "/nats.go"),
 		"kadi/tool":           uses("agentcmd"),
 		"transport/hollowsws": uses(wallet),
 		wallet:                uses(geth + "/crypto"),
@@ -118,6 +123,7 @@ func TestEachLawCanBeBroken(t *testing.T) {
 		"zappy/zappybot depends on transport/zappytcp, but worlds and kadi use no transport",
 		"agentcmd/minerbot depends on combat, but worlds do not use each other",
 		"combat/balance depends on hollows, but combat knows nothing of hollows",
+		"kadi depends on " + nats + "/nats.go, but in the library only transport/kadinats links NATS",
 		"kadi/tool depends on agentcmd, but kadi knows no world",
 		"transport/hollowsws depends on " + geth + "/crypto, but in the library only hollows/wallet links go-ethereum",
 		"examples/demo depends on " + geth + "/ethclient, but examples reach go-ethereum through hollows/wallet or payer",

@@ -89,6 +89,12 @@ func (p *Process) Addr(t testing.TB) string {
 	return p.Await(t, loopbackAddress)[1]
 }
 
+// ListeningAddr is [Process.Addr] for a server that may first print the address of another.
+func (p *Process) ListeningAddr(t testing.TB) string {
+	t.Helper()
+	return p.Await(t, regexp.MustCompile(`Listening on http://`+loopbackAddress.String()))[1]
+}
+
 // Await waits for the output to match pattern, and returns the first match and
 // its groups. It fails the test if the process ends first.
 func (p *Process) Await(t testing.TB, pattern *regexp.Regexp) []string {
