@@ -6,29 +6,31 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
 	"log/slog"
 	"net/http"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/agentworlds/agentworlds/examples/internal/program"
-	"github.com/agentworlds/agentworlds/internal/loopback"
 	"github.com/agentworlds/agentworlds/kadi"
+	"github.com/agentworlds/agentworlds/transport/kadinats"
 	"github.com/agentworlds/agentworlds/transport/kadiws"
 	"github.com/agentworlds/agentworlds/transport/mcpbridge"
 )
 
 const about = `A KADI broker. Agents connect by WebSocket at /kadi, /ws or /. MCP clients find
-their tools at /mcp, and /sessions lists who is connected.
+their tools at /mcp, /sessions lists who is connected, and /metrics is for
+Prometheus. /livez and /readyz answer probes.
 
 Only agents on this machine can join, unless -allow or -open is given.
-/mcp and /sessions serve only this machine, unless KADI_MCP_TOKEN is set; then
-they serve whoever sends it as a bearer token.`
+/mcp, /sessions and /metrics serve only this machine, unless KADI_MCP_TOKEN is
+set; then they serve whoever sends it as a bearer token.
+
+Brokers with the same -nats act as one. If NATS wants a password or a token, set
+NATS_USER and NATS_PASSWORD, or NATS_TOKEN.`
 
 var (
 	addr        = flag.String("addr", "127.0.0.1:8080", "`host:port` to listen on; port 0 picks a free one")
@@ -55,6 +57,13 @@ func run(ctx context.Context) error {
 	}
 	broker := kadi.NewBroker(config)
 	defer broker.Close()
+	var cluster *kadinats.Cluster
+	if *natsURL != "" {
+		if cluster, err = joinCluster(ctx, broker); err != nil {
+			return err
+		}
+		defer cluster.Close()
+	}
 	agents := kadiws.NewHandler(broker, kadiws.Config{Logger: slog.Default()})
 
 	// The bridge is one more client of the broker, joined in memory.
@@ -62,7 +71,7 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("-mcp-networks: %w", err)
 	}
-	token := strings.TrimSpace(os.Getenv("KADI_MCP_TOKEN"))
+	token := env("KADI_MCP_TOKEN")
 	models := mcpbridge.NewBrokerServer(client, mcpbridge.Config{Name: "kadi", Token: token, Logger: slog.Default()})
 	defer models.Close()
 
@@ -71,27 +80,13 @@ func run(ctx context.Context) error {
 		mux.Handle(path, access.guard(agents))
 	}
 	mux.Handle("/mcp", models)
-	mux.HandleFunc("GET /sessions", func(w http.ResponseWriter, r *http.Request) {
-		if loopback.Guard(w, r, token) {
-			writeDashboard(w, broker)
-		}
-	})
+	addStatusRoutes(mux, broker, cluster, token)
 	return program.Server{
 		Addr:     *addr,
 		Handler:  mux,
 		Worlds:   []program.World{client},
 		Adapters: []program.Adapter{agents, models},
 	}.Run(ctx)
-}
-
-func writeDashboard(w http.ResponseWriter, broker *kadi.Broker) {
-	w.Header().Set("Content-Type", "application/json")
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(struct {
-		Sessions []kadi.Session   `json:"sessions"`
-		Stats    kadi.BrokerStats `json:"stats"`
-	}{broker.Sessions(), broker.Stats()})
 }
 
 // split reads a list such as "a, b".

@@ -74,6 +74,8 @@ func TestBroker(t *testing.T) {
 		assert.NoError(t, broker.Stop(t, syscall.SIGTERM))
 	})
 
+	t.Run("in a cluster", func(t *testing.T) { testCluster(t, program) })
+
 	t.Run("keeps strangers out", func(t *testing.T) {
 		t.Setenv("KADI_MCP_TOKEN", "secret\r\n")
 		public, private, err := ed25519.GenerateKey(nil)
@@ -81,10 +83,11 @@ func TestBroker(t *testing.T) {
 		addr := program.Start(t, "-addr", "127.0.0.1:0", "-allow", strings.ToUpper(kadi.AgentID(public))).Addr(t)
 		assert.NoError(t, join(t, "ws://"+addr, "dig", kadi.ClientConfig{Key: private}))
 		assert.ErrorIs(t, join(t, "ws://"+addr, "dig", kadi.ClientConfig{}), kadi.ErrRefused)
-		for _, path := range []string{"/mcp", "/sessions"} {
+		for _, path := range []string{"/mcp", "/sessions", "/metrics"} {
 			status, _ := get(t, "http://"+addr+path, "guess")
 			assert.Equal(t, http.StatusUnauthorized, status)
 		}
+		awaitStatus(t, addr, "/readyz", http.StatusOK)
 		status, _ := get(t, "http://"+addr+"/sessions", "secret")
 		assert.Equal(t, http.StatusOK, status)
 	})

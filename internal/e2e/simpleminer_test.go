@@ -60,20 +60,50 @@ func TestSimpleMinerAsFourProcesses(t *testing.T) {
 		for _, p := range []*testenv.Process{builder, game, broker} {
 			assert.NoError(t, p.Stop(t, syscall.SIGTERM), p.Output())
 		}
-		world := readWorld(t, file)
-		require.Len(t, world.Agents(), 1, "only the miner was to be kept")
-		agent, err := world.Observe(world.Agents()[0].ID)
-		require.NoError(t, err)
-		item, _ := world.Rulebook().ItemID(ore)
-		assert.Positive(t, agent.Inventory.Count(item))
-		assert.Equal(t, agentcmd.Vec{X: 0.5, Y: 0.5, Z: 70}, agent.Position)
-		assertFilled(t, world, "Stone", agentcmd.Cell{X: -3, Y: 4, Z: 64}, 7, 1, 3)
-		assertFilled(t, world, "Oak_Planks", agentcmd.Cell{X: 2, Y: 1, Z: 64}, 3, 3, 1)
-		assertFilled(t, world, "Cobblestone", agentcmd.Cell{X: -4, Y: 1, Z: 64}, 1, 1, 5)
-		assertFilled(t, world, "Dirt", agentcmd.Cell{X: -2, Y: -3, Z: 64}, 1, 1, 3)
+		assertJobsDone(t, file, ore)
 	}
 	t.Run("undisturbed", func(t *testing.T) { play(t, "50", false) })
 	t.Run("with the broker killed halfway", func(t *testing.T) { play(t, "10", true) })
+
+	t.Run("on three brokers, with the miner's killed halfway", func(t *testing.T) {
+		nats, subject := testenv.NATS(t)
+		var brokers [3]*testenv.Process
+		for i := range brokers {
+			brokers[i] = brokerProgram.Start(t, "-addr", "127.0.0.1:0", "-rate", "0", "-nats", nats, "-nats-subject", subject)
+		}
+		gameAddr, minerAddr, builderAddr := brokers[0].ListeningAddr(t), brokers[1].ListeningAddr(t), brokers[2].ListeningAddr(t)
+		balancer, file := testenv.StartProxy(t, minerAddr, builderAddr), filepath.Join(t.TempDir(), "world.json")
+		game := gameProgram.Start(t, "-broker", "ws://"+gameAddr, "-seed", "4", "-speed", "25", "-world", file)
+		builder := builderProgram.Start(t, "-broker", "ws://"+builderAddr)
+		await(t, builder, "spawned")
+		miner := minerProgram.Start(t, "-broker", "ws://"+balancer.Addr, "-keep")
+
+		await(t, miner, "crafting")
+		require.Error(t, brokers[1].Stop(t, syscall.SIGKILL))
+		await(t, miner, "no connection to the broker")
+		require.NoError(t, miner.Wait(t), miner.Output())
+		ore := miner.Await(t, regexp.MustCompile(`came home with \d+ (\w+_Ore)`))[1]
+		await(t, builder, "Built a pillar")
+		requestPillar(t, "ws://"+gameAddr)
+
+		for _, p := range []*testenv.Process{builder, game, brokers[0], brokers[2]} {
+			assert.NoError(t, p.Stop(t, syscall.SIGTERM), p.Output())
+		}
+		assertJobsDone(t, file, ore)
+	})
+
+	t.Run("the largest vision reply crosses brokers", func(t *testing.T) {
+		nats, subject := testenv.NATS(t)
+		startBroker := func() string {
+			return "ws://" + brokerProgram.Start(t, "-addr", "127.0.0.1:0", "-nats", nats, "-nats-subject", subject).ListeningAddr(t)
+		}
+		client := joinBroker(t, startBroker(), "global")
+		await(t, gameProgram.Start(t, "-broker", startBroker(), "-world", saveUnderground(t)), "joined the broker")
+		vision, err := client.Call(t.Context(), "simpleminer_get_nearby_blocks", []byte(`{"agent_id":1,"radius":20}`))
+		require.NoError(t, err)
+		assert.Greater(t, len(vision), 2_300_000, "NATS's default limit is 1 MB")
+		t.Logf("%d bytes", len(vision))
+	})
 
 	t.Run("a game of several clients replays to the same state", func(t *testing.T) {
 		url := "ws://" + brokerProgram.Start(t, "-addr", "127.0.0.1:0", "-rate", "0").Addr(t)
@@ -185,6 +215,21 @@ func TestSimpleMinerAsFourProcesses(t *testing.T) {
 	})
 }
 
+// assertJobsDone checks the results of the miner, the builder and requestPillar in a world's file.
+func assertJobsDone(t *testing.T, file, ore string) {
+	world := readWorld(t, file)
+	require.Len(t, world.Agents(), 1, "only the miner was to be kept")
+	agent, err := world.Observe(world.Agents()[0].ID)
+	require.NoError(t, err)
+	item, _ := world.Rulebook().ItemID(ore)
+	assert.Positive(t, agent.Inventory.Count(item))
+	assert.Equal(t, agentcmd.Vec{X: 0.5, Y: 0.5, Z: 70}, agent.Position)
+	assertFilled(t, world, "Stone", agentcmd.Cell{X: -3, Y: 4, Z: 64}, 7, 1, 3)
+	assertFilled(t, world, "Oak_Planks", agentcmd.Cell{X: 2, Y: 1, Z: 64}, 3, 3, 1)
+	assertFilled(t, world, "Cobblestone", agentcmd.Cell{X: -4, Y: 1, Z: 64}, 1, 1, 5)
+	assertFilled(t, world, "Dirt", agentcmd.Cell{X: -2, Y: -3, Z: 64}, 1, 1, 3)
+}
+
 func joinBroker(t *testing.T, url, network string) *kadi.Client {
 	dial, err := kadiws.NewDialer(url, kadiws.DialConfig{})
 	require.NoError(t, err)
@@ -207,6 +252,23 @@ func requestPillar(t *testing.T, url string) {
 	result, err := tool.Call[map[string]any](t.Context(), builder, "builder_build", task)
 	require.NoError(t, err)
 	assert.Equal(t, map[string]any{"status": "COMPLETED", "blocks": 3.0}, result)
+}
+
+// saveUnderground returns the file of a world whose one agent is deep in rock, where it sees the most blocks.
+func saveUnderground(t *testing.T) string {
+	world, err := voxel.New(voxel.Config{Seed: 4})
+	require.NoError(t, err)
+	air, _ := world.Rulebook().BlockID("Air")
+	for z := range 2 {
+		require.NoError(t, world.SetBlock(agentcmd.Cell{Z: 30 + z}, air))
+	}
+	_, err = world.Spawn("Deep", agentcmd.Vec{X: 0.5, Y: 0.5, Z: 30})
+	require.NoError(t, err)
+	var save bytes.Buffer
+	require.NoError(t, world.Save(&save))
+	file := filepath.Join(t.TempDir(), "world.json")
+	require.NoError(t, os.WriteFile(file, save.Bytes(), 0o600))
+	return file
 }
 
 func readWorld(t *testing.T, path string) *voxel.World {

@@ -14,15 +14,21 @@ import (
 
 // Hollows returns a handler for the metrics of a realm, its adapter and the process.
 func Hollows(r *realm.Realm, h *hollowsws.Handler) http.Handler {
+	return handler("hollows_", func(out sink) {
+		out.realm(r.Stats())
+		out.adapter(h.Stats())
+	})
+}
+
+// handler serves the metrics of the process, and those of collect under a prefix.
+func handler(prefix string, collect func(sink)) http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(
 		collectors.NewGoCollector(),
 		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
-		prometheus.CollectorFunc(func(out chan<- prometheus.Metric) {
-			sink(out).realm(r.Stats())
-			sink(out).adapter(h.Stats())
-		}),
 	)
+	prometheus.WrapRegistererWithPrefix(prefix, registry).MustRegister(
+		prometheus.CollectorFunc(func(out chan<- prometheus.Metric) { collect(out) }))
 	return promhttp.HandlerFor(registry, promhttp.HandlerOpts{MaxRequestsInFlight: 4})
 }
 
@@ -40,11 +46,7 @@ func (out sink) realm(s realm.Stats) {
 	out.counter("dropped_subscribers", "Event subscribers dropped for falling behind.", s.DroppedSubscribers)
 	out.counter("record_errors", "1 once an error has ended the recording.", s.RecordErrors)
 
-	down := 0
-	if s.StoreDown {
-		down = 1
-	}
-	out.gauge("store_down", "1 while play is paused because the store has failed.", down)
+	out.flag("store_down", "1 while play is paused because the store has failed.", s.StoreDown)
 	out.counter("store_failures", "Failed commits and reloads.", s.StoreFailures)
 	out <- prometheus.MustNewConstSummary(describe("commit_seconds", "Time taken by commits that succeeded."), s.Commits, s.CommitTime.Seconds(), nil)
 }
@@ -65,10 +67,18 @@ func (out sink) gauge(name, help string, value int) {
 	out <- prometheus.MustNewConstMetric(describe(name, help), prometheus.GaugeValue, float64(value))
 }
 
+func (out sink) flag(name, help string, set bool) {
+	value := 0
+	if set {
+		value = 1
+	}
+	out.gauge(name, help, value)
+}
+
 func (out sink) counter(name, help string, value uint64) {
 	out <- prometheus.MustNewConstMetric(describe(name+"_total", help), prometheus.CounterValue, float64(value))
 }
 
 func describe(name, help string) *prometheus.Desc {
-	return prometheus.NewDesc("hollows_"+name, help, nil, nil)
+	return prometheus.NewDesc(name, help, nil, nil)
 }

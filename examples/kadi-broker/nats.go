@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"log/slog"
+	"os"
+	"strings"
+
+	"github.com/nats-io/nats.go"
+
+	"github.com/agentworlds/agentworlds/kadi"
+	"github.com/agentworlds/agentworlds/transport/kadinats"
+)
+
+// The variables are those of NATS's own command-line tool.
+var (
+	natsURL     = flag.String("nats", "", "`URL` of NATS, or several separated by commas, to join the brokers there into one")
+	natsSubject = flag.String("nats-subject", "kadi", "`prefix` of the cluster's subjects; brokers with another form another cluster")
+	natsCreds   = flag.String("nats-creds", env("NATS_CREDS"), "NATS user credentials `file` (NATS_CREDS)")
+	natsNkey    = flag.String("nats-nkey", env("NATS_NKEY"), "NATS NKey seed `file` (NATS_NKEY)")
+	natsCA      = flag.String("nats-ca", env("NATS_CA"), "PEM `file` of the authorities that sign NATS's certificate (NATS_CA)")
+	natsCert    = flag.String("nats-cert", env("NATS_CERT"), "PEM `file` of a client certificate for NATS (NATS_CERT)")
+	natsKey     = flag.String("nats-key", env("NATS_KEY"), "PEM `file` of that certificate's key (NATS_KEY)")
+)
+
+func env(name string) string { return strings.TrimSpace(os.Getenv(name)) }
+
+func joinCluster(ctx context.Context, broker *kadi.Broker) (*kadinats.Cluster, error) {
+	options, err := natsOptions()
+	if err != nil {
+		return nil, err
+	}
+	cluster, err := kadinats.Join(ctx, broker, kadinats.Config{URL: *natsURL, Options: options, Subject: *natsSubject, Logger: slog.Default()})
+	if err != nil {
+		return nil, fmt.Errorf("-nats: %w", err)
+	}
+	return cluster, nil
+}
+
+func natsOptions() ([]nats.Option, error) {
+	options := []nats.Option{nats.UserInfo(env("NATS_USER"), env("NATS_PASSWORD")), nats.Token(env("NATS_TOKEN"))}
+	if *natsCreds != "" {
+		options = append(options, nats.UserCredentials(*natsCreds))
+	}
+	if *natsNkey != "" {
+		option, err := nats.NkeyOptionFromSeed(*natsNkey)
+		if err != nil {
+			return nil, fmt.Errorf("-nats-nkey: %w", err)
+		}
+		options = append(options, option)
+	}
+	if *natsCA != "" {
+		options = append(options, nats.RootCAs(*natsCA))
+	}
+	if (*natsCert == "") != (*natsKey == "") {
+		return nil, errors.New("give both -nats-cert and -nats-key, or neither")
+	}
+	if *natsCert != "" {
+		options = append(options, nats.ClientCert(*natsCert, *natsKey))
+	}
+	return options, nil
+}
