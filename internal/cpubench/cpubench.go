@@ -107,8 +107,22 @@ func (p *Process) CPU(tb testing.TB) time.Duration {
 // A Load is a server and its clients. Each call of a client makes one request
 // and waits for the reply. Clients run at the same time as each other.
 type Load struct {
-	Server  *Process
+	Server *Process
+	Others []*Process // more servers that share the work, whose time counts too
+	// Idle is the part of a core that the servers use with no clients. It does not
+	// count, or a busy machine, where the run takes longer, would count against them.
+	Idle    float64
 	Clients []func() error
+}
+
+var began = time.Now()
+
+// MeasureIdle sets l.Idle, by watching the servers for a while.
+func (l *Load) MeasureIdle(b *testing.B, wait time.Duration) {
+	l.Idle = 0
+	before, start := l.cpu(b), time.Now()
+	time.Sleep(wait)
+	l.Idle = float64(l.cpu(b)-before) / float64(time.Since(start))
 }
 
 // requestsPerTurn is what each client asks before the other load has its turn.
@@ -120,7 +134,7 @@ func Compare(b *testing.B, subject, baseline Load) {
 	b.Helper()
 	subject.run(b) // to warm up
 	baseline.run(b)
-	subjectStart, baselineStart := subject.Server.CPU(b), baseline.Server.CPU(b)
+	subjectStart, baselineStart := subject.cpu(b), baseline.cpu(b)
 	for b.Loop() {
 		subject.run(b)
 		baseline.run(b)
@@ -148,5 +162,14 @@ func (l Load) run(b *testing.B) {
 }
 
 func (l Load) rate(b *testing.B, start time.Duration) float64 {
-	return float64(b.N*len(l.Clients)*requestsPerTurn) / (l.Server.CPU(b) - start).Seconds()
+	return float64(b.N*len(l.Clients)*requestsPerTurn) / (l.cpu(b) - start).Seconds()
+}
+
+// cpu returns a reading of the servers' CPU time, of which only differences matter.
+func (l Load) cpu(b *testing.B) time.Duration {
+	used := l.Server.CPU(b) - time.Duration(l.Idle*float64(time.Since(began)))
+	for _, other := range l.Others {
+		used += other.CPU(b)
+	}
+	return used
 }

@@ -19,7 +19,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	cpubench.Main(m, map[string]cpubench.Server{"broker": serveBroker, "echo": serveEcho})
+	cpubench.Main(m, map[string]cpubench.Server{"broker": serveBroker, "member": serveMember, "echo": serveEcho})
 }
 
 func serveBroker(listener net.Listener, _ string) error {
@@ -58,16 +58,32 @@ type move struct {
 
 const moveInput = `{"agent_id":1,"command_type":"MOVE","params":{"X":10.5,"Y":-3.5,"Z":70}}`
 
+var request = []byte(`{"jsonrpc":"2.0","id":1,"method":"kadi.ability.request","params":{"toolName":"queue_command","toolInput":` +
+	moveInput + `,"requestId":"0b9f6c1e-5d2a-4c7e-8f31-6a4d2e9b7c05","timeout":60000}}`)
+
+func queueCommand(b *testing.B) *tool.Tool {
+	queue, err := tool.New("queue_command", "", func(_ context.Context, in move) (move, error) { return in, nil })
+	require.NoError(b, err)
+	return queue
+}
+
+// bareCallers joins a provider to the broker at one address, and 25 callers to that at another.
+func bareCallers(b *testing.B, providerAddr, callerAddr string) (callers []func() error) {
+	go joinSocket(b, providerAddr, queueCommand(b).Spec()).provide()
+	for range 25 {
+		s := joinSocket(b, callerAddr)
+		callers = append(callers, func() error { return s.exchange(request, `"pending"`, `"result":`+moveInput) })
+	}
+	return callers
+}
+
 // BenchmarkCall has 25 callers, each on its own socket, call one provider as
 // fast as they are answered, beside a bare echo of the same requests.
 //
 // Bare callers cost as little as the echo's clients. With this library's
 // clients the load is the bottleneck, and the broker also pays to sleep and wake.
 func BenchmarkCall(b *testing.B) {
-	request := []byte(`{"jsonrpc":"2.0","id":1,"method":"kadi.ability.request","params":{"toolName":"queue_command","toolInput":` +
-		moveInput + `,"requestId":"0b9f6c1e-5d2a-4c7e-8f31-6a4d2e9b7c05","timeout":60000}}`)
-	queue, err := tool.New("queue_command", "", func(_ context.Context, in move) (move, error) { return in, nil })
-	require.NoError(b, err)
+	queue := queueCommand(b)
 	compare := func(b *testing.B, broker cpubench.Load) {
 		echo := cpubench.Load{Server: cpubench.Start(b, "echo", "")}
 		for range broker.Clients {
@@ -79,12 +95,7 @@ func BenchmarkCall(b *testing.B) {
 
 	b.Run("bare", func(b *testing.B) {
 		broker := cpubench.Load{Server: cpubench.Start(b, "broker", "")}
-		provider := joinSocket(b, broker.Server.Addr, queue.Spec())
-		go provider.provide()
-		for range 25 {
-			s := joinSocket(b, broker.Server.Addr)
-			broker.Clients = append(broker.Clients, func() error { return s.exchange(request, `"pending"`, `"result":`+moveInput) })
-		}
+		broker.Clients = bareCallers(b, broker.Server.Addr, broker.Server.Addr)
 		compare(b, broker)
 	})
 	b.Run("clients", func(b *testing.B) {
