@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"syscall"
@@ -142,6 +143,15 @@ func testCluster(t *testing.T, program testenv.Program) {
 	} {
 		faults.Go(func() { t.Run(name, func(t *testing.T) { test(t, startRig(t, program)) }) })
 	}
+	t.Run("says so if NATS comes later and refuses it", func(t *testing.T) {
+		_, addr := testenv.StartNATS(t, "--auth", "token")
+		proxy := testenv.StartProxy(t, addr)
+		heal := proxy.Cut()
+		broker := program.Start(t, "-addr", "127.0.0.1:0", "-nats", proxy.Addr)
+		awaitStatus(t, broker.ListeningAddr(t), "/readyz", http.StatusServiceUnavailable)
+		heal()
+		broker.Await(t, regexp.MustCompile("Authorization Violation"))
+	})
 	faults.Wait()
 
 	t.Run("takes a password and TLS settings", func(t *testing.T) {

@@ -6,8 +6,10 @@ import (
 	"net"
 	"net/url"
 	"slices"
+	"time"
 
 	"github.com/nats-io/nats.go"
+	"golang.org/x/time/rate"
 )
 
 // connect returns a connection that never gives up on NATS. It is an error if a
@@ -17,6 +19,7 @@ func (c *Cluster) connect(config Config) (*nats.Conn, error) {
 		c.logger.Info("kadinats: connected to NATS", "server", nc.ConnectedAddr())
 		c.setConnected(true)
 	}
+	refusals := rate.Sometimes{Interval: time.Minute}
 	options := slices.Concat([]nats.Option{
 		nats.Name("kadi-broker"),
 		nats.MaxReconnects(-1),
@@ -36,6 +39,11 @@ func (c *Cluster) connect(config Config) (*nats.Conn, error) {
 		nats.DisconnectErrHandler(func(_ *nats.Conn, err error) {
 			c.logger.Warn("kadinats: lost NATS, and serves only its own clients", "reason", err)
 			c.setConnected(false)
+		}),
+		nats.ReconnectErrHandler(func(_ *nats.Conn, err error) {
+			if !unreachable(err) {
+				refusals.Do(func() { c.logger.Error("kadinats: cannot connect to NATS, and will keep trying", "reason", err) })
+			}
 		}),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			c.logger.Error("kadinats: NATS reported an error", "reason", err)
