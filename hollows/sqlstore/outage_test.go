@@ -107,7 +107,7 @@ func TestALoginMayAssumeAnotherRole(t *testing.T) {
 
 	var tables int
 	require.NoError(t, admin.QueryRow("SELECT count(*) FROM pg_tables WHERE tableowner = $1", owner).Scan(&tables))
-	assert.Equal(t, 6, tables)
+	assert.Equal(t, 8, tables)
 }
 
 func TestPlayResumesWhenSQLiteCanWriteAgain(t *testing.T) {

@@ -21,42 +21,48 @@ const (
 
 // An engine is what differs between databases.
 type engine interface {
-	// lock sets up a new connection for durable commits, and takes the realm's
-	// lock for as long as the connection lasts, or fails with realm.ErrInUse.
-	lock(ctx context.Context, conn *sql.Conn, name string) error
+	// lock sets up a new session for durable commits, migrates the schema, and
+	// makes the session the realm's only writer, or fails with realm.ErrInUse.
+	lock(ctx context.Context, s *session) error
 	syntax() syntax
 }
 
 type syntax struct {
 	begin       string // starts a transaction that will write
 	lockSchema  string // stops two realms creating the tables at once
-	unlock      string
 	checkpoint  string // empty if the database does its own
 	bytes       string // the type of a column of bytes
 	jsonNumbers string // selects the numbers of the JSON array in $2
+
+	leaseTables []string // empty if the database has no leases
 }
 
-// A session is the connection that holds a realm's lock. Every write goes
-// through it, so none can outlive the lock.
+// A session is the connection that holds a realm's lock or lease. Every write
+// to the realm goes through it.
 type session struct {
 	syntax
 	conn          *sql.Conn
 	realm         string
 	statements    map[string]*sql.Stmt
-	inTransaction bool // whether a transaction may be open
+	inTransaction bool   // whether a transaction may be open
+	unlock        func() // set by engine.lock
+}
+
+func newSession(ctx context.Context, db *sql.DB, syntax syntax, name string) (*session, error) {
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &session{syntax: syntax, conn: conn, realm: name, statements: make(map[string]*sql.Stmt), unlock: func() {}}, nil
 }
 
 func openSession(ctx context.Context, db *sql.DB, e engine, name string) (*session, error) {
 	for deadline := time.Now().Add(lockTimeout); ; time.Sleep(lockRetryInterval) {
-		conn, err := db.Conn(ctx)
+		s, err := newSession(ctx, db, e.syntax(), name)
 		if err != nil {
 			return nil, err
 		}
-		s := &session{syntax: e.syntax(), conn: conn, realm: name, statements: make(map[string]*sql.Stmt)}
-		if err = e.lock(ctx, conn, name); err == nil {
-			err = s.transact(ctx, func() error { return s.checkSchema(ctx) })
-		}
-		if err == nil {
+		if err = e.lock(ctx, s); err == nil {
 			return s, nil
 		}
 		s.close()
@@ -113,18 +119,26 @@ func (s *session) rollback() bool {
 // close discards the connection, so that the pool never reuses its lock or its
 // settings. It unlocks first, since the database is slow to notice a disconnect.
 func (s *session) close() {
-	if s.rollback() {
-		_ = s.execDetached(s.unlock)
-	}
+	s.rollback()
+	s.unlock()
 	for _, statement := range s.statements {
 		_ = statement.Close()
 	}
 	_ = s.conn.Raw(func(any) error { return driver.ErrBadConn })
 }
 
-func (s *session) execDetached(query string) error {
+func (s *session) execDetached(query string, args ...any) error {
 	ctx, cancel := context.WithTimeout(context.Background(), detachedTimeout)
 	defer cancel()
-	_, err := s.conn.ExecContext(ctx, query)
+	_, err := s.conn.ExecContext(ctx, query, args...)
 	return err
+}
+
+func execAll(ctx context.Context, conn *sql.Conn, statements ...string) error {
+	for _, statement := range statements {
+		if _, err := conn.ExecContext(ctx, statement); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -2,15 +2,16 @@
 // that the host opens. It imports no driver; it is tested with
 // modernc.org/sqlite and github.com/jackc/pgx/v5/stdlib.
 //
-// It makes six tables, whose names start with hollows_, and they can share
-// a database with the host's own. Any number of realms can share them, and a claim that
+// The names of its tables start with hollows_, and they can share a database
+// with the host's own. Any number of realms can share them, and a claim that
 // one has spent is then spent for all.
 //
-// A [Store] keeps one of the pool's connections to itself, and a lock that lasts
-// as long as that connection. So a second server is refused while the first
-// lives, and can take over as soon as it has gone, however it went. On SQLite
-// the lock is a file beside the database, which the Store puts in WAL mode. On
-// PostgreSQL it is an advisory lock, so a pooler must be in session mode.
+// A [Store] keeps one of the pool's connections to itself, and holds its realm
+// for as long as that connection lasts. So a second server is refused while the
+// first lives, and can take over as soon as it has gone. On SQLite the Store
+// locks a file beside the database, which it puts in WAL mode. On PostgreSQL it
+// holds a lease, which also ends if it is not renewed, so a frozen server can be
+// replaced too. A pooler must be in session mode.
 //
 // On SQLite the Store checkpoints once nothing has been written for a quarter of
 // a second, at most 5 seconds after a write, and when it is closed. The main
@@ -20,6 +21,7 @@ package sqlstore
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -54,6 +56,22 @@ type Config struct {
 	// Realm tells this realm from others in the database: 1 to 64 of a-z, 0-9,
 	// - and _. Empty is "main".
 	Realm string
+	// Lease is how long, on PostgreSQL, the realm stays with a server that has
+	// stopped renewing its lease. It is at least 100 ms. Zero is [DefaultLease].
+	Lease time.Duration
+}
+
+// Validate returns the error that [New] would give for c.
+func (c Config) Validate() error {
+	switch {
+	case c.Dialect != SQLite && c.Dialect != PostgreSQL:
+		return fmt.Errorf("sqlstore: unknown dialect %d: use SQLite or PostgreSQL", c.Dialect)
+	case c.Realm != "" && !realmName.MatchString(c.Realm):
+		return fmt.Errorf("sqlstore: the realm's name is %.70q: use 1 to 64 of a-z, 0-9, - and _", c.Realm)
+	case c.Lease != 0 && c.Lease < minLease:
+		return fmt.Errorf("sqlstore: the lease is %v: use %v or more", c.Lease, minLease)
+	}
+	return nil
 }
 
 // A Store is a [realm.HistoryStore] for one realm. It is safe for concurrent use.
@@ -77,22 +95,22 @@ var _ realm.HistoryStore = (*Store)(nil)
 // New returns a Store to hand to [realm.Open], which is the first to touch the
 // database. The pool must allow a connection for each Store, and one more.
 func New(db *sql.DB, config Config) (*Store, error) {
-	s := &Store{db: db, realm: cmp.Or(config.Realm, "main")}
-	switch config.Dialect {
-	case SQLite:
-		s.engine = sqlite{}
-	case PostgreSQL:
-		s.engine = &postgres{}
-	default:
-		return nil, fmt.Errorf("sqlstore: unknown dialect %d: use SQLite or PostgreSQL", config.Dialect)
+	return newStore(db, config, rand.Text())
+}
+
+// newStore returns a Store that takes its lease in the name of holder.
+func newStore(db *sql.DB, config Config, holder string) (*Store, error) {
+	if err := config.Validate(); err != nil {
+		return nil, err
 	}
-	s.selectListed = `SELECT seq, entries FROM hollows_history WHERE realm = $1 AND seq IN (` + s.engine.syntax().jsonNumbers + `) ORDER BY seq`
-	switch {
-	case !realmName.MatchString(s.realm):
-		return nil, fmt.Errorf("sqlstore: the realm's name is %.70q: use 1 to 64 of a-z, 0-9, - and _", s.realm)
-	case db.Stats().MaxOpenConnections == 1:
+	if db.Stats().MaxOpenConnections == 1 {
 		return nil, errors.New("sqlstore: the pool allows one connection, and the store keeps one to itself: allow two or more")
 	}
+	s := &Store{db: db, realm: cmp.Or(config.Realm, "main"), engine: sqlite{}}
+	if config.Dialect == PostgreSQL {
+		s.engine = postgres{db: db, holder: holder, lease: cmp.Or(config.Lease, DefaultLease)}
+	}
+	s.selectListed = `SELECT seq, entries FROM hollows_history WHERE realm = $1 AND seq IN (` + s.engine.syntax().jsonNumbers + `) ORDER BY seq`
 	return s, nil
 }
 

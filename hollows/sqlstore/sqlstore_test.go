@@ -100,11 +100,11 @@ func TestClosingLeavesThePoolFitForTheHost(t *testing.T) {
 func TestANewerSchemaIsRefusedAndLeftAlone(t *testing.T) {
 	onEach(t, func(t *testing.T, d database) {
 		db := d.fixture(t)
-		_, err := db.Exec("UPDATE hollows_schema SET version = 3")
+		_, err := db.Exec("UPDATE hollows_schema SET version = 4")
 		require.NoError(t, err)
 		_, err = realm.Open(t.Context(), d.store(t, "main"), realm.Config{})
 		assert.ErrorIs(t, err, sqlstore.ErrNewerSchema)
-		assert.ErrorContains(t, err, "it has version 3")
+		assert.ErrorContains(t, err, "it has version 4")
 
 		var epoch int
 		require.NoError(t, db.QueryRow("SELECT epoch FROM hollows_realms").Scan(&epoch))
@@ -151,6 +151,7 @@ func TestMistakesAreNamed(t *testing.T) {
 	}{
 		"unknown dialect":   {d.pool(t), sqlstore.Config{Dialect: 7}},
 		"use 1 to 64":       {d.pool(t), sqlstore.Config{Realm: "../North"}},
+		"use 100ms or more": {d.pool(t), sqlstore.Config{Lease: 3}},
 		"allow two or more": {db: narrow},
 		"not in a file":     {db: database{driver: "sqlite", source: ":memory:"}.pool(t)},
 		"not a database":    {db: notADatabase.pool(t)},

@@ -10,7 +10,7 @@ import (
 	"github.com/agentworlds/agentworlds/hollows/realm"
 )
 
-const schemaVersion = 2
+const schemaVersion = 3
 
 const (
 	selectSpent = `SELECT COALESCE(MAX(spent), 0) FROM hollows_claims WHERE id = $1`
@@ -36,10 +36,14 @@ func (s *session) migrations() [schemaVersion][]string {
 		`CREATE TABLE hollows_history_index (realm TEXT NOT NULL, term TEXT NOT NULL, segment BIGINT NOT NULL,
 			min_at BIGINT NOT NULL, max_at BIGINT NOT NULL, postings ` + s.bytes + ` NOT NULL, PRIMARY KEY (realm, term, segment))`,
 		`CREATE INDEX hollows_history_segments ON hollows_history_index (realm, segment)`,
-	}}
+	}, s.leaseTables}
 }
 
-// checkSchema makes the tables, or brings them up to this version.
+// migrate makes the tables, or brings them up to this version.
+func (s *session) migrate(ctx context.Context) error {
+	return s.transact(ctx, func() error { return s.checkSchema(ctx) })
+}
+
 func (s *session) checkSchema(ctx context.Context) error {
 	if err := execAll(ctx, s.conn, s.lockSchema, `CREATE TABLE IF NOT EXISTS hollows_schema (version BIGINT NOT NULL)`); err != nil {
 		return err

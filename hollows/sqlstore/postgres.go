@@ -1,0 +1,49 @@
+package sqlstore
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"time"
+)
+
+type postgres struct {
+	db     *sql.DB
+	holder string // in whose name leases are taken
+	lease  time.Duration
+}
+
+func (postgres) syntax() syntax {
+	return syntax{
+		begin:       "BEGIN ISOLATION LEVEL READ COMMITTED",
+		lockSchema:  "SELECT pg_advisory_xact_lock(29395852141492083)", // an arbitrary lock id
+		bytes:       "BYTEA",
+		jsonNumbers: "SELECT unnest(translate($2, '[]', '{}')::bigint[])",
+		leaseTables: []string{
+			`CREATE TABLE hollows_leases (realm TEXT PRIMARY KEY, holder TEXT NOT NULL,
+				pid INTEGER NOT NULL, started TEXT NOT NULL, expires TIMESTAMPTZ NOT NULL)`,
+			`CREATE TABLE hollows_servers (id TEXT PRIMARY KEY, address TEXT NOT NULL, token TEXT NOT NULL, offers TEXT NOT NULL,
+				pid INTEGER NOT NULL, expires TIMESTAMPTZ NOT NULL)`,
+		},
+	}
+}
+
+func (p postgres) lock(ctx context.Context, s *session) error {
+	if err := p.setUp(ctx, s); err != nil {
+		return err
+	}
+	return p.takeLease(ctx, s)
+}
+
+// setUp configures a new session, and migrates the schema.
+func (p postgres) setUp(ctx context.Context, s *session) error {
+	err := execAll(ctx, s.conn,
+		`SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`,
+		// A server that freezes in a transaction must not keep its row locks, which other realms may need.
+		fmt.Sprint("SET idle_in_transaction_session_timeout = ", p.lease.Milliseconds()),
+	)
+	if err != nil {
+		return err
+	}
+	return s.migrate(ctx)
+}
