@@ -3,6 +3,7 @@
 package hollowsadmin
 
 import (
+	"context"
 	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/json"
@@ -24,14 +25,21 @@ type Config struct {
 	Logger *slog.Logger
 }
 
-// NewHandler returns the admin routes of a realm. To mount them under a path,
-// use [http.StripPrefix] with no trailing slash. The handler starts no goroutine,
-// so it needs no shutdown of its own.
-func NewHandler(world *realm.Realm, config Config) http.Handler {
+// A Handler serves the admin routes of a realm. To mount it under a path, use
+// [http.StripPrefix] with no trailing slash.
+type Handler struct {
+	routes    http.Handler
+	tokenHash [sha256.Size]byte // comparing hashes hides the token's length as well as its bytes
+	endPolls  context.CancelFunc
+}
+
+// NewHandler returns a Handler for world.
+func NewHandler(world *realm.Realm, config Config) *Handler {
 	if config.Logger == nil {
 		config.Logger = slog.New(slog.DiscardHandler)
 	}
-	a := admin{world}
+	polling, endPolls := context.WithCancel(context.Background())
+	a := admin{world: world, polling: polling}
 	mux := http.NewServeMux()
 	mux.Handle("POST /ops", serve(config.Logger, a.operate))
 	mux.Handle("GET /history", serve(config.Logger, a.history))
@@ -43,20 +51,27 @@ func NewHandler(world *realm.Realm, config Config) http.Handler {
 	mux.Handle("PATCH /content", serve(config.Logger, a.changeContent))
 	mux.Handle("PUT /content", serve(config.Logger, a.changeContent))
 	mux.Handle("DELETE /content", serve(config.Logger, a.changeContent))
+	return &Handler{routes: mux, tokenHash: sha256.Sum256([]byte(config.Token)), endPolls: endPolls}
+}
 
-	// Comparing hashes hides the token's length as well as its bytes.
-	want := sha256.Sum256([]byte(config.Token))
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-		got := sha256.Sum256([]byte(token))
-		if token == "" || !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare(got[:], want[:]) != 1 {
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			reply(w, http.StatusUnauthorized, hollows.Error{Code: "unauthorized", Message: "Send the admin token as a bearer token."})
-			return
-		}
-		r.Body = http.MaxBytesReader(w, r.Body, jsonfile.MaxBytes)
-		mux.ServeHTTP(w, r)
-	})
+// ServeHTTP serves a request that bears the token.
+func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	got := sha256.Sum256([]byte(token))
+	if token == "" || !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare(got[:], h.tokenHash[:]) != 1 {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+		reply(w, http.StatusUnauthorized, hollows.Error{Code: "unauthorized", Message: "Send the admin token as a bearer token."})
+		return
+	}
+	r.Body = http.MaxBytesReader(w, r.Body, jsonfile.MaxBytes)
+	h.routes.ServeHTTP(w, r)
+}
+
+// Shutdown makes long polls of history answer at once, now and from now on, so
+// that they do not hold up [http.Server.Shutdown]. It always returns nil.
+func (h *Handler) Shutdown(context.Context) error {
+	h.endPolls()
+	return nil
 }
 
 // serve makes a handler that sends the answer or the error of route as JSON.

@@ -31,6 +31,7 @@ func (a admin) history(r *http.Request) (realm.Page, error) {
 	q.From = page.Next
 	waiting, cancel := context.WithTimeout(r.Context(), wait)
 	defer cancel()
+	defer context.AfterFunc(a.polling, cancel)()
 	for _, err := range a.world.Follow(waiting, q) {
 		if err != nil && waiting.Err() == nil {
 			return realm.Page{}, err

@@ -48,6 +48,22 @@ func TestALongPollEndsAtTheFirstMatchOrItsTimeout(t *testing.T) {
 	})
 }
 
+func TestShutdownEndsALongPoll(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		world, err := realm.New(realm.Config{ManualClock: true})
+		require.NoError(t, err)
+		defer world.Close()
+		handler, start := NewHandler(world, Config{Token: "a"}), time.Now()
+		time.AfterFunc(time.Second, func() { assert.NoError(t, handler.Shutdown(t.Context())) })
+
+		r, w := httptest.NewRequest("GET", "/history?kind=content_changed&wait=30", nil), httptest.NewRecorder()
+		r.Header.Set("Authorization", "Bearer a")
+		handler.ServeHTTP(w, r)
+		assert.Contains(t, w.Body.String(), `"entries":[]`)
+		assert.Equal(t, time.Second, time.Since(start))
+	})
+}
+
 func TestAnExpiredCursorIsGone(t *testing.T) {
 	call := newCaller(t, realm.Config{Retention: realm.Retention{Events: 8}})
 	for i := range 50 {

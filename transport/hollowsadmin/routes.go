@@ -3,6 +3,7 @@ package hollowsadmin
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"io"
@@ -16,7 +17,10 @@ import (
 // defaultBy is who asked, in history, if the request does not say.
 const defaultBy = "admin"
 
-type admin struct{ world *realm.Realm }
+type admin struct {
+	world   *realm.Realm
+	polling context.Context // ends at Handler.Shutdown
+}
 
 func badRequest(err error) error {
 	return &hollows.Error{Code: hollows.ErrBadRequest, Message: err.Error()}
