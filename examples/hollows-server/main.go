@@ -8,26 +8,25 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"log/slog"
 	"net"
 	"os"
 	"time"
 
 	"github.com/agentworlds/agentworlds/examples/internal/database"
 	"github.com/agentworlds/agentworlds/examples/internal/entryflag"
+	"github.com/agentworlds/agentworlds/examples/internal/metrics"
 	"github.com/agentworlds/agentworlds/examples/internal/program"
-	"github.com/agentworlds/agentworlds/examples/internal/savefile"
 	"github.com/agentworlds/agentworlds/examples/internal/toolflag"
 	"github.com/agentworlds/agentworlds/hollows"
-	"github.com/agentworlds/agentworlds/hollows/achievements"
-	"github.com/agentworlds/agentworlds/hollows/market"
-	"github.com/agentworlds/agentworlds/hollows/realm"
 )
 
 const about = `Serves The Hollows. Agents register at POST /enter-wallet (see -entry), and play
 over a WebSocket at /?mode=agent, or by MCP at /mcp with their API key as a
 bearer token. The world is kept in -db, and carries on from there at the next
-start. Prometheus metrics and the admin API are at -admin.`
+start. Prometheus metrics and the admin API are at -admin.
+
+With -realms, any number of servers on one PostgreSQL database share a list of
+realms, and each serves them all, under /realms/NAME/.`
 
 var (
 	addr          = flag.String("addr", "127.0.0.1:4000", "`host:port` to listen on; port 0 picks a free one")
@@ -47,60 +46,45 @@ var (
 
 func main() { program.Main(about, run) }
 
-func run(ctx context.Context) (failure error) {
+func run(ctx context.Context) error {
 	content, err := loadContent(*contentFile)
 	if err != nil {
 		return err
 	}
-	db, err := database.Open(ctx, *source, *realmName)
-	if err != nil {
+	if err := checkClusterFlags(); err != nil {
 		return err
 	}
-	defer db.Close()
-
 	listener, err := net.Listen("tcp", *addr)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
+	if *realmNames != "" {
+		return runInCluster(ctx, listener, content)
+	}
+	return runAlone(ctx, listener, content)
+}
 
-	config := playerConfig()
-	terms, err := entry.Configure(ctx, &config, listener.Addr().(*net.TCPAddr), db)
+// runAlone serves one realm, which no other server shares.
+func runAlone(ctx context.Context, listener net.Listener, content *hollows.Content) (failure error) {
+	db, err := database.Open(ctx, *source, *realmName)
 	if err != nil {
 		return err
 	}
-	if err := tools.Check(config.Payments != nil); err != nil {
-		return err
-	}
-	settings := realm.Config{
-		Content:      content,
-		Extensions:   []hollows.Extension{market.New(), achievements.New()},
-		Seed:         *seed,
-		Cooldown:     program.ZeroIsOff(*cooldown),
-		RoundTimeout: program.ZeroIsOff(*roundTimeout),
-		Logger:       slog.Default(),
-	}
-	if *recordFile != "" {
-		recording, err := savefile.OpenRecording(ctx, *recordFile, "hollows")
-		if err != nil {
-			return err
-		}
-		defer func() { failure = errors.Join(failure, recording.Close()) }()
-		settings.Record = recording
-	}
-	world, err := db.OpenRealm(ctx, settings, terms)
+	defer db.Close()
+	admission, err := newAdmission(ctx, entry.Configure, listener, db)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(os.Stderr, "%s\n%s\n", db.Summary(world), entry.Summary(terms))
+	r, err := openRealm(ctx, db, content, admission)
+	if err != nil {
+		return err
+	}
+	defer func() { failure = errors.Join(failure, r.closeRecording()) }()
 
-	server := program.Server{Listener: listener}
-	public, admin, err := addRealm(&server, world, config)
-	if err != nil {
-		return err
-	}
-	server.Handler = public
-	if err := addAdmin(&server, admin); err != nil {
+	server := r.parts
+	server.Listener, server.Handler = listener, withProbes(r.public, r.world.Health)
+	if err := addAdmin(&server, withProbes(r.admin, r.world.Health), metrics.Hollows(r.world, r.players)); err != nil {
 		return err
 	}
 	return server.Run(ctx)

@@ -106,6 +106,11 @@ func testExits(t *testing.T, server testenv.Program) {
 		{[]string{"-plain-signature", "-require-nonce"}, 1, "give only one"},
 		{[]string{"-public-url", "hollows.test"}, 1, "needs a URL"},
 		{[]string{"-realm", "North Gate"}, 1, "use 1 to 64"},
+		{[]string{"-realms", ""}, 1, "name at least one"},
+		{[]string{"-lease", "5s"}, 1, "need -realms"},
+		{[]string{"-realms", "a,b", "-realm", "a"}, 1, "give only one"},
+		{[]string{"-realms", "a,b"}, 1, "needs -peer"},
+		{[]string{"-realms", "a,b", "-peer", "127.0.0.1:0"}, 1, "needs PostgreSQL"},
 	} {
 		process := server.Start(t, append([]string{"-addr", "127.0.0.1:0"}, tt.args...)...)
 		var exit *exec.ExitError

@@ -65,6 +65,12 @@ func testMetrics(t *testing.T, server testenv.Program) {
 	client, _ := enter(t, url)
 	do(t, client, attackRat)
 
+	for _, probe := range []string{"/livez", "/readyz"} {
+		response, err := http.Get(url + probe)
+		require.NoError(t, err)
+		assert.Equal(t, http.StatusOK, response.StatusCode, probe)
+		response.Body.Close()
+	}
 	response, err := http.Get(urlAfter(t, process, "Admin at") + "/metrics")
 	require.NoError(t, err)
 	defer response.Body.Close()

@@ -23,17 +23,7 @@ func testBroker(t *testing.T, server testenv.Program) {
 	registration, err := register(t, process.Await(t, regexp.MustCompile(`Listening on (\S+)\n`))[1])
 	require.NoError(t, err)
 
-	dial, err := kadiws.NewDialer(broker, kadiws.DialConfig{})
-	require.NoError(t, err)
-	client, err := kadi.NewClient(kadi.ClientConfig{Dial: dial, Name: "player", Networks: []string{"hollows"}})
-	require.NoError(t, err)
-	go func() { _ = client.Run(t.Context()) }()
-	for state := range client.States(t.Context()) {
-		if state == kadi.Ready {
-			break
-		}
-	}
-
+	client := joinBroker(t, broker, "hollows")
 	reply, err := tool.Call[hollowstools.Reply](t.Context(), client, "hollows_observe", map[string]string{"key": registration.Key})
 	require.NoError(t, err)
 	assert.Equal(t, "Ada", reply.You.Name)
@@ -42,4 +32,19 @@ func testBroker(t *testing.T, server testenv.Program) {
 	_, err = client.Call(t.Context(), "hollows_enter", []byte(`{"name":"Bo"}`))
 	require.ErrorIs(t, err, tool.ErrUnknown, "entry by tool needs its flag")
 	assert.NoError(t, process.Stop(t, os.Interrupt))
+}
+
+// joinBroker returns a client that is ready, in one network.
+func joinBroker(t *testing.T, broker, network string) *kadi.Client {
+	dial, err := kadiws.NewDialer(broker, kadiws.DialConfig{})
+	require.NoError(t, err)
+	client, err := kadi.NewClient(kadi.ClientConfig{Dial: dial, Name: "player", Networks: []string{network}})
+	require.NoError(t, err)
+	go func() { _ = client.Run(t.Context()) }()
+	for state := range client.States(t.Context()) {
+		if state == kadi.Ready {
+			break
+		}
+	}
+	return client
 }

@@ -34,7 +34,9 @@ const (
 	swapLease = `INSERT INTO hollows_leases AS l (expires, realm, holder, pid, started) VALUES (` + expiry + `, $2, $3, $4, $5)
 		ON CONFLICT (realm) DO UPDATE SET expires = excluded.expires, holder = excluded.holder, pid = excluded.pid, started = excluded.started
 		WHERE l.holder = $6 AND l.pid = $7`
-	renewLease   = `UPDATE hollows_leases SET expires = ` + expiry + ` WHERE realm = $2 AND holder = $3 AND pid = $4`
+	// renewLease does not wait for the disk, so that a slow one costs no server its realm.
+	renewLease = `UPDATE hollows_leases SET expires = ` + expiry + ` WHERE realm = $2 AND holder = $3 AND pid = $4
+		RETURNING set_config('synchronous_commit', 'off', true)`
 	releaseLease = `DELETE FROM hollows_leases WHERE realm = $1 AND holder = $2 AND pid = $3`
 )
 

@@ -16,7 +16,10 @@ import (
 )
 
 const (
-	heartbeatsPerLease = 12
+	heartbeatsPerLease   = 12
+	maxHeartbeatInterval = 250 * time.Millisecond
+	// graceHeartbeats is how long a free realm is left to the node that it falls to.
+	graceHeartbeats = 6
 	// settleLeases is how many leases a node must have been in the cluster for before
 	// realms move to it, so that one which keeps crashing does not interrupt play.
 	settleLeases = 2
@@ -24,7 +27,7 @@ const (
 
 var (
 	errStopping   = errors.New("hollowscluster: the node is stopping")
-	errNotInTouch = errors.New("hollowscluster: the node has no recent answer from the database")
+	errOutOfTouch = errors.New("hollowscluster: the node has no recent answer from the database")
 )
 
 // A Node is one server's part in a cluster. It is safe for concurrent use.
@@ -103,11 +106,15 @@ func (n *Node) Run(ctx context.Context) error {
 	return nil
 }
 
+func (n *Node) heartbeatInterval() time.Duration {
+	return min(n.config.Lease/heartbeatsPerLease, maxHeartbeatInterval)
+}
+
 func (n *Node) awaitHeartbeat(ctx context.Context) {
 	select {
 	case <-ctx.Done():
 	case <-n.wake:
-	case <-time.After(n.config.Lease / heartbeatsPerLease):
+	case <-time.After(n.heartbeatInterval()):
 	}
 }
 
@@ -193,7 +200,7 @@ func (n *Node) place(ctx context.Context) {
 		if r.ownedAt.IsZero() {
 			r.ownedAt = n.heartbeatAt
 		}
-		overdue := n.heartbeatAt.Sub(r.ownedAt) > n.config.Lease/2 // the node that it fell to has not taken it
+		overdue := n.heartbeatAt.Sub(r.ownedAt) > graceHeartbeats*n.heartbeatInterval()
 		if r.ownership == nil && time.Now().After(r.retryAt) && (assigned[name] == n.id() || overdue) {
 			n.take(ctx, r)
 		}
@@ -265,7 +272,7 @@ func (n *Node) Ready() error {
 	case n.stopping:
 		return errStopping
 	case !n.isInTouch():
-		return errNotInTouch
+		return errOutOfTouch
 	}
 	return nil
 }

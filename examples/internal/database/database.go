@@ -43,6 +43,7 @@ type DB struct {
 	file     string          // for SQLite, as an absolute path
 	sql      *sql.DB         // nil for memory
 	store    *sqlstore.Store // nil for memory
+	shared   bool            // it comes from Cluster.Realm
 	hasWorld bool
 	noTables bool // the SQLite file was there already, with no realm's tables
 }
@@ -123,6 +124,12 @@ func (d *DB) hasTable(ctx context.Context, name string) (found bool, err error) 
 	err = d.sql.QueryRowContext(ctx, query, name).Scan(&found)
 	return found, err
 }
+
+// Name returns the realm's name.
+func (d *DB) Name() string { return d.realm }
+
+// InCluster reports whether d comes from [Cluster.Realm].
+func (d *DB) InCluster() bool { return d.shared }
 
 // InMemory reports whether nothing is kept.
 func (d *DB) InMemory() bool { return d.sql == nil }

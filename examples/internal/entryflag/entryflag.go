@@ -11,6 +11,7 @@ import (
 	"net"
 	"net/url"
 	"strings"
+	"sync"
 
 	"github.com/agentworlds/agentworlds/examples/internal/database"
 	"github.com/agentworlds/agentworlds/hollows/wallet"
@@ -65,7 +66,7 @@ func (f *Flags) Configure(ctx context.Context, config *hollowsws.Config, listeni
 	}
 	config.Verifier, config.ChainID = wallet.Verifier{}, f.chainID
 	config.PlainSignature, config.RequireNonce = f.plainSignature, f.requireNonce
-	if config.PublicURLs, err = f.publicURLs(listening, config.ClientAddr != nil); err != nil {
+	if config.PublicURLs, err = f.publicURLs(listening, config.ClientAddr != nil || db.InCluster()); err != nil {
 		return terms, err
 	}
 	terms.Entry = f.entry
@@ -76,6 +77,14 @@ func (f *Flags) Configure(ctx context.Context, config *hollowsws.Config, listeni
 		}
 	}
 	return terms, config.Validate()
+}
+
+// Reconfigure is [Flags.Configure] for a realm that a server is taking over.
+// Another server may have made its world since the start, even with -create.
+func (f *Flags) Reconfigure(ctx context.Context, config *hollowsws.Config, listening *net.TCPAddr, db *database.DB) (database.Terms, error) {
+	now := *f
+	now.create = f.create && !db.HasWorld()
+	return now.Configure(ctx, config, listening, db)
 }
 
 // Summary tells the host who may enter.
@@ -177,7 +186,13 @@ func (f *Flags) chooseStartBlock(ctx context.Context, chain wallet.Config, db *d
 	return wallet.NextBlock(ctx, chain)
 }
 
-func (f *Flags) publicURLs(listening *net.TCPAddr, behindProxy bool) (urls []string, err error) {
+var warnOfNoPublicURL = sync.OnceFunc(func() {
+	slog.Warn("without -public-url, only players on this machine can recover a lost key")
+})
+
+// publicURLs defaults to the listener's address. If players reach the realm
+// through a proxy or another server, that address is not theirs.
+func (f *Flags) publicURLs(listening *net.TCPAddr, indirect bool) (urls []string, err error) {
 	if f.publicURL != "" {
 		for raw := range strings.SplitSeq(f.publicURL, ",") {
 			u, err := url.Parse(strings.TrimSpace(raw))
@@ -188,11 +203,11 @@ func (f *Flags) publicURLs(listening *net.TCPAddr, behindProxy bool) (urls []str
 		}
 		return urls, nil
 	}
-	if behindProxy || listening.IP.IsUnspecified() {
+	if indirect || listening.IP.IsUnspecified() {
 		if f.paid() || f.requireNonce {
 			return nil, errors.New("give -public-url: players' signatures must name this server, and -addr does not tell where they reach it")
 		}
-		slog.Warn("without -public-url, only players on this machine can recover a lost key")
+		warnOfNoPublicURL()
 	}
 	if listening.IP.IsUnspecified() {
 		listening = &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: listening.Port}

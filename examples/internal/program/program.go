@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"time"
 )
@@ -65,4 +66,14 @@ func ZeroIsOff[T ~int | ~int64](limit T) T {
 		return -1
 	}
 	return limit
+}
+
+// WithSuffix puts a hyphen and suffix before a file name's extension. If either
+// is empty, it returns the name as it is.
+func WithSuffix(file, suffix string) string {
+	if file == "" || suffix == "" {
+		return file
+	}
+	extension := filepath.Ext(file)
+	return strings.TrimSuffix(file, extension) + "-" + suffix + extension
 }

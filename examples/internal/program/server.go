@@ -63,8 +63,7 @@ func (s Server) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// No limit on a whole request or response: it would cut off event streams.
-	server := &http.Server{Handler: s.Handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+	server := newHTTPServer(s.Handler)
 
 	playing, stopWorlds := context.WithCancel(context.WithoutCancel(ctx))
 	defer stopWorlds()
@@ -72,12 +71,7 @@ func (s Server) Run(ctx context.Context) error {
 	for _, world := range s.Worlds {
 		group.Go(func() error { return world.Run(playing) })
 	}
-	group.Go(func() error {
-		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-			return err
-		}
-		return nil
-	})
+	group.Go(func() error { return serve(server, listener) })
 	if s.spectators {
 		fmt.Fprintf(os.Stderr, "Watch at http://%s/\n", listener.Addr())
 	} else {
@@ -89,6 +83,25 @@ func (s Server) Run(ctx context.Context) error {
 	_ = server.Close() // drops the connections that are still open
 	stopWorlds()
 	return errors.Join(group.Wait(), err)
+}
+
+// AlsoServe makes s serve a handler on a second listener.
+func (s *Server) AlsoServe(listener net.Listener, handler http.Handler) {
+	server := newHTTPServer(handler)
+	s.Adapters = append(s.Adapters, server)
+	s.Worlds = append(s.Worlds, WorldFunc(func(context.Context) error { return serve(server, listener) }))
+}
+
+func newHTTPServer(handler http.Handler) *http.Server {
+	// No limit on a whole request or response: it would cut off event streams.
+	return &http.Server{Handler: handler, ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+}
+
+func serve(server *http.Server, listener net.Listener) error {
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
 }
 
 func (s Server) listen() (net.Listener, error) {
@@ -103,8 +116,22 @@ func (s Server) listen() (net.Listener, error) {
 func shutDown(adapters []Adapter) error {
 	ctx, cancel := context.WithTimeout(context.Background(), shutdownTimeout)
 	defer cancel()
+	return Server{Adapters: adapters}.ShutDownAdapters(ctx)
+}
+
+// RunWorlds runs only the worlds, until ctx ends or one fails.
+func (s Server) RunWorlds(ctx context.Context) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, world := range s.Worlds {
+		group.Go(func() error { return world.Run(ctx) })
+	}
+	return group.Wait()
+}
+
+// ShutDownAdapters stops only the adapters, together. It is not an error if ctx's deadline passes.
+func (s Server) ShutDownAdapters(ctx context.Context) error {
 	var group errgroup.Group
-	for _, adapter := range adapters {
+	for _, adapter := range s.Adapters {
 		group.Go(func() error {
 			if err := adapter.Shutdown(ctx); !errors.Is(err, context.DeadlineExceeded) {
 				return err

@@ -2,18 +2,24 @@
 package toolflag
 
 import (
+	"context"
 	"errors"
 	"flag"
 	"log/slog"
 	"net/http"
+	"strings"
 	"time"
 
 	"github.com/agentworlds/agentworlds/examples/internal/kadiagent"
 	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/hollows/hollowstools"
 	"github.com/agentworlds/agentworlds/hollows/realm"
+	"github.com/agentworlds/agentworlds/internal/retry"
+	"github.com/agentworlds/agentworlds/kadi/tool"
 	"github.com/agentworlds/agentworlds/transport/mcpbridge"
 )
+
+const rejoinDelay = 2 * time.Second
 
 // Flags holds the flags about tools.
 type Flags struct {
@@ -41,26 +47,55 @@ func (f *Flags) Check(paidEntry bool) error {
 	return nil
 }
 
-// Add serves the world's tools at /mcp of mux, and adds what must run and stop to server.
-func (f *Flags) Add(server *program.Server, mux *http.ServeMux, world *realm.Realm) error {
+// Add returns the MCP handler of the world's tools, and adds what must run and
+// stop to server. clusterRealm is the realm's name in a cluster, and otherwise empty.
+func (f *Flags) Add(server *program.Server, world *realm.Realm, clusterRealm string) (http.Handler, error) {
 	tools, err := hollowstools.New(world, hollowstools.Config{AllowEnter: f.allowEnter, RoundTimeout: program.ZeroIsOff(f.roundTimeout)})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if f.broker != "" {
-		client, err := kadiagent.NewWorld("hollows", f.broker, f.networks, f.keyFile, tools)
+		provider, err := f.newProvider(tools, clusterRealm)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		server.Worlds = append(server.Worlds, client)
+		server.Worlds = append(server.Worlds, provider)
 	}
 	bridge, err := mcpbridge.NewServer(tools, mcpbridge.Config{
 		Name: "hollows", Instructions: hollowstools.Instructions, Authenticate: hollowstools.Authenticate(world), Logger: slog.Default(),
 	})
 	if err != nil {
-		return err
+		return nil, err
 	}
-	mux.Handle("/mcp", bridge)
 	server.Adapters = append(server.Adapters, bridge)
-	return nil
+	return bridge, nil
+}
+
+// newProvider returns what offers the tools on the broker. A network has one
+// provider of them, so each realm of a cluster joins networks of its own.
+func (f *Flags) newProvider(tools *tool.Set, clusterRealm string) (program.World, error) {
+	if clusterRealm == "" {
+		return kadiagent.NewWorld("hollows", f.broker, f.networks, f.keyFile, tools)
+	}
+	networks := strings.Fields(strings.ReplaceAll(f.networks, ",", " "))
+	for i := range networks {
+		networks[i] += "-" + clusterRealm
+	}
+	newClient := func() (*kadiagent.Client, error) {
+		return kadiagent.NewWorld("hollows-"+clusterRealm, f.broker, strings.Join(networks, ","), program.WithSuffix(f.keyFile, clusterRealm), tools)
+	}
+	client, err := newClient()
+	// The broker refuses a realm's new owner until it has dropped the former one. Play goes on meanwhile.
+	return program.WorldFunc(func(ctx context.Context) (err error) {
+		for err == nil {
+			if refusal := client.Run(ctx); ctx.Err() == nil {
+				slog.Warn("cannot offer the tools on the broker", "realm", clusterRealm, "err", refusal, "retryIn", rejoinDelay)
+			}
+			if retry.Sleep(ctx, rejoinDelay) != nil {
+				return nil
+			}
+			client, err = newClient()
+		}
+		return err
+	}), err
 }
