@@ -51,7 +51,7 @@ func (e *Engine) ability(c checker, actionType ActionType, a Ability) *engine.Ab
 }
 
 func (e *Engine) archetype(c checker, a Archetype, scripts map[string]Script) *engine.Archetype {
-	out := &engine.Archetype{ID: a.ID}
+	out := &engine.Archetype{ID: a.ID, Kind: cmp.Or(a.Kind, a.ID), Description: a.Description}
 	if len(a.Phases) == 0 {
 		c.fail("phases", "missing: an archetype needs at least one")
 	}

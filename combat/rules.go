@@ -151,6 +151,10 @@ type StaminaRules struct {
 // Archetype is a way for enemies to choose their moves.
 type Archetype struct {
 	ID string `json:"id"`
+	// Kind and Description are for players, and change no rule. Kind is the name
+	// that they are shown, such as "boss": the ID, if empty.
+	Kind        string `json:"kind,omitempty"`
+	Description string `json:"description,omitempty"`
 	// Phases are in order of falling HP. The last one that applies is used.
 	Phases []Phase `json:"phases"`
 	// Script names one of [Rules.Scripts], which then chooses before the phases do.

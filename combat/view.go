@@ -58,6 +58,15 @@ func (v View) Archetype() string {
 	return ""
 }
 
+// Describe returns the [Archetype.Kind] and [Archetype.Description] of an enemy,
+// and nothing for a player.
+func (v View) Describe() (kind, description string) {
+	if a := v.fighter().Archetype; a != nil {
+		return a.Kind, a.Description
+	}
+	return "", ""
+}
+
 // Abilities lists the fighter's abilities, ready or not.
 func (v View) Abilities() []AbilityState {
 	f := v.fighter()

@@ -54,6 +54,9 @@ type Mob struct {
 	XP        int            `json:"xp"`
 	Gold      int            `json:"gold"`
 	Drops     []Drop         `json:"drops,omitempty"`
+	// Answer is how a player is meant to counter the mob's mechanic, as the When of
+	// a [combat.Tactic]. It changes no rule: package career measures the mob by it.
+	Answer []combat.When `json:"answer,omitempty"`
 }
 
 // A Drop is a chance of one item from a kill. Each is rolled on its own.

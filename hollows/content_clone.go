@@ -13,7 +13,9 @@ func (c *Content) clone() Content {
 		z.Links, z.Shop = slices.Clone(z.Links), slices.Clone(z.Shop)
 		z.Resources = cloneEach(z.Resources, func(r *Resource) { r.Tools = slices.Clone(r.Tools) })
 	})
-	d.Mobs = cloneEach(c.Mobs, func(m *Mob) { m.Luck, m.Drops = clonePointer(m.Luck), slices.Clone(m.Drops) })
+	d.Mobs = cloneEach(c.Mobs, func(m *Mob) {
+		m.Luck, m.Drops, m.Answer = clonePointer(m.Luck), slices.Clone(m.Drops), slices.Clone(m.Answer)
+	})
 	d.Items = cloneEach(c.Items, func(it *Item) {
 		it.Statuses = slices.Clone(it.Statuses)
 		if it.Combat != nil {

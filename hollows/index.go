@@ -1,6 +1,10 @@
 package hollows
 
-import "github.com/agentworlds/agentworlds/combat"
+import (
+	"cmp"
+
+	"github.com/agentworlds/agentworlds/combat"
+)
 
 // A contentIndex is validated content, arranged for look-up. It never changes, so
 // clones of a world share it. Its views are copies, so a caller that edits an
@@ -54,7 +58,7 @@ func newContentIndex(content *Content) (*contentIndex, error) {
 	if err := c.Validate(); err != nil {
 		return nil, err
 	}
-	engine, err := combat.New(c.combatRules())
+	engine, err := combat.New(c.CombatRules())
 	if err != nil {
 		return nil, err
 	}
@@ -108,10 +112,11 @@ func (x *contentIndex) zoneView(z *Zone) ZoneView {
 }
 
 func (x *contentIndex) indexMobs() {
+	archetypes := byID(x.content.Combat.Archetypes, func(a *combat.Archetype) string { return a.ID })
 	x.mobs = make(map[string]*mobInfo, len(x.content.Mobs))
 	for i := range x.content.Mobs {
 		m := &x.content.Mobs[i]
-		info := &mobInfo{Mob: m, fighter: m.fighter(x.rules), view: m.view()}
+		info := &mobInfo{Mob: m, fighter: m.fighter(x.rules), view: m.view(archetypes[m.Archetype])}
 		x.mobs[m.ID] = info
 		if z := x.zones[m.Zone]; z != nil {
 			z.mobs = append(z.mobs, info)
@@ -170,10 +175,11 @@ func (m *Mob) fighter(rules *Rules) combat.Fighter {
 	return combat.Fighter{HP: m.HP, ATK: m.ATK, DEF: m.DEF, SPD: m.SPD, Luck: luck, Element: m.Element, Archetype: m.Archetype}
 }
 
-func (m *Mob) view() MobView {
+func (m *Mob) view(archetype *combat.Archetype) MobView {
 	return MobView{
 		ID: m.ID, Name: m.Name, Level: m.Level, HP: m.HP, ATK: m.ATK, DEF: m.DEF, SPD: m.SPD,
-		Element: m.Element, Archetype: m.Archetype, XPReward: m.XP, GoldReward: m.Gold,
+		Element: m.Element, Archetype: cmp.Or(archetype.Kind, archetype.ID), Description: archetype.Description,
+		XPReward: m.XP, GoldReward: m.Gold,
 	}
 }
 
@@ -182,8 +188,9 @@ func (i *Item) usableInCombat() bool {
 	return i.Category == Consumable && (i.Heal > 0 || i.Combat != nil)
 }
 
-// combatRules returns a copy of the content's combat rules with its consumables in them.
-func (c *Content) combatRules() combat.Rules {
+// CombatRules returns a copy of c.Combat with the items that work in a fight as
+// its consumables. These are the rules of the world's fights.
+func (c *Content) CombatRules() combat.Rules {
 	rules := c.Combat.Clone()
 	for i := range c.Items {
 		item := &c.Items[i]

@@ -39,7 +39,7 @@ func DefaultContent() Content { return embeddedContent().clone() }
 
 var embeddedContent = sync.OnceValue(func() *Content {
 	c := &Content{Combat: combat.DefaultRules()}
-	for _, kind := range []string{"rules", "zones", "mobs", "items", "recipes", "skills", "quests"} {
+	for _, kind := range []string{"rules", "combat", "zones", "mobs", "items", "recipes", "skills", "quests"} {
 		data, err := contentFiles.ReadFile("content/" + kind + ".json")
 		if err == nil {
 			err = contentFormat.Decode(bytes.NewReader(data), c)
@@ -82,7 +82,7 @@ func LoadContent(r io.Reader) (Content, error) {
 // validates the result. After an error, c is as it was.
 //
 // What the file leaves out keeps its value. A zone, mob, item, recipe, skill,
-// quest, ability, archetype or interaction changes the one with the same id
+// quest, status, ability, archetype or interaction changes the one with the same id
 // field by field, or else is added at the end. So does a row of the element
 // chart, which is known by its attacker and defender. Any other list, such as a
 // mob's drops, is one value and is replaced whole.

@@ -1,6 +1,10 @@
 package hollows
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/agentworlds/agentworlds/combat"
+)
 
 // lowerIDs puts every id, and every reference to one, in lower case.
 func (c *Content) lowerIDs() {
@@ -18,11 +22,18 @@ func (c *Content) lowerIDs() {
 		for j := range m.Drops {
 			lower(&m.Drops[j].Item)
 		}
+		for j := range m.Answer {
+			lower(&m.Answer[j].Use)
+			lowerConditions(&m.Answer[j].Conditions)
+		}
 	}
 	for i := range c.Items {
 		it := &c.Items[i]
 		lower(&it.Code, (*string)(&it.Category), (*string)(&it.Rarity))
 		lowerAll(it.Statuses)
+		if it.Combat != nil {
+			lowerAbility(it.Combat)
+		}
 	}
 	for i := range c.Recipes {
 		r := &c.Recipes[i]
@@ -46,20 +57,35 @@ func (c *Content) lowerIDs() {
 
 func (c *Content) lowerCombatIDs() {
 	for i := range c.Combat.Abilities {
-		lower(&c.Combat.Abilities[i].ID)
+		lowerAbility(&c.Combat.Abilities[i])
+	}
+	for i := range c.Combat.Statuses {
+		lower(&c.Combat.Statuses[i].ID)
 	}
 	for i := range c.Combat.Interactions {
 		lower(&c.Combat.Interactions[i].ID)
 	}
 	for i := range c.Combat.Archetypes {
 		a := &c.Combat.Archetypes[i]
-		lower(&a.ID)
+		lower(&a.ID, &a.Kind)
 		for _, phase := range a.Phases {
 			for j := range phase.Tries {
 				lower(&phase.Tries[j].Action.Ability)
+				lowerConditions(&phase.Tries[j].Conditions)
 			}
 		}
 	}
+}
+
+func lowerAbility(a *combat.Ability) {
+	lower(&a.ID)
+	for i := range a.Applies {
+		lower(&a.Applies[i].Status, (*string)(&a.Applies[i].On))
+	}
+}
+
+func lowerConditions(c *combat.Conditions) {
+	lower(&c.Has, &c.Lacks, &c.OpponentHas, &c.OpponentLacks)
 }
 
 func (z *Zone) lowerIDs() {

@@ -40,10 +40,23 @@ func TestDefaultContentKeepsToTheProtocol(t *testing.T) {
 			assert.Empty(t, s.Requires, s.ID)
 		}
 	}
-	assert.Equal(t, map[string]string{
+	assert.Subset(t, unlocks, map[string]string{
 		"poison_blade": "venom_slash", "berserker_rage": "battle_cry", "healing_light": "heal", "shadow_meld": "riposte",
 		"arcane_knowledge": "arcane_bolt elemental_burst", "iron_skin": "fortify", "silent_step": "feint",
-	}, unlocks)
+	})
+
+	seed := combat.DefaultRules()
+	assert.Equal(t, seed.Abilities, c.Combat.Abilities[:len(seed.Abilities)])
+	assert.Equal(t, seed.Archetypes, c.Combat.Archetypes[:len(seed.Archetypes)])
+	for _, a := range c.Combat.Archetypes[len(seed.Archetypes):] {
+		assert.Contains(t, []string{"brute", "guardian", "assassin", "caster", "boss"}, a.Kind, a.ID)
+		assert.NotEmpty(t, a.Description, a.ID)
+	}
+	for _, a := range c.Combat.Abilities {
+		if a.Multiplier > 0 {
+			assert.Contains(t, a.Description, fmt.Sprintf("%.1fx ATK", a.Multiplier))
+		}
+	}
 }
 
 // reachable holds the ids of the zones, mobs and items that an agent can get to.

@@ -84,17 +84,18 @@ type ZoneView struct {
 
 // MobView is an enemy that can be fought.
 type MobView struct {
-	ID         string         `json:"id"`
-	Name       string         `json:"name"`
-	Level      int            `json:"level"`
-	HP         int            `json:"hp"`
-	ATK        int            `json:"atk"`
-	DEF        int            `json:"def"`
-	SPD        int            `json:"spd"`
-	Element    combat.Element `json:"element"`
-	Archetype  string         `json:"archetype"`
-	XPReward   int            `json:"xp_reward"`
-	GoldReward int            `json:"gold_reward"`
+	ID          string         `json:"id"`
+	Name        string         `json:"name"`
+	Level       int            `json:"level"`
+	HP          int            `json:"hp"`
+	ATK         int            `json:"atk"`
+	DEF         int            `json:"def"`
+	SPD         int            `json:"spd"`
+	Element     combat.Element `json:"element"`
+	Archetype   string         `json:"archetype"`
+	XPReward    int            `json:"xp_reward"`
+	GoldReward  int            `json:"gold_reward"`
+	Description string         `json:"description,omitempty"` // of its mechanic, if it has one
 }
 
 // ResourceView is something that can be gathered. Its ID is the item's code.
@@ -162,15 +163,16 @@ const (
 
 // EnemyView is the enemy's side of a fight.
 type EnemyView struct {
-	ID         string          `json:"id"` // the mob's; empty in a duel
-	Name       string          `json:"name"`
-	HP         int             `json:"hp"`
-	MaxHP      int             `json:"maxHp"`
-	Element    combat.Element  `json:"element"`
-	Archetype  string          `json:"archetype"`
-	Buffs      []combat.Effect `json:"buffs"`
-	Debuffs    []combat.Effect `json:"debuffs"`
-	NextStance combat.Stance   `json:"nextStance,omitzero"` // shown by a feint
+	ID          string          `json:"id"` // the mob's; empty in a duel
+	Name        string          `json:"name"`
+	HP          int             `json:"hp"`
+	MaxHP       int             `json:"maxHp"`
+	Element     combat.Element  `json:"element"`
+	Archetype   string          `json:"archetype"`
+	Buffs       []combat.Effect `json:"buffs"`
+	Debuffs     []combat.Effect `json:"debuffs"`
+	NextStance  combat.Stance   `json:"nextStance,omitzero"`   // shown by a feint
+	Description string          `json:"description,omitempty"` // of its mechanic, if it has one
 }
 
 // PlayerView is the agent's side of a fight.

@@ -68,12 +68,14 @@ func (w *World) combatView(a *agent) CombatView {
 		return CombatView{}
 	}
 	ref, player, enemy := w.fightRef(a), f.state.Player(), f.state.Enemy()
+	kind, description := enemy.Describe()
 	view := CombatView{
 		Active: true, CombatID: f.ID, Round: f.state.Round(), Status: "awaiting_input",
 		EncounterType: f.Encounter, DeadlineAt: f.Deadline,
 		Enemy: &EnemyView{
 			ID: ref.Mob, Name: ref.EnemyName(), HP: enemy.HP, MaxHP: enemy.MaxHP,
-			Element: enemy.Element(), Archetype: enemy.Archetype(), Buffs: enemy.Buffs(), Debuffs: enemy.Debuffs(),
+			Element: enemy.Element(), Archetype: kind, Description: description,
+			Buffs: enemy.Buffs(), Debuffs: enemy.Debuffs(),
 		},
 		Player: &PlayerView{
 			HP: player.HP, MaxHP: player.MaxHP, Stamina: player.Stamina, MaxStamina: player.MaxStamina,

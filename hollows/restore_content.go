@@ -47,7 +47,7 @@ func (w *World) contentRecord() (contentRecord, error) {
 
 // combatJSON returns the content's combat rules, with their entries in order of id.
 func (x *contentIndex) combatJSON() ([]byte, error) {
-	rules := x.content.combatRules()
+	rules := x.content.CombatRules()
 	abilityOrder := func(a, b combat.Ability) int { return cmp.Compare(a.ID, b.ID) }
 	slices.SortFunc(rules.Abilities, abilityOrder)
 	slices.SortFunc(rules.Consumables, abilityOrder)

@@ -41,6 +41,8 @@ func (c *Content) Validate() error {
 	// These follow references and add numbers up, so they run only if both are valid.
 	if v.count == 0 {
 		v.checkStrongestAgent()
+		v.checkStatusCounts()
+		v.checkAnswers()
 		v.checkEconomy()
 	}
 	v.checkQuests()
@@ -58,6 +60,7 @@ type validator struct {
 	abilities  idTable[combat.Ability]
 	statuses   idTable[combat.Status]
 	archetypes idTable[combat.Archetype]
+	engine     *combat.Engine // nil if the combat rules are invalid
 
 	faults []string
 	count  int

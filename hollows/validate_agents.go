@@ -60,7 +60,7 @@ func (v *validator) checkStrongestAgent() {
 		{"blockPercent", v.bestBonus(func(b Bonus) int { return b.BlockPercent }), 100},
 		{"dodgePercent", v.bestBonus(func(b Bonus) int { return b.DodgePercent }), 100},
 		{"stamina", int64(v.Combat.Stamina.Base) + int64(v.Combat.Stamina.PerLevel*float64(r.MaxLevel)), combat.MaxStat},
-		{"abilities", int64(v.learnableAbilities()), combat.MaxAbilities},
+		{"abilities", int64(len(v.learnableAbilities())), combat.MaxAbilities},
 	} {
 		if peak.value > peak.limit {
 			v.failf("rules.maxLevel", "at level %d, with every skill and the best gear, %s would be %d; the limit is %d",
@@ -86,11 +86,11 @@ func (v *validator) bestBonus(stat func(Bonus) int) int64 {
 	return total
 }
 
-func (v *validator) learnableAbilities() int {
+func (v *validator) learnableAbilities() []string {
 	ids := slices.Clone(v.Rules.Abilities)
 	for _, s := range v.Skills {
 		ids = append(ids, s.Abilities...)
 	}
 	slices.Sort(ids)
-	return len(slices.Compact(ids))
+	return slices.Compact(ids)
 }

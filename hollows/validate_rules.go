@@ -52,8 +52,9 @@ func (v *validator) checkCombat() {
 	if len(v.Combat.Consumables) > 0 {
 		v.failf("combat.consumables", "must be empty; give an item heal or combat instead")
 	}
-	rules := v.combatRules()
-	if _, err := combat.New(rules); err != nil {
+	rules := v.CombatRules()
+	var err error
+	if v.engine, err = combat.New(rules); err != nil {
 		v.failf("combat", "%s", strings.TrimPrefix(err.Error(), combat.ErrInvalidRules.Error()+": "))
 	}
 	if n := len(rules.Consumables); n > combat.MaxItems {

@@ -52,7 +52,7 @@ func TestValidateNamesThePlace(t *testing.T) {
 		{`"items": [{"code": "bandage", "combat": {"healShare": 2}}]`, `consumables[bandage].healShare: 2 is outside`},
 		{`"items": [{"code": "iron_plate", "element": "ice"}]`, `items[iron_plate].element: only a weapon`},
 		{`"items": [{"code": "iron_plate", "corruption": 1}]`, `items[iron_plate].corruption: only a cursed item`},
-		{`"items": [{"code": "iron_plate", "bonus": {"blockPercent": 90}}]`, `blockPercent would be 105`},
+		{`"items": [{"code": "iron_plate", "bonus": {"blockPercent": 90}}]`, `blockPercent would be 111`},
 
 		{`"recipes": [{"item": "gems"}]`, `recipes[gems].materials: has 0`},
 		{`"recipes": [{"item": "gems", "materials": [{"itemCode": "gems", "quantity": 1}]}]`, `recipes[gems].materials: an item cannot be made from itself`},
@@ -107,7 +107,7 @@ func TestValidateKeepsAgentsWithinTheLimitsOfCombat(t *testing.T) {
 		c.Combat.Abilities = append(c.Combat.Abilities, combat.Ability{ID: id})
 		c.Skills[0].Abilities = append(c.Skills[0].Abilities, id)
 	}
-	require.ErrorContains(t, c.Validate(), "abilities would be 34")
+	require.ErrorContains(t, c.Validate(), "abilities would be 40")
 
 	c = DefaultContent()
 	for i := range combat.MaxItems {

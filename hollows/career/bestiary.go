@@ -24,7 +24,7 @@ func NewBestiary(content hollows.Content) (*Bestiary, error) {
 		return nil, err
 	}
 	b := &Bestiary{content: world.Content(), world: world}
-	if b.engine, err = combat.New(b.content.Combat); err != nil {
+	if b.engine, err = combat.New(b.content.CombatRules()); err != nil {
 		return nil, err
 	}
 	return b, nil
@@ -33,17 +33,24 @@ func NewBestiary(content hollows.Content) (*Bestiary, error) {
 // Intended returns the fight that a mob is meant to be: against the
 // [Bestiary.Loadout] of the mob's own level.
 func (b *Bestiary) Intended(mob string) (balance.Matchup, error) {
-	level := 1
-	if i := slices.IndexFunc(b.content.Mobs, func(m hollows.Mob) bool { return m.ID == mob }); i >= 0 {
-		level = b.content.Mobs[i].Level
+	return b.Matchup(mob, b.Loadout(b.mob(mob).Level))
+}
+
+// mob returns the zero value for an unknown id.
+func (b *Bestiary) mob(id string) hollows.Mob {
+	if i := slices.IndexFunc(b.content.Mobs, func(m hollows.Mob) bool { return m.ID == id }); i >= 0 {
+		return b.content.Mobs[i]
 	}
-	return b.Matchup(mob, b.Loadout(level))
+	return hollows.Mob{}
 }
 
 // Matchup returns a mob's fight with any agent, named with the mob's id. The
 // player is sensible but plain. It uses its hardest-hitting ability that is
 // ready, and keeps the one stance in which a few hundred trial fights cost it
 // least HP, with a death counted as ten times its max HP. It never heals or flees.
+//
+// The mob's Answer comes before all that, without the entries that the agent lacks
+// the ability for. The player carries three of each consumable that it uses.
 //
 // The matchup is the caller's to change, its Rules included. Its fighters have no
 // MaxHP, so that HP can be changed alone.
@@ -57,28 +64,52 @@ func (b *Bestiary) Matchup(mob string, loadout hollows.Loadout) (balance.Matchup
 	if m.Tactic.Priority, err = b.hardestHitting(player, enemy); err != nil {
 		return balance.Matchup{}, err
 	}
+	if err := b.addAnswer(&m, b.mob(mob).Answer); err != nil {
+		return balance.Matchup{}, err
+	}
 	m.Tactic.Stance, err = b.cheapestStance(&m)
 	return m, err
+}
+
+// addAnswer gives the player the entries of an answer that it can follow, and their consumables.
+func (b *Bestiary) addAnswer(m *balance.Matchup, answer []combat.When) error {
+	const charges = 3
+	for _, item := range b.content.CombatRules().Consumables {
+		if slices.ContainsFunc(answer, func(w combat.When) bool { return w.Use == item.ID }) {
+			m.Rules.Consumables = append(m.Rules.Consumables, item)
+			m.Player.Items = append(m.Player.Items, combat.Stock{Item: item.ID, Charges: charges})
+		}
+	}
+	fight, err := b.engine.Start(m.Player, m.Enemy, 0)
+	if err != nil {
+		return err
+	}
+	for _, when := range answer {
+		if (combat.Tactic{When: []combat.When{when}}).Check(fight) == nil {
+			m.Tactic.When = append(m.Tactic.When, when)
+		}
+	}
+	return nil
 }
 
 // hardestHitting ranks the player's abilities that hit harder than a basic attack.
 func (b *Bestiary) hardestHitting(player, enemy combat.Fighter) ([]string, error) {
 	const basic = ""
-	damage := map[string]float64{}
+	hits := map[string]int{basic: 1}
 	for _, ability := range b.content.Combat.Abilities {
 		if ability.Multiplier > 0 && slices.Contains(player.Abilities, ability.ID) {
-			damage[ability.ID] = 0
+			hits[ability.ID] = max(ability.Hits, 1)
 		}
 	}
-	damage[basic] = 0
-	for id := range damage {
+	damage := map[string]float64{}
+	for id, n := range hits {
 		preview, err := b.engine.Preview(combat.Strike{
 			Player: player, Enemy: enemy, PlayerStance: combat.Balanced, EnemyStance: combat.Balanced, Ability: id,
 		})
 		if err != nil {
 			return nil, err
 		}
-		damage[id] = preview.Base
+		damage[id] = preview.Base * float64(n)
 	}
 	ranked := slices.DeleteFunc(slices.Clone(player.Abilities), func(id string) bool { return damage[id] <= damage[basic] })
 	slices.SortStableFunc(ranked, func(x, y string) int { return cmp.Compare(damage[y], damage[x]) })
@@ -89,7 +120,7 @@ func (b *Bestiary) cheapestStance(m *balance.Matchup) (best combat.Stance, err e
 	const trials, maxRounds, deathCost = 300, 200, 10
 	var least int64
 	for _, stance := range m.Rules.Stances.All() {
-		tactic := combat.Tactic{Stance: stance, Priority: m.Tactic.Priority}
+		tactic := combat.Tactic{Stance: stance, Priority: m.Tactic.Priority, When: m.Tactic.When}
 		start, err := b.engine.Start(m.Player, m.Enemy, 0)
 		if err != nil {
 			return "", err

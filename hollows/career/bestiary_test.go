@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/combat/balance"
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/career"
@@ -53,4 +54,22 @@ func TestAMatchupIsTheCallersToChange(t *testing.T) {
 	_, err := balance.Replay(m, 0)
 	require.NoError(t, err)
 	assert.Equal(t, intended(t, bestiary(t, hollows.DefaultContent()), "giant_rat"), intended(t, b, "giant_rat"))
+}
+
+func TestAMatchupFollowsAsMuchOfTheAnswerAsItCan(t *testing.T) {
+	b := bestiary(t, hollows.DefaultContent())
+	assert.Equal(t, []combat.Stock{{Item: "antidote", Charges: 3}}, intended(t, b, "broodmother_queen").Player.Items)
+
+	assert.Equal(t, "fortify", intended(t, b, "keeper_of_the_pit").Tactic.When[0].Use)
+	unskilled, err := b.Matchup("keeper_of_the_pit", hollows.Loadout{Level: 70})
+	require.NoError(t, err)
+	assert.Len(t, unskilled.Tactic.When, 2)
+	_, err = balance.Replay(unskilled, 0)
+	assert.NoError(t, err)
+}
+
+func TestEveryHitOfAnAbilityCountsInItsRank(t *testing.T) {
+	content := hollows.DefaultContent()
+	require.NoError(t, content.Amend(strings.NewReader(`{"combat": {"abilities": [{"id": "shield_bash", "hits": 3}]}}`)))
+	assert.Equal(t, []string{"shield_bash", "power_strike"}, intended(t, bestiary(t, content), "gate_rat").Tactic.Priority)
 }

@@ -103,7 +103,9 @@ func TestEachStanceIsTheBestFixedOneSomewhere(t *testing.T) {
 
 func TestTheWorldBossIsTooMuchForOneFight(t *testing.T) {
 	content := hollows.DefaultContent()
-	balancetest.Checker{Config: sample}.WinRate(t, intended(t, bestiary(t, content), content.WorldBoss.Mob), 0, 0.02)
+	m := intended(t, bestiary(t, content), content.WorldBoss.Mob)
+	m.Tactic.When = nil // the answer is to flee
+	balancetest.Checker{Config: sample}.WinRate(t, m, 0, 0.02)
 }
 
 func TestCarefulBotsCompleteTheGame(t *testing.T) {

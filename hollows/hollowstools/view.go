@@ -111,6 +111,8 @@ type Mob struct {
 	Element combat.Element `json:"element,omitzero"`
 	XP      int            `json:"xp"`
 	Gold    int            `json:"gold"`
+	// Description tells of its mechanic, if it has one.
+	Description string `json:"description,omitempty"`
 }
 
 // A Resource is an item that can be gathered.
@@ -247,7 +249,10 @@ func zoneOf(z *hollows.ZoneView) *Zone {
 }
 
 func mobOf(m hollows.MobView) Mob {
-	return Mob{ID: m.ID, Level: m.Level, HP: m.HP, ATK: m.ATK, DEF: m.DEF, Element: m.Element, XP: m.XPReward, Gold: m.GoldReward}
+	return Mob{
+		ID: m.ID, Level: m.Level, HP: m.HP, ATK: m.ATK, DEF: m.DEF, Element: m.Element,
+		XP: m.XPReward, Gold: m.GoldReward, Description: m.Description,
+	}
 }
 
 func questOf(q hollows.QuestView) Quest {

@@ -27,12 +27,13 @@ type Fight struct {
 
 // Enemy is the other side of a [Fight].
 type Enemy struct {
-	Name       string         `json:"name"`
-	HP         int            `json:"hp"`
-	MaxHP      int            `json:"maxHp"`
-	Element    combat.Element `json:"element,omitzero"`
-	Effects    []string       `json:"effects,omitempty"`
-	NextStance combat.Stance  `json:"nextStance,omitzero"` // if a feint has shown it
+	Name        string         `json:"name"`
+	HP          int            `json:"hp"`
+	MaxHP       int            `json:"maxHp"`
+	Element     combat.Element `json:"element,omitzero"`
+	Effects     []string       `json:"effects,omitempty"`
+	NextStance  combat.Stance  `json:"nextStance,omitzero"`   // if a feint has shown it
+	Description string         `json:"description,omitempty"` // of its mechanic, if it has one
 }
 
 func fightOf(seen *hollows.Observation, now time.Time) *Fight {
@@ -46,7 +47,7 @@ func fightOf(seen *hollows.Observation, now time.Time) *Fight {
 		Effects: mapSlice(slices.Concat(you.Buffs, you.Debuffs), describeEffect),
 		Enemy: Enemy{
 			Name: enemy.Name, HP: enemy.HP, MaxHP: enemy.MaxHP, Element: enemy.Element, NextStance: enemy.NextStance,
-			Effects: mapSlice(slices.Concat(enemy.Buffs, enemy.Debuffs), describeEffect),
+			Effects: mapSlice(slices.Concat(enemy.Buffs, enemy.Debuffs), describeEffect), Description: enemy.Description,
 		},
 		Abilities:   map[string]int{},
 		Consumables: inventoryOf(seen, isConsumable),

@@ -95,9 +95,9 @@ type Landing struct{ Gained, Inflicted string }
 
 // Archetype is how an enemy chooses. Its tries refer to Abilities by slot.
 type Archetype struct {
-	ID        string
-	Abilities []*Ability
-	Phases    []Phase
+	ID, Kind, Description string
+	Abilities             []*Ability
+	Phases                []Phase
 	// Script, if set, returns the parts of the choice that the phases do not make.
 	Script func(*Fight) (Choice, error)
 }

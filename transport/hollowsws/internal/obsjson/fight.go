@@ -43,6 +43,9 @@ func appendEnemy(buf []byte, enemy *hollows.EnemyView) []byte {
 	if enemy.NextStance != "" {
 		buf = appendMarshalled(append(buf, `,"nextStance":`...), enemy.NextStance)
 	}
+	if enemy.Description != "" {
+		buf = text(buf, `,"description":`, enemy.Description)
+	}
 	return append(buf, '}')
 }
 
