@@ -7,6 +7,7 @@ import (
 	"log"
 	"strings"
 
+	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/hollows"
 )
 
@@ -36,6 +37,37 @@ func ExampleContent_Amend() {
 	// Output:
 	// Gate Rat 30 4
 	// Ember Moth 60 8
+}
+
+func ExampleContent_Amend_mechanics() {
+	content := hollows.DefaultContent()
+	content.Combat.Scripts = map[string]combat.Script{"copy": func(f *combat.Fight) combat.Move {
+		last, _ := f.LastMove()
+		return combat.Move{Stance: last.Stance}
+	}}
+	err := content.Amend(strings.NewReader(`{
+		"combat": {
+			"statuses": [{"id": "thirst", "damage": 2}, {"id": "mending", "heal": 1}],
+			"archetypes": [{"id": "mimic", "kind": "brute", "description": "It copies your last stance.",
+				"script": "copy", "phases": [{"stances": {"balanced": 1}}]}]
+		},
+		"items": [{"code": "deep_axe", "bonus": {"spd": -2}, "statuses": ["thirst"]}],
+		"skills": [{"id": "healing_light", "statuses": ["mending"]}],
+		"mobs": [{"id": "gate_rat", "archetype": "mimic"}]
+	}`))
+	if err != nil {
+		log.Fatal(err)
+	}
+	world, err := hollows.New(hollows.Config{Content: &content})
+	if err != nil {
+		log.Fatal(err)
+	}
+	agent, rat, err := world.Fighters(hollows.Loadout{Level: 1, Skills: []string{"healing_light"}, Gear: []string{"deep_axe"}}, "gate_rat")
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(agent.SPD, agent.Statuses, rat.Archetype)
+	// Output: 3 [mending thirst] mimic
 }
 
 func ExampleContent_Validate() {

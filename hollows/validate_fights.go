@@ -8,9 +8,11 @@ import (
 	"github.com/agentworlds/agentworlds/combat"
 )
 
-// checkAnswers tries each mob's answer on an agent with every ability and consumable.
+// checkAnswers tries each mob's answer on an agent with every consumable and
+// ability. It may name an ability that no agent can learn, so that a host can take
+// one out of play without editing the mobs.
 func (v *validator) checkAnswers() {
-	player := combat.Fighter{HP: 1, Abilities: v.learnableAbilities()}
+	player := combat.Fighter{HP: 1}
 	for i := range v.Items {
 		if it := &v.Items[i]; it.usableInCombat() {
 			player.Items = append(player.Items, combat.Stock{Item: it.Code, Charges: 1})
@@ -20,6 +22,12 @@ func (v *validator) checkAnswers() {
 		m := &v.Mobs[i]
 		if len(m.Answer) == 0 {
 			continue
+		}
+		player.Abilities = v.learnableAbilities()
+		for _, when := range m.Answer {
+			if v.abilities.byID[when.Use] != nil && !slices.Contains(player.Abilities, when.Use) {
+				player.Abilities = append(player.Abilities, when.Use)
+			}
 		}
 		fight, err := v.engine.Start(player, m.fighter(&v.Rules), 0)
 		if err != nil {

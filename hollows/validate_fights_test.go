@@ -15,7 +15,7 @@ import (
 func TestBadMechanicsAreRefusedWithTheirPlace(t *testing.T) {
 	for amendment, want := range map[string]string{
 		`{"mobs": [{"id": "wight", "answer": [{"has": "gloom", "use": "guard"}]}]}`:    `mobs\[wight\].answer: when\[0\].has: .*"gloom"`,
-		`{"mobs": [{"id": "wight", "answer": [{"use": "backstab"}]}]}`:                 `mobs\[wight\].answer: when\[0\].use: .*"backstab"`,
+		`{"mobs": [{"id": "wight", "answer": [{"use": "sidestep"}]}]}`:                 `mobs\[wight\].answer: when\[0\].use: .*"sidestep"`,
 		`{"mobs": [{"id": "wight", "answer": [{"stance": "prone"}]}]}`:                 `mobs\[wight\].answer: when\[0\].stance: .*"prone"`,
 		`{"combat": {"abilities": [{"id": "melt", "applies": [{"status": "ooze"}]}]}}`: `abilities\[melt\].applies.*"ooze"`,
 		`{"combat": {"abilities": [{"id": "blade_storm", "hits": 99}]}}`:               `abilities\[blade_storm\].hits`,
