@@ -33,7 +33,7 @@ type Enemy struct {
 	Element     combat.Element `json:"element,omitzero"`
 	Effects     []string       `json:"effects,omitempty"`
 	NextStance  combat.Stance  `json:"nextStance,omitzero"`   // if a feint has shown it
-	Description string         `json:"description,omitempty"` // of its mechanic, if it has one
+	Description string         `json:"description,omitempty"` // of its mechanic, in round 1
 }
 
 func fightOf(seen *hollows.Observation, now time.Time) *Fight {
@@ -47,10 +47,13 @@ func fightOf(seen *hollows.Observation, now time.Time) *Fight {
 		Effects: mapSlice(slices.Concat(you.Buffs, you.Debuffs), describeEffect),
 		Enemy: Enemy{
 			Name: enemy.Name, HP: enemy.HP, MaxHP: enemy.MaxHP, Element: enemy.Element, NextStance: enemy.NextStance,
-			Effects: mapSlice(slices.Concat(enemy.Buffs, enemy.Debuffs), describeEffect), Description: enemy.Description,
+			Effects: mapSlice(slices.Concat(enemy.Buffs, enemy.Debuffs), describeEffect),
 		},
 		Abilities:   map[string]int{},
 		Consumables: inventoryOf(seen, isConsumable),
+	}
+	if c.Round == 1 {
+		f.Enemy.Description = enemy.Description
 	}
 	if c.DeadlineAt != 0 {
 		f.SecondsLeft = max(1, wholeSeconds(time.UnixMilli(c.DeadlineAt).Sub(now)))
