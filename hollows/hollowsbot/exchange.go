@@ -94,8 +94,11 @@ func (e *effect) landings(hits float64) float64 {
 // meanStacks estimates the stacks of a status that lands this many times a round.
 func (e *effect) meanStacks(rate float64) float64 {
 	stacks := mul(rate, float64(e.Rounds))
-	if e.MaxStacks > 1 { // a new stack keeps the old ones from running out
-		stacks = mul(stacks, 1+mul(stacks, 0.5))
+	if e.MaxStacks > 1 {
+		// Stacks take time to build, and few fights outlast twice this many rounds.
+		const meanAge = 10
+		// A new stack keeps the old ones from running out.
+		stacks = min(mul(stacks, 1+mul(stacks, 0.5)), mul(rate, meanAge))
 	}
 	return min(stacks, float64(max(e.MaxStacks, 1)))
 }

@@ -211,6 +211,9 @@ func (t *oddsTable) preview(by side, move combat.Move, target combat.Stance) str
 		p, _ = t.fight.PreviewEnemy(move, target)
 	}
 	hits, crits := float64(p.Hits), min(p.Hits, 2)
+	if p.Crit == 0 {
+		crits = 0
+	}
 	s := strikeOdds{
 		known: true, lands: mul(1-p.Dodge, 1-p.Block), least: float64(p.Min),
 		worst:   float64(crits*p.CritMax + (p.Hits-crits)*p.Max),
