@@ -19,7 +19,7 @@ func TestCareer(t *testing.T) {
 	assert.Equal(t, 1.0, s.CutShort)
 	assert.Equal(t, 1.0, s.Levels[1].Share)
 	assert.Zero(t, s.Levels[79].Share)
-	assert.Contains(t, output(t, "", "career -lives 4 -risk 1 -max-age 10m"), "Killed by")
+	assert.Contains(t, output(t, "", "career -lives 2 -risk 1 -max-age 2h"), "Killed by")
 }
 
 func TestContentDiff(t *testing.T) {
