@@ -115,5 +115,5 @@ func TestMoveJSON(t *testing.T) {
 	assert.Equal(t, combat.Move{Stance: combat.Evasive, Action: use("heal")}, m)
 	assert.ErrorContains(t, json.Unmarshal([]byte(`{"stance":""}`), &m), "use one of aggressive, balanced, defensive, evasive")
 	_, err := json.Marshal(combat.Move{Stance: "no good"})
-	assert.ErrorContains(t, err, "missing or unknown stance")
+	assert.ErrorContains(t, err, "unknown stance")
 }

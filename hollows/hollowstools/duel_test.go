@@ -33,11 +33,6 @@ func withDuel(t *testing.T, test func(*testing.T, liveFixture)) {
 		_, err := f.realm.Operate(t.Context(), hollows.Batch{ID: "wagers", Ops: wagers})
 		require.NoError(t, err)
 		assert.True(t, f.ada.must("observe", "").Zone.Duels)
-		for _, p := range []player{f.ada, f.bo} {
-			for p.must("observe", "").You.Gold < 5 { // the wager
-				p.winFight()
-			}
-		}
 		time.Sleep(time.Minute) // past the cooldown between actions
 		offers := make(chan []hollowstools.Challenge)
 		go func() { offers <- f.bo.call("wait", longWait).Challenges }()
