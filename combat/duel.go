@@ -42,6 +42,7 @@ func (d *Duel) Step(first, second Move) (r Round, err error) {
 	}
 	var log engine.Log
 	r.play(in, plan, &log)
+	r.Duel = true
 	return r, nil
 }
 

@@ -91,6 +91,9 @@ func (s *narration) tell(r Round, enemyName string) {
 	for _, p := range pairs {
 		if a := p[0]; a.struck() {
 			s.strike(a, p[1])
+			if p[1].Events&(Dodged|Riposted) == 0 { // otherwise the total includes a counter or a riposte
+				s.shield(p[1])
+			}
 		} else if a.Events.Has(LostAction) && !a.fell {
 			s.add(a, "action_lost", "%s, too dazed to act.", a.does("reel"))
 		}
@@ -104,16 +107,24 @@ func (s *narration) tell(r Round, enemyName string) {
 		s.add(player, "", "Time is up. It is a draw.")
 	case player.fell:
 		s.add(player, "", "You have fallen.")
+	case enemy.fell && r.Duel:
+		s.add(enemy, "", "%s has fallen!", enemy.name)
 	case enemy.fell:
 		s.add(enemy, "", "%s is slain!", enemy.name)
 	}
 }
 
-// statuses tells what the statuses on a fighter did.
-func (s *narration) statuses(a *actor) {
+// shield tells, once, what a fighter's shield took.
+func (s *narration) shield(a *actor) {
 	if a.Absorbed > 0 {
 		s.add(a, "absorbed", "%s %d damage.", a.does("absorb"), a.Absorbed)
+		a.Absorbed = 0
 	}
+}
+
+// statuses tells what the statuses on a fighter did.
+func (s *narration) statuses(a *actor) {
+	s.shield(a)
 	if a.Poison > 0 {
 		s.add(a, "poison_damage", "%s %d damage from poison.", a.does("take"), a.Poison)
 	}

@@ -53,3 +53,10 @@ func TestEveryRoundIsTold(t *testing.T) {
 		require.Equal(t, r.Interaction() == "", res.StanceInteraction == nil)
 	})
 }
+
+func TestAShieldIsToldWithTheHitThatItTook(t *testing.T) {
+	hit := combat.Turn{Move: combat.Move{Action: combat.Action{Type: combat.BasicAttack}}, Events: combat.Acted | combat.Hit}
+	round := combat.Round{Player: hit, Enemy: hit, Order: combat.PlayerFirst}
+	round.Player.Absorbed, round.Enemy.Absorbed, round.Player.Damage = 4, 12, 1
+	assert.Equal(t, "You hit for 1 damage. Imp absorbs 12 damage. Imp hits for 0 damage. You absorb 4 damage.", round.Resolution("Imp").Narrative)
+}

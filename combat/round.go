@@ -24,6 +24,8 @@ type Round struct {
 	EnemyInteractionName string `json:"enemyInteractionName,omitzero"`
 	// TimeUp marks a [Draw] in which both still stand.
 	TimeUp bool `json:"timeUp,omitzero"`
+	// Duel marks a round of a [Duel], in which a fighter who falls need not die.
+	Duel bool `json:"duel,omitzero"`
 }
 
 // Interaction returns the ID of the round's stance interaction, or "".

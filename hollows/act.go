@@ -31,7 +31,7 @@ func (w *World) act(id AgentID, action Action) (Result, error) {
 	if err != nil {
 		return Result{}, a.Recap.prependToError(addSuggestions(err, badName))
 	}
-	result.data.Recap = a.Recap
+	result.data.Recap = a.Recap.untold()
 	a.Recap, a.OfferWithdrawn = nil, false
 	w.changed.agent(id)
 	w.recapEvents(w.events, id)

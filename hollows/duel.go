@@ -80,6 +80,7 @@ func (w *World) startDuel(c *Challenge) (Result, error) {
 
 func (w *World) startDuelRound(pair duelPair) {
 	for _, a := range pair {
+		a.Fight.Duel.Move = combat.Move{}
 		w.startRound(a, w.head.Time)
 		w.changed.agent(a.ID)
 	}
@@ -137,10 +138,8 @@ func (w *World) playDuelRound(pair duelPair) {
 	var fell, fled [2]bool
 	for side, own := range [2]combat.Round{round, round.Swap()} {
 		a := pair[side]
-		timedOut := !a.Fight.hasMoved()
-		a.Fight.Duel.Move = combat.Move{}
 		a.Fight.setDuel(duel)
-		w.recordRound(a, &own, timedOut)
+		w.recordRound(a, &own, !a.Fight.hasMoved())
 		fell[side], fled[side] = a.HP == 0, own.Player.Events.Has(combat.Escaped)
 	}
 	switch {
@@ -170,8 +169,8 @@ func (w *World) endDuel(pair duelPair, reason DuelEnd, lost [2]bool) {
 	}
 	var refs [2]FightRef
 	for side, a := range pair {
+		ended.Sides[side] = Duellist{Agent: a.ref(), CombatID: a.Fight.ID, Moved: a.Fight.hasMoved()}
 		refs[side] = w.endFight(a, ended.Outcome(a.ID))
-		ended.Sides[side] = Duellist{Agent: a.ref(), CombatID: refs[side].CombatID}
 		w.changed.agent(a.ID)
 		switch ended.Winner {
 		case a.ID:

@@ -78,6 +78,8 @@ type DuelEnded struct {
 type Duellist struct {
 	Agent    AgentRef `json:"agent"`
 	CombatID string   `json:"combatId"`
+	// Moved is set if it had chosen a move for the last round, whose answer tells the ending.
+	Moved bool `json:"moved,omitzero"`
 }
 
 // DuelEnd says why a duel ended.
@@ -135,19 +137,31 @@ func (e DuelEnded) Outcome(id AgentID) FightOutcome {
 // it won. The narrative names no one, so that no recap keeps an erased agent's name.
 func (e DuelEnded) tell(id AgentID) (status, narrative string, rewards *Rewards) {
 	outcome := e.Outcome(id)
+	status = string(outcome)
+	gold := "the wagers were returned"
 	switch outcome {
 	case FightCalledOff:
-		return string(FightFled), "The host called off your duel, and the wagers were returned.", nil
+		status, narrative = string(FightFled), "The host called off your duel"
 	case FightDrawn:
-		narrative = "The duel was a draw, and the wagers were returned."
+		narrative = "The duel was a draw"
 	case FightWon:
-		narrative = fmt.Sprintf("You won the duel by %s, and gained %d gold.", e.Reason, e.Wager)
+		narrative, gold = "You won the duel by "+string(e.Reason), fmt.Sprintf("gained %d gold", e.Wager)
 		rewards = &Rewards{Gold: e.Wager, Loot: []Stack{}}
 	default:
-		narrative = fmt.Sprintf("You lost the duel by %s, and your wager of %d gold.", e.Reason, e.Wager)
+		narrative, gold = "You lost the duel by "+string(e.Reason), fmt.Sprintf("your wager of %d gold", e.Wager)
 	}
-	if e.ToTheDeath && e.Reason == DuelKnockout && outcome != FightWon {
-		narrative += " It was to the death, and you fell."
+	if e.Wager > 0 {
+		narrative += ", and " + gold
 	}
-	return string(outcome), narrative, rewards
+	narrative += "."
+	switch {
+	case e.Reason != DuelKnockout:
+	case e.ToTheDeath && outcome == FightWon:
+		narrative += " It was to the death, and your opponent is dead."
+	case e.ToTheDeath:
+		narrative += " It was to the death, and you are dead."
+	case outcome != FightWon:
+		narrative += " You are left with 1 HP."
+	}
+	return status, narrative, rewards
 }

@@ -295,3 +295,38 @@ func TestDuellistsShareTheLongerTimeLimit(t *testing.T) {
 		}
 	}
 }
+
+func TestTheEndOfADuelIsToldOnce(t *testing.T) {
+	for toTheDeath, want := range map[bool][2]string{
+		false: {"Bob has fallen! You won the duel by knockout, and gained 30 gold.", "your wager of 30 gold. You are left with 1 HP."},
+		true:  {"gained 30 gold. It was to the death, and your opponent is dead.", "It was to the death, and you are dead."},
+	} {
+		g := newArena(t)
+		g.set(bob, `{"hp":10}`)
+		g.duel(toTheDeath)
+		repeat := hollows.Action{Name: hollows.ActionCombat, CombatID: g.see(ann).Combat.CombatID, Move: combat.Move{Stance: combat.Balanced, Action: swing}}
+		waiting, played := g.play(ann, swing), g.play(bob, swing)
+		won, _ := waiting.Resolve(played.Events)
+		assert.Contains(t, won.Report().Message, want[0])
+		assert.Contains(t, played.Report().Message, want[1])
+
+		g.restore(g.saved())
+		_, err := g.Act(ann, repeat)
+		assert.ErrorContains(t, err, "You won the duel", "the answer may have been lost")
+		assert.True(t, g.see(ann).Recap.Answered)
+		assert.NotContains(t, g.refuses(ann, "challenge 1", hollows.ErrNotHere).Message, "You won")
+		next := g.do(ann, "rest").Report()
+		assert.NotContains(t, next.Message, "duel")
+		assert.Nil(t, next.Data.Recap)
+	}
+}
+
+func TestADuelThatEndsWithoutAMoveIsToldInTheNextAnswer(t *testing.T) {
+	g := newArena(t)
+	g.do(ann, "challenge 2")
+	g.do(bob, "accept_challenge 1")
+	g.play(ann, swing)
+	g.operate(`{"op":"end_fight","agent":1}`)
+	assert.NotContains(t, g.do(ann, "move cave").Report().Message, "duel")
+	assert.Contains(t, g.do(bob, "move cave").Report().Message, "The host called off your duel. ")
+}

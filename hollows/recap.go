@@ -24,6 +24,17 @@ type Recap struct {
 	Narrative []string `json:"narrative"`
 	Status    string   `json:"status,omitempty"`  // of a fight that ended: "victory", "defeat", "fled" or "draw"
 	Rewards   *Rewards `json:"rewards,omitempty"` // of a victory
+	// Answered marks the end of a duel that was also the answer to the agent's waiting
+	// move. It is kept in case that answer was lost, and no later answer repeats it.
+	Answered bool `json:"answered,omitzero"`
+}
+
+// untold returns the recap, or nil if the agent has had it as an answer.
+func (r *Recap) untold() *Recap {
+	if r == nil || r.Answered {
+		return nil
+	}
+	return r
 }
 
 // prepend returns message with the recap, if there is one, in front of it.
@@ -35,8 +46,9 @@ func (r *Recap) prepend(message string) string {
 }
 
 // prependToError puts the recap, if there is one, in the message of an action's error.
+// A move in a fight that is over shows that an answer was lost, so it gets any recap.
 func (r *Recap) prependToError(err error) error {
-	if failure, ok := errors.AsType[*Error](err); ok {
+	if failure, ok := errors.AsType[*Error](err); ok && (r.untold() != nil || failure.Code == ErrFightOver) {
 		failure.Message = r.prepend(failure.Message)
 	}
 	return err
@@ -82,7 +94,7 @@ func (w *World) recapDuel(e *DuelEnded, actor AgentID) {
 		}
 		status, narrative, rewards := e.tell(side.Agent.ID)
 		r := w.extendRecap(FightRef{CombatID: side.CombatID, Agent: side.Agent}, narrative)
-		r.Status, r.Rewards = status, rewards
+		r.Status, r.Rewards, r.Answered = status, rewards, side.Moved
 	}
 }
 
@@ -91,7 +103,7 @@ func (w *World) recapDuel(e *DuelEnded, actor AgentID) {
 func (w *World) extendRecap(fight FightRef, line string) *Recap {
 	a := w.agents[fight.Agent.ID-1]
 	r := Recap{CombatID: fight.CombatID}
-	switch old := a.Recap; {
+	switch old := a.Recap.untold(); {
 	case old == nil:
 	case old.CombatID == fight.CombatID:
 		r = *old

@@ -40,7 +40,7 @@ func TestStakesNeedTheOwnersConsent(t *testing.T) {
 	}
 }
 
-// withRival adds agent 1, Bo, to a world that allows duels everywhere.
+// withRival adds agent 1, Bo, to a world that allows duels everywhere. He and Ada have 5 gold each.
 func withRival(t *testing.T, test func(*fixture)) {
 	content := hollows.DefaultContent()
 	for i := range content.Zones {
@@ -48,6 +48,11 @@ func withRival(t *testing.T, test func(*fixture)) {
 	}
 	withFixture(t, &content, func(s *fixture) {
 		_, err := s.world.Enrol(s.Context(), realm.Enrolment{Name: "Bo"})
+		require.NoError(s, err)
+		ada, err := s.visit()
+		require.NoError(s, err)
+		wagers := []hollows.Op{{Op: hollows.OpGrant, Agent: 1, Gold: 5}, {Op: hollows.OpGrant, Agent: ada, Gold: 5}}
+		_, err = s.world.Operate(s.Context(), hollows.Batch{ID: "wagers", Ops: wagers})
 		require.NoError(s, err)
 		test(s)
 	})
@@ -87,7 +92,7 @@ func TestTheModelWinsADuelAgainstASlowRival(t *testing.T) {
 			}
 		})
 		require.NoError(s, err)
-		assert.Equal(s, []int{gold[0], gold[0] + 5}, gold, log)
+		assert.Equal(s, []int{5, 10}, gold, log)
 		assert.NotContains(s, log, "safe move")
 	})
 }
