@@ -91,7 +91,7 @@ func (w *World) operate(b *Batch) (Result, error) {
 	record := batchRecord{Digest: b.digest(), At: w.head.Time, ClockShift: w.head.ClockShift}
 	if first, used := w.batches[b.ID]; used {
 		if first.Digest != record.Digest {
-			return Result{}, fail(ErrReusedID, "The batch id %q was used at %v for other operations.", b.ID, gameTime(first.At))
+			return Result{}, fail(ErrReusedID, "The batch id %q was used at %s for other operations.", b.ID, formatTime(first.At))
 		}
 		return Result{Receipt: first.receipt(b.ID), Repeated: true}, nil
 	}

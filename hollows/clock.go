@@ -102,7 +102,7 @@ func (w *World) setClock(to int64) {
 		w.head.ClockShift += shift
 	}
 	w.head.SeasonStart += shift
-	w.head.Multipliers.shift(shift)
+	w.head.Multipliers = w.head.Multipliers.shifted(shift)
 	if w.head.BossReturnAt != 0 {
 		w.head.BossReturnAt += shift
 	}
@@ -163,3 +163,6 @@ func (w *World) until(at int64) int64 {
 	}
 	return max(0, at-w.head.Time)
 }
+
+// formatTime writes a game time for a message, in the form that JSON has.
+func formatTime(ms int64) string { return gameTime(ms).Format(time.RFC3339Nano) }

@@ -11,13 +11,17 @@ var extensionOps = []OpKind{OpGrant, OpTake, OpHeal, OpRevive, OpTeleport, OpEnd
 // Do adds operations to the transaction: grant, take, heal, revive, teleport,
 // end_fight, announce or multiply. It checks them after those that it already has.
 // If one could not be applied, it adds none, and returns an [*Error] that an
-// action can return as its refusal.
+// action can return as its refusal. A grant or take of nothing is skipped, since a
+// computed amount may come to 0.
 func (tx *Tx) Do(ops ...Op) error {
 	all := slices.Clip(tx.ops)
 	for _, op := range ops {
 		if !slices.Contains(extensionOps, op.Op) {
 			tx.failf("an extension cannot use the operation %.40q", op.Op)
 			return tx.err
+		}
+		if (op.Op == OpGrant || op.Op == OpTake) && op.goods().isZero() {
+			continue
 		}
 		op.Items = slices.Clone(op.Items)
 		all = append(all, op)

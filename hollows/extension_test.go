@@ -407,3 +407,12 @@ func TestAnExtensionsAnnouncementIsAnEvent(t *testing.T) {
 	assert.Equal(t, "test", operated.By)
 	assert.Equal(t, "Jackpot!", g.see(bob).Chat[0].Text)
 }
+
+func TestAnExtensionMayGrantOrTakeNothing(t *testing.T) {
+	g := extendedGame(t, script(func(tx *hollows.Tx) error {
+		return tx.Do(hollows.Op{Op: hollows.OpGrant, Agent: ann}, hollows.Op{Op: hollows.OpTake, Agent: ann})
+	}))
+	result, err := g.Act(ann, hollows.Action{Name: "run"})
+	require.NoError(t, err)
+	assert.Empty(t, result.Events)
+}

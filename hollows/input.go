@@ -156,7 +156,7 @@ func (w *World) checkTime(in *Input) error {
 	}
 	at, passesTime := in.At.UnixMilli(), in.Kind == InputAdvance || in.Kind == InputResume
 	if at < w.head.Time || at > w.head.Time && !passesTime {
-		return fail(ErrWrongTime, "The input is for %v, and the game time is %v.", gameTime(at), w.Now())
+		return fail(ErrWrongTime, "The input is for %s, and the game time is %s.", formatTime(at), formatTime(w.head.Time))
 	}
 	in.At = gameTime(at)
 	if !in.To.IsZero() {

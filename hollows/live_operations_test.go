@@ -24,6 +24,36 @@ func TestAnAgentSeesOnlyRunningMultipliers(t *testing.T) {
 	assert.Empty(t, g.see(ann).Multipliers)
 }
 
+func TestAMultiplierReplacesOthersOnlyForItsOwnTime(t *testing.T) {
+	g := newGame(t)
+	minute := func(n int) time.Time { return g.Now().Add(time.Duration(n) * time.Minute) }
+	xp := func(factor float64, from, to int) hollows.Op {
+		return hollows.Op{Op: hollows.OpMultiply, Of: hollows.RewardXP, Factor: factor, Start: minute(from), Seconds: 60 * (to - from)}
+	}
+	_, err := g.tryOps(xp(2, 0, 10), xp(4, 20, 30), xp(3, 2, 4), xp(1, 25, 40))
+	require.NoError(t, err)
+	g.restore(g.saved())
+	want := []hollows.Multiplier{
+		{Of: hollows.RewardXP, Factor: 2, Start: minute(0), End: minute(2)},
+		{Of: hollows.RewardXP, Factor: 3, Start: minute(2), End: minute(4)},
+		{Of: hollows.RewardXP, Factor: 2, Start: minute(4), End: minute(10)},
+		{Of: hollows.RewardXP, Factor: 4, Start: minute(20), End: minute(25)},
+	}
+	g.Clone().SetClock(minute(60))
+	assert.Equal(t, want, g.Multipliers())
+
+	tooMany := hollows.Batch{ID: "many"}
+	for i := range 97 {
+		tooMany.Ops = append(tooMany.Ops, xp(2, 100+i, 101+i))
+	}
+	g.refusesBatch(tooMany, hollows.ErrFull, "ops[96]: At most 100 multipliers")
+
+	g.wait(3 * time.Minute)
+	assert.Equal(t, 30, g.fight(ann, "attack rat").Report().Data.Rewards.XP)
+	g.operate(`{"op":"multiply","of":"xp","factor":1}`)
+	assert.Empty(t, g.Multipliers())
+}
+
 func TestAWorldBossKeepsItsNumbersUntilItDies(t *testing.T) {
 	g := newGame(t)
 	g.do(ann, "create_guild Owls", "attack_ashborn")

@@ -99,7 +99,8 @@ const (
 	// in use, for a dead agent called [ErasedName].
 	OpErase OpKind = "erase"
 	// OpMultiply multiplies the rewards Of one kind by Factor for Seconds, from Start
-	// or from now. It replaces any earlier multiplier of that kind.
+	// or from now. For that time it replaces any other of its kind. A Factor of 1 with
+	// no Seconds ends them all.
 	OpMultiply OpKind = "multiply"
 )
 

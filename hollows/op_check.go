@@ -18,6 +18,8 @@ type draft struct {
 	agents   map[AgentID]*agent
 	taken    map[string]bool // lower-case names that have been taken or freed
 	enrolled AgentID
+
+	multipliers multipliers
 }
 
 // checkOps returns the first reason that the operations could not be applied in
@@ -31,7 +33,7 @@ func (w *World) firstBadOp(ops []Op) (int, error) {
 	if len(ops) > MaxOps {
 		return MaxOps, fail(ErrBadRequest, "At most %d operations can be applied together.", MaxOps)
 	}
-	d := &draft{world: w, agents: map[AgentID]*agent{}, taken: map[string]bool{}}
+	d := &draft{world: w, agents: map[AgentID]*agent{}, taken: map[string]bool{}, multipliers: w.head.Multipliers}
 	for i := range ops {
 		if err := d.check(&ops[i]); err != nil {
 			return i, err
@@ -52,7 +54,7 @@ func (d *draft) check(op *Op) error {
 	var a *agent
 	if slices.Contains(def.fields, "agent") {
 		if op.Agent == 0 {
-			return fail(ErrUnknownAgent, "%s needs an agent: its id, which is 1 or more.", op.Op)
+			return fail(ErrBadRequest, "%s needs an agent: its id, which is 1 or more.", op.Op)
 		}
 		var err error
 		if a, err = d.agent(op.Agent); err != nil {
@@ -84,14 +86,26 @@ func (d *draft) checkFields(def *opDef, op *Op) error {
 	)
 	for _, s := range op.Items {
 		if d.world.items[s.ItemCode] == nil {
-			return fail(ErrUnknownID, "There is no item %.40q.", s.ItemCode)
+			return fail(ErrUnknownID, "There is no item %.40q.%s", s.ItemCode, d.suggestID(s.ItemCode, itemNames))
 		}
 		err = cmp.Or(err, checkAmount("The quantity of "+s.ItemCode, s.Quantity, 1, MaxStack))
 	}
 	if op.Zone != "" && d.world.zones[op.Zone] == nil {
-		return fail(ErrUnknownID, "There is no zone %.40q.", op.Zone)
+		return fail(ErrUnknownID, "There is no zone %.40q.%s", op.Zone, d.suggestID(op.Zone, zoneNames))
 	}
 	return err
+}
+
+// suggestID returns a sentence that says what the host may have meant by an unknown id.
+func (d *draft) suggestID(name string, list nameList) string {
+	lookup := nameLookup{content: d.world.contentIndex}
+	if id := lookup.id(name, list); id != name {
+		return " Use the id " + id + "."
+	}
+	if lookup.failure == nil {
+		return ""
+	}
+	return suggest(lookup.failure)
 }
 
 func checkAmount(what string, n, least, most int) error {
@@ -122,18 +136,20 @@ func (d *draft) agent(id AgentID) (*agent, error) {
 	return d.agents[id], nil
 }
 
-func errNoGoods() error { return fail(ErrBadRequest, "It needs gold, xp, skillPoints or items.") }
+func errNoGoods(op *Op) error {
+	return fail(ErrBadRequest, "%s needs gold, xp, skillPoints or items.", op.Op)
+}
 
 func (*draft) grant(a *agent, op *Op) error {
 	if op.goods().isZero() {
-		return errNoGoods()
+		return errNoGoods(op)
 	}
 	return a.tryAdd(op.goods())
 }
 
 func (*draft) take(a *agent, op *Op) error {
 	if op.goods().isZero() {
-		return errNoGoods()
+		return errNoGoods(op)
 	}
 	if err := a.tryAdd(op.goods().negated()); err != nil {
 		return err
@@ -204,7 +220,7 @@ func (*draft) revive(a *agent, _ *Op) error {
 
 func (*draft) teleport(a *agent, op *Op) error {
 	if op.Zone == "" {
-		return fail(ErrBadRequest, "It needs a zone.")
+		return fail(ErrBadRequest, "teleport needs a zone.")
 	}
 	return a.checkIdle()
 }
@@ -244,7 +260,7 @@ func (d *draft) endFight(a *agent, _ *Op) error {
 
 func (*draft) announce(_ *agent, op *Op) error {
 	if strings.TrimSpace(op.Text) == "" {
-		return fail(ErrBadRequest, "It needs a text.")
+		return fail(ErrBadRequest, "announce needs a text.")
 	}
 	return checkText("text", op.Text, MaxText)
 }

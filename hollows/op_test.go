@@ -58,7 +58,9 @@ func TestABadOperationIsRefusedByNameAndUndoesItsBatch(t *testing.T) {
 	}{
 		{`{"op":"smite","agent":1}`, hollows.ErrBadRequest, `"smite"`},
 		{`{"op":"grant","agent":9,"gold":1}`, hollows.ErrUnknownAgent, "agent 9"},
-		{`{"op":"grant","gold":1}`, hollows.ErrUnknownAgent, "grant needs an agent"},
+		{`{"op":"grant","gold":1}`, hollows.ErrBadRequest, "grant needs an agent"},
+		{`{"op":"grant","agent":1,"items":["ORE"]}`, hollows.ErrUnknownID, "Use the id ore."},
+		{`{"op":"teleport","agent":1,"zone":"cav"}`, hollows.ErrUnknownID, "The nearest names are cave"},
 		{`{"op":"grant","agent":4,"gold":1}`, hollows.ErrUnknownAgent, "erased"},
 		{`{"op":"grant","agent":1}`, hollows.ErrBadRequest, "needs gold"},
 		{`{"op":"grant","agent":1,"hp":5}`, hollows.ErrBadRequest, "does not take hp"},
@@ -86,7 +88,7 @@ func TestABadOperationIsRefusedByNameAndUndoesItsBatch(t *testing.T) {
 		{`{"op":"multiply","of":"luck","factor":2,"seconds":1}`, hollows.ErrBadRequest, "xp, gold, drops"},
 		{`{"op":"multiply","of":"xp","factor":2}`, hollows.ErrBadRequest, "seconds"},
 		{`{"op":"multiply","of":"xp","factor":-2,"seconds":1}`, hollows.ErrBadRequest, "factor"},
-		{`{"op":"multiply","of":"xp","factor":2,"seconds":1,"start":"1960-01-01T00:00:00Z"}`, hollows.ErrWrongTime, "over"},
+		{`{"op":"multiply","of":"xp","factor":2,"seconds":1,"start":"1960-01-01T00:00:00Z"}`, hollows.ErrWrongTime, "over by the game time, 1970-01-01T00:00:00Z."},
 	} {
 		t.Run(c.op, func(t *testing.T) {
 			g := &game{World: g.World, tb: t}

@@ -92,7 +92,8 @@ func (r *restorer) adaptBoss() {
 	default:
 		r.rescaleBoss(r.storedBossMaxHP())
 	}
-	r.changed.header = r.changed.header || r.head != was
+	r.changed.header = r.changed.header ||
+		r.head.BossHP != was.BossHP || r.head.BossReturnAt != was.BossReturnAt || r.head.KeptBoss != was.KeptBoss
 }
 
 // bossReplaced reports whether the content has no world boss, or another than

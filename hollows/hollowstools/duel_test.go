@@ -58,6 +58,7 @@ func TestADuelIsPlayedToItsEnd(t *testing.T) {
 			his = f.bo.must("combat", `{"stance":"defensive","action":{"type":"basic_attack"}}`)
 			hers = <-replies
 			require.True(t, hers.OK, hers.Message)
+			assert.Empty(t, hers.Missed)
 			assert.LessOrEqual(t, len(jsonOf(t, hers)), 1000)
 		}
 		if hers.Outcome != "victory" {

@@ -174,7 +174,7 @@ func (h *handlers) play(ctx context.Context, before *snapshot, action hollows.Ac
 		reply.Message += " The new state cannot be shown now: call hollows_observe." // an error would invite a second try
 		return reply, nil
 	}
-	reply.View = changesOf(before, after)
+	reply.showChanges(before, after)
 	if reply.Code == hollows.ErrUnknownAction && after.Combat.Active { // such as "flee" or "guard"
 		reply.Code, reply.Message = hollows.ErrInCombat, inCombatMessage
 	}
@@ -185,6 +185,14 @@ func (h *handlers) play(ctx context.Context, before *snapshot, action hollows.Ac
 		reply.Message += fmt.Sprintf(" You reach level %d.", level)
 	}
 	return reply, nil
+}
+
+// showChanges sets the view. It leaves out the ending of a duel that the message tells.
+func (r *Reply) showChanges(before, after *snapshot) {
+	r.View = changesOf(before, after)
+	if r.Outcome != "" && after.Recap != nil && after.Recap.Answered {
+		r.Missed = nil
+	}
 }
 
 const waitingMessage = "Your opponent has not moved yet. Call hollows_wait for the round's result."
@@ -222,7 +230,7 @@ func (h *handlers) wait(ctx context.Context, in waitInput) (Reply, error) {
 	}
 	if played != nil {
 		reply := successOf(*played)
-		reply.View = changesOf(before, after)
+		reply.showChanges(before, after)
 		return reply, nil
 	}
 	message := fmt.Sprintf("You wait %.0f s.", after.now.Sub(before.now).Seconds())

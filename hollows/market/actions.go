@@ -47,8 +47,8 @@ func (r Rules) list(tx *hollows.Tx, seller hollows.AgentView, args Listing) (str
 		Deal:   Deal{ItemCode: item.Code, Quantity: args.quantity(), Price: args.Price},
 		Seller: seller.ID, Level: levelToObtain(tx.Content(), &item),
 	}
-	if err := tx.Do(hollows.Op{Op: hollows.OpTake, Agent: seller.ID, Items: l.goods()}); err != nil {
-		return "", err
+	if tx.Do(hollows.Op{Op: hollows.OpTake, Agent: seller.ID, Items: l.goods()}) != nil {
+		return "", hollows.Errorf(hollows.ErrNotHeld, "You do not have %d %s to list. One that you have equipped does not count.", l.Quantity, item.Code)
 	}
 	l.add(tx, r.Lifetime)
 	tx.Emit(EventListed, l.Deal, seller.ID)
@@ -66,6 +66,8 @@ func (r Rules) buy(tx *hollows.Tx, buyer hollows.AgentView, args Choice) (string
 		return "", hollows.Errorf(hollows.ErrNotAllowed, "Lot %d is your own. Use %s to get it back.", l.LotID, ActionCancel)
 	case buyer.Level < l.Level:
 		return "", hollows.Errorf(hollows.ErrLowLevel, "Lot %d needs level %d, and you are level %d.", l.LotID, l.Level, buyer.Level)
+	case buyer.Gold < l.Price:
+		return "", hollows.Errorf(hollows.ErrNoGold, "Lot %d costs %d gold, and you have %d.", l.LotID, l.Price, buyer.Gold)
 	}
 	err := tx.Do(
 		hollows.Op{Op: hollows.OpTake, Agent: buyer.ID, Gold: l.Price},
@@ -75,7 +77,7 @@ func (r Rules) buy(tx *hollows.Tx, buyer hollows.AgentView, args Choice) (string
 		return "", err
 	}
 	l.Tax = int(int64(l.Price) * int64(r.TaxPercent) / 100)
-	if l.Tax < l.Price && tx.Do(hollows.Op{Op: hollows.OpGrant, Agent: seller.ID, Gold: l.Price - l.Tax}) != nil {
+	if tx.Do(hollows.Op{Op: hollows.OpGrant, Agent: seller.ID, Gold: l.Price - l.Tax}) != nil {
 		return "", hollows.Errorf(hollows.ErrFull, "%s cannot carry that much more gold. Try again later.", seller.Name)
 	}
 	l.remove(tx)

@@ -297,3 +297,12 @@ func TestItemsGoByNameToo(t *testing.T) {
 	require.ErrorIs(t, err, hollows.ErrUnknownID)
 	assert.ErrorContains(t, err, dust)
 }
+
+func TestRefusalsSpeakToThePlayer(t *testing.T) {
+	g := newGame(t, market.New())
+	_, err := g.Act(ann, list(dust, 101, 1))
+	assert.ErrorContains(t, err, "You do not have 101 bone_dust")
+	g.do(ann, list(dust, 1, 1001))
+	_, err = g.Act(bob, buy(1))
+	assert.ErrorContains(t, err, "Lot 1 costs 1001 gold, and you have ")
+}

@@ -61,6 +61,18 @@ func TestRoutes(t *testing.T) {
 		{"POST /ops", `{"id":"big","ops":[` + strings.Repeat(`{"op":"kick","agent":1},`, 1000) + `{"op":"kick","agent":1}]}`, 400, "1 to 1000"},
 		{"PATCH /content", "", 400, "empty"},
 		{"GET /agents/ada", "", 200, "Ada"},
+		{"GET /agents/id:1", "", 200, "Ada"},
+		{"GET /agents/id:9", "", 404, "no agent 9"},
+		{"GET /agents/1", "", 404, "write id:1"},
+		{"GET /history?agent=ada&kind=Changed,+entered", "", 200, `"gold":500}}],`},
+		{"GET /history?agent=nobody", "", 404, "unknown_agent"},
+		{"GET /history?agent=", "", 404, "unknown_agent"},
+		{"GET /history?agent=0", "", 404, "unknown_agent"},
+		{"POST /ops", `{"id":"n","ops":[{"op":"ban","agent":1,"seconds":0}]}`, 400, "seconds is 0"},
+		{"POST /ops", `{"id":"n","ops":[{"op":"Ban","agent":1,"seconds":60.0},{"op":"heal","agent":1,"hp":3}]}`, 200, `"id":"n"`},
+		{"GET /agents/ada", "", 200, "bannedUntil"},
+		{"GET /history?kind=operated", "", 200, `"hp":3`},
+		{"POST /ops", `{"id":"h","ops":[{"op":"heal","agent":1,"hp":0}]}`, 400, "hp is 0"},
 		{"GET /agents/ada/deaths", "", 200, "[]"},
 		{"PATCH /content", `{"rules":{"restSeconds":31}}`, 200, `"restSeconds":31`},
 		{"PATCH /content", `{"oops":1}`, 400, "oops"},
@@ -69,6 +81,8 @@ func TestRoutes(t *testing.T) {
 		{"GET /history?kind=content_changed", "", 200, "ops-team"},
 		{"POST /ops", `{"id":"gone","ops":[{"op":"erase","agent":1}]}`, 200, `"erased":[1]`},
 		{"GET /agents/ada", "", 404, "unknown_agent"},
+		{"GET /agents/id:1", "", 200, `"erased":true`},
+		{"GET /history?agent=1&kind=changed", "", 200, "[erased 1]"},
 	} {
 		got := send("a", "a", step.route, step.body)
 		assert.Equal(t, step.status, got.Code, step.route)

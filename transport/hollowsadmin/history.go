@@ -19,7 +19,7 @@ const maxWaitSeconds = 30
 
 // history returns a page. If there is nothing yet, it first waits as long as the request allows.
 func (a admin) history(r *http.Request) (realm.Page, error) {
-	q, wait, err := parseQuery(r.URL.RawQuery)
+	q, wait, err := a.parseQuery(r)
 	if err != nil {
 		return realm.Page{}, err
 	}
@@ -41,8 +41,8 @@ func (a admin) history(r *http.Request) (realm.Page, error) {
 	return a.world.History(r.Context(), q)
 }
 
-func parseQuery(raw string) (q realm.Query, wait time.Duration, err error) {
-	params, err := parseParams(raw, "agent", "kind", "since", "until", "from", "limit", "wait")
+func (a admin) parseQuery(r *http.Request) (q realm.Query, wait time.Duration, err error) {
+	params, err := parseParams(r.URL.RawQuery, "agent", "kind", "since", "until", "from", "limit", "wait")
 	if err != nil {
 		return q, 0, err
 	}
@@ -50,11 +50,17 @@ func parseQuery(raw string) (q realm.Query, wait time.Duration, err error) {
 		var n int64
 		switch value := params.Get(name); name {
 		case "agent":
-			n, err = parseNumber(value, 1, math.MaxInt64)
-			q.Agent = hollows.AgentID(n)
+			if strings.Trim(value, "0123456789") == "" {
+				value = "id:" + value
+			}
+			agent, err := a.find(r.Context(), value)
+			if err != nil {
+				return q, 0, err
+			}
+			q.Agent = agent.ID
 		case "kind":
 			for kind := range strings.SplitSeq(value, ",") {
-				q.Kinds = append(q.Kinds, hollows.EventKind(kind))
+				q.Kinds = append(q.Kinds, hollows.EventKind(strings.ToLower(strings.TrimSpace(kind))))
 			}
 		case "since":
 			q.Since, err = parseTime(value)

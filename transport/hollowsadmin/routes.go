@@ -6,12 +6,14 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
+	"strconv"
+	"strings"
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
-	"github.com/agentworlds/agentworlds/internal/jsonfile"
 )
 
 // defaultBy is who asked, in history, if the request does not say.
@@ -35,8 +37,8 @@ func (a admin) operate(r *http.Request) (realm.Outcome, error) {
 	if err != nil {
 		return realm.Outcome{}, err
 	}
-	batch := hollows.Batch{By: query.Get("by"), Reason: query.Get("reason")}
-	if err := (jsonfile.Format{}).Decode(bytes.NewReader(body), &batch); err != nil {
+	batch, err := readBatch(body, hollows.Batch{By: query.Get("by"), Reason: query.Get("reason")})
+	if err != nil {
 		return realm.Outcome{}, badRequest(err)
 	}
 	batch.By = cmp.Or(batch.By, defaultBy)
@@ -50,8 +52,23 @@ type agent struct {
 	Observation hollows.Observation `json:"observation"`
 }
 
+// find takes an agent's name, or "id:" and its id. A name may be all digits, but has no colon.
+func (a admin) find(ctx context.Context, name string) (hollows.AgentRef, error) {
+	digits, byID := strings.CutPrefix(name, "id:")
+	id, notNumber := strconv.ParseInt(digits, 10, 64)
+	if !byID || notNumber != nil {
+		ref, err := a.world.Find(ctx, name)
+		if notNumber == nil && errors.Is(err, hollows.ErrUnknownAgent) {
+			err = fmt.Errorf("%w To give an id, write id:%d", err, id)
+		}
+		return ref, err
+	}
+	seen, err := a.world.Observe(ctx, hollows.AgentID(id))
+	return hollows.AgentRef{ID: seen.Agent.ID, Name: seen.Agent.Name}, err
+}
+
 func (a admin) agent(r *http.Request) (found agent, err error) {
-	if found.AgentRef, err = a.world.Find(r.Context(), r.PathValue("name")); err != nil {
+	if found.AgentRef, err = a.find(r.Context(), r.PathValue("name")); err != nil {
 		return found, err
 	}
 	if found.Owner, err = a.world.Owner(r.Context(), found.ID); err != nil {
@@ -105,7 +122,7 @@ type death struct {
 }
 
 func (a admin) deaths(r *http.Request) ([]death, error) {
-	ref, err := a.world.Find(r.Context(), r.PathValue("name"))
+	ref, err := a.find(r.Context(), r.PathValue("name"))
 	if err != nil {
 		return nil, err
 	}
