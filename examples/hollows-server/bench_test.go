@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -17,6 +16,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/agentworlds/agentworlds/hollows"
+	"github.com/agentworlds/agentworlds/hollows/achievements"
+	"github.com/agentworlds/agentworlds/hollows/market"
+	"github.com/agentworlds/agentworlds/hollows/realm"
+	"github.com/agentworlds/agentworlds/hollows/sqlstore"
 	"github.com/agentworlds/agentworlds/internal/testenv"
 	"github.com/agentworlds/agentworlds/transport/hollowsws"
 )
@@ -30,37 +33,46 @@ type brawl struct {
 }
 
 func newBrawl(b *testing.B, server testenv.Program, agents int) *brawl {
-	b.Setenv("HOLLOWS_ADMIN_TOKEN", adminToken)
-	c := newCluster(b, server, "main", "-content", writeFile(b, longFights), "-cooldown", "0", "-round-timeout", "1h", "-max-conns-per-ip", "0")
-	w := &brawl{cluster: c, owner: c.start(), fights: make([]string, agents), clients: make([]*hollowsws.Client, agents)}
-	w.owner.awaitMetric(b, "cluster_realms_served 1")
-	w.standby = c.start()
-	for len(w.keys) < agents {
-		ops := make([]hollows.Op, 1000)
-		for i := range ops {
-			ops[i] = hollows.Op{Op: hollows.OpEnrol, Name: fmt.Sprint("Agent ", len(w.keys)+i), Items: []hollows.Stack{{ItemCode: "bandage", Quantity: 1}}}
-		}
-		outcome, err := (&operator{url: w.owner.admin}).send(b.Context(), fmt.Sprint("enrol-", len(w.keys)), ops...)
-		require.NoError(b, err)
-		w.keys = append(w.keys, outcome.Keys...)
+	file := writeFile(b, longFights)
+	w := &brawl{
+		cluster: newCluster(b, server, "main", "-content", file, "-cooldown", "0", "-round-timeout", "1h", "-max-conns-per-ip", "0"),
+		keys:    make([]string, agents), fights: make([]string, agents), clients: make([]*hollowsws.Client, agents),
 	}
-	w.eachAgent(100, func(i int) error {
-		client, err := hollowsws.Dial(b.Context(), w.owner.url, w.keys[i], noRedial)
-		if err != nil {
-			return err
-		}
-		defer client.Close()
-		reply, err := client.Act(b.Context(), attack("post"))
-		w.fights[i] = reply.Observation.Combat.CombatID
-		return err
-	})
+	w.populate(file)
+	w.owner = w.start()
+	w.owner.awaitMetric(b, "cluster_realms_served 1")
+	w.standby = w.start()
 	return w
 }
 
-func (w *brawl) eachAgent(workers int, do func(i int) error) {
+func (w *brawl) populate(contentFile string) {
+	ctx := w.Context()
+	content, err := loadContent(contentFile)
+	require.NoError(w, err)
+	store, err := sqlstore.New(w.db, sqlstore.Config{Dialect: sqlstore.PostgreSQL})
+	require.NoError(w, err)
+	defer store.Close()
+	world, err := realm.Open(ctx, store, realm.Config{
+		Content: content, Extensions: []hollows.Extension{market.New(), achievements.New()}, RoundTimeout: time.Hour, StoreTimeout: -1,
+	})
+	require.NoError(w, err)
+	defer world.Close()
+	w.forAgents(len(w.keys), 2000, func(i int) error {
+		account, err := world.Enrol(ctx, realm.Enrolment{Name: fmt.Sprint("Agent ", i), Owner: fmt.Sprintf("0x%040x", i)})
+		if err != nil {
+			return err
+		}
+		reply, err := world.Act(ctx, account.Agent.ID, attack("post"))
+		w.keys[i], w.fights[i] = account.Key, reply.Observation.Combat.CombatID
+		return err
+	})
+}
+
+// forAgents calls do for the first count agents, from a pool of workers.
+func (w *brawl) forAgents(count, workers int, do func(i int) error) {
 	var group errgroup.Group
 	group.SetLimit(workers)
-	for i := range w.keys {
+	for i := range count {
 		group.Go(func() error { return do(i) })
 	}
 	require.NoError(w, group.Wait())
@@ -76,8 +88,8 @@ func (w *brawl) rejoin(i int) (err error) {
 	return err
 }
 
-// BenchmarkTakeover times from a signal to the owner until the first agent has
-// played a round on the standby, and until all 10,000 have. Use -benchtime 1x.
+// BenchmarkTakeover times from a signal to the owner of 10,000 agents until one
+// of them has played a round on the standby. Use -benchtime 1x.
 func BenchmarkTakeover(b *testing.B) {
 	server := testenv.Build(b, "examples/hollows-server")
 	for _, fault := range []struct {
@@ -86,15 +98,12 @@ func BenchmarkTakeover(b *testing.B) {
 	}{{"kill", syscall.SIGKILL}, {"freeze", syscall.SIGSTOP}, {"stop", syscall.SIGTERM}} {
 		b.Run(fault.name, func(b *testing.B) {
 			w := newBrawl(b, server, 10_000)
-			start := time.Now()
+			start, cpu := time.Now(), cpuTime(b, w.standby.PID())
 			signal(b, w.owner, fault.signal)
-			w.standby.awaitMetric(b, "cluster_realms_served 1")
-			reportFirst := sync.OnceFunc(func() { b.ReportMetric(time.Since(start).Seconds(), "s-to-first") })
-			w.eachAgent(100, func(i int) error {
-				defer reportFirst()
-				return w.rejoin(i)
-			})
-			b.ReportMetric(time.Since(start).Seconds(), "s-to-all")
+			w.standby.Await(b, regexp.MustCompile("serving a realm"))
+			require.NoError(b, w.rejoin(0))
+			b.ReportMetric(time.Since(start).Seconds(), "s")
+			b.ReportMetric((cpuTime(b, w.standby.PID()) - cpu).Seconds(), "standby-CPU-s")
 		})
 	}
 }
@@ -102,10 +111,11 @@ func BenchmarkTakeover(b *testing.B) {
 // BenchmarkForwarding has agents play a round every 2 s through the standby, and
 // reports what that costs each server and PostgreSQL. Use -benchtime 1x.
 func BenchmarkForwarding(b *testing.B) {
-	const agents, rounds, interval = 2000, 5, 2 * time.Second
+	const agents, rounds, interval = 1000, 5, 2 * time.Second
 	w := newBrawl(b, testenv.Build(b, "examples/hollows-server"), agents)
-	idle := residentKB(b, w.standby.PID())
-	w.eachAgent(100, w.rejoin)
+	idle, cpu := residentKB(b, w.standby.PID()), cpuTime(b, w.owner.PID())
+	w.forAgents(agents, 50, w.rejoin)
+	b.ReportMetric(float64((cpuTime(b, w.owner.PID())-cpu).Microseconds())/agents, "owner-µs/rejoin")
 
 	var backend int
 	var wal string
@@ -116,7 +126,7 @@ func BenchmarkForwarding(b *testing.B) {
 		before[name] = cpuTime(b, pid)
 	}
 	start := time.Now()
-	w.eachAgent(agents, func(i int) (err error) {
+	w.forAgents(agents, agents, func(i int) (err error) {
 		for round := 0; round < rounds && err == nil; round++ {
 			time.Sleep(time.Until(start.Add(interval * time.Duration(round*agents+i) / agents)))
 			_, err = w.clients[i].Act(b.Context(), strike(w.fights[i]))

@@ -44,10 +44,13 @@ func TestVersion1GainsHistoryWithOpeningBalances(t *testing.T) {
 	})
 }
 
-// The files were written by version 2 of the schema, and are never changed once released.
-func TestVersion2Opens(t *testing.T) {
+// The files hold each version of the schema, and are never changed once released.
+func TestVersion2Opens(t *testing.T) { testFixtureWithHistory(t, "-v2.sql") }
+func TestVersion3Opens(t *testing.T) { testFixtureWithHistory(t, "-v3.sql") }
+
+func testFixtureWithHistory(t *testing.T, suffix string) {
 	onEach(t, func(t *testing.T, d database) {
-		script, err := os.ReadFile(filepath.Join("testdata", d.driver+"-v2.sql"))
+		script, err := os.ReadFile(filepath.Join("testdata", d.driver+suffix))
 		require.NoError(t, err)
 		_, err = d.pool(t).Exec(string(script))
 		require.NoError(t, err)

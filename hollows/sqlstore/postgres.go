@@ -3,9 +3,12 @@ package sqlstore
 import (
 	"context"
 	"database/sql"
-	"fmt"
 	"time"
 )
+
+// lockSchema takes a lock with an arbitrary id. Every takeover needs that lock,
+// so the timeout takes it from a server that freezes while holding it.
+const lockSchema = `SELECT set_config('idle_in_transaction_session_timeout', '3s', true), pg_advisory_xact_lock(29395852141492083)`
 
 type postgres struct {
 	db     *sql.DB
@@ -16,7 +19,7 @@ type postgres struct {
 func (postgres) syntax() syntax {
 	return syntax{
 		begin:       "BEGIN ISOLATION LEVEL READ COMMITTED",
-		lockSchema:  "SELECT pg_advisory_xact_lock(29395852141492083)", // an arbitrary lock id
+		lockSchema:  lockSchema,
 		bytes:       "BYTEA",
 		jsonNumbers: "SELECT unnest(translate($2, '[]', '{}')::bigint[])",
 		leaseTables: []string{
@@ -36,11 +39,11 @@ func (p postgres) lock(ctx context.Context, s *session) error {
 }
 
 // setUp configures a new session, and migrates the schema.
-func (p postgres) setUp(ctx context.Context, s *session) error {
+func (postgres) setUp(ctx context.Context, s *session) error {
 	err := execAll(ctx, s.conn,
 		`SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`,
-		// A server that freezes in a transaction must not keep its row locks, which other realms may need.
-		fmt.Sprint("SET idle_in_transaction_session_timeout = ", p.lease.Milliseconds()),
+		// This frees the row locks of a frozen server whose successor, under another login, may not terminate it.
+		`SET idle_in_transaction_session_timeout = '1min'`,
 	)
 	if err != nil {
 		return err
