@@ -13,6 +13,9 @@ type Conditions struct {
 	// HPBelow and OpponentHPBelow hold when HP is less than this share of max HP.
 	HPBelow         float64 `json:"hpBelow,omitempty"`
 	OpponentHPBelow float64 `json:"opponentHpBelow,omitempty"`
+	// HPAtLeast and OpponentHPAtLeast are their opposites.
+	HPAtLeast         float64 `json:"hpAtLeast,omitempty"`
+	OpponentHPAtLeast float64 `json:"opponentHpAtLeast,omitempty"`
 
 	// These name a status that is, or is not, on the fighter: one of
 	// [Rules.Statuses], "poison", "stun", "riposte", or an ability with a modifier.
@@ -20,6 +23,10 @@ type Conditions struct {
 	Lacks         string `json:"lacks,omitempty"`
 	OpponentHas   string `json:"opponentHas,omitempty"`
 	OpponentLacks string `json:"opponentLacks,omitempty"`
+
+	// These name an ability that the opponent has off cooldown, or does not.
+	OpponentReady    string `json:"opponentReady,omitempty"`
+	OpponentNotReady string `json:"opponentNotReady,omitempty"`
 
 	FromRound int `json:"fromRound,omitempty"` // rounds count from 1
 
@@ -35,7 +42,9 @@ func (w *Conditions) convert(r *engine.Rules) engine.Conditions {
 	}
 	out := engine.Conditions{
 		HPBelow: share(w.HPBelow), OpponentHPBelow: share(w.OpponentHPBelow),
+		HPAtLeast: share(w.HPAtLeast), OpponentHPAtLeast: share(w.OpponentHPAtLeast),
 		Has: w.Has, Lacks: w.Lacks, OpponentHas: w.OpponentHas, OpponentLacks: w.OpponentLacks,
+		OpponentReady: w.OpponentReady, OpponentNotReady: w.OpponentNotReady,
 		FromRound: w.FromRound, StaminaAtLeast: int32(min(max(w.StaminaAtLeast, 0), MaxStat+1)),
 	}
 	if w.OpponentStance != "" {
@@ -47,15 +56,32 @@ func (w *Conditions) convert(r *engine.Rules) engine.Conditions {
 }
 
 func (w *Conditions) check(c checker, r *engine.Rules, lastRound int) {
-	c.share("hpBelow", w.HPBelow)
-	c.share("opponentHpBelow", w.OpponentHPBelow)
+	checkShares(c, "hpAtLeast", w.HPAtLeast, "hpBelow", w.HPBelow)
+	checkShares(c, "opponentHpAtLeast", w.OpponentHPAtLeast, "opponentHpBelow", w.OpponentHPBelow)
 	c.whole("fromRound", w.FromRound, 0, lastRound)
 	c.stat("staminaAtLeast", w.StaminaAtLeast)
 	if w.OpponentStance != "" {
 		c.stance("opponentStance", r, w.OpponentStance)
 	}
+	if w.OpponentReady != "" && strings.EqualFold(w.OpponentReady, w.OpponentNotReady) {
+		c.fail("opponentNotReady", "opponentReady names %q too, so the two never hold together", w.OpponentReady)
+	}
+	checkAbility(c, r, "opponentReady", w.OpponentReady)
+	checkAbility(c, r, "opponentNotReady", w.OpponentNotReady)
 	checkStatusPair(c, r, "has", w.Has, "lacks", w.Lacks)
 	checkStatusPair(c, r, "opponentHas", w.OpponentHas, "opponentLacks", w.OpponentLacks)
+}
+
+func checkAbility(c checker, r *engine.Rules, field, id string) {
+	if id != "" {
+		index[struct{}](r.AbilityIDs).find(c, field, id)
+	}
+}
+
+func checkShares(c checker, leastField string, least float64, belowField string, below float64) {
+	if from, to := c.share(leastField, least), c.share(belowField, below); to > 0 && from >= to {
+		c.fail(leastField, "%v is not under %s, so the two never hold together", least, belowField)
+	}
 }
 
 func checkStatusPair(c checker, r *engine.Rules, hasField, has, lacksField, lacks string) {

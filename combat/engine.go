@@ -42,6 +42,10 @@ func New(r Rules) (*Engine, error) {
 		at := c.entry("abilities", i, a.ID)
 		e.abilities.add(at, a.ID, e.ability(at, UseAbility, a))
 	}
+	e.rules.AbilityIDs = map[string]*struct{}{}
+	for id := range e.abilities {
+		e.rules.AbilityIDs[id] = &struct{}{}
+	}
 	for i, a := range r.Consumables {
 		at := c.entry("consumables", i, a.ID)
 		e.consumables.add(at, a.ID, e.ability(at, UseConsumable, a))

@@ -3,7 +3,6 @@ package combat
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
@@ -24,6 +23,11 @@ type Tactic struct {
 // When is an exception to a [Tactic].
 type When struct {
 	Conditions
+	// Ready is one more condition. It names an ability or an item of the player's
+	// whose cooldown must be over, or end within ReadyWithin rounds.
+	Ready       string `json:"ready,omitempty"`
+	ReadyWithin int    `json:"readyWithin,omitempty"`
+
 	// Use is an ability, an item, "guard", "flee" or "basic_attack". If it is
 	// empty, the tactic's priority decides.
 	Use string `json:"use,omitempty"`
@@ -42,14 +46,21 @@ func (t Tactic) Move(f *Fight) Move {
 	player, stance := f.fighter(), cmp.Or(t.Stance, Balanced)
 	for i := range t.When {
 		w := &t.When[i]
-		if conditions := w.convert(in.Match.Rules); !in.Match.Holds(&conditions, &in.State, in.Viewer, in.HP, in.Round) {
+		conditions := w.convert(in.Match.Rules)
+		if w.Ready != "" {
+			conditions.Ready, conditions.ReadyWithin = player.SlotNamed(w.Ready), uint8(min(max(w.ReadyWithin, 0), MaxDuration))
+			if conditions.Ready == engine.Idle {
+				return Move{stance, Action{Type: UseAbility, Ability: w.Ready}}
+			}
+		}
+		if !in.Match.Holds(&conditions, &in.State, in.Viewer, in.HP, in.Round) {
 			continue
 		}
 		if w.Use == "" {
 			stance = cmp.Or(w.Stance, stance)
 			break
 		}
-		if action, ok := f.take(w.Use, slotToUse(player, w.Use)); ok {
+		if action, ok := f.take(w.Use, player.SlotNamed(w.Use)); ok {
 			return Move{cmp.Or(w.Stance, stance), action}
 		}
 	}
@@ -67,16 +78,6 @@ func (f *Fight) take(id string, slot engine.Slot) (Action, bool) {
 		return Action{Type: UseAbility, Ability: id}, true
 	}
 	return actionOf(f.fighter().Actions[slot].Ability), f.legal(slot)
-}
-
-// slotToUse returns the slot that [When.Use] names, or Idle.
-func slotToUse(f *engine.Fighter, use string) engine.Slot {
-	for _, t := range [...]ActionType{BasicAttack, Guard, Flee} {
-		if strings.EqualFold(use, t.String()) {
-			return engine.CommonSlot(t)
-		}
-	}
-	return cmp.Or(f.Slot(UseAbility, use, ""), f.Slot(UseConsumable, "", use))
 }
 
 // Check returns an error that wraps [ErrInvalidTactic], with the JSON path of
@@ -100,10 +101,14 @@ func (t Tactic) Check(f *Fight) error {
 		if w.OpponentStance != "" && !canFeint {
 			at.fail("opponentStance", "the player has nothing that reveals a stance, such as feint")
 		}
+		at.rounds("readyWithin", w.ReadyWithin, 0)
+		if (w.Ready != "" || w.ReadyWithin != 0) && player.SlotNamed(w.Ready) < engine.FirstAbility {
+			at.fail("ready", "%.40q is not among the player's abilities and items %q", w.Ready, slices.Concat(idsOf(player.Abilities), idsOf(player.Items)))
+		}
 		switch {
 		case w.Use == "" && w.Stance == "":
 			at.fail("use", "missing: give a use, a stance or both")
-		case w.Use != "" && slotToUse(player, w.Use) == engine.Idle:
+		case w.Use != "" && player.SlotNamed(w.Use) == engine.Idle:
 			known := slices.Concat([]string{"basic_attack", "guard", "flee"}, idsOf(player.Abilities), idsOf(player.Items))
 			at.fail("use", "unknown action %.40q: the player has %s", w.Use, listOf(known))
 		}

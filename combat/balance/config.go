@@ -23,6 +23,7 @@ const (
 	defaultFights    = 100_000
 	defaultMaxStates = 50_000_000
 	defaultMaxRounds = 10_000
+	defaultEffort    = 20_000_000
 	stepsPerState    = 100
 )
 
@@ -36,8 +37,12 @@ type Config struct {
 	// It changes no result.
 	Workers int
 	// Progress, if set, is told how many fights of a sample are done. Calls
-	// come every thousand fights or so, and never overlap.
+	// come every thousand fights or so, and never overlap. [Search] first
+	// counts the rounds of its Effort in the same way.
 	Progress func(done, total int)
+	// Effort is the number of rounds that [Search] plays to find its tactic. The
+	// default is 20 million, which takes some seconds.
+	Effort int
 
 	// MaxStates is the budget of the exact solvers. They hold at most this many
 	// states at once, at 8 bytes each, and take at most 100 times as many steps

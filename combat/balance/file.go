@@ -2,6 +2,7 @@ package balance
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -13,7 +14,7 @@ import (
 )
 
 // matchupVersion is the newest version of a matchup file. Version 2 added "replaceRules",
-// duels, and the rules' statuses, conditions and custom stances.
+// duels, runs, and the rules' statuses, conditions and custom stances.
 const matchupVersion = 2
 
 var matchupFormat = jsonfile.Format{
@@ -50,9 +51,35 @@ func (*trueMember) UnmarshalJSON([]byte) error     { return nil }
 // matchupFile is a matchup with the results that its author may keep beside it.
 type matchupFile struct {
 	Matchup
-	ReplaceRules bool    `json:"replaceRules"` // hides fileHeader's
-	Odds         *Odds   `json:"odds"`
-	Best         float64 `json:"best"`
+	ReplaceRules bool            `json:"replaceRules"` // hides fileHeader's
+	Then         []encounterFile `json:"then"`         // hides Matchup's
+	Odds         *Odds           `json:"odds"`
+	Best         float64         `json:"best"`
+}
+
+// defaultEnemyLuck is that of an enemy whose file gives none.
+const defaultEnemyLuck = 5
+
+// encounterFile is an Encounter whose enemy's luck may be left out.
+type encounterFile struct {
+	Enemy struct {
+		combat.Fighter
+		Luck *int `json:"luck"`
+	} `json:"enemy"`
+	Tactic *combat.Tactic `json:"policy"`
+}
+
+// matchup returns the matchup, with the file's encounters if it lists any.
+func (f matchupFile) matchup() Matchup {
+	m := f.Matchup
+	if f.Then != nil {
+		m.Then = nil
+	}
+	for _, e := range f.Then {
+		e.Enemy.Fighter.Luck = *cmp.Or(e.Enemy.Luck, new(defaultEnemyLuck))
+		m.Then = append(m.Then, Encounter{e.Enemy.Fighter, e.Tactic})
+	}
+	return m
 }
 
 // ReadMatchup reads and checks a matchup file, which is a [Matchup] in JSON. Its
@@ -65,7 +92,7 @@ type matchupFile struct {
 // the defaults. json.Marshal writes that, so a matchup reads back as it was.
 func ReadMatchup(r io.Reader) (Matchup, error) {
 	var text bytes.Buffer
-	m := Matchup{Enemy: combat.Fighter{Luck: 5}}
+	m := Matchup{Enemy: combat.Fighter{Luck: defaultEnemyLuck}}
 	err := m.Amend(io.TeeReader(r, &text))
 	if err == nil && m.Duel { // read it again, with a player's defaults
 		m = Matchup{}
@@ -87,10 +114,11 @@ func (m *Matchup) Amend(r io.Reader) error {
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrInvalid, err)
 	}
-	if _, err := file.prepare(); err != nil {
+	amended := file.matchup()
+	if _, err := amended.prepare(); err != nil {
 		return err
 	}
-	*m = file.Matchup
+	*m = amended
 	return nil
 }
 

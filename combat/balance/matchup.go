@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/agentworlds/agentworlds/combat"
@@ -26,6 +25,17 @@ type Matchup struct {
 	// the fight's state, and [Simulate] calls it from several goroutines. If it
 	// panics, the call that ran it returns an error with the value and the stack.
 	Policy combat.Policy `json:"-"`
+
+	// Then makes the matchup a run: these enemies follow Enemy, one after another.
+	// The player keeps its HP and its items' charges, and starts each fight as it
+	// did the first in every other way. The run is a victory if every fight is. It
+	// ends when the player falls or flees, and goes on if an enemy flees.
+	Then []Encounter `json:"then,omitempty"`
+	// Times, if above 1, is how often the run goes through Enemy and Then.
+	Times int `json:"times,omitempty"`
+	// VictoryHeal is the share of max HP, rounded down, that the player regains
+	// between a victory and the next fight.
+	VictoryHeal float64 `json:"victoryHeal,omitempty"`
 
 	// Duel makes the enemy a second player, with no archetype. EnemyTactic and
 	// EnemyPolicy are then how it fights, and it sees itself as the player.
@@ -49,20 +59,24 @@ type preparedMatchup struct {
 	start   engine.Fight
 	duel    *combat.Duel // the same start, if it is a duel
 	players [2]player    // the second only in a duel
+
+	next        *preparedMatchup // the following fight of a run
+	victoryHeal int              // HP
 }
 
 // player is the way that one side chooses.
 type player struct {
 	policy  combat.Policy
 	readsHP bool
-	// If the policy is a Tactic with no conditions, these are its stance and its priority.
-	stance   engine.Stance
-	priority []engine.Slot
+	tactic  *engine.Tactic // the same as policy, if that is a Tactic
 }
 
 func (m Matchup) prepare() (*preparedMatchup, error) {
 	rules, err := combat.New(*m.rules())
 	if err != nil {
+		return nil, err
+	}
+	if err := m.checkRun(); err != nil {
 		return nil, err
 	}
 	if m.Duel {
@@ -71,12 +85,7 @@ func (m Matchup) prepare() (*preparedMatchup, error) {
 	if m.EnemyPolicy != nil || !reflect.ValueOf(m.EnemyTactic).IsZero() {
 		return nil, fmt.Errorf(`%w: enemyPolicy: only the enemy of a duel has one; add "duel": true`, ErrInvalid)
 	}
-	fight, err := rules.Start(m.Player, m.Enemy, 0)
-	if err != nil {
-		return nil, err
-	}
-	b := &preparedMatchup{start: *inner(fight)}
-	return b, b.players[engine.Player].set(fight, "policy", m.Tactic, m.Policy)
+	return m.prepareRun(rules)
 }
 
 func (m Matchup) prepareDuel(rules *combat.Engine) (*preparedMatchup, error) {
@@ -100,18 +109,9 @@ func (p *player) set(f *combat.Fight, field string, t combat.Tactic, policy comb
 	if err := t.Check(f); err != nil {
 		return fmt.Errorf("%w: %s.%s", ErrInvalid, field, strings.TrimPrefix(err.Error(), combat.ErrInvalidTactic.Error()+": "))
 	}
-	p.policy = t.Move
-	p.readsHP = slices.ContainsFunc(t.When, func(w combat.When) bool { return w.HPBelow > 0 || w.OpponentHPBelow > 0 })
-	if len(t.When) > 0 {
-		return nil
-	}
-	in := inner(f)
-	p.stance = in.Match.Rules.Stance(string(cmp.Or(t.Stance, combat.Balanced)))
-	for _, id := range t.Priority {
-		if slot := in.Match.Fighters[in.Viewer].Slot(combat.UseAbility, id, ""); !slices.Contains(p.priority, slot) {
-			p.priority = append(p.priority, slot)
-		}
-	}
+	p.policy, p.tactic = t.Move, compile(t, inner(f))
+	limits := p.tactic.Limits(inner(f).Match, inner(f).Viewer)
+	p.readsHP = len(limits[engine.Player])+len(limits[engine.Enemy]) > 0
 	return nil
 }
 
@@ -124,30 +124,30 @@ func (b *preparedMatchup) readsHP() bool {
 
 // choose returns the choices that open a round, or the reason that one is illegal.
 func (b *preparedMatchup) choose(f *combat.Fight) (plan [2]engine.Choice, err error) {
-	in := inner(f)
-	if plan[engine.Player], err = b.players[engine.Player].choose(f); err != nil {
-		return plan, err
-	}
-	if b.duel != nil {
-		in.Viewer = engine.Enemy
-		plan[engine.Enemy], err = b.players[engine.Enemy].choose(f)
-		in.Viewer = engine.Player
-	} else if script := in.Script(); script != nil {
-		plan[engine.Enemy], err = script(in)
+	if plan[engine.Player], err = b.players[engine.Player].choose(f); err == nil {
+		plan[engine.Enemy], err = b.chooseForEnemy(f)
 	}
 	return plan, err
+}
+
+// chooseForEnemy returns the choice of a duellist or a script, or else the zero one.
+func (b *preparedMatchup) chooseForEnemy(f *combat.Fight) (choice engine.Choice, err error) {
+	in := inner(f)
+	if b.duel != nil {
+		in.Viewer = engine.Enemy
+		choice, err = b.players[engine.Enemy].choose(f)
+		in.Viewer = engine.Player
+	} else if script := in.Script(); script != nil {
+		choice, err = script(in)
+	}
+	return choice, err
 }
 
 // choose returns the choice of the side from which f is seen.
 func (p *player) choose(f *combat.Fight) (engine.Choice, error) {
 	in := inner(f)
-	if p.stance != 0 { // the same choice as Tactic.Move, without looking up IDs; sampling is a quarter faster
-		for _, slot := range p.priority {
-			if in.Match.Legal(&in.State, in.Viewer, slot) {
-				return engine.Choice{Stance: p.stance, Slot: slot}, nil
-			}
-		}
-		return engine.Choice{Stance: p.stance, Slot: engine.AttackSlot}, nil
+	if p.tactic != nil {
+		return p.tactic.Choose(in), nil
 	}
 	move := p.policy(f)
 	choice := engine.Choice{

@@ -8,13 +8,14 @@ import (
 	"github.com/agentworlds/agentworlds/internal/panics"
 )
 
-// Log is the record of one fight.
+// Log is the record of one fight, or of one run.
 type Log []Entry
 
 // Entry is one round of a [Log], with the HP left after it.
 type Entry struct {
 	combat.Round
 	PlayerHP, EnemyHP int
+	Fight             int // its place in a run, from 0
 }
 
 // Replay plays the fight of one seed, such as those in [Odds.Notable]. It is the
@@ -26,31 +27,35 @@ func Replay(m Matchup, seed uint64) (Log, error) {
 	if err != nil {
 		return nil, err
 	}
-	f, step := b.live(seed)
+	f := new(combat.Fight)
+	*inner(f) = b.start
+	f.Reseed(seed)
 	var log Log
 	err = panics.Catch(func() error {
-		for f.Outcome() == combat.Ongoing {
-			if len(log) == defaultMaxRounds {
-				return endless(seed, len(log))
+		for index, fight := range b.fights() {
+			for step := fight.live(f, seed); f.Outcome() == combat.Ongoing; {
+				if f.Round() > defaultMaxRounds {
+					return endless(seed, defaultMaxRounds)
+				}
+				round, err := step()
+				if err != nil {
+					return err
+				}
+				log = append(log, Entry{round, f.Player().HP, f.Enemy().HP, index})
 			}
-			round, err := step()
-			if err != nil {
-				return err
+			if !fight.advance(inner(f)) {
+				break
 			}
-			log = append(log, Entry{round, f.Player().HP, f.Enemy().HP})
 		}
 		return nil
 	})
 	return log, err
 }
 
-// live returns the fight of a seed, and a function that plays its next round.
-func (b *preparedMatchup) live(seed uint64) (*combat.Fight, func() (combat.Round, error)) {
-	f := new(combat.Fight)
-	*inner(f) = b.start
-	f.Reseed(seed)
+// live returns a function that plays the next round of f, a fight that has just begun with a seed.
+func (b *preparedMatchup) live(f *combat.Fight, seed uint64) func() (combat.Round, error) {
 	if b.duel == nil {
-		return f, func() (combat.Round, error) {
+		return func() (combat.Round, error) {
 			round, err := f.Step(b.players[0].policy(f))
 			if err != nil {
 				return round, policyError(f, err)
@@ -60,7 +65,7 @@ func (b *preparedMatchup) live(seed uint64) (*combat.Fight, func() (combat.Round
 	}
 	duel := b.duel.Clone()
 	duel.Reseed(seed)
-	return f, func() (combat.Round, error) {
+	return func() (combat.Round, error) {
 		var moves [2]combat.Move
 		for i := range moves {
 			side := duel.Side(i)
@@ -79,6 +84,9 @@ func (b *preparedMatchup) live(seed uint64) (*combat.Fight, func() (combat.Round
 func (l Log) String() string {
 	var b strings.Builder
 	for _, e := range l {
+		if e.Fight > 0 && e.Number == 1 {
+			fmt.Fprintf(&b, "Fight %d:\n", e.Fight+1)
+		}
 		fmt.Fprintf(&b, "%2d. %v v %v: %s [%d HP v %d]\n",
 			e.Number, e.Player.Stance, e.Enemy.Stance, e.Resolution("").Narrative, e.PlayerHP, e.EnemyHP)
 	}

@@ -42,6 +42,7 @@ type runner struct {
 	maxRounds int
 	fight     combat.Fight
 	log       engine.Log // never read
+	meters    []*meter   // by fight, if the rounds are to be recorded
 }
 
 // fightResult is how one fight turned out.
@@ -54,25 +55,44 @@ func (b *preparedMatchup) runner(ctx context.Context, cfg Config) *runner {
 	return &runner{preparedMatchup: b, ctx: ctx, maxRounds: cfg.maxRounds()}
 }
 
+// run plays the fight or the run of a seed.
 func (r *runner) run(seed uint64) (fightResult, error) {
-	const roundsPerCheck = 1 << 10
 	f := inner(&r.fight)
 	*f = r.start
 	r.fight.Reseed(seed)
-	for f.Outcome == engine.Ongoing {
-		if f.Round > r.maxRounds {
-			return fightResult{}, endless(seed, r.maxRounds)
-		}
-		if f.Round%roundsPerCheck == 0 && r.ctx.Err() != nil {
-			return fightResult{}, r.ctx.Err()
-		}
-		plan, err := r.choose(&r.fight)
-		if err != nil {
+	var result fightResult
+	for b, index := r.preparedMatchup, 0; ; b, index = b.next, index+1 {
+		if err := r.finish(b, index, seed); err != nil {
 			return fightResult{}, err
 		}
-		f.Play(plan, &r.log)
+		result = fightResult{runOutcome(result.outcome, f.Outcome), result.rounds + f.Round, f.HP.Player}
+		if !b.advance(f) {
+			return result, nil
+		}
 	}
-	return fightResult{f.Outcome, f.Round, f.HP.Player}, nil
+}
+
+// finish plays one fight to its end.
+func (r *runner) finish(b *preparedMatchup, index int, seed uint64) error {
+	const roundsPerCheck = 1 << 10
+	for f := inner(&r.fight); f.Outcome == engine.Ongoing; {
+		if f.Round > r.maxRounds {
+			return endless(seed, r.maxRounds)
+		}
+		if f.Round%roundsPerCheck == 0 && r.ctx.Err() != nil {
+			return r.ctx.Err()
+		}
+		plan, err := b.choose(&r.fight)
+		if err != nil {
+			return err
+		}
+		if r.meters != nil {
+			r.meters[index].play(f, plan)
+		} else {
+			f.Play(plan, &r.log)
+		}
+	}
+	return nil
 }
 
 func endless(seed uint64, rounds int) error {

@@ -28,7 +28,9 @@ type command struct {
 var commands = []command{
 	{"sim", "FILE", "Sample a matchup's odds", sim},
 	{"solve", "FILE", "Work out its exact odds", solve},
-	{"best", "FILE", "Find the highest win rate that any play reaches", best},
+	{"best", "FILE", "Find the highest win rate that any play reaches, or else a lower bound", best},
+	{"search", "FILE", "Find a strong tactic, at any size", search},
+	{"explain", "FILE", "Break down damage, healing and uses by ability and status", explain},
 	{"replay", "FILE", "Tell one fight, round by round", replay},
 	{"tune", "-vary PARAMETER -target VALUE FILE", "Find the value of a parameter that meets a target", tune},
 	{"sweep", "-vary PARAMETER [-vary PARAMETER] FILE", "Tabulate the odds over one or two parameters", sweep},

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
 
-	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/combat/balance"
 )
 
@@ -66,69 +64,21 @@ func solve(ctx context.Context, c *invocation) error {
 	return nil
 }
 
-func best(ctx context.Context, c *invocation) error {
-	c.jsonFlag()
-	c.budgetFlag()
-	m, err := c.parseMatchup()
-	if err != nil {
-		return err
-	}
-	play, err := balance.Best(ctx, m, c.config)
-	if err != nil {
-		return err
-	}
-	opening, err := openingMove(m, play.Policy)
-	if err != nil {
-		return err
-	}
-	if c.json {
-		return c.printJSON(struct {
-			Best    float64     `json:"best"`
-			Opening combat.Move `json:"opening"`
-		}{play.Win, opening})
-	}
-	rows := [][]string{{"best play", balance.WinRate.Format(play.Win), "opens " + describe(opening)}}
-	if own, err := balance.Measure(ctx, m, c.config); err == nil {
-		rows = append(rows, []string{"its own policy", cell(own, balance.WinRate)})
-	} else {
-		rows = append(rows, []string{"its own policy", "unknown", unprefixedError{err}.Error()})
-	}
-	fmt.Fprintf(c.stdout, "%s: win rate\n\n", printable(m.Name))
-	printTable(c.stdout, rows)
-	fmt.Fprintf(c.stdout, "\nTo watch it: balance replay -best %s\n", c.source())
-	return ctx.Err()
-}
-
-func openingMove(m balance.Matchup, policy combat.Policy) (combat.Move, error) {
-	engine, err := combat.New(*m.Rules)
-	if err != nil {
-		return combat.Move{}, err
-	}
-	fight, err := engine.Start(m.Player, m.Enemy, 0)
-	if err != nil {
-		return combat.Move{}, err
-	}
-	return policy(fight), nil
-}
-
-func describe(m combat.Move) string {
-	return fmt.Sprintf("%v, with %s", m.Stance, cmp.Or(m.Action.Ability, m.Action.Type.String()))
-}
-
 func replay(ctx context.Context, c *invocation) error {
 	seed := c.Uint64("fight", 0, "the `seed` of the fight, as sim prints it")
-	playBest := c.Bool("best", false, "use best play instead of the matchup's policy")
+	playBest := c.Bool("best", false, "use best play, or else the tactic that a search finds, instead of the matchup's policy")
 	c.budgetFlag()
+	c.effortFlag()
+	c.Uint64Var(&c.config.Seed, "seed", 0, "with -best, selects the search")
 	m, err := c.parseMatchup()
 	if err != nil {
 		return err
 	}
 	if *playBest {
-		play, err := balance.Best(ctx, m, c.config)
-		if err != nil {
+		c.config.Fights = 1 // its odds are not shown
+		if _, m, err = c.strongest(ctx, m); err != nil {
 			return err
 		}
-		m.Policy = play.Policy
 	}
 	log, err := balance.Replay(m, *seed)
 	for line := range strings.Lines(log.String()) {

@@ -87,7 +87,7 @@ func (m *Match) landPending(s *State, side Side, onSelf bool) {
 	a := &m.Fighters[side].Actions[pending.Slot]
 	for i, application := range a.Applies {
 		for n := pending.Landed[i]; n > 0 && application.OnSelf == onSelf; n-- {
-			m.land(s, application.bearer(side), a.effects[i])
+			m.land(s, application.Bearer(side), a.effects[i])
 		}
 	}
 }

@@ -70,12 +70,13 @@ func (a *Action) roll(onSelf bool, c Chance, turn *Turn) (landed uint8) {
 func (m *Match) landAll(s *State, side Side, a *Action, landed uint8) {
 	for i := 0; landed != 0; i, landed = i+1, landed>>1 {
 		if landed&1 != 0 {
-			m.land(s, a.Applies[i].bearer(side), a.effects[i])
+			m.land(s, a.Applies[i].Bearer(side), a.effects[i])
 		}
 	}
 }
 
-func (a Application) bearer(caster Side) Side {
+// Bearer returns the side on which the status lands.
+func (a Application) Bearer(caster Side) Side {
 	if a.OnSelf {
 		return caster
 	}

@@ -100,27 +100,32 @@ func (f *Fight) Script() func(*Fight) (Choice, error) {
 // Play plays one round of an ongoing fight, from choices as [Match.Run] takes
 // them, and adds to the log.
 func (f *Fight) Play(plan [2]Choice, log *Log) {
-	m, s := f.Match, &f.State
-	s.Plan = plan
-	for {
-		stage := s.Stage
-		change := m.Run(s, f.HP, &f.Dice, log)
-		if change.Heal != (Pair{}) {
-			f.heal(change.Heal, stage, log)
-		}
-		f.HP = f.HP.less(change.Harm)
-		if f.Outcome = m.Outcome(s, f.HP); f.Outcome != Ongoing {
-			return
-		}
-		if s.Stage == Open {
-			break
-		}
+	f.State.Plan = plan
+	for f.PlayStage(log) {
 	}
-	if m.TimeUp(f.Round) {
+}
+
+// PlayStage plays the next stage of a round whose choices are in f.State.Plan,
+// and reports whether the round goes on.
+func (f *Fight) PlayStage(log *Log) bool {
+	m, s := f.Match, &f.State
+	stage := s.Stage
+	change := m.Run(s, f.HP, &f.Dice, log)
+	if change.Heal != (Pair{}) {
+		f.heal(change.Heal, stage, log)
+	}
+	f.HP = f.HP.less(change.Harm)
+	f.Outcome = m.Outcome(s, f.HP)
+	switch {
+	case f.Outcome != Ongoing:
+	case s.Stage != Open:
+		return true
+	case m.TimeUp(f.Round):
 		f.Outcome = Draw
-	} else {
+	default:
 		f.Round++
 	}
+	return false
 }
 
 func (f *Fight) heal(by Pair, stage Stage, log *Log) {

@@ -53,6 +53,9 @@ type Action struct {
 	halves  []halves               // by stance
 }
 
+// Heals returns the HP that the action restores to its user, apart from any drain.
+func (a *Action) Heals() int { return a.heals }
+
 // halves are the two parts of the damage formula before modifiers, for an
 // attacker and for a defender in some stance.
 type halves struct{ attack, defence Fixed }

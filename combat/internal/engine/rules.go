@@ -32,6 +32,8 @@ type Rules struct {
 
 	// ConditionIDs holds, in lower case, each ID that a condition can name as a status.
 	ConditionIDs map[string]*struct{}
+	// AbilityIDs does the same for abilities.
+	AbilityIDs map[string]*struct{}
 
 	// The actions that every fighter has.
 	Nothing, Attack, Guard, Escape Ability

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -35,6 +36,17 @@ func (f *Fighter) Slot(t ActionType, ability, item string) Slot {
 	default:
 		return CommonSlot(t)
 	}
+}
+
+// SlotNamed returns the slot of an ability, an item or a common action by the
+// name that a tactic uses for it, or Idle.
+func (f *Fighter) SlotNamed(name string) Slot {
+	for _, t := range [...]ActionType{BasicAttack, Guard, Flee} {
+		if strings.EqualFold(name, t.String()) {
+			return CommonSlot(t)
+		}
+	}
+	return cmp.Or(f.Slot(UseAbility, name, ""), f.Slot(UseConsumable, "", name))
 }
 
 // Identity returns the arguments for which [Fighter.Slot] finds the ability.

@@ -167,7 +167,7 @@ func (m *Match) supportTogether(s *State, c Chance, log *Log) (heal Pair) {
 func (m *Match) flee(s *State, side Side, slot Slot, c Chance, log *Log) {
 	if slot == FleeSlot && c.Happens(m.FleeOdds(s, side)) {
 		log.Turns[side].Events |= Escaped
-		s.Stage = AfterEscape
+		s.Stage, s.EnemyFled = AfterEscape, side == Enemy
 	}
 }
 
@@ -217,7 +217,7 @@ func (m *Match) close(s *State, log *Log) (harm Pair) {
 	for side := range Side(2) {
 		own := &s.Sides[side]
 		if own.Running > 0 {
-			*harm.At(side), *s.Healing.At(side) = m.tickStatuses(s, side, &log.Turns[side])
+			*harm.At(side), *s.Healing.At(side) = m.tickStatuses(s, side, log)
 		}
 		own.Cooldowns.tick()
 		own.Stamina = min(own.Stamina+int32(m.Rules.StaminaRegen), m.Fighters[side].MaxStamina)

@@ -38,6 +38,7 @@ type State struct {
 	Hits      uint8     // made so far in the present strike
 	Recoiled  bool      // the last of them was answered
 	Revealing bool      // the enemy's next stance will be shown at the end of this round
+	EnemyFled bool      // at AfterEscape, it was the enemy that escaped
 
 	// These two are kept only as far as the enemy's archetype can tell.
 	Elapsed    uint8  // the rounds that are over

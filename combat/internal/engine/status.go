@@ -177,6 +177,9 @@ func (m *Match) absorb(s *State, side Side, damage int, log *Log) int {
 		}
 		damage -= taken
 		log.Turns[side].Absorbed += taken
+		if effects := log.Effects[side]; effects != nil {
+			effects[own.Statuses[place].Effect].Absorbed += taken
+		}
 		if own.Absorb[place] -= int32(taken); own.Absorb[place] == 0 {
 			own.end(place)
 		}
@@ -204,15 +207,18 @@ func (m *Match) cure(s *State, side Side) bool {
 }
 
 // tickStatuses counts a side's statuses down, and returns their damage and healing.
-func (m *Match) tickStatuses(s *State, side Side, turn *Turn) (damage, heal int) {
+func (m *Match) tickStatuses(s *State, side Side, log *Log) (damage, heal int) {
 	for place, a := range m.Places(s, side) {
 		if a.Rounds == 0 {
 			continue
 		}
 		e := &m.Fighters[side].Effects[a.Effect]
-		harm := e.DamagePerStack * int(a.Stacks)
-		damage, heal = damage+harm, heal+e.HealPerStack*int(a.Stacks)
-		turn.recordStatusDamage(e.Status, harm)
+		harm, healing := e.DamagePerStack*int(a.Stacks), e.HealPerStack*int(a.Stacks)
+		damage, heal = damage+harm, heal+healing
+		log.Turns[side].recordStatusDamage(e.Status, harm)
+		if effects := log.Effects[side]; effects != nil {
+			effects[a.Effect].Damage, effects[a.Effect].Healing = harm, healing
+		}
 		switch a.Rounds {
 		case Lasting:
 		case 1:

@@ -91,7 +91,8 @@ func (m *Match) riposte(s *State, side Side, attacker *Turn) int {
 	slot := s.Sides[side].Riposte
 	s.Sides[side].Riposte = Idle
 	attacker.Events |= Riposted
-	return m.Retaliation(s, side, m.Fighters[side].Actions[slot].Riposte)
+	attacker.Riposte, attacker.RiposteDamage = slot, m.Retaliation(s, side, m.Fighters[side].Actions[slot].Riposte)
+	return attacker.RiposteDamage
 }
 
 // CritOdds returns the chance that a side's hit is critical, in the stances of s.Plan.

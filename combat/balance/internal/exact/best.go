@@ -11,6 +11,7 @@ type Strategy struct {
 	Win float64 // from the start
 
 	grid
+	charges   [engine.MaxItems]uint16 // at the start
 	decisions map[engine.State]int32
 	options   [][]engine.Choice // by decision
 	picks     []uint16          // by cell, then decision: an index into options
@@ -24,16 +25,16 @@ func (g grid) cell(hp engine.Pair) int { return hp.Enemy*(g.Player+1) + hp.Playe
 
 // Choose returns the best choice, unless the fight is outside the strategy.
 func (s *Strategy) Choose(f *engine.Fight) (engine.Choice, bool) {
-	decision, known := s.decisions[withoutItems(f.State)]
+	state := f.State
+	for i, most := range s.charges { // any more than it was made for go unused
+		held := &state.Sides[engine.Player].Charges[i]
+		*held = min(*held, most)
+	}
+	decision, known := s.decisions[state]
 	if !known || f.HP.Player > s.Player || f.HP.Enemy > s.Enemy {
 		return engine.Choice{}, false
 	}
 	return s.options[decision][s.picks[s.cell(f.HP)*len(s.options)+int(decision)]], true
-}
-
-func withoutItems(s engine.State) engine.State {
-	clear(s.Sides[engine.Player].Charges[:])
-	return s
 }
 
 // Best finds the strategy with the highest chance of victory.
@@ -42,7 +43,7 @@ func withoutItems(s engine.State) engine.State {
 // visited from the lowest HP up, and so most are final at once. Only healing
 // leads to a later cell, and only then is a row, or the whole grid, repeated.
 func Best(ctx context.Context, start engine.Fight, budget Budget) (*Strategy, error) {
-	p, err := compile(newGraph(&budgetTracker{budget, ctx}, start.Match), withoutItems(start.State))
+	p, err := compile(newGraph(&budgetTracker{budget, ctx}, start.Match), start.State)
 	if err != nil {
 		return nil, err
 	}

@@ -50,7 +50,7 @@ type step struct {
 func compile(g *graph, start engine.State) (*program, error) {
 	p := &program{
 		graph:    g,
-		Strategy: &Strategy{grid: grid(g.maxHP()), decisions: map[engine.State]int32{}},
+		Strategy: &Strategy{grid: grid(g.maxHP()), charges: start.Sides[engine.Player].Charges, decisions: map[engine.State]int32{}},
 		changes:  []engine.Change{{}},
 	}
 	g.node(&start)
@@ -110,7 +110,7 @@ func (p *program) affords(edges int64) bool { return edges*stepsPerEdge <= p.Ste
 // first, since the first of equally good choices is kept.
 func (p *program) addChoices(n *node) {
 	var slots []engine.Slot
-	for slot := engine.FirstAbility; slot < p.match.Fighters[engine.Player].FirstItem; slot++ {
+	for slot := engine.FirstAbility; int(slot) < len(p.match.Fighters[engine.Player].Actions); slot++ {
 		slots = append(slots, slot)
 	}
 	slots = slices.Insert(slots, 0, engine.AttackSlot)
