@@ -21,7 +21,7 @@ var (
 // The defaults of a [Config].
 const (
 	defaultFights    = 100_000
-	defaultMaxStates = 50_000_000
+	defaultMaxStates = 64_000_000
 	defaultMaxRounds = 10_000
 	defaultEffort    = 20_000_000
 	stepsPerState    = 100
@@ -46,7 +46,8 @@ type Config struct {
 
 	// MaxStates is the budget of the exact solvers. They hold at most this many
 	// states at once, at 8 bytes each, and take at most 100 times as many steps
-	// between states. The default is 50 million; a negative budget has no limit.
+	// between states. [Solve] takes several times those steps if a dry run shows that
+	// it will then finish. The default is 64 million; a negative budget has no limit.
 	MaxStates int
 	// MaxRounds is the length at which a fight is reported as endless. The
 	// default is 10,000; if negative, there is no limit.

@@ -23,9 +23,14 @@ type vector struct {
 	Best float64
 }
 
-func vectors(t testing.TB) (all []vector) {
+func vectors(t testing.TB) []vector {
 	t.Helper()
-	data, err := os.ReadFile("../testdata/combat-odds.json")
+	return readVectors(t, "../testdata/combat-odds.json")
+}
+
+func readVectors(t testing.TB, path string) (all []vector) {
+	t.Helper()
+	data, err := os.ReadFile(path)
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(data, &all))
 	require.NotEmpty(t, all)

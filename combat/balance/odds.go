@@ -29,6 +29,14 @@ type Odds struct {
 // Exact reports whether the odds were solved rather than sampled.
 func (o Odds) Exact() bool { return o.Fights == 0 }
 
+// Method returns [Exact] or [Sampled].
+func (o Odds) Method() Method {
+	if o.Exact() {
+		return Exact
+	}
+	return Sampled
+}
+
 // Notable holds the seeds of a sample's extreme fights. Each is nil if the
 // sample had no such fight.
 type Notable struct {

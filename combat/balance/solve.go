@@ -25,14 +25,28 @@ func Solve(ctx context.Context, m Matchup, cfg Config) (Odds, error) {
 	if err != nil {
 		return Odds{}, err
 	}
-	var r exact.Result
+	r, err := b.solve(ctx, cfg, nil)
+	if err != nil {
+		return Odds{}, err
+	}
+	return oddsOf(r, cfg)
+}
+
+// solve returns the exact odds of one fight. If from is not nil, it replaces the
+// player's HP and charges at the start.
+func (b *preparedMatchup) solve(ctx context.Context, cfg Config, from []exact.Carry) (r exact.Result, err error) {
 	err = panics.Catch(func() (err error) {
-		r, err = exact.Forward(ctx, b.start, b.player(), cfg.maxRounds(), cfg.budget())
+		r, err = b.solver(ctx, cfg, from).Solve()
 		return err
 	})
-	if err != nil {
-		return Odds{}, cfg.explain(err)
-	}
+	return r, cfg.explain(err)
+}
+
+func (b *preparedMatchup) solver(ctx context.Context, cfg Config, from []exact.Carry) *exact.Solver {
+	return exact.NewSolver(ctx, exact.Problem{Start: b.start, From: from, Player: b.player(), MaxRounds: cfg.maxRounds()}, cfg.budget())
+}
+
+func oddsOf(r exact.Result, cfg Config) (Odds, error) {
 	odds := Odds{
 		Win: min(1, r.Outcomes[engine.Victory]), Loss: min(1, r.Outcomes[engine.Defeat]), Fled: min(1, r.Outcomes[engine.Fled]),
 		Draw: min(1, r.Outcomes[engine.Draw]), Rounds: Distribution(r.Rounds).Mean(), Unresolved: r.Outcomes[engine.Ongoing],
@@ -58,7 +72,7 @@ func Measure(ctx context.Context, m Matchup, cfg Config) (Odds, error) {
 func (b *preparedMatchup) player() exact.Player {
 	const firstChecks, checkEvery = 64, 61
 	fight, asked := new(combat.Fight), uint64(0)
-	return exact.Player{IgnoresHP: !b.readsHP(), Choose: func(at *engine.Fight) ([2]engine.Choice, error) {
+	return exact.Player{Opaque: b.readsHP(), Choose: func(at *engine.Fight) ([2]engine.Choice, error) {
 		*inner(fight) = *at
 		choice, err := b.choose(fight)
 		if asked++; err != nil || asked > firstChecks && asked%checkEvery != 0 {

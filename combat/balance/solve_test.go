@@ -138,6 +138,10 @@ var entryPoints = map[string]func(context.Context, balance.Matchup) error{
 		_, err := balance.Solve(ctx, m, balance.Config{})
 		return err
 	},
+	"Decide": func(ctx context.Context, m balance.Matchup) error {
+		_, err := balance.Decide(ctx, m, balance.Claim{High: 1}, balance.Config{})
+		return err
+	},
 	"Simulate": func(ctx context.Context, m balance.Matchup) error {
 		_, err := balance.Simulate(ctx, m, balance.Config{})
 		return err

@@ -1,10 +1,12 @@
 // Package balancetest makes game balance an assertion in go test.
 //
-// An assertion is exact if [balance.Solve] can afford the fight. Otherwise it
-// samples a fixed number of fights from a fixed seed, and passes only if the whole
-// 99% confidence interval does. Either way it gives the same answer on every run,
-// provided that the policy is a pure function of the fight.
+// An assertion is proved if it can be, by the cheapest method that settles it:
+// bounds, or the exact odds. See [balance.Decide]. As a last resort it samples a fixed
+// number of fights from a fixed seed, and passes only if the whole 99% confidence
+// interval does. Either way it gives the same answer on every run, provided that
+// the policy is a pure function of the fight.
 //
+// A pass logs its figure, and whether that is exact, bounded or sampled.
 // A failure gives the figure, what was wanted, and a fight to replay. It marks the
 // test as failed and lets it go on. Each assertion reports whether it passed.
 package balancetest
@@ -12,6 +14,7 @@ package balancetest
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"testing"
 
 	"github.com/agentworlds/agentworlds/combat/balance"
@@ -72,16 +75,22 @@ func (c Checker) within(t testing.TB, m balance.Matchup, want band) bool {
 		t.Errorf("%s: %v", title(m), err)
 		return false
 	}
-	odds, err := balance.Measure(t.Context(), m, c.Config)
+	v, err := balance.Decide(t.Context(), m, want.claim(), c.Config)
 	if err != nil {
 		t.Errorf("%s: %v", title(m), err)
 		return false
 	}
-	if want.holds(odds) {
+	if v.Holds {
+		t.Logf("%s: the %v is %s", title(m), want.metric, figure(v, want.metric))
 		return true
 	}
-	t.Errorf("%s: the %v is %s; want %v\n%s%s", title(m), want.metric, figure(odds, want.metric), want,
-		want.uncertaintyNote(odds), c.sampleFight(t.Context(), m, odds, want.kindToShow(odds)))
+	if v.Method == balance.Bounded { // whoever mends the failure wants the figure itself
+		if odds, err := balance.Solve(t.Context(), m, c.Config); err == nil {
+			v = verdictOf(odds, want.metric)
+		}
+	}
+	t.Errorf("%s: the %v is %s; want %v\n%s%s", title(m), want.metric, figure(v, want.metric), want,
+		want.uncertaintyNote(v), c.sampleFight(t.Context(), m, v.Odds, want.kindToShow(v.Estimate)))
 	return false
 }
 
@@ -92,12 +101,28 @@ func title(m balance.Matchup) string {
 	return cmp.Or(m.Name, fmt.Sprintf("against a %d HP %s", m.Enemy.HP, cmp.Or(m.Enemy.Archetype, "enemy")))
 }
 
-// figure formats a metric, and says whether it is exact or sampled.
-func figure(odds balance.Odds, metric balance.Metric) string {
-	e := odds.Estimate(metric)
-	if odds.Exact() {
-		return metric.Format(e.Value) + " (exact)"
+// verdictOf describes one metric of some odds, apart from any claim.
+func verdictOf(odds balance.Odds, metric balance.Metric) balance.Verdict {
+	return balance.Verdict{Method: odds.Method(), Estimate: odds.Estimate(metric), Odds: odds}
+}
+
+// figure formats a metric, and says whether it is exact, bounded or sampled.
+func figure(v balance.Verdict, metric balance.Metric) string {
+	e := v.Estimate
+	value, low, high := metric.Format(e.Value), metric.Format(e.Low), metric.Format(e.High)
+	switch {
+	case v.Method == balance.Exact:
+		return value + " (exact)"
+	case v.Method == balance.Sampled:
+		return fmt.Sprintf("%s (sampled: %s to %s at 99%% confidence, from %d fights)", value, low, high, v.Odds.Fights)
+	case e.Low == 0 && e.High < tolerance:
+		return fmt.Sprintf("at most %.2g (bounded)", e.High)
+	case e.Low == 0:
+		return "at most " + high + " (bounded)"
+	case low == high:
+		return low + " (bounded)"
+	case math.IsInf(e.High, 1) || metric != balance.Length && e.High == 1:
+		return "at least " + low + " (bounded)"
 	}
-	return fmt.Sprintf("%s (%s to %s at 99%% confidence, from %d fights)",
-		metric.Format(e.Value), metric.Format(e.Low), metric.Format(e.High), odds.Fights)
+	return low + " to " + high + " (bounded)"
 }

@@ -18,8 +18,10 @@ import (
 // recorder is a test whose failures are kept instead of reported.
 type recorder struct {
 	testing.TB
-	failure string
+	failure, log string
 }
+
+func (r *recorder) Logf(format string, args ...any) { r.log += fmt.Sprintf(format, args...) }
 
 func (r *recorder) Errorf(format string, args ...any) { r.failure += fmt.Sprintf(format, args...) }
 
@@ -75,7 +77,8 @@ func TestBands(t *testing.T) {
 		"safe":               {below(balancetest.DeathRiskBelow), 110, 0, 1e-6, ""},
 		"rare death":         {below(balancetest.DeathRiskBelow), 85, 0, 1e-6, `1 in [\d,]+ \(exact\); want below 1 in 1,000,000\nThe quickest loss`},
 		"death too rare":     {below(exact.DeathRiskBelow), 105, 0, 1e-12, `\nThe closest win`},
-		"finer than solving": {below(exact.DeathRiskBelow), 500, 0, 1e-30, `want below 1e-30\nThat is finer than the solver`},
+		"only by a bound":    {below(exact.DeathRiskBelow), 500, 0, 1e-30, ""},
+		"finer than solving": {below(exact.DeathRiskBelow), 500, 0, 1e-200, `want below 1e-200\nThat is finer than the solver`},
 		"safe, sampled":      {below(sampled.DeathRiskBelow), 500, 0, 1e-3, ""},
 		"bound too small":    {below(sampled.DeathRiskBelow), 500, 0, 1e-6, `too small for this sample: it takes 6634890 fights`},
 		"no bound":           {below(balancetest.DeathRiskBelow), 500, 0, 0, `must be above 0`},
@@ -150,6 +153,34 @@ func TestNoDominantStance(t *testing.T) {
 			} else {
 				assert.Regexp(t, c.want, got)
 			}
+		})
+	}
+}
+
+func TestEachResultNamesItsMethod(t *testing.T) {
+	giant := func(playerHP int) balance.Matchup {
+		m := ogre(playerHP)
+		m.Player.ATK, m.Player.DEF, m.Enemy.HP, m.Enemy.ATK, m.Enemy.DEF = 160, 100, 760, 160, 60
+		return m
+	}
+	boundsOnly := balancetest.Checker{Config: balance.Config{MaxStates: 700_000, Fights: 2000}}
+	for name, c := range map[string]struct {
+		assertion func(testing.TB) bool
+		passes    bool
+		want      string
+	}{
+		"exact":                {func(t testing.TB) bool { return exact.WinRate(t, ogre(50), 0.7, 0.75) }, true, `^ogre: the win rate is 73.39% \(exact\)$`},
+		"sampled":              {func(t testing.TB) bool { return sampled.WinRate(t, ogre(50), 0.7, 0.77) }, true, `% \(sampled: .* from 10000 fights\)$`},
+		"a risk":               {func(t testing.TB) bool { return exact.DeathRiskBelow(t, giant(2400), 1e-4) }, true, `is at most 1 in [\d,]+ \(bounded\)$`},
+		"a win":                {func(t testing.TB) bool { return exact.WinRate(t, giant(2400), 0.999, 1) }, true, `is at least 99.9\d+% \(bounded\)$`},
+		"a length":             {func(t testing.TB) bool { return exact.Length(t, giant(2400), 3, 12) }, true, `rounds \(bounded\)$`},
+		"refuted, then solved": {func(t testing.TB) bool { return exact.WinRate(t, giant(2400), 0.5, 0.9) }, false, `\(exact\); want .*\nThe easiest win`},
+		"refuted":              {func(t testing.TB) bool { return boundsOnly.WinRate(t, giant(2400), 0.5, 0.9) }, false, `\(bounded\); want .*\nThe easiest win`},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := &recorder{TB: t}
+			assert.Equal(t, c.passes, c.assertion(r))
+			assert.Regexp(t, c.want, r.log+r.failure)
 		})
 	}
 }

@@ -14,8 +14,7 @@ type band struct {
 	low, high float64
 }
 
-// tolerance is the error that an exact figure is allowed, so that a certain victory
-// is within a band from 1 to 1.
+// tolerance is the error in an exact figure.
 const tolerance = 1e-12
 
 func (b band) String() string {
@@ -40,24 +39,22 @@ func (b band) check() error {
 	return nil
 }
 
-func (b band) holds(odds balance.Odds) bool {
-	e := odds.Estimate(b.metric)
-	switch {
-	case b.metric == balance.DeathRisk:
-		return e.High < b.high
-	case odds.Exact():
-		return e.Low >= b.low*(1-tolerance) && e.High <= b.high+tolerance*max(1, b.high)
+func (b band) claim() balance.Claim {
+	if b.metric == balance.DeathRisk {
+		b.high = math.Nextafter(b.high, 0)
 	}
-	return e.Low >= b.low && e.High <= b.high
+	return balance.Claim{Metric: b.metric, Low: b.low, High: b.high}
 }
 
 // uncertaintyNote explains, in a line, a failure that may be due to the precision
 // of the measurement. It is empty if the figure is clearly outside the band.
-func (b band) uncertaintyNote(odds balance.Odds) string {
+func (b band) uncertaintyNote(v balance.Verdict) string {
 	const advice = "raise Fights or MaxStates in a Checker's Config.\n"
-	e := odds.Estimate(b.metric)
+	e, odds := v.Estimate, v.Odds
 	outside, shown := e.Low >= b.high || e.High < b.low, b.metric.Format(e.Value)
 	switch {
+	case v.Method == balance.Bounded:
+		return ""
 	case outside && (shown == b.metric.Format(b.low) || shown == b.metric.Format(b.high)):
 		return fmt.Sprintf("Unrounded, it is %.12g.\n", e.Value)
 	case outside:
@@ -75,8 +72,8 @@ func (b band) uncertaintyNote(odds balance.Odds) string {
 }
 
 // kindToShow returns the kind of fight that best shows why the odds miss the band.
-func (b band) kindToShow(odds balance.Odds) fightKind {
-	over := odds.Estimate(b.metric).Value > (b.low+b.high)/2
+func (b band) kindToShow(e balance.Estimate) fightKind {
+	over := e.Value > (b.low+b.high)/2
 	switch {
 	case b.metric == balance.Length && over:
 		return longest

@@ -1,6 +1,7 @@
 package balancetest
 
 import (
+	"fmt"
 	"math"
 	"testing"
 
@@ -32,18 +33,20 @@ func (c Checker) EvenlyMatched(t testing.TB, m balance.Matchup, margin float64) 
 		return false
 	}
 	win, loss := odds.Estimate(balance.WinRate), odds.Estimate(balance.DeathRisk)
+	rates := fmt.Sprintf("the player wins %s, and the enemy %s",
+		figure(verdictOf(odds, balance.WinRate), balance.WinRate), figure(verdictOf(odds, balance.DeathRisk), balance.DeathRisk))
 	note, kind := "", easiestWin
 	switch {
 	case odds.Win+odds.Loss == 0:
 		note, kind = "Neither side ever wins.\n", longest
 	case max(win.High-loss.Low, loss.High-win.Low) <= margin+tolerance:
+		t.Logf("%s: %s", title(m), rates)
 		return true
 	case math.Abs(odds.Win-odds.Loss) <= margin:
 		note = "The sample is too small to tell: raise Fights or MaxStates in a Checker's Config.\n"
 	case odds.Loss > odds.Win:
 		kind = quickestLoss
 	}
-	t.Errorf("%s: the player wins %s, and the enemy %s; want them within %.4g points\n%s%s", title(m),
-		figure(odds, balance.WinRate), figure(odds, balance.DeathRisk), 100*margin, note, c.sampleFight(t.Context(), m, odds, kind))
+	t.Errorf("%s: %s; want them within %.4g points\n%s%s", title(m), rates, 100*margin, note, c.sampleFight(t.Context(), m, odds, kind))
 	return false
 }

@@ -15,6 +15,7 @@ type printer struct{ testing.TB }
 
 func (printer) Helper()                           {}
 func (printer) Context() context.Context          { return context.Background() }
+func (printer) Logf(format string, args ...any)   { fmt.Printf(format, args...) }
 func (printer) Errorf(format string, args ...any) { fmt.Printf(format, args...) }
 
 func ExampleDeathRiskBelow() {
@@ -32,4 +33,20 @@ func ExampleDeathRiskBelow() {
 	//  2. balanced v aggressive: You hit for 6 damage. The enemy hits for 2 damage. [12 HP v 7]
 	//  3. balanced v defensive: You attack. The enemy blocks the blow. The enemy hits for 1 damage. [11 HP v 7]
 	//  4. balanced v aggressive: You hit for 6 damage. The enemy uses Heavy Slam. The enemy lands a critical hit for 11 damage! You have fallen. [0 HP v 1]
+}
+
+// A bound proves this in a few hundredths of a second. The exact risk is 1 in 19 million.
+func ExampleDeathRiskBelow_level80() {
+	t := printer{}
+	balancetest.DeathRiskBelow(t, balance.Matchup{
+		Name: "the last boss",
+		Player: combat.Fighter{
+			HP: 1465, ATK: 262, DEF: 145, SPD: 84, Luck: 88, Stamina: 26, Element: combat.Shadow, BlockBonus: 0.15, DodgeBonus: 0.1,
+			Abilities: []string{"power_strike", "arcane_bolt", "elemental_burst"},
+		},
+		Enemy:  combat.Fighter{HP: 4140, ATK: 117, DEF: 94, SPD: 82, Luck: 5, Archetype: "boss", Element: combat.Shadow},
+		Tactic: combat.Tactic{Stance: combat.Evasive, Priority: []string{"arcane_bolt", "elemental_burst", "power_strike"}},
+	}, 1e-6)
+	// Output:
+	// the last boss
 }

@@ -32,7 +32,8 @@ func find(n balance.Notable, want fightKind) (fightKind, uint64) {
 	return longest, *n.Longest
 }
 
-// sampleFight describes a fight of some kind, and how to play it again.
+// sampleFight describes a fight of some kind, and how to play it again. The odds
+// are zero if the fight was only bounded.
 func (c Checker) sampleFight(ctx context.Context, m balance.Matchup, odds balance.Odds, want fightKind) string {
 	var err error
 	if odds.Exact() {
@@ -54,7 +55,7 @@ func (c Checker) sampleFight(ctx context.Context, m balance.Matchup, odds balanc
 // larger for a rare death, if a few seconds of sampling are likely to find one.
 func searchSize(exact balance.Odds, want fightKind) int {
 	const usual, mostRounds, deathsExpected = 10_000, 30e6, 7
-	affordable := mostRounds / exact.Rounds
+	affordable := mostRounds / max(exact.Rounds, 1)
 	if want != quickestLoss || exact.Loss*affordable < 1 {
 		return int(min(usual, affordable))
 	}

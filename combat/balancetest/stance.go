@@ -56,6 +56,7 @@ func (c Checker) NoDominantStance(t testing.TB, matchups ...balance.Matchup) boo
 			return false
 		}
 	}
+	t.Logf("no stance is dominant; a win rate is exact unless it has a ±, which marks a sample\n%s", winRates(stances, matchups, results))
 	return true
 }
 

@@ -1,179 +1,188 @@
 package exact
 
 import (
-	"context"
+	"math"
+	"sort"
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
 
-// Player makes the choices that open a round: the player's, and those of a
-// duellist or a script.
-type Player struct {
-	// Choose returns legal choices for an ongoing fight.
-	Choose func(*engine.Fight) ([2]engine.Choice, error)
-	// IgnoresHP promises that Choose reads no HP, so one call serves a whole table.
-	IgnoresHP bool
+// method says how a pass represents the fight.
+type method struct {
+	axis     axis
+	grain    engine.Pair // the HP in one cell
+	rounding rounding
+	// A row loses the cells at each end whose probability is under trimBelow, and a
+	// node is dropped between rounds if its own is under dropBelow.
+	trimBelow, dropBelow float64
 }
 
-// Result is the probability of each way for a fight to end.
-type Result struct {
-	Outcomes [engine.Draw + 1]float64 // that of Ongoing is what was left unresolved
-	Rounds   []float64                // by the number of the last round
-	HP       []float64                // by the player's HP at the end
-}
-
-// Forward stops once the fights still going on have this total probability.
-const stopProbability = 1e-15
-
-// Forward computes the odds of a fight under a policy, for up to maxRounds.
-func Forward(ctx context.Context, start engine.Fight, player Player, maxRounds int, budget Budget) (Result, error) {
-	f := forward{graph: newGraph(&budgetTracker{budget, ctx}, start.Match), player: player, fight: start, inflows: map[*node][]flow{}}
-	f.Rounds, f.HP = []float64{0}, make([]float64, f.maxHP().Player+1)
-	live := []position{{f.node(&start.State), newTable(box{start.HP, start.HP}, []float64{1})}}
-	left := 1.0
-	for left > stopProbability && len(f.Rounds) <= maxRounds {
-		var err error
-		if live, err = f.round(live); err != nil {
-			return Result{}, err
-		}
-		if f.match.TimeUp(f.fight.Round) {
-			f.recordDraws(live)
-			live = nil
-		}
-		left = 0
-		for _, p := range live {
-			left += p.mass()
-		}
-	}
-	f.Outcomes[engine.Ongoing] += left
-	return f.Result, nil
-}
-
-// forward is the working state of Forward.
+// forward is one pass through the rounds of a fight, by some method.
 type forward struct {
-	*graph
-	Result
-	convolver
-	player Player
+	*Solver
+	method
+	meter
+	tally
+
 	fight  engine.Fight // shown to the player
+	scaled engine.Match // with max HP in cells
+	coarse [2]map[*kernel]*kernel
 
-	waiting [ranks][]*node // those with inflows
-	inflows map[*node][]flow
-	held    [2]int64 // the cells allocated in the last round, and in this one
+	tables  map[*node]*table
+	waiting [ranks][]*node // those with tables
+
+	pool      pool
+	convolver convolver
+	healed    []float64 // reused
 }
 
-// position is the probability of being at a node, for each pair of HP.
+// position is the probability of being at a node.
 type position struct {
-	*node
-	table
+	node *node
+	view
 }
 
-// flow is a table that is queued on a branch, with its healing applied and its
-// harm still to come.
-type flow struct {
-	from table
-	via  *branch
+func (s *Solver) newPass(m method) *forward {
+	f := &forward{
+		Solver: s, method: m, meter: meter{scale: engine.Pair{Player: 1, Enemy: 1}, maxSteps: float64(s.Steps)},
+		fight: s.start, scaled: *s.match, coarse: [2]map[*kernel]*kernel{{}, {}}, tables: map[*node]*table{},
+	}
+	for side := range engine.Side(2) {
+		most := &f.scaled.Fighters[side].MaxHP
+		*most = max(1, m.rounding.hp(*most, m.grain.Of(side)))
+	}
+	return f
 }
 
-// round plays one round from every position, and returns the positions that
-// begin the next.
-func (f *forward) round(live []position) (next []position, err error) {
-	f.fight.Round = len(f.Rounds)
-	f.Rounds = append(f.Rounds, 0)
-	for _, p := range live {
-		if err := f.decide(p); err != nil {
-			return nil, err
+// run plays rounds until nothing is left, or until the last that is allowed.
+func (f *forward) run() error {
+	f.rounds = []float64{0}
+	for _, start := range f.from {
+		state := f.start.State
+		state.Sides[engine.Player].Charges = start.Charges
+		t, enemy := f.table(f.node(&state)), max(1, f.rounding.hp(f.start.HP.Enemy, f.grain.Enemy))
+		f.axis.begin(start.HP, func(id int, weight float64) { f.pool.cover(t.row(id), enemy, 1)[0] += weight })
+	}
+	for live := f.survivors(); len(live) > 0; live = f.survivors() {
+		if round := len(f.rounds) - 1; round > 0 && f.match.TimeUp(round) {
+			f.recordDraws(live)
+			break
+		} else if round >= f.maxRounds {
+			for _, p := range live {
+				f.outlasted += f.mass(p.view)
+			}
+			f.outcomes[engine.Ongoing] += f.outlasted
+			break
+		}
+		if err := f.round(live); err != nil {
+			return err
+		}
+		f.byRound = append(f.byRound, f.steps)
+	}
+	return f.check()
+}
+
+// survivors takes the positions that begin the next round.
+func (f *forward) survivors() (live []position) {
+	for _, n := range f.waiting[choosing] {
+		if p := f.take(n); f.atLeast(p.view, f.dropBelow) {
+			live = append(live, p)
+		} else {
+			f.outcomes[engine.Ongoing] += f.mass(p.view)
+			f.release(p.table)
 		}
 	}
-	for rank := range ranks {
+	f.waiting[choosing] = f.waiting[choosing][:0]
+	return live
+}
+
+// playStages takes every waiting table to the end of the round.
+func (f *forward) playStages() error {
+	for rank := range choosing {
 		for _, n := range f.waiting[rank] {
-			p, err := f.gather(n)
-			if err != nil {
-				return nil, err
+			p := f.take(n)
+			if err := f.scatter(p.view, n, f.send); err != nil {
+				return err
 			}
-			if f.recordEndings(&p); p.empty() {
-				continue
-			}
-			if rank == choosing {
-				next = append(next, p)
-			} else if err := f.scatter(p); err != nil {
-				return nil, err
-			}
+			f.release(p.table)
 		}
 		f.waiting[rank] = f.waiting[rank][:0]
 	}
-	f.States += f.held[0]
-	f.held = [2]int64{f.held[1], 0}
-	return next, nil
+	return nil
 }
 
-func (f *forward) allocate(b box) (table, error) {
-	if err := f.spend(b.area(), stepsPerTable+stepsPerCell*b.area()); err != nil {
-		return table{}, err
+// table returns that of a node, which then waits for its turn.
+func (f *forward) table(n *node) *table {
+	t := f.tables[n]
+	if t == nil {
+		t = new(table)
+		f.tables[n], f.waiting[n.rank()] = t, append(f.waiting[n.rank()], n)
 	}
-	f.held[1] += b.area()
-	return newTable(b, make([]float64, b.area())), nil
+	return t
 }
 
-// decide splits a position by the player's choice, and scatters each part.
-func (f *forward) decide(p position) error {
-	f.fight.State, f.fight.HP = p.state, p.high
-	if f.player.IgnoresHP {
-		choice, err := f.player.Choose(&f.fight)
+// take returns the fights that go on from a waiting node.
+func (f *forward) take(n *node) position {
+	t := f.tables[n]
+	delete(f.tables, n)
+	f.settle(n, t)
+	return position{n, t.whole()}
+}
+
+func (f *forward) release(t *table) {
+	for _, r := range t.each {
+		f.pool.release(r)
+	}
+}
+
+func (f *forward) enemyHP(column int) int { return min(column*f.grain.Enemy, f.maxHP().Enemy) }
+
+// scatter calls send for each move of a node, with the part of a view that takes it.
+func (f *forward) scatter(v view, n *node, send func(view, move) error) error {
+	return f.eachBand(v, n.bands, func(part view, hp engine.Pair) error {
+		moves, err := f.moves(n, hp)
+		for i := 0; i < len(moves) && err == nil; i++ {
+			err = send(part, moves[i])
+		}
+		return err
+	})
+}
+
+// send adds what a move makes of a view to the table of the next node.
+func (f *forward) send(v view, m move) error {
+	m = f.inCells(m)
+	m.weight *= v.weight
+	if err := f.charge(v, &m); err != nil {
+		return err
+	}
+	return f.axis.send(f, f.table(m.to), v, &m)
+}
+
+// eachBand calls do for each part of a view that is within one band, with a pair of HP in it.
+func (f *forward) eachBand(v view, b bands, do func(view, engine.Pair) error) error {
+	if limits := b[engine.Player]; len(limits) > 0 && limits[len(limits)-1] > 0 {
+		first, err := f.axis.admit(limits[len(limits)-1])
 		if err != nil {
 			return err
 		}
-		return f.scatter(position{f.choose(p.node, choice), p.table})
+		dropped := v
+		dropped.high.Player, v.low.Player = min(v.high.Player, first-1), max(v.low.Player, first)
+		f.outcomes[engine.Ongoing] += f.mass(dropped)
 	}
-	parts, err := f.split(p)
-	for i := 0; i < len(parts) && err == nil; i++ {
-		if f.Outcomes[engine.Ongoing] += parts[i].trim(); !parts[i].empty() {
-			err = f.scatter(parts[i])
-		}
+	// last returns the last row or column that is in the same band as low.
+	last := func(side engine.Side, low int, hp func(int) int) int {
+		top := b.top(side, hp(low), math.MaxInt)
+		return low + sort.Search(v.high.Of(side)-low, func(i int) bool { return hp(low+i+1) > top })
 	}
-	return err
-}
-
-// split asks the player at every pair of HP that a position can have.
-func (f *forward) split(p position) ([]position, error) {
-	var parts []position
-	for hp, chance := range p.all {
-		if err := f.spend(0, stepsPerChoice); err != nil {
-			return nil, err
-		}
-		f.fight.HP = hp
-		choice, err := f.player.Choose(&f.fight)
-		if err != nil {
-			return nil, err
-		}
-		i := 0
-		for i < len(parts) && parts[i].state.Plan != choice {
-			i++
-		}
-		if i == len(parts) {
-			t, err := f.allocate(p.box)
-			if err != nil {
-				return nil, err
+	part := v
+	for part.low.Player = v.low.Player; part.low.Player <= v.high.Player; part.low.Player = part.high.Player + 1 {
+		part.high.Player = last(engine.Player, part.low.Player, f.axis.hp)
+		for part.low.Enemy = v.low.Enemy; part.low.Enemy <= v.high.Enemy; part.low.Enemy = part.high.Enemy + 1 {
+			part.high.Enemy = last(engine.Enemy, part.low.Enemy, f.enemyHP)
+			if part.empty() {
+				continue
 			}
-			parts = append(parts, position{f.choose(p.node, choice), t})
-		}
-		*parts[i].at(hp) = chance * p.scale
-	}
-	return parts, nil
-}
-
-// scatter sends a position along its branches, one band at a time.
-func (f *forward) scatter(p position) error {
-	part := p.table
-	for part.low.Player = p.low.Player; part.low.Player <= p.high.Player; part.low.Player = part.high.Player + 1 {
-		part.high.Player = p.bands.top(engine.Player, part.low.Player, p.high.Player)
-		for part.low.Enemy = p.low.Enemy; part.low.Enemy <= p.high.Enemy; part.low.Enemy = part.high.Enemy + 1 {
-			part.high.Enemy = p.bands.top(engine.Enemy, part.low.Enemy, p.high.Enemy)
-			branches, err := f.branches(p.node, p.bands.index(part.low))
-			for i := 0; i < len(branches) && err == nil; i++ {
-				err = f.send(part, &branches[i])
-			}
-			if err != nil {
+			if err := do(part, engine.Pair{Player: f.axis.hp(part.low.Player), Enemy: f.enemyHP(part.low.Enemy)}); err != nil {
 				return err
 			}
 		}
@@ -181,91 +190,20 @@ func (f *forward) scatter(p position) error {
 	return nil
 }
 
-// send applies a branch's healing to a table, and queues it for the next node.
-func (f *forward) send(t table, b *branch) (err error) {
-	if b.heal != (engine.Pair{}) {
-		if t, err = f.healed(t, engine.Change{Heal: b.heal}); err != nil {
-			return err
+// mass returns the probability in a view.
+func (f *forward) mass(v view) (p float64) {
+	for id, r := range v.each {
+		p += f.axis.mass(id) * sum(r.cells)
+	}
+	return p * v.weight
+}
+
+// atLeast reports whether a view has some probability, above 0, without adding up all of it.
+func (f *forward) atLeast(v view, p float64) bool {
+	for id, r := range v.each {
+		if p -= f.axis.mass(id) * sum(r.cells); p <= 0 {
+			return true
 		}
 	}
-	if len(f.inflows[b.to]) == 0 {
-		rank := b.to.rank()
-		f.waiting[rank] = append(f.waiting[rank], b.to)
-	}
-	f.inflows[b.to] = append(f.inflows[b.to], flow{t, b})
-	return f.spend(0, stepsPerTable+(t.area()+int64(t.rows())*stepsPerCell)*int64(len(b.outcomes)))
-}
-
-func (f *forward) healed(t table, heal engine.Change) (table, error) {
-	out, err := f.allocate(box{f.match.Apply(t.low, heal), f.match.Apply(t.high, heal)})
-	if err != nil {
-		return out, err
-	}
-	for hp, chance := range t.all {
-		*out.at(f.match.Apply(hp, heal)) += chance * t.scale
-	}
-	return out, f.spend(0, 2*stepsPerCell*t.area())
-}
-
-// gather adds up the flows into a node.
-func (f *forward) gather(n *node) (position, error) {
-	flows := f.inflows[n]
-	delete(f.inflows, n)
-	first := flows[0]
-	bounds := first.from.after(first.via)
-	if len(flows) == 1 && bounds == first.from.box { // no harm, so the cells can be shared
-		first.from.scale *= first.via.outcomes[0].p
-		return position{n, first.from}, nil
-	}
-	for _, in := range flows[1:] {
-		bounds = bounds.union(in.from.after(in.via))
-	}
-	t, err := f.allocate(bounds)
-	if err != nil {
-		return position{}, err
-	}
-	for _, in := range flows {
-		f.add(&t, &in.from, in.via)
-	}
-	return position{n, t}, nil
-}
-
-// recordEndings records the fights that end at a position, and shrinks its box
-// to those that go on.
-func (f *forward) recordEndings(p *position) {
-	if !f.outlivesHP(p.node) {
-		fallen := min(max(1-p.low.Enemy, 0), p.columns())
-		for player := p.low.Player; player <= p.high.Player; player++ {
-			row, hp := p.row(player), max(player, 0)
-			f.record(p, engine.Pair{Player: hp}, row[:fallen])
-			f.record(p, engine.Pair{Player: hp, Enemy: 1}, row[fallen:])
-		}
-		p.low = engine.Pair{Player: max(p.low.Player, 1), Enemy: max(p.low.Enemy, 1)}
-	}
-	if p.rank() == escaped {
-		p.high.Player = 0
-	}
-	f.Outcomes[engine.Ongoing] += p.trim()
-}
-
-// record counts cells that all end as a fight at hp does, if it does end.
-func (f *forward) record(p *position, hp engine.Pair, cells []float64) {
-	if outcome := f.match.Outcome(&p.state, hp); outcome != engine.Ongoing {
-		f.end(outcome, hp.Player, sum(cells)*p.scale)
-	}
-}
-
-// recordDraws ends the fights that are left when time is up.
-func (f *forward) recordDraws(live []position) {
-	for _, p := range live {
-		for player := p.low.Player; player <= p.high.Player; player++ {
-			f.end(engine.Draw, player, p.rowMass(player))
-		}
-	}
-}
-
-func (f *forward) end(outcome engine.Outcome, playerHP int, chance float64) {
-	f.Outcomes[outcome] += chance
-	f.Rounds[len(f.Rounds)-1] += chance
-	f.HP[playerHP] += chance
+	return false
 }

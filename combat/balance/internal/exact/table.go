@@ -1,107 +1,86 @@
 package exact
 
-import "github.com/agentworlds/agentworlds/combat/internal/engine"
+import (
+	"math"
+	"slices"
 
-// box is a rectangle of HP, with both corners included. HP below 0 stands for 0.
-type box struct{ low, high engine.Pair }
+	"github.com/agentworlds/agentworlds/combat/internal/engine"
+)
 
-func (b box) rows() int    { return b.high.Player - b.low.Player + 1 }
-func (b box) columns() int { return b.high.Enemy - b.low.Enemy + 1 }
-func (b box) empty() bool  { return b.rows() <= 0 || b.columns() <= 0 }
-func (b box) area() int64  { return int64(b.rows()) * int64(b.columns()) }
-
-func (b box) union(c box) box {
-	return box{
-		engine.Pair{Player: min(b.low.Player, c.low.Player), Enemy: min(b.low.Enemy, c.low.Enemy)},
-		engine.Pair{Player: max(b.high.Player, c.high.Player), Enemy: max(b.high.Enemy, c.high.Enemy)},
-	}
-}
-
-// after returns the box that the harm of a branch moves b into.
-func (b box) after(br *branch) box {
-	least, most := br.harm(br.outcomes[0]), br.harm(br.outcomes[len(br.outcomes)-1])
-	return box{
-		engine.Pair{Player: b.low.Player - most.Player, Enemy: b.low.Enemy - most.Enemy},
-		engine.Pair{Player: b.high.Player - least.Player, Enemy: b.high.Enemy - least.Enemy},
-	}
-}
-
-// table holds a probability for each pair of HP in a box: a row for each of the
-// player's, and a column for each of the enemy's. A copy shares its cells, and
-// may shrink its box or change its scale.
+// table holds the probability of being at a node. Its columns are the enemy's
+// HP, and its rows stand for the player's in a way that an [axis] defines.
 type table struct {
-	box
-	scale  float64 // multiplies every cell
-	cells  []float64
-	origin int // where HP of 0 and 0 would be in cells
-	stride int
+	first int // the number of rows[0]
+	rows  []*pooledRow
+	users int // the openings that have yet to read it
 }
 
-func newTable(b box, cells []float64) table {
-	return table{b, 1, cells, -b.low.Player*b.columns() - b.low.Enemy, b.columns()}
+// row returns a row by its number, adding it if it is new.
+func (t *table) row(id int) *pooledRow {
+	if len(t.rows) == 0 {
+		t.first = id
+	}
+	if id < t.first { // at least double the rows, so that adding them one by one is cheap
+		more := min(max(t.first-id, len(t.rows)), t.first)
+		t.first, t.rows = t.first-more, slices.Concat(make([]*pooledRow, more), t.rows)
+	}
+	i := id - t.first
+	if i >= len(t.rows) {
+		t.rows = append(t.rows, make([]*pooledRow, i+1-len(t.rows))...)
+	}
+	if t.rows[i] == nil {
+		t.rows[i] = new(pooledRow)
+	}
+	return t.rows[i]
 }
 
-func (t *table) at(hp engine.Pair) *float64 {
-	return &t.cells[t.origin+hp.Player*t.stride+hp.Enemy]
+// each yields the rows that are not empty, by their numbers.
+func (t *table) each(yield func(int, *pooledRow) bool) {
+	for i, r := range t.rows {
+		if r != nil && !r.empty() && !yield(t.first+i, r) {
+			return
+		}
+	}
 }
 
-// span returns n cells of a row, from some HP of the enemy upwards.
-func (t *table) span(player, enemy, n int) []float64 {
-	return t.cells[t.origin+player*t.stride+enemy:][:n]
+// view is a rectangle of a table, with both corners included.
+type view struct {
+	table     *table
+	low, high engine.Pair
+	weight    float64 // multiplies every cell
 }
 
-func (t *table) row(player int) []float64 { return t.span(player, t.low.Enemy, t.columns()) }
+// whole returns the least view that has all of a table.
+func (t *table) whole() view {
+	v := view{t, engine.Pair{Player: math.MaxInt, Enemy: math.MaxInt}, engine.Pair{Player: -1, Enemy: -1}, 1}
+	for id, r := range t.each {
+		v.low = engine.Pair{Player: min(v.low.Player, id), Enemy: min(v.low.Enemy, r.low)}
+		v.high = engine.Pair{Player: id, Enemy: max(v.high.Enemy, r.high())}
+	}
+	return v
+}
 
-// all yields the cells that are not 0, unscaled.
-func (t *table) all(yield func(engine.Pair, float64) bool) {
-	for player := t.low.Player; player <= t.high.Player; player++ {
-		for i, p := range t.row(player) {
-			if p != 0 && !yield(engine.Pair{Player: player, Enemy: t.low.Enemy + i}, p) {
+// each yields the parts of rows that are in the view and not empty, by their numbers.
+func (v view) each(yield func(int, row) bool) {
+	for id := v.low.Player; id <= v.high.Player; id++ {
+		if r := v.table.rows[id-v.table.first]; r != nil {
+			if part := r.within(v.low.Enemy, v.high.Enemy); !part.empty() && !yield(id, part) {
 				return
 			}
 		}
 	}
 }
 
-func (t *table) rowMass(player int) float64 { return sum(t.row(player)) * t.scale }
-
-func (t *table) columnMass(enemy int) (mass float64) {
-	for player := t.low.Player; player <= t.high.Player; player++ {
-		mass += *t.at(engine.Pair{Player: player, Enemy: enemy})
+func (v view) cells() (n int) {
+	for _, r := range v.each {
+		n += len(r.cells)
 	}
-	return mass * t.scale
+	return n
 }
 
-func (t *table) mass() (mass float64) {
-	for player := t.low.Player; player <= t.high.Player; player++ {
-		mass += t.rowMass(player)
+func (v view) empty() bool {
+	for range v.each {
+		return false
 	}
-	return mass
-}
-
-// trim shrinks the box past its negligible edges, and returns their probability.
-func (t *table) trim() (lost float64) {
-	const negligible = 1e-19
-	trimEdge := func(edge *int, inwards int, mass func(int) float64) {
-		for !t.empty() {
-			p := mass(*edge)
-			if p >= negligible {
-				return
-			}
-			lost += p
-			*edge += inwards
-		}
-	}
-	trimEdge(&t.low.Player, 1, t.rowMass)
-	trimEdge(&t.high.Player, -1, t.rowMass)
-	trimEdge(&t.low.Enemy, 1, t.columnMass)
-	trimEdge(&t.high.Enemy, -1, t.columnMass)
-	return lost
-}
-
-func sum(xs []float64) (total float64) {
-	for _, x := range xs {
-		total += x
-	}
-	return total
+	return true
 }

@@ -1,0 +1,96 @@
+package exact
+
+import (
+	"slices"
+
+	"github.com/agentworlds/agentworlds/combat/internal/engine"
+)
+
+// tally is how the fights of a pass have ended so far.
+type tally struct {
+	outcomes  [engine.Draw + 1]float64 // that of Ongoing is what was left unresolved
+	outlasted float64                  // the part of that which was still going after the last round
+	rounds    []float64                // by the number of the last round
+	endings   []*ending
+}
+
+// ending holds the fights that ended in one way, as a total of cells for each row.
+type ending struct {
+	outcome engine.Outcome
+	charges [engine.MaxItems]uint16
+	rows    []float64
+}
+
+// settle records the fights that end at a node, and trims what is left of its table.
+func (f *forward) settle(n *node, t *table) {
+	for id, r := range t.each {
+		hp := f.axis.hp(id)
+		if outcome := f.match.Outcome(&n.state, engine.Pair{Player: hp}); r.low == 0 && outcome != engine.Ongoing {
+			f.record(n, outcome, id, r.cells[0])
+			r.row = r.within(1, r.high())
+		}
+		if outcome := f.match.Outcome(&n.state, engine.Pair{Player: hp, Enemy: 1}); outcome != engine.Ongoing {
+			f.record(n, outcome, id, sum(r.cells))
+			r.row = row{}
+		}
+		if mass := f.axis.mass(id); f.trimBelow > 0 {
+			var lost float64
+			r.row, lost = r.trimmed(f.trimBelow / mass)
+			f.outcomes[engine.Ongoing] += lost * mass
+		}
+		if r.empty() {
+			f.pool.release(r)
+		}
+	}
+}
+
+// recordDraws ends the fights that are left when time is up.
+func (f *forward) recordDraws(live []position) {
+	for _, p := range live {
+		for id, r := range p.each {
+			f.record(p.node, engine.Draw, id, sum(r.cells))
+		}
+	}
+}
+
+// record counts cells of one row as ended.
+func (f *forward) record(n *node, outcome engine.Outcome, id int, cells float64) {
+	p := cells * f.axis.mass(id)
+	f.outcomes[outcome] += p
+	f.rounds[len(f.rounds)-1] += p
+
+	charges := &n.state.Sides[engine.Player].Charges
+	i := slices.IndexFunc(f.endings, func(e *ending) bool { return e.outcome == outcome && e.charges == *charges })
+	if i < 0 {
+		i, f.endings = len(f.endings), append(f.endings, &ending{outcome: outcome, charges: *charges})
+	}
+	e := f.endings[i]
+	if id >= len(e.rows) {
+		e.rows = append(e.rows, make([]float64, id+1-len(e.rows))...)
+	}
+	e.rows[id] += cells
+}
+
+// result returns the tally of an exact pass. Rounding can leave a probability of
+// 0 slightly negative, which it corrects.
+func (t *tally) result(a exactAxis, maxHP int) Result {
+	r := Result{Outcomes: t.outcomes, Rounds: t.rounds, HP: make([]float64, maxHP+1), trimmed: t.outcomes[engine.Ongoing] - t.outlasted}
+	for _, e := range t.endings {
+		hp := make([]float64, maxHP+1)
+		for id, cells := range e.rows {
+			if cells > 0 {
+				a.addHP(hp, id, cells)
+			}
+		}
+		accumulate(r.HP, []term{{1, hp}})
+		if e.outcome == engine.Victory {
+			r.Victories = append(r.Victories, Carry{e.charges, hp})
+		}
+	}
+	for _, probabilities := range [][]float64{r.Outcomes[:], r.Rounds} {
+		for i, p := range probabilities {
+			probabilities[i] = max(p, 0)
+		}
+	}
+	return r
+}
