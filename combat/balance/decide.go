@@ -44,7 +44,7 @@ type Verdict struct {
 // and then [Solve]. It samples only if the bounds are too wide and the fight is too
 // large to solve, which it learns in a fraction of the time that solving takes.
 //
-// Bounds need a Tactic: there are none for a Policy, or for an enemy with a script.
+// There are no bounds for a Policy, an enemy with a script, a run, or [HPLeft].
 func Decide(ctx context.Context, m Matchup, claim Claim, cfg Config) (Verdict, error) {
 	if err := claim.check(); err != nil {
 		return Verdict{}, err
@@ -53,9 +53,12 @@ func Decide(ctx context.Context, m Matchup, claim Claim, cfg Config) (Verdict, e
 	if err != nil {
 		return Verdict{}, err
 	}
+	if b.next != nil {
+		return claim.judge(Measure(ctx, m, cfg))
+	}
 	var v Verdict
 	err = panics.Catch(func() (err error) {
-		v, err = claim.prove(b.solver(ctx, cfg, nil), cfg)
+		v, err = claim.prove(exact.NewSolver(ctx, b.exactProblem(cfg, nil), cfg.budget()), cfg)
 		return err
 	})
 	if errors.Is(err, exact.ErrBudget) {

@@ -12,5 +12,5 @@ func Solver(ctx context.Context, m Matchup) (*exact.Solver, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.solver(ctx, Config{}, nil), nil
+	return exact.NewSolver(ctx, b.exactProblem(Config{}, nil), Config{}.budget()), nil
 }

@@ -66,9 +66,8 @@ type preparedMatchup struct {
 
 // player is the way that one side chooses.
 type player struct {
-	policy  combat.Policy
-	readsHP bool
-	tactic  *engine.Tactic // the same as policy, if that is a Tactic
+	policy combat.Policy
+	tactic *engine.Tactic // the same as policy, if that is a Tactic
 }
 
 func (m Matchup) prepare() (*preparedMatchup, error) {
@@ -103,24 +102,17 @@ func (m Matchup) prepareDuel(rules *combat.Engine) (*preparedMatchup, error) {
 // set takes the policy if there is one, and otherwise checks and takes the tactic.
 func (p *player) set(f *combat.Fight, field string, t combat.Tactic, policy combat.Policy) error {
 	if policy != nil {
-		p.policy, p.readsHP = policy, true
+		p.policy = policy
 		return nil
 	}
 	if err := t.Check(f); err != nil {
 		return fmt.Errorf("%w: %s.%s", ErrInvalid, field, strings.TrimPrefix(err.Error(), combat.ErrInvalidTactic.Error()+": "))
 	}
 	p.policy, p.tactic = t.Move, compile(t, inner(f))
-	limits := p.tactic.Limits(inner(f).Match, inner(f).Viewer)
-	p.readsHP = len(limits[engine.Player])+len(limits[engine.Enemy]) > 0
 	return nil
 }
 
 func inner(f *combat.Fight) *engine.Fight { return (*engine.Sealed)(f).Open() }
-
-// readsHP reports whether any choice outside the engine may depend on HP.
-func (b *preparedMatchup) readsHP() bool {
-	return b.players[engine.Player].readsHP || b.players[engine.Enemy].readsHP || b.start.Script() != nil
-}
 
 // choose returns the choices that open a round, or the reason that one is illegal.
 func (b *preparedMatchup) choose(f *combat.Fight) (plan [2]engine.Choice, err error) {

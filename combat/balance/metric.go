@@ -84,6 +84,9 @@ func (o Odds) Estimate(m Metric) Estimate {
 	case DrawRate:
 		return o.chance(o.Draw)
 	case Length:
+		if o.Lengths == nil && o.Exact() { // a run
+			return Estimate{o.Rounds, o.Rounds, o.Rounds * (1 + o.Unresolved)}
+		}
 		return o.mean(o.Lengths)
 	case HPLeft:
 		return o.mean(o.HP)

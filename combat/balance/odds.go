@@ -15,7 +15,7 @@ type Odds struct {
 	// Unresolved is the probability that [Solve] did not follow to an end.
 	Unresolved float64 `json:"unresolved"`
 
-	// Lengths is the distribution of the number of rounds.
+	// Lengths is the distribution of the number of rounds. It is nil for a solved run.
 	Lengths Distribution `json:"lengths"`
 	// HP is the distribution of the player's HP at the end, which is 0 after a loss.
 	HP Distribution `json:"hp"`

@@ -17,15 +17,21 @@ import (
 // must always answer the same state with the same move. One that is caught
 // doing otherwise is [ErrInvalid].
 //
-// Past cfg.MaxStates the error is [ErrTooLarge]. If more than one fight in a
-// billion outlasts cfg.MaxRounds it is [ErrEndless], and the odds that come with
-// it count those fights as Unresolved.
+// The odds are right to 1e-9, and a death risk above 1e-10 to 1% of itself. A run
+// has no Lengths.
+//
+// Past cfg.MaxStates the error is [ErrTooLarge], which a dry run finds early.
+// If more than one fight in a billion outlasts cfg.MaxRounds it is [ErrEndless], and
+// the odds that come with it count those fights as Unresolved.
 func Solve(ctx context.Context, m Matchup, cfg Config) (Odds, error) {
 	b, err := m.prepare()
 	if err != nil {
 		return Odds{}, err
 	}
-	r, err := b.solve(ctx, cfg, nil)
+	if b.next != nil {
+		return b.solveRun(ctx, cfg)
+	}
+	r, err := b.solve(ctx, cfg, cfg.budget(), nil)
 	if err != nil {
 		return Odds{}, err
 	}
@@ -34,16 +40,24 @@ func Solve(ctx context.Context, m Matchup, cfg Config) (Odds, error) {
 
 // solve returns the exact odds of one fight. If from is not nil, it replaces the
 // player's HP and charges at the start.
-func (b *preparedMatchup) solve(ctx context.Context, cfg Config, from []exact.Carry) (r exact.Result, err error) {
+func (b *preparedMatchup) solve(ctx context.Context, cfg Config, budget exact.Budget, from []exact.Carry) (r exact.Result, err error) {
 	err = panics.Catch(func() (err error) {
-		r, err = b.solver(ctx, cfg, from).Solve()
+		r, err = exact.NewSolver(ctx, b.exactProblem(cfg, from), budget).Solve()
 		return err
 	})
 	return r, cfg.explain(err)
 }
 
-func (b *preparedMatchup) solver(ctx context.Context, cfg Config, from []exact.Carry) *exact.Solver {
-	return exact.NewSolver(ctx, exact.Problem{Start: b.start, From: from, Player: b.player(), MaxRounds: cfg.maxRounds()}, cfg.budget())
+func (b *preparedMatchup) exactProblem(cfg Config, from []exact.Carry) exact.Problem {
+	player := exact.Player{Choose: b.checkedChoose(), Opaque: b.start.Script() != nil}
+	for side, p := range b.players {
+		if p.tactic != nil {
+			player.Limits = append(player.Limits, p.tactic.Limits(b.start.Match, engine.Side(side)))
+		} else if p.policy != nil {
+			player.Opaque = true
+		}
+	}
+	return exact.Problem{Start: b.start, From: from, Player: player, MaxRounds: cfg.maxRounds()}
 }
 
 func oddsOf(r exact.Result, cfg Config) (Odds, error) {
@@ -67,12 +81,12 @@ func Measure(ctx context.Context, m Matchup, cfg Config) (Odds, error) {
 	return odds, err
 }
 
-// player adapts the policy for the solver. Now and then it calls the policy
+// checkedChoose adapts the policy for the solver. Now and then it calls the policy
 // twice, with the fight reseeded, to catch one that is not pure.
-func (b *preparedMatchup) player() exact.Player {
+func (b *preparedMatchup) checkedChoose() func(*engine.Fight) ([2]engine.Choice, error) {
 	const firstChecks, checkEvery = 64, 61
 	fight, asked := new(combat.Fight), uint64(0)
-	return exact.Player{Opaque: b.readsHP(), Choose: func(at *engine.Fight) ([2]engine.Choice, error) {
+	return func(at *engine.Fight) ([2]engine.Choice, error) {
 		*inner(fight) = *at
 		choice, err := b.choose(fight)
 		if asked++; err != nil || asked > firstChecks && asked%checkEvery != 0 {
@@ -84,5 +98,5 @@ func (b *preparedMatchup) player() exact.Player {
 			err = fmt.Errorf("%w: a policy or script made two different moves in one state, so only Simulate can judge it", ErrInvalid)
 		}
 		return choice, err
-	}}
+	}
 }

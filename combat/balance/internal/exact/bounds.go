@@ -41,7 +41,7 @@ const roundingError = 1e-12
 func (s *Solver) Cheap() (bool, error) {
 	const cheap = 5e7
 	p, err := s.cheapest(cheap)
-	return p.steps <= cheap, err
+	return p.steps() <= cheap, err
 }
 
 // Bound tries the methods that are much cheaper than Solve, the cheapest first,
@@ -60,7 +60,7 @@ func (s *Solver) Bound(resolution float64, enough func(Bounds) bool) (Bounds, er
 			break
 		}
 		var grid Bounds
-		grid, err = s.Grid(grain, exact.steps/leastSaving)
+		grid, err = s.Grid(grain, exact.steps()/leastSaving)
 		b.narrow(grid)
 	}
 	return b, err

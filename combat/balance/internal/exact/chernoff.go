@@ -1,7 +1,9 @@
 package exact
 
 import (
+	"fmt" //DBG
 	"math"
+	"os" //DBG
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
@@ -80,6 +82,7 @@ func (s *Solver) Chernoff(resolution float64, enough func(Bounds) bool) (Bounds,
 		return unbounded(), unlessGivenUp(err)
 	}
 	b, exponent := a.bounds(dry)
+	if os.Getenv("DBG") != "" { fmt.Println("  chernoff", exponent*float64(s.start.HP.Player), b.Outcomes[engine.Defeat], len(dry.rounds)) } //DBG
 	if exponent == 0 || !enough(b) {
 		return unbounded(), nil
 	}

@@ -10,11 +10,11 @@ import (
 	"github.com/agentworlds/agentworlds/internal/panics"
 )
 
-// plan is the cheapest way to the exact odds.
-type plan struct {
-	multisets bool    // rather than dense tables
-	steps     float64 // +Inf if every way is over the budget, and 0 for a small fight
-}
+// plan holds the estimated steps of each exact method. They are +Inf for one that
+// is over the budget or not worth trying.
+type plan struct{ dense, multisets float64 }
+
+func (p plan) steps() float64 { return min(p.dense, p.multisets) }
 
 // stepsIfPlanned is the multiple of the budget's steps that a pass may take if a
 // dry run has shown that it will finish.
@@ -37,7 +37,7 @@ func (s *Solver) small() bool { return s.maxHP().Player*s.maxHP().Enemy <= 100*1
 // cheapest tries each exact method in a dry run of up to some steps.
 func (s *Solver) cheapest(maxSteps float64) (plan, error) {
 	if s.small() {
-		return plan{}, nil
+		return plan{multisets: math.Inf(1)}, nil
 	}
 	if err := s.chooseDryGrain(); err != nil {
 		return plan{}, err
@@ -45,16 +45,21 @@ func (s *Solver) cheapest(maxSteps float64) (plan, error) {
 	dense := s.denseDryRun(1, maxSteps)
 	steps, err := dense.estimate()
 	if err != nil || s.player.Opaque {
-		return plan{steps: steps}, err
+		return plan{steps, math.Inf(1)}, err
 	}
-	multisets := s.multisetDryRun(min(steps, maxSteps))
-	multisets.rival = dense.byRound // multisets start cheaper and grow faster, so once behind they stay so
+	// A step on multisets takes twice as long, and their estimate is the less sure. They
+	// start cheaper than dense tables and grow faster, so once behind they stay so.
+	const worthwhile, headStart = 0.4, 0.03
+	multisets := s.multisetDryRun(min(steps*worthwhile, maxSteps))
+	for i := 0; i < len(dense.byRound) && !math.IsInf(steps, 1); i++ {
+		multisets.rival = append(multisets.rival, dense.byRound[i]*worthwhile+steps*headStart)
+	}
 	fewer, err := multisets.estimate()
-	return plan{multisets: fewer < steps, steps: min(steps, fewer)}, err
+	return plan{steps, fewer}, err
 }
 
 // multisetDryRun cannot merge rows, so it follows only the likelier ones. In the
-// fights of The Hollows they are a third of all, within a fifth of that.
+// fights that suit multisets, they are about a third of all.
 func (s *Solver) multisetDryRun(maxSteps float64) *forward {
 	const likely, rowsPerLikelyRow = 1e-11, 3
 	grain := (s.dryGrain.Player + 3) / 4

@@ -79,7 +79,7 @@ func (f *forward) decide(p position, all *openings) error {
 	if f.player.Opaque {
 		return f.decideByCell(p, list)
 	}
-	return f.eachBand(p.view, bands(f.player.Limits), func(part view, hp engine.Pair) error {
+	return f.eachBand(p.view, f.choiceBands, func(part view, hp engine.Pair) error {
 		f.fight.HP = hp
 		plan, err := f.player.Choose(&f.fight)
 		if err != nil {

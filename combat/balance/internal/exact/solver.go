@@ -3,9 +3,9 @@ package exact
 import (
 	"context"
 	"errors"
-	"fmt"
+	"fmt" //DBG
 	"math"
-	"os"
+	"os" //DBG
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
@@ -17,7 +17,7 @@ type Player struct {
 	Choose func(*engine.Fight) ([2]engine.Choice, error)
 	// Limits are the only values with which Choose compares HP, so that one call
 	// serves a whole band.
-	Limits engine.Limits
+	Limits []engine.Limits
 	// Opaque says instead that Choose may read HP in any way.
 	Opaque bool
 }
@@ -28,14 +28,24 @@ type Carry struct {
 	HP      []float64 // the probability of these charges with each HP
 }
 
+// CarryOf returns the player's charges and HP in a fight, as certain.
+func CarryOf(f *engine.Fight) Carry {
+	return Carry{f.State.Sides[engine.Player].Charges, append(make([]float64, f.HP.Player), 1)}
+}
+
 // Result is the probability of each way for a fight to end.
 type Result struct {
 	Outcomes  [engine.Draw + 1]float64 // that of Ongoing is what was left unresolved
 	Rounds    []float64                // by the number of the last round
 	HP        []float64                // by the player's HP at the end
-	Victories []Carry
+	Endings []Ending // the same as HP, in parts
+}
 
-	trimmed float64 // what was left unresolved as too unlikely to follow
+// Ending holds the fights that end in one way, with one set of charges.
+type Ending struct {
+	Outcome   engine.Outcome
+	EnemyFled bool
+	Carry
 }
 
 // Problem is a fight under a policy.
@@ -53,6 +63,7 @@ type Solver struct {
 	start     engine.Fight
 	from      []Carry
 	player    Player
+	choiceBands bands // at the player's Limits
 	maxRounds int
 
 	kernels         kernels
@@ -72,8 +83,11 @@ func NewSolver(ctx context.Context, p Problem, budget Budget) *Solver {
 		kernels: kernels{}, moveLists: map[nodeBand][]move{},
 		representatives: map[*node]*node{}, futures: map[future]*node{},
 	}
+	for _, limits := range p.Player.Limits {
+		s.choiceBands.add(bands(limits))
+	}
 	if s.from == nil {
-		s.from = []Carry{{p.Start.State.Sides[engine.Player].Charges, append(make([]float64, p.Start.HP.Player), 1)}}
+		s.from = []Carry{CarryOf(&p.Start)}
 	}
 	return s
 }
@@ -85,16 +99,10 @@ func (s *Solver) Solve() (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	if math.IsInf(p.steps, 1) {
-		return Result{}, ErrBudget
-	}
-	r, err := s.solve(p, trimBelow)
-	if errors.Is(err, errUnsuited) { // in a corner of the fight that the dry run missed
-		p.multisets = false
-		r, err = s.solve(p, trimBelow)
-	}
-	if err == nil && r.trimmed > r.tolerance() {
-		return s.solve(p, trimBelow*r.tolerance()/r.trimmed/10)
+	most := s.maxHP().Player
+	r, err := s.solve(func() exactAxis { return newMultisetAxis(most, 1) }, p.multisets)
+	if errors.Is(err, ErrBudget) || errors.Is(err, errUnsuited) {
+		return s.solve(func() exactAxis { return s.dense(1, keepMean) }, p.dense)
 	}
 	return r, err
 }
@@ -105,30 +113,26 @@ const (
 	dropPerTrim = 100
 )
 
-// tolerance is the most that may be left unresolved: little enough for the mean
-// length to be right to 1e-9, and a death risk above 1e-10 to 1% of itself.
-func (r *Result) tolerance() float64 {
-	most := 1e-9 / float64(len(r.Rounds))
-	if loss := r.Outcomes[engine.Defeat]; loss+r.trimmed > 1e-10 {
-		return min(most, max(loss, 1e-10)/100)
+// solve makes an exact pass that is estimated to take some steps. If that has
+// trimmed too much, which is rare, it makes a finer one.
+func (s *Solver) solve(newAxis func() exactAxis, steps float64) (Result, error) {
+	if math.IsInf(steps, 1) {
+		return Result{}, ErrBudget
 	}
-	return most
-}
-
-func (s *Solver) solve(p plan, trimBelow float64) (Result, error) {
-	var a exactAxis = s.dense(1, keepMean)
-	if p.multisets {
-		a = newMultisetAxis(s.maxHP().Player, 1)
+	for trim := trimBelow; ; {
+		a := newAxis()
+		f := s.newPass(method{axis: a, grain: engine.Pair{Player: 1, Enemy: 1}, trimBelow: trim, dropBelow: trim * dropPerTrim})
+		f.allow(steps)
+		if err := f.run(); err != nil {
+			return Result{}, err
+		}
+		if os.Getenv("DBG") != "" { fmt.Printf("  real %T steps %.3g pool %dM held %dM\n", a, f.steps, f.pool.allocated>>20, f.held>>20) } //DBG
+		excess := f.excessTrimmed()
+		if excess <= 1 {
+			return f.result(a, s.maxHP().Player), nil
+		}
+		trim /= 4 * excess
 	}
-	f := s.newPass(method{axis: a, grain: engine.Pair{Player: 1, Enemy: 1}, trimBelow: trimBelow, dropBelow: trimBelow * dropPerTrim})
-	f.allow(p.steps)
-	if err := f.run(); err != nil {
-		return Result{}, err
-	}
-	if os.Getenv("DBG") != "" {
-		fmt.Printf("  real %T steps %.3g pool %dM mem %dM nodes %d\n", a, f.steps, f.pool.allocated>>20, (f.pool.allocated+int64(f.held))>>20, len(s.nodes))
-	} //DBG
-	return f.result(a, s.maxHP().Player), nil
 }
 
 func (s *Solver) dense(grain int, r rounding) *denseAxis {

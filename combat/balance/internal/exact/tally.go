@@ -16,9 +16,8 @@ type tally struct {
 
 // ending holds the fights that ended in one way, as a total of cells for each row.
 type ending struct {
-	outcome engine.Outcome
-	charges [engine.MaxItems]uint16
-	rows    []float64
+	Ending // without its HP
+	rows   []float64
 }
 
 // settle records the fights that end at a node, and trims what is left of its table.
@@ -59,10 +58,12 @@ func (f *forward) record(n *node, outcome engine.Outcome, id int, cells float64)
 	f.outcomes[outcome] += p
 	f.rounds[len(f.rounds)-1] += p
 
-	charges := &n.state.Sides[engine.Player].Charges
-	i := slices.IndexFunc(f.endings, func(e *ending) bool { return e.outcome == outcome && e.charges == *charges })
+	end := Ending{outcome, n.state.EnemyFled, Carry{Charges: n.state.Sides[engine.Player].Charges}}
+	i := slices.IndexFunc(f.endings, func(e *ending) bool {
+		return e.Outcome == end.Outcome && e.EnemyFled == end.EnemyFled && e.Charges == end.Charges
+	})
 	if i < 0 {
-		i, f.endings = len(f.endings), append(f.endings, &ending{outcome: outcome, charges: *charges})
+		i, f.endings = len(f.endings), append(f.endings, &ending{Ending: end})
 	}
 	e := f.endings[i]
 	if id >= len(e.rows) {
@@ -71,21 +72,30 @@ func (f *forward) record(n *node, outcome engine.Outcome, id int, cells float64)
 	e.rows[id] += cells
 }
 
+// excessTrimmed returns what was too unlikely to follow, as a multiple of the most
+// that leaves the mean length right to 1e-9, and a death risk above 1e-10 to 1% of itself.
+func (t *tally) excessTrimmed() float64 {
+	trimmed, loss := t.outcomes[engine.Ongoing]-t.outlasted, t.outcomes[engine.Defeat]
+	most := 1e-9 / float64(len(t.rounds))
+	if loss+trimmed > 1e-10 {
+		most = min(most, max(loss, 1e-10)/100)
+	}
+	return trimmed / most
+}
+
 // result returns the tally of an exact pass. Rounding can leave a probability of
 // 0 slightly negative, which it corrects.
 func (t *tally) result(a exactAxis, maxHP int) Result {
-	r := Result{Outcomes: t.outcomes, Rounds: t.rounds, HP: make([]float64, maxHP+1), trimmed: t.outcomes[engine.Ongoing] - t.outlasted}
+	r := Result{Outcomes: t.outcomes, Rounds: t.rounds, HP: make([]float64, maxHP+1)}
 	for _, e := range t.endings {
-		hp := make([]float64, maxHP+1)
+		e.HP = make([]float64, maxHP+1)
 		for id, cells := range e.rows {
 			if cells > 0 {
-				a.addHP(hp, id, cells)
+				a.addHP(e.HP, id, cells)
 			}
 		}
-		accumulate(r.HP, []term{{1, hp}})
-		if e.outcome == engine.Victory {
-			r.Victories = append(r.Victories, Carry{e.charges, hp})
-		}
+		accumulate(r.HP, []term{{1, e.HP}})
+		r.Endings = append(r.Endings, e.Ending)
 	}
 	for _, probabilities := range [][]float64{r.Outcomes[:], r.Rounds} {
 		for i, p := range probabilities {
