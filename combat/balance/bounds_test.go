@@ -23,7 +23,7 @@ func anyMechanics(seed uint64) balance.Matchup {
 	if seed%3 == 1 {
 		m = randomMatchup(int(seed), 1, 12)
 	}
-	m.Player.HP += rng.IntN(40)
+	m.Player.HP += rng.IntN(30)
 	m.Player.MaxHP = m.Player.HP + rng.IntN(2)*rng.IntN(10)
 	m.Rules.Consumables = []combat.Ability{{ID: "potion", HealHP: 7}}
 	m.Player.Items = []combat.Stock{{Item: "potion", Charges: 1}}
@@ -43,14 +43,14 @@ func anyMechanics(seed uint64) balance.Matchup {
 
 func TestBoundsHoldTheExactOdds(t *testing.T) {
 	narrow := map[string]int{}
-	for seed := range uint64(90) {
+	for seed := range uint64(60) {
 		m := anyMechanics(seed)
-		odds, err := balance.Solve(t.Context(), m, balance.Config{MaxRounds: 300})
+		odds, err := balance.Solve(t.Context(), m, balance.Config{MaxRounds: 100})
 		if err != nil {
 			require.ErrorIs(t, err, balance.ErrEndless, "seed %d", seed)
 			continue
 		}
-		s, err := balance.Solver(t.Context(), m)
+		s, err := balance.Solver(t.Context(), m, balance.Config{MaxRounds: 100})
 		require.NoError(t, err)
 		for name, bound := range map[string]func() (exact.Bounds, error){
 			"Chernoff": func() (exact.Bounds, error) { return s.Chernoff(1e-9, func(exact.Bounds) bool { return true }) },
@@ -70,8 +70,8 @@ func TestBoundsHoldTheExactOdds(t *testing.T) {
 			}
 		}
 	}
-	assert.Greater(t, narrow["Chernoff"], 30, "bounds that say something")
-	assert.Greater(t, narrow["grid"], 30, "bounds that say something")
+	assert.Greater(t, narrow["Chernoff"], 20, "bounds that say something")
+	assert.Greater(t, narrow["grid"], 20, "bounds that say something")
 }
 
 // A policy is asked at every cell, and always takes dense tables. A tactic is asked

@@ -7,10 +7,10 @@ import (
 )
 
 // Solver lets tests call each method of the solver, whichever Decide would choose.
-func Solver(ctx context.Context, m Matchup) (*exact.Solver, error) {
+func Solver(ctx context.Context, m Matchup, cfg Config) (*exact.Solver, error) {
 	b, err := m.prepare()
 	if err != nil {
 		return nil, err
 	}
-	return exact.NewSolver(ctx, b.exactProblem(Config{}, nil), Config{}.budget()), nil
+	return exact.NewSolver(ctx, b.exactProblem(cfg, nil), cfg.budget()), nil
 }

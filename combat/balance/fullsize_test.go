@@ -44,6 +44,32 @@ func BenchmarkSolveFullSize(b *testing.B) {
 	}
 }
 
+// intended returns the fights that The Hollows intended at d402a12, but for the world
+// boss's. Every eighth has the odds that the solver of that release gave, tap by tap.
+func intended(t testing.TB) []vector {
+	t.Helper()
+	return readVectors(t, "../testdata/intended-d402a12.json")
+}
+
+func TestSolveMatchesTheReleaseOnIntendedFights(t *testing.T) {
+	all := intended(t)
+	assertSolves(t, all[12]) // on dense tables
+	assertSolves(t, all[44]) // on multisets
+}
+
+func BenchmarkSolveIntended(b *testing.B) {
+	all := intended(b)
+	for b.Loop() {
+		for _, v := range all {
+			if v.Odds.Rounds > 0 {
+				assertSolves(b, v)
+			} else {
+				solve(b, v.Matchup)
+			}
+		}
+	}
+}
+
 func BenchmarkDecideDeathRisk(b *testing.B) {
 	_, boss, _ := fullSize(b)
 	for b.Loop() {

@@ -17,8 +17,8 @@ type axis interface {
 	begin(hp []float64, yield func(id int, weight float64))
 	// hp returns the HP that stages and the player see in a row. It never falls as id rises.
 	hp(id int) int
-	// mass returns the probability for which a cell of 1 in a row stands.
-	mass(id int) float64
+	// mass returns the probability for which a total of cells in a row stands.
+	mass(id int, cells float64) float64
 	// admit is told that the fight is about to compare the player's HP with a limit
 	// above 0. It returns the first row to go on with; those before are left unresolved.
 	admit(limit int) (first int, err error)
@@ -53,7 +53,7 @@ func (a *denseAxis) begin(hp []float64, yield func(int, float64)) {
 }
 
 func (a *denseAxis) hp(id int) int                            { return min(id*a.grain, a.maxHP) }
-func (a *denseAxis) mass(int) float64                         { return 1 }
+func (a *denseAxis) mass(_ int, cells float64) float64        { return cells }
 func (a *denseAxis) addHP(hp []float64, id int, cell float64) { hp[id] += cell }
 
 // admit keeps bounds sound. A pessimistic row is at most the true HP, so above the

@@ -86,7 +86,10 @@ func (s *Solver) Grid(grain int, maxSteps float64) (Bounds, error) {
 		return b, err
 	}
 	for _, r := range [...]rounding{pessimistic, optimistic} {
-		f := s.newPass(method{s.dense(grain, r), engine.Pair{Player: grain, Enemy: 1}, r, trimBelow, trimBelow * dropPerTrim})
+		f := s.newPass(method{
+			axis: s.dense(grain, r), grain: engine.Pair{Player: grain, Enemy: 1}, rounding: r,
+			trimBelow: trimBelow, dropBelow: trimBelow * dropPerTrim,
+		})
 		f.allow(steps)
 		if err = f.run(); err != nil {
 			break

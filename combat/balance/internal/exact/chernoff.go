@@ -1,9 +1,7 @@
 package exact
 
 import (
-	"fmt" //DBG
 	"math"
-	"os" //DBG
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
@@ -16,10 +14,11 @@ import (
 // the highest limit, and healing can only put that off. Markov's inequality bounds
 // the chance of so much harm, for any exponent.
 type chernoffAxis struct {
-	maxHP     int
-	exponents []float64
-	floor     int // the highest limit met
-	factors   map[*kernel][]float64
+	startHP, maxHP int
+	exponents      []float64
+	floor          int // the highest limit met
+	factors        map[*kernel][]float64
+	pruned         []float64 // by exponent, a probability
 }
 
 func (a *chernoffAxis) begin(_ []float64, yield func(int, float64)) {
@@ -31,9 +30,9 @@ func (a *chernoffAxis) begin(_ []float64, yield func(int, float64)) {
 func (a *chernoffAxis) hp(int) int                  { return a.maxHP }
 func (a *chernoffAxis) steps(*forward, *kernel) int { return 0 }
 
-func (a *chernoffAxis) mass(id int) float64 {
+func (a *chernoffAxis) mass(id int, cells float64) float64 {
 	if id == 1 {
-		return 1
+		return cells
 	}
 	return 0
 }
@@ -61,6 +60,22 @@ func (a *chernoffAxis) send(f *forward, dst *table, src view, m *move) error {
 	return nil
 }
 
+// prune gives up on the cells in which Markov's inequality has become worse than
+// counting every fight as lost, and counts them so. Without it, rare long fights
+// would outweigh all the others.
+func (a *chernoffAxis) prune(t *table) {
+	probabilities := t.row(1)
+	for id, r := range t.each {
+		most := math.Exp(a.exponents[id-1] * float64(a.startHP))
+		for i, weight := range r.cells {
+			if p := probabilities.cells[r.low+i-probabilities.low]; id > 1 && weight > p*most {
+				a.pruned[id-1] += p
+				r.cells[i] = 0
+			}
+		}
+	}
+}
+
 // Chernoff bounds the odds of a fight that the player is unlikely to lose. A dry
 // run tries many exponents, and if the best promises to be enough, a real pass
 // proves its bound.
@@ -72,7 +87,7 @@ func (s *Solver) Chernoff(resolution float64, enough func(Bounds) bool) (Bounds,
 		return unbounded(), err
 	}
 	exponents := []float64{0}
-	for total := 2.0; total < 300; total *= 1.6 {
+	for total := 3.0; total < 200; total *= 1.35 {
 		exponents = append(exponents, total/float64(s.start.HP.Player))
 	}
 	// The dry run meters all of its exponents, and the real pass has only two.
@@ -82,7 +97,6 @@ func (s *Solver) Chernoff(resolution float64, enough func(Bounds) bool) (Bounds,
 		return unbounded(), unlessGivenUp(err)
 	}
 	b, exponent := a.bounds(dry)
-	if os.Getenv("DBG") != "" { fmt.Println("  chernoff", exponent*float64(s.start.HP.Player), b.Outcomes[engine.Defeat], len(dry.rounds)) } //DBG
 	if exponent == 0 || !enough(b) {
 		return unbounded(), nil
 	}
@@ -98,8 +112,11 @@ func (s *Solver) Chernoff(resolution float64, enough func(Bounds) bool) (Bounds,
 // in another row. It drops only whole nodes, whose probability adds to the bound.
 func (s *Solver) chernoffPass(exponents []float64, resolution float64, grain int) (*forward, *chernoffAxis) {
 	const nodesDropped = 1e4 // a generous guess, on which only the tightness depends
-	a := &chernoffAxis{maxHP: s.maxHP().Player, exponents: exponents, factors: map[*kernel][]float64{}}
-	f := s.newPass(method{axis: a, grain: engine.Pair{Player: 1, Enemy: grain}, dropBelow: min(resolution, 1e-6) / nodesDropped})
+	a := &chernoffAxis{
+		startHP: s.start.HP.Player, maxHP: s.maxHP().Player, exponents: exponents,
+		factors: map[*kernel][]float64{}, pruned: make([]float64, len(exponents)),
+	}
+	f := s.newPass(method{axis: a, grain: engine.Pair{Player: 1, Enemy: grain}, dropBelow: min(resolution, 1e-6) / nodesDropped, prune: a.prune})
 	f.scale.Enemy, f.convolver.roundUp = grain, true
 	return f, a
 }
@@ -116,7 +133,8 @@ func (a *chernoffAxis) bounds(f *forward) (b Bounds, best float64) {
 			}
 		}
 		// An overflow makes this NaN or +Inf, and so it is passed over.
-		if p := weight * math.Exp(-exponent*float64(f.start.HP.Player-a.floor)) * (1 + 1e-9); exponent > 0 && p < differs {
+		p := (a.pruned[i] + weight*math.Exp(-exponent*float64(a.startHP-a.floor))) * (1 + 1e-9)
+		if exponent > 0 && p < differs {
 			differs, best = p, exponent
 		}
 	}

@@ -13,11 +13,22 @@
 //
 // # The odds under a policy
 //
-// [Forward] keeps a table for each node: the probability of being in that state
-// at each cell. It plays a round by visiting the nodes in the order of the stages.
-// Damage shifts a table, so a strike is a convolution of the table with the
-// distribution of damage. Probability that reaches 0 HP, or an escape, leaves the
-// tables and is added to the result. It stops when almost none remains.
+// A [Solver] makes passes through the fight. A pass keeps a table for each node:
+// the probability of being in that state, with a column for each HP of the enemy.
+// It plays a round by visiting the nodes in the order of the stages. Damage shifts
+// a row, so a strike is a convolution with the distribution of damage, which running
+// sums make cheap (see segment). Probability that reaches 0 HP, or an escape, leaves
+// the tables for the tally. So does a negligible amount at the ends of each row.
+//
+// The methods differ only in what the rows of a table stand for (see axis):
+//
+//   - A row for each HP of the player is exact, and suits every fight.
+//   - A row for each multiset of blows taken is exact too, and often far smaller.
+//   - A row for each few HP, rounded one way and then the other, gives bounds.
+//   - A row for each of two exponents gives a Chernoff bound on the risk of death.
+//
+// A dry run is the same pass with coarse columns. It tells which method is cheapest,
+// and whether that is within the budget, in a small part of the time.
 //
 // # Best play
 //

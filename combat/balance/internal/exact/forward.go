@@ -15,6 +15,8 @@ type method struct {
 	// A row loses the cells at each end whose probability is under trimBelow, and a
 	// node is dropped between rounds if its own is under dropBelow.
 	trimBelow, dropBelow float64
+	// prune, if set, may change each position between rounds.
+	prune func(*table)
 }
 
 // forward is one pass through the rounds of a fight, by some method.
@@ -86,7 +88,9 @@ func (f *forward) run() error {
 func (f *forward) survivors() (live []position) {
 	for _, n := range f.waiting[choosing] {
 		if p := f.take(n); f.atLeast(p.view, f.dropBelow) {
-			live = append(live, p)
+			if live = append(live, p); f.prune != nil {
+				f.prune(p.table)
+			}
 		} else {
 			f.outcomes[engine.Ongoing] += f.mass(p.view)
 			f.release(p.table)
@@ -193,7 +197,7 @@ func (f *forward) eachBand(v view, b bands, do func(view, engine.Pair) error) er
 // mass returns the probability in a view.
 func (f *forward) mass(v view) (p float64) {
 	for id, r := range v.each {
-		p += f.axis.mass(id) * sum(r.cells)
+		p += f.axis.mass(id, sum(r.cells))
 	}
 	return p * v.weight
 }
@@ -201,7 +205,7 @@ func (f *forward) mass(v view) (p float64) {
 // atLeast reports whether a view has some probability, above 0, without adding up all of it.
 func (f *forward) atLeast(v view, p float64) bool {
 	for id, r := range v.each {
-		if p -= f.axis.mass(id) * sum(r.cells); p <= 0 {
+		if p -= f.axis.mass(id, sum(r.cells)); p <= 0 {
 			return true
 		}
 	}

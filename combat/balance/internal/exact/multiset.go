@@ -59,10 +59,10 @@ func (a *multisetAxis) begin(hp []float64, yield func(int, float64)) {
 	}
 }
 
-func (a *multisetAxis) steps(*forward, *kernel) int { return 0 }
-func (a *multisetAxis) hp(id int) int               { return min(id, 1) * a.maxHP }
-func (a *multisetAxis) mass(id int) float64         { return a.sets[id].alive }
-func (a *multisetAxis) admit(int) (int, error)      { return 0, errUnsuited }
+func (a *multisetAxis) steps(*forward, *kernel) int        { return 0 }
+func (a *multisetAxis) hp(id int) int                      { return min(id, 1) * a.maxHP }
+func (a *multisetAxis) mass(id int, cells float64) float64 { return cells * a.sets[id].alive }
+func (a *multisetAxis) admit(int) (int, error)             { return 0, errUnsuited }
 
 func (a *multisetAxis) addHP(hp []float64, id int, cell float64) {
 	left := a.sets[id].hp

@@ -2,9 +2,7 @@ package exact
 
 import (
 	"errors"
-	"fmt" //DBG
 	"math"
-	"os" //DBG
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 	"github.com/agentworlds/agentworlds/internal/panics"
@@ -89,7 +87,6 @@ func (f *forward) estimate() (float64, error) {
 	err := panics.Catch(f.run)
 	if os.Getenv("DBG") != "" {
 		fmt.Printf("  dry %T %v steps %.3g mem %dM %v\n", f.axis, f.scale, f.steps, (f.pool.allocated*int64(f.scale.Player*f.scale.Enemy)+int64(f.held))>>20, err)
-	} //DBG
 	if errors.Is(err, ErrBudget) || errors.Is(err, errUnsuited) {
 		return math.Inf(1), nil
 	}

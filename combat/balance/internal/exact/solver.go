@@ -3,9 +3,7 @@ package exact
 import (
 	"context"
 	"errors"
-	"fmt" //DBG
 	"math"
-	"os" //DBG
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
 )
@@ -35,10 +33,10 @@ func CarryOf(f *engine.Fight) Carry {
 
 // Result is the probability of each way for a fight to end.
 type Result struct {
-	Outcomes  [engine.Draw + 1]float64 // that of Ongoing is what was left unresolved
-	Rounds    []float64                // by the number of the last round
-	HP        []float64                // by the player's HP at the end
-	Endings []Ending // the same as HP, in parts
+	Outcomes [engine.Draw + 1]float64 // that of Ongoing is what was left unresolved
+	Rounds   []float64                // by the number of the last round
+	HP       []float64                // by the player's HP at the end
+	Endings  []Ending                 // the same as HP, in parts
 }
 
 // Ending holds the fights that end in one way, with one set of charges.
@@ -60,11 +58,11 @@ type Problem struct {
 // the graph, and each has the whole of the budget that the graph leaves.
 type Solver struct {
 	*graph
-	start     engine.Fight
-	from      []Carry
-	player    Player
+	start       engine.Fight
+	from        []Carry
+	player      Player
 	choiceBands bands // at the player's Limits
-	maxRounds int
+	maxRounds   int
 
 	kernels         kernels
 	moveLists       map[nodeBand][]move
@@ -126,7 +124,6 @@ func (s *Solver) solve(newAxis func() exactAxis, steps float64) (Result, error) 
 		if err := f.run(); err != nil {
 			return Result{}, err
 		}
-		if os.Getenv("DBG") != "" { fmt.Printf("  real %T steps %.3g pool %dM held %dM\n", a, f.steps, f.pool.allocated>>20, f.held>>20) } //DBG
 		excess := f.excessTrimmed()
 		if excess <= 1 {
 			return f.result(a, s.maxHP().Player), nil

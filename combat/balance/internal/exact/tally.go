@@ -32,7 +32,7 @@ func (f *forward) settle(n *node, t *table) {
 			f.record(n, outcome, id, sum(r.cells))
 			r.row = row{}
 		}
-		if mass := f.axis.mass(id); f.trimBelow > 0 {
+		if mass := f.axis.mass(id, 1); f.trimBelow > 0 {
 			var lost float64
 			r.row, lost = r.trimmed(f.trimBelow / mass)
 			f.outcomes[engine.Ongoing] += lost * mass
@@ -54,7 +54,7 @@ func (f *forward) recordDraws(live []position) {
 
 // record counts cells of one row as ended.
 func (f *forward) record(n *node, outcome engine.Outcome, id int, cells float64) {
-	p := cells * f.axis.mass(id)
+	p := f.axis.mass(id, cells)
 	f.outcomes[outcome] += p
 	f.rounds[len(f.rounds)-1] += p
 
