@@ -95,6 +95,9 @@ func (c Checker) within(t testing.TB, m balance.Matchup, want band) bool {
 }
 
 func title(m balance.Matchup) string {
+	if m.Fights() > 1 {
+		return cmp.Or(m.Name, fmt.Sprintf("a run of %d fights", m.Fights()))
+	}
 	if m.Duel {
 		return cmp.Or(m.Name, fmt.Sprintf("a duel of %d HP against %d", m.Player.HP, m.Enemy.HP))
 	}

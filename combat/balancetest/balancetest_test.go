@@ -169,10 +169,15 @@ func TestEachResultNamesItsMethod(t *testing.T) {
 		passes    bool
 		want      string
 	}{
-		"exact":                {func(t testing.TB) bool { return exact.WinRate(t, ogre(50), 0.7, 0.75) }, true, `^ogre: the win rate is 73.39% \(exact\)$`},
-		"sampled":              {func(t testing.TB) bool { return sampled.WinRate(t, ogre(50), 0.7, 0.77) }, true, `% \(sampled: .* from 10000 fights\)$`},
-		"a risk":               {func(t testing.TB) bool { return exact.DeathRiskBelow(t, giant(2400), 1e-4) }, true, `is at most 1 in [\d,]+ \(bounded\)$`},
-		"a win":                {func(t testing.TB) bool { return exact.WinRate(t, giant(2400), 0.999, 1) }, true, `is at least 99.9\d+% \(bounded\)$`},
+		"exact":   {func(t testing.TB) bool { return exact.WinRate(t, ogre(50), 0.7, 0.75) }, true, `^ogre: the win rate is 73.39% \(exact\)$`},
+		"sampled": {func(t testing.TB) bool { return sampled.WinRate(t, ogre(50), 0.7, 0.77) }, true, `% \(sampled: .* from 10000 fights\)$`},
+		"a risk":  {func(t testing.TB) bool { return exact.DeathRiskBelow(t, giant(2400), 1e-4) }, true, `is at most 1 in [\d,]+ \(bounded\)$`},
+		"a win":   {func(t testing.TB) bool { return exact.WinRate(t, giant(2400), 0.999, 1) }, true, `is at least 99.9\d+% \(bounded\)$`},
+		"a run": {func(t testing.TB) bool {
+			m := ogre(110)
+			m.Times = 2
+			return exact.Length(t, m, 14, 17)
+		}, true, `^ogre: the length is 15.\d+ rounds \(exact\)$`},
 		"a length":             {func(t testing.TB) bool { return exact.Length(t, giant(2400), 3, 12) }, true, `rounds \(bounded\)$`},
 		"refuted, then solved": {func(t testing.TB) bool { return exact.WinRate(t, giant(2400), 0.5, 0.9) }, false, `\(exact\); want .*\nThe easiest win`},
 		"refuted":              {func(t testing.TB) bool { return boundsOnly.WinRate(t, giant(2400), 0.5, 0.9) }, false, `\(bounded\); want .*\nThe easiest win`},

@@ -61,9 +61,18 @@ func (c Checker) NoDominantStance(t testing.TB, matchups ...balance.Matchup) boo
 }
 
 func inStance(m balance.Matchup, stance combat.Stance) balance.Matchup {
-	m.Tactic.Stance, m.Tactic.When = stance, slices.Clone(m.Tactic.When)
-	for i := range m.Tactic.When {
-		m.Tactic.When[i].Stance = stance
+	only := func(t combat.Tactic) combat.Tactic {
+		t.Stance, t.When = stance, slices.Clone(t.When)
+		for i := range t.When {
+			t.When[i].Stance = stance
+		}
+		return t
+	}
+	m.Tactic, m.Then = only(m.Tactic), slices.Clone(m.Then)
+	for i, e := range m.Then {
+		if e.Tactic != nil {
+			m.Then[i].Tactic = new(only(*e.Tactic))
+		}
 	}
 	if policy := m.Policy; policy != nil {
 		m.Policy = func(f *combat.Fight) combat.Move { return combat.Move{Stance: stance, Action: policy(f).Action} }

@@ -85,8 +85,6 @@ func (s *Solver) dryRun(m method, rows int, maxSteps float64) *forward {
 // budget, or does not suit the fight.
 func (f *forward) estimate() (float64, error) {
 	err := panics.Catch(f.run)
-	if os.Getenv("DBG") != "" {
-		fmt.Printf("  dry %T %v steps %.3g mem %dM %v\n", f.axis, f.scale, f.steps, (f.pool.allocated*int64(f.scale.Player*f.scale.Enemy)+int64(f.held))>>20, err)
 	if errors.Is(err, ErrBudget) || errors.Is(err, errUnsuited) {
 		return math.Inf(1), nil
 	}
