@@ -23,7 +23,7 @@ func anyMechanics(seed uint64) balance.Matchup {
 	if seed%3 == 1 {
 		m = randomMatchup(int(seed), 1, 12)
 	}
-	m.Player.HP += rng.IntN(30)
+	m.Player.HP, m.Enemy.HP = m.Player.HP+10+rng.IntN(40), 7+rng.IntN(6)
 	m.Player.MaxHP = m.Player.HP + rng.IntN(2)*rng.IntN(10)
 	m.Rules.Consumables = []combat.Ability{{ID: "potion", HealHP: 7}}
 	m.Player.Items = []combat.Stock{{Item: "potion", Charges: 1}}
@@ -43,7 +43,7 @@ func anyMechanics(seed uint64) balance.Matchup {
 
 func TestBoundsHoldTheExactOdds(t *testing.T) {
 	narrow := map[string]int{}
-	for seed := range uint64(60) {
+	for seed := range uint64(70) {
 		m := anyMechanics(seed)
 		odds, err := balance.Solve(t.Context(), m, balance.Config{MaxRounds: 100})
 		if err != nil {
@@ -70,8 +70,8 @@ func TestBoundsHoldTheExactOdds(t *testing.T) {
 			}
 		}
 	}
-	assert.Greater(t, narrow["Chernoff"], 20, "bounds that say something")
-	assert.Greater(t, narrow["grid"], 20, "bounds that say something")
+	assert.Greater(t, narrow["Chernoff"], 25, "bounds that say something")
+	assert.Greater(t, narrow["grid"], 25, "bounds that say something")
 }
 
 // A policy is asked at every cell, and always takes dense tables. A tactic is asked

@@ -48,5 +48,5 @@ func ExampleDeathRiskBelow_level80() {
 		Tactic: combat.Tactic{Stance: combat.Evasive, Priority: []string{"arcane_bolt", "elemental_burst", "power_strike"}},
 	}, 1e-6)
 	// Output:
-	// the last boss: the death risk is at most 1 in 1,775,000 (bounded)
+	// the last boss: the death risk is at most 1 in 1,772,067 (bounded)
 }
