@@ -41,6 +41,8 @@ func (w When) tests() (tests []string) {
 	add(w.OpponentHas != "", "the enemy has %s", w.OpponentHas)
 	add(w.OpponentLacks != "", "the enemy lacks %s", w.OpponentLacks)
 	add(w.OpponentStance != "", "the enemy will be %v", w.OpponentStance)
+	add(w.OpponentReady != "", "the enemy's %s is ready", w.OpponentReady)
+	add(w.OpponentNotReady != "", "the enemy's %s is not ready", w.OpponentNotReady)
 	add(w.FromRound > 0, "round %d has come", w.FromRound)
 	add(w.StaminaAtLeast > 0, "you have %d stamina", w.StaminaAtLeast)
 	add(w.Ready != "" && w.ReadyWithin == 0, "%s is ready", w.Ready)

@@ -23,7 +23,7 @@ const (
 	defaultFights    = 100_000
 	defaultMaxStates = 64_000_000
 	defaultMaxRounds = 10_000
-	defaultEffort    = 20_000_000
+	defaultEffort    = 30_000_000
 	stepsPerState    = 100
 )
 
@@ -41,7 +41,7 @@ type Config struct {
 	// counts the rounds of its Effort in the same way.
 	Progress func(done, total int)
 	// Effort is the number of rounds that [Search] plays to find its tactic. The
-	// default is 20 million, which takes some seconds.
+	// default is 30 million, which takes some seconds.
 	Effort int
 
 	// MaxStates is the budget of the exact solvers. They hold at most this many

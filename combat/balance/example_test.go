@@ -94,3 +94,27 @@ func ExampleDiff() {
 	fmt.Printf("death risk %+.4f\n", changes[0].Estimate(balance.DeathRisk).Value)
 	// Output: death risk +0.0556
 }
+
+func ExampleExplain() {
+	b, err := balance.Explain(context.Background(), ogre, balance.Config{Fights: 10_000})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, a := range b.Enemy.Actions {
+		fmt.Printf("%s: %.1f uses, %.1f damage\n", a.Name, a.Uses, a.Damage)
+	}
+	// Output:
+	// Basic Attack: 2.4 uses, 11.9 damage
+	// Heavy Slam: 0.8 uses, 8.5 damage
+}
+
+func ExampleMatchup_run() {
+	m := ogre
+	m.Player.HP, m.Times, m.VictoryHeal = 50, 3, 0.1
+	odds, err := balance.Measure(context.Background(), m, balance.Config{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println("three in a row:", balance.WinRate.Format(odds.Win))
+	// Output:
+}

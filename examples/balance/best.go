@@ -23,7 +23,7 @@ type strongResult struct {
 }
 
 func (c *invocation) effortFlag() {
-	c.count("effort", "the `number` of rounds that a search for a tactic plays (default 20000000)", 1, func(n int) { c.config.Effort = n })
+	c.count("effort", "the `number` of rounds that a search for a tactic plays (default 30000000)", 1, func(n int) { c.config.Effort = n })
 }
 
 func best(ctx context.Context, c *invocation) error { return c.reportPlay(ctx, c.strongest) }
@@ -81,7 +81,7 @@ func (c *invocation) reportPlay(ctx context.Context, find playFinder) error {
 	} else {
 		rows = append(rows, []string{"its own policy", "unknown", unprefixedError{err}.Error()})
 	}
-	fmt.Fprintf(c.stdout, "%s: win rate\n\n", printable(m.Name))
+	fmt.Fprintf(c.stdout, "%s: win rate\n\n", heading(m))
 	printTable(c.stdout, rows)
 	if result.LowerBound {
 		return cmp.Or(c.printTactic(result.Tactic), ctx.Err())

@@ -32,8 +32,8 @@ func explain(ctx context.Context, c *invocation) error {
 	if c.json {
 		return c.printJSON(b)
 	}
-	fmt.Fprintf(c.stdout, "%s: means of %d fights, which last %s and have a win rate of %s\n",
-		printable(m.Name), b.Odds.Fights, balance.Length.Format(b.Odds.Rounds), cell(b.Odds, balance.WinRate))
+	fmt.Fprintf(c.stdout, "%s: means over a sample of %d, which lasts %s and has a win rate of %s\n",
+		heading(m), b.Odds.Fights, balance.Length.Format(b.Odds.Rounds), cell(b.Odds, balance.WinRate))
 	printSide(c.stdout, "The player", b.Player)
 	printSide(c.stdout, "The enemy", b.Enemy)
 	return nil

@@ -68,18 +68,35 @@ func TestTables(t *testing.T) {
 		"SIM " + guardian + " -n 500 -seed 2 -workers 1": `500 fights.*\n\nwin rate +5\d.\d\d% +\S+% to \S+%`,
 		"best -":         `best play +\S+% +opens \w+, with \w+\nits own policy +\S+%`,
 		"replay -best -": `^ 1\. \w+ v \w+: .* \[\d+ HP v \d+\]\n`,
-		"tune -vary enemy.hp=50:80 -target 70% " + guardian:        `^enemy.hp = 62 comes nearest to the target win rate, 70.00%`,
-		"sweep -vary Enemy.HP=60:70:10 " + guardian:                `\n60 +73.71% .*\n70 +54.77% .*\n$`,
-		"sweep -vary enemy.hp=9:10 -vary player.atk=7:9 -":         `\n +7 +8 +9\n9( +\S+){3}\n10( +\S+){3}\n$`,
-		"sweep -vary rules.crit.max=0:0.3 -max-states 1 -n 99 -":   `\n0.25 +\S+% ±.*\n0.3 `,
-		"worth -metric loss -":                                     `^ +death risk before.*\n(atk|def) \+1 (?s).*\nspd \+1 +\S+ +\S+ +0 `,
-		"diff matchups/rat.json " + guardian:                       `guardian.json +100.00% +54.77% +-45.23 `,
-		"diff -after weaker-power-strike.json matchups/rat.json -": `\n- .*\nrat.json `,
-		"diff -before weaker-power-strike.json " + guardian:        `34.94% +54.77% +\+19.83`,
+		"tune -vary enemy.hp=50:80 -target 70% " + guardian:              `^enemy.hp = 62 comes nearest to the target win rate, 70.00%`,
+		"sweep -vary Enemy.HP=60:70:10 " + guardian:                      `\n60 +73.71% .*\n70 +54.77% .*\n$`,
+		"sweep -vary enemy.hp=9:10 -vary player.atk=7:9 -":               `\n +7 +8 +9\n9( +\S+){3}\n10( +\S+){3}\n$`,
+		"sweep -vary rules.crit.max=0:0.3 -max-states 1 -n 99 -":         `\n0.25 +\S+% ±.*\n0.3 `,
+		"worth -metric loss -":                                           `^ +death risk before.*\n(atk|def) \+1 (?s).*\nspd \+1 +\S+ +\S+ +0 `,
+		"diff matchups/rat.json " + guardian:                             `guardian.json +100.00% +54.77% +-45.23 `,
+		"diff -after weaker-power-strike.json matchups/rat.json -":       `\n- .*\nrat.json `,
+		"diff -before weaker-power-strike.json " + guardian:              `34.94% +54.77% +\+19.83`,
+		"search -effort 20000 -n 500 -":                                  `strong play +\S+% ±\S+ +a lower bound.*\nits own policy(?s).*\n  1\. .*"policy": {"stance"`,
+		"best -max-states 9 -effort 20000 -n 500 -":                      `a lower bound`,
+		"replay -best -effort 20000 matchups/patrol.json":                `\nFight 2:\n`,
+		"explain -n 500 -":                                               `The player deals (?s).*\npower_strike +\d\.\d\d +\d+\.\d\d +\d+\.\d%.*The enemy deals.*heavy_slam`,
+		"solve matchups/patrol.json":                                     `^patrol.json, a run of 4 fights: exact`,
+		"sweep -vary times=1:2 -max-states 1 -n 99 matchups/patrol.json": `\n1 +\S+% .*\n2 +\S+% `,
 		"-h": `solve +Work out`,
 	} {
 		assert.Regexp(t, want, output(t, small, line), line)
 	}
+}
+
+func TestASearchPrintsAPolicyThatGivesItsOdds(t *testing.T) {
+	found := decode[struct {
+		Best       float64
+		LowerBound bool
+		Policy     json.RawMessage
+	}](t, small, "search -json -effort 20000 -n 500 -")
+	assert.True(t, found.LowerBound)
+	file := strings.Replace(small, `{"priority": ["power_strike"]}`, string(found.Policy), 1)
+	assert.Equal(t, found.Best, decode[figures](t, file, "sim -json -n 500 -").Win)
 }
 
 func TestSimPrintsACommandThatReplaysItsQuickestLoss(t *testing.T) {

@@ -26,7 +26,7 @@ func sim(ctx context.Context, c *invocation) error {
 			Intervals map[string]balance.Estimate `json:"intervals"`
 		}{odds, byMetric(odds.Estimate)})
 	}
-	fmt.Fprintf(c.stdout, "%s: %s\n\n", printable(m.Name), basis(odds))
+	fmt.Fprintf(c.stdout, "%s: %s\n\n", heading(m), basis(odds))
 	printOdds(c.stdout, odds)
 	fmt.Fprintln(c.stdout)
 	var rows [][]string
@@ -59,9 +59,17 @@ func solve(ctx context.Context, c *invocation) error {
 	if c.json {
 		return c.printJSON(odds)
 	}
-	fmt.Fprintf(c.stdout, "%s: %s\n\n", printable(m.Name), basis(odds))
+	fmt.Fprintf(c.stdout, "%s: %s\n\n", heading(m), basis(odds))
 	printOdds(c.stdout, odds)
 	return nil
+}
+
+// heading names a matchup, and says if it is a run.
+func heading(m balance.Matchup) string {
+	if m.Fights() > 1 {
+		return fmt.Sprintf("%s, a run of %d fights", printable(m.Name), m.Fights())
+	}
+	return printable(m.Name)
 }
 
 func replay(ctx context.Context, c *invocation) error {

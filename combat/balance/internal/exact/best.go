@@ -26,7 +26,7 @@ func (g grid) cell(hp engine.Pair) int { return hp.Enemy*(g.Player+1) + hp.Playe
 // Choose returns the best choice, unless the fight is outside the strategy.
 func (s *Strategy) Choose(f *engine.Fight) (engine.Choice, bool) {
 	state := f.State
-	for i, most := range s.charges { // any more than it was made for go unused
+	for i, most := range s.charges { // it plans for no more than it was made for
 		held := &state.Sides[engine.Player].Charges[i]
 		*held = min(*held, most)
 	}

@@ -17,7 +17,7 @@ type climb struct {
 // generation races some edits, and adopts those that are clearly better. The
 // runners-up may still help afterwards, so they go into the next generation.
 func (s *searcher) generation() {
-	const runnersUp, clear, leastGain = 8, 1.5, win / 4000
+	const runnersUp, clear, leastGain = 8, 1.5, win / 5000
 	candidates, measured, improved := s.candidates(), s.incumbent, false
 	finalists := s.race(candidates)
 	s.edits = nil
@@ -29,7 +29,7 @@ func (s *searcher) generation() {
 		}
 	}
 	if !improved {
-		s.stage = max(s.stage, min(s.stage+s.stage/4, s.effort/400))
+		s.stage = max(s.stage, min(s.stage+s.stage/4, s.effort/300))
 	}
 }
 

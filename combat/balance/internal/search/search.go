@@ -36,7 +36,7 @@ type phase struct {
 	exploring     bool  // half of the attempts open with random moves
 }
 
-var phases = [...]phase{{25, 6, 30, true}, {45, 3, 10, true}, {65, 2, 5, false}, {94, 1, 3, false}}
+var phases = [...]phase{{18, 6, 30, true}, {32, 3, 10, true}, {50, 2, 5, false}, {94, 1, 3, false}}
 
 // Run returns the best tactic that it finds in about effort rounds of play,
 // starting from one that it is given. The same seed gives the same tactic.

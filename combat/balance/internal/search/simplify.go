@@ -22,7 +22,7 @@ func (s *searcher) simplify(rounds int) {
 // harmless reports whether a simplification loses too little to matter. If the
 // sample had no defeat, it cannot show what healing is worth, so that stays.
 func (s *searcher) harmless(c *candidate, flawless bool) bool {
-	const tolerance, leastFights = win / 1000, 20
+	const tolerance, leastFights = win / 2500, 20
 	if c.fights < leastFights || flawless && c.sum <= 0 && s.healers(c.tactic) != s.healers(s.incumbent) {
 		return false
 	}
