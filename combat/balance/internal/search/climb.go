@@ -29,14 +29,14 @@ func (s *searcher) generation() {
 		}
 	}
 	if !improved {
-		s.stage = max(s.stage, min(s.stage+s.stage/4, s.effort/300))
+		s.stage = max(s.stage, min(s.stage+s.stage/4, s.effort/600))
 	}
 }
 
 // candidates returns those of a generation: the edits carried over, some that are
 // fitted to rollouts, and some random ones.
 func (s *searcher) candidates() (candidates []*candidate) {
-	const size, fitted, tries = 32, 12, 100
+	const size, fitted, tries = 32, 18, 100
 	for _, e := range s.edits {
 		candidates = s.add(candidates, e)
 	}

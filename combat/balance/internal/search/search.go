@@ -36,7 +36,7 @@ type phase struct {
 	exploring     bool  // half of the attempts open with random moves
 }
 
-var phases = [...]phase{{18, 6, 30, true}, {32, 3, 10, true}, {50, 2, 5, false}, {94, 1, 3, false}}
+var phases = [...]phase{{20, 6, 30, true}, {50, 4, 5, true}, {75, 2, 3, false}, {94, 1, 3, false}}
 
 // Run returns the best tactic that it finds in about effort rounds of play,
 // starting from one that it is given. The same seed gives the same tactic.
@@ -91,7 +91,7 @@ func (s *searcher) bestClimbs(climbs []*climb) []*climb {
 	for _, c := range climbs {
 		candidates = append(candidates, &candidate{tactic: c.incumbent})
 	}
-	s.compare(candidates, s.effort/100)
+	s.compare(candidates, s.effort/50)
 	score := func(c *climb) int64 { return candidates[slices.Index(climbs, c)].sum }
 	return slices.SortedStableFunc(slices.Values(climbs), func(a, b *climb) int { return cmp.Compare(score(b), score(a)) })[:s.mostClimbs]
 }
