@@ -116,5 +116,5 @@ func ExampleMatchup_run() {
 		log.Fatal(err)
 	}
 	fmt.Println("three in a row:", balance.WinRate.Format(odds.Win))
-	// Output:
+	// Output: three in a row: 42.15%
 }

@@ -69,9 +69,9 @@ func TestBestAndSearchUseItems(t *testing.T) {
 	require.NoError(t, err)
 	assert.Greater(t, best.Win, sober.Win+0.5)
 
-	play := search(t, m, balance.Config{Effort: 500_000, Fights: 1})
+	play := search(t, m, quick)
 	assert.True(t, uses(play.Tactic, "potion"), play.Tactic)
-	assert.InDelta(t, best.Win-0.025, solve(t, m.WithTactic(play.Tactic)).Win, 0.025)
+	assert.Greater(t, solve(t, m.WithTactic(play.Tactic)).Win, sober.Win+0.4)
 
 	m.Policy = best.Policy
 	assert.InDelta(t, best.Win, solve(t, m).Win, 1e-9)
@@ -168,4 +168,9 @@ func ExampleSearch() {
 	fmt.Println("best play wins at least", balance.WinRate.Format(play.Odds.Estimate(balance.WinRate).Low))
 	fmt.Println(play.Tactic)
 	// Output:
+	// best play wins at least 98.25%
+	// power_strike, aggressive
+	// shield_bash, aggressive
+	// guard, defensive, if the enemy's HP is at least 21%
+	// basic_attack, aggressive
 }

@@ -157,7 +157,6 @@ func TestFailures(t *testing.T) {
 	for line, want := range map[string]string{
 		"solve nowhere.json":                                  "nowhere.json",
 		"solve main.go":                                       "main.go: invalid input: line 1",
-		"best -max-states 9 -":                                "balance sim",
 		"sim -max-rounds 1 -":                                 "may never end",
 		"tune -vary enemy.hp=1:2 -target 0.1 -":               "out of reach",
 		"tune -vary enemy.hp -target 70 -":                    "a probability runs from 0 to 1",

@@ -56,6 +56,9 @@ func (s *searcher) simplifications() (edits []edit) {
 				replace(w, engine.When{Conditions: w.Conditions, Choice: engine.Choice{Slot: w.Slot}}),
 				replace(w, engine.When{Conditions: w.Conditions, Choice: engine.Choice{Stance: w.Stance}}))
 		}
+		if w.Conditions == (engine.Conditions{}) && (w.Slot == engine.Idle || w.Slot == engine.AttackSlot) && w.Stance != 0 {
+			edits = append(edits, both(remove(w), setStance(w.Stance)))
+		}
 		if w.Conditions == (engine.Conditions{}) && w.Stance == 0 && s.isAbility(w.Slot) {
 			edits = append(edits, both(remove(w), prioritize(w.Slot, 0)))
 		}
