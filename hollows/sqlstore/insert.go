@@ -15,11 +15,11 @@ const rowsPerInsert = 32
 func insertStatements(into string, columns int, suffix string) (queries [rowsPerInsert]string) {
 	var rows []string
 	for n := range queries {
-		row := "($1"
+		row := []string{"$1"}
 		for column := range columns {
-			row += fmt.Sprint(", $", 2+n*columns+column)
+			row = append(row, fmt.Sprint("$", 2+n*columns+column))
 		}
-		rows = append(rows, row+")")
+		rows = append(rows, "("+strings.Join(row, ", ")+")")
 		queries[n] = "INSERT INTO " + into + " VALUES " + strings.Join(rows, ", ") + suffix
 	}
 	return queries

@@ -69,6 +69,7 @@ func replay(text string) (*Reader[*counter, addition, int64], error) {
 var game = []addition{{At: 5}, {At: 10}, {10, 1}, {10, -1}, {At: 20}, {20, 2}}
 
 func TestTheFormat(t *testing.T) {
+	//nolint:testifylint // JSON Lines is not one JSON value
 	assert.Equal(t, `{"format":"agentworlds/recording","version":1,"world":"counter","needs":["adder"],"rules":{},"start":{"Now":0,"Sum":0}}
 {"input":{"At":10,"Add":0}}
 {"input":{"At":10,"Add":1}}

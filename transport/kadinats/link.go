@@ -55,7 +55,7 @@ type link struct {
 func newLink(self, id uint64, maxPayload int, publish func([]byte) error) *link {
 	l := &link{self: self, id: id, partBytes: min(max(maxPayload-headerBytes, 1), maxPartBytes), publish: publish}
 	l.readable.L, l.writable.L = &l.mu, &l.mu
-	l.expiry = time.AfterFunc(lease, func() { l.fail(errSilent) })
+	l.expiry = time.AfterFunc(lease, func() { _ = l.fail(errSilent) })
 	return l
 }
 

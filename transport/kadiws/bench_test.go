@@ -69,7 +69,8 @@ func queueCommand(b *testing.B) *tool.Tool {
 
 // bareCallers joins a provider to the broker at one address, and 25 callers to that at another.
 func bareCallers(b *testing.B, providerAddr, callerAddr string) (callers []func() error) {
-	go joinSocket(b, providerAddr, queueCommand(b).Spec()).provide()
+	providing := joinSocket(b, providerAddr, queueCommand(b).Spec())
+	go providing.provide()
 	for range 25 {
 		s := joinSocket(b, callerAddr)
 		callers = append(callers, func() error { return s.exchange(request, `"pending"`, `"result":`+moveInput) })

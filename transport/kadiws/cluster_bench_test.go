@@ -104,7 +104,8 @@ func measureAgents(b *testing.B, tools ...tool.Spec) {
 	}
 	nats, members := startCluster(b, 2)
 	own, other := members[0], members[1]
-	go joinSocket(b, other.Addr, queueCommand(b).Spec()).provide()
+	providing := joinSocket(b, other.Addr, queueCommand(b).Spec())
+	go providing.provide()
 	require.NoError(b, subscribe(joinSocket(b, other.Addr), "rare"))
 
 	totals := map[string]float64{}

@@ -33,7 +33,7 @@ func TestOnlyAClientThatOffersCompressionIsPinged(t *testing.T) {
 				OnPingReceived:  func(context.Context, []byte) bool { pings.Add(1); return true },
 			})
 			require.NoError(t, err)
-			defer ws.CloseNow()
+			defer func() { _ = ws.CloseNow() }()
 			open := ws.CloseRead(t.Context())
 			time.Sleep(59 * time.Second)
 			assert.NoError(t, open.Err())

@@ -63,13 +63,15 @@ func TestAQuietEventStreamOutlastsAProxysIdleTimeout(t *testing.T) {
 			response, err := client.Do(request)
 			require.NoError(t, err)
 			require.Equal(t, http.StatusOK, response.StatusCode)
-			t.Cleanup(func() { response.Body.Close() })
 			return response
 		}
 		opened := send(http.MethodPost, "", `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18"}}`)
+		defer opened.Body.Close()
 		_, err := io.ReadAll(opened.Body)
 		require.NoError(t, err)
-		_, err = io.ReadAll(send(http.MethodGet, opened.Header.Get("Mcp-Session-Id"), "").Body)
+		stream := send(http.MethodGet, opened.Header.Get("Mcp-Session-Id"), "")
+		defer stream.Body.Close()
+		_, err = io.ReadAll(stream.Body)
 		assert.ErrorIs(t, err, context.DeadlineExceeded)
 	})
 }
@@ -78,7 +80,7 @@ func TestAQuietSocketOutlastsAProxysIdleTimeout(t *testing.T) {
 	behindProxy(t, func(t *testing.T, client *http.Client) {
 		ws, _, err := websocket.Dial(t.Context(), proxiedURL, &websocket.DialOptions{HTTPClient: client})
 		require.NoError(t, err)
-		defer ws.CloseNow()
+		defer func() { _ = ws.CloseNow() }()
 		open := ws.CloseRead(t.Context())
 		time.Sleep(10*time.Minute + time.Second)
 		assert.NoError(t, open.Err())

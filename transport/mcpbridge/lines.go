@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"sync"
 
@@ -36,7 +37,7 @@ func (f *lineFilter) Read(into []byte) (int, error) {
 		case len(line) > maxRequestBytes:
 			_, err = io.WriteString(f.out, tooLarge+"\n")
 		case isMessage(message):
-			f.pending = append(message, '\n')
+			f.pending = fmt.Appendf(nil, "%s\n", message)
 		case len(message) > 0:
 			_, err = io.WriteString(f.out, notAMessage+"\n")
 		}

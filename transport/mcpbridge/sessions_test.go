@@ -141,7 +141,8 @@ func TestACallEndsWhenItsClientGoes(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := local(t, mcpbridge.Config{MaxSessions: 1})
 		connection, drop := context.WithCancel(t.Context())
-		go send(connection, s, begin(t, s), hangCall)
+		session := begin(t, s)
+		go send(connection, s, session, hangCall)
 		synctest.Wait()
 		assert.Equal(t, http.StatusServiceUnavailable, send(t.Context(), s, "", initialize).Code)
 		drop()

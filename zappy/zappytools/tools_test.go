@@ -253,9 +253,9 @@ func TestCommandsAsModelsSendThem(t *testing.T) {
 		assert.Equal(t, []zappytools.Result{{Command: "Forward", Reply: "ok"}, {Command: "Set food", Reply: "ok"}, {Command: "Connect_nbr", Reply: "5 eggs"}}, r.Results)
 	}
 	before := w.Now()
-	_, err := c.try("act", `{"commands":["Left","Foward","Take linemat","Forward 3","Broadcast"]}`)
+	_, err := c.try("act", `{"commands":["Left","Forwrd","Take linemat","Forward 3","Broadcast"]}`)
 	assert.ErrorIs(t, err, tool.ErrInvalidInput)
-	assert.Regexp(t, `\[1\]: "Foward" is not one of Forward,.*\[2\]: "linemat" is not one of linemate,.*\[3\]: nothing may.*\[4\]: give Broadcast`, err)
+	assert.Regexp(t, `\[1\]: "Forwrd" is not one of Forward,.*\[2\]: "linemat" is not one of linemate,.*\[3\]: nothing may.*\[4\]: give Broadcast`, err)
 	assert.Equal(t, before, w.Now())
 }
 

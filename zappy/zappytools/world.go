@@ -82,7 +82,11 @@ func (d *worldDriver) busy(p *player) bool {
 func (d *worldDriver) pass(_ context.Context, p *player, ticks zappy.Tick, done func() bool) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	for end := d.world.Now() + ticks; !done() && !p.hasGone() && d.step(end); {
+	end := d.world.Now() + ticks
+	for !done() && !p.hasGone() {
+		if !d.step(end) {
+			break
+		}
 	}
 	return nil
 }

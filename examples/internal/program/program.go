@@ -45,9 +45,10 @@ func Run(failure int, run func(context.Context) error) {
 	context.AfterFunc(ctx, func() { time.AfterFunc(repeatDelay, restoreDefault) })
 	if !signal.Ignored(syscall.SIGHUP) { // nohup ignores it on purpose
 		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
-		defer stop()
 	}
-	if err := run(ctx); err != nil {
+	err := run(ctx)
+	stop()
+	if err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", name(), err)
 		os.Exit(failure)
 	}

@@ -24,7 +24,7 @@ func TestARecordingIsAppendedToAfterItsLastWholeLine(t *testing.T) {
 	}
 	text, err := os.ReadFile(path)
 	require.NoError(t, err)
-	assert.Equal(t, zappyHeader+zappyHeader, string(text))
+	assert.Equal(t, zappyHeader+zappyHeader, string(text)) //nolint:testifylint // JSON Lines is not one JSON value
 	if info, err := os.Stat(path); assert.NoError(t, err) && runtime.GOOS != "windows" {
 		assert.Equal(t, os.FileMode(0o600), info.Mode())
 	}

@@ -61,7 +61,7 @@ func TestHijackerKeepsTheConnectionAndReplacesItsWriter(t *testing.T) {
 
 	conn, _, err := websocket.Dial(t.Context(), "ws://game.test", &websocket.DialOptions{HTTPClient: listener.Client()})
 	require.NoError(t, err)
-	defer conn.CloseNow()
+	defer func() { _ = conn.CloseNow() }()
 	_, _, err = conn.Read(t.Context())
 	require.NoError(t, err)
 	_, _, err = conn.Read(t.Context())
