@@ -26,11 +26,13 @@ var (
 	lease      = flag.Duration("lease", sqlstore.DefaultLease, "time for which a frozen or unreachable server keeps its -realms")
 )
 
+func listedRealms() []string { return strings.Fields(strings.ReplaceAll(*realmNames, ",", " ")) }
+
 func checkClusterFlags() error {
 	var given []string
 	flag.Visit(func(f *flag.Flag) { given = append(given, f.Name) })
 	switch {
-	case *realmNames == "" && slices.Contains(given, "realms"):
+	case len(listedRealms()) == 0 && slices.Contains(given, "realms"):
 		return errors.New("-realms is empty: name at least one realm")
 	case *realmNames == "" && (*peerAddr != "" || *peerURL != "" || slices.Contains(given, "lease")):
 		return errors.New("-peer, -peer-url and -lease need -realms")
@@ -53,7 +55,7 @@ type clusterServer struct {
 
 // runInCluster serves the realms of -realms together with the database's other servers.
 func runInCluster(ctx context.Context, listener net.Listener, content *hollows.Content) error {
-	names := strings.Fields(strings.ReplaceAll(*realmNames, ",", " "))
+	names := listedRealms()
 	db, err := database.OpenCluster(*source, len(names))
 	if err != nil {
 		return err

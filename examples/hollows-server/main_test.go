@@ -106,7 +106,7 @@ func testExits(t *testing.T, server testenv.Program) {
 		{[]string{"-plain-signature", "-require-nonce"}, 1, "give only one"},
 		{[]string{"-public-url", "hollows.test"}, 1, "needs a URL"},
 		{[]string{"-realm", "North Gate"}, 1, "use 1 to 64"},
-		{[]string{"-realms", ""}, 1, "name at least one"},
+		{[]string{"-realms", " , "}, 1, "name at least one"},
 		{[]string{"-lease", "5s"}, 1, "need -realms"},
 		{[]string{"-realms", "a,b", "-realm", "a"}, 1, "give only one"},
 		{[]string{"-realms", "a,b"}, 1, "needs -peer"},
