@@ -118,16 +118,16 @@ func (f *forward) inCells(m move) move {
 
 // apply returns the cell to which healing and harm take one side.
 func (f *forward) apply(side engine.Side, cell, heal, harm int) int {
-	var hp engine.Pair
-	var change engine.Change
-	*hp.At(side), *change.Heal.At(side), *change.Harm.At(side) = cell, heal, harm
-	return f.scaled.Apply(hp, change).Of(side)
+	if side == engine.Player {
+		return f.scaled.Apply(engine.Pair{Player: cell}, engine.Change{Heal: engine.Pair{Player: heal}, Harm: engine.Pair{Player: harm}}).Player
+	}
+	return f.scaled.Apply(engine.Pair{Enemy: cell}, engine.Change{Heal: engine.Pair{Enemy: heal}, Harm: engine.Pair{Enemy: harm}}).Enemy
 }
 
 // add adds to dst what a move does to the enemy's HP in src.
 func (f *forward) add(dst *pooledRow, src row, m *move, weight float64) {
 	if m.heal.Enemy > 0 {
-		src = f.healEnemy(src, m.heal.Enemy)
+		src = f.healRow(engine.Enemy, src, m.heal.Enemy)
 	}
 	harm, weight := m.harm[engine.Enemy], weight*m.weight
 	low := max(src.low-harm.most(), 0)
@@ -143,11 +143,12 @@ func (f *forward) add(dst *pooledRow, src row, m *move, weight float64) {
 	}
 }
 
-func (f *forward) healEnemy(src row, heal int) row {
-	low := f.apply(engine.Enemy, src.low, heal, 0)
-	f.healed = zeros(f.healed, f.apply(engine.Enemy, src.high(), heal, 0)-low+1)
+// healRow returns a side's HP after healing, in a buffer that the next call reuses.
+func (f *forward) healRow(side engine.Side, src row, heal int) row {
+	low := f.apply(side, src.low, heal, 0)
+	f.healed = zeros(f.healed, f.apply(side, src.high(), heal, 0)-low+1)
 	for i, p := range src.cells {
-		f.healed[f.scaled.Apply(engine.Pair{Enemy: src.low + i}, engine.Change{Heal: engine.Pair{Enemy: heal}}).Enemy-low] += p
+		f.healed[f.apply(side, src.low+i, heal, 0)-low] += p
 	}
 	return row{low, f.healed}
 }

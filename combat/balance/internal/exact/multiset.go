@@ -11,10 +11,10 @@ import (
 // multisetAxis has a row for each multiset of blows that the player has taken,
 // where a blow is a distribution of harm whose roll is still open.
 //
-// If the player never heals and nothing reads its HP, the order of the blows does
-// not matter, and given their multiset the two sides' HP are independent. So a
-// blow only moves a row to another, and a fight with few kinds of blow needs far
-// fewer rows than the player has HP.
+// If nothing reads the player's HP, the order of the blows does not matter, and
+// given their multiset the two sides' HP are independent. So a blow only moves a
+// row to another, and a fight with few kinds of blow needs far fewer rows than the
+// player has HP. Healing is a blow of negative harm, until its order matters.
 type multisetAxis struct {
 	maxHP int
 	grain int        // of the distributions, which a dry run makes coarse
@@ -26,12 +26,14 @@ type multiset struct {
 	multisetKey
 	hp    row     // the distribution that it leaves, from 1 HP up
 	alive float64 // the total of that
+	safe  bool    // no blow since its origin can have felled the player
 	next  []blow  // those that have been worked out
 }
 
 // multisetKey identifies a multiset.
 type multisetKey struct {
-	origin int    // the row in which the fight began
+	origin int    // the row from which it counts: a start, or one that was then healed
+	healed int    // by how much, if the order of that healing matters
 	fixed  int    // the total of the blows that have only one outcome
 	rolled string // for each of the others, in order of id, its kernel's id
 }
@@ -54,7 +56,7 @@ func (a *multisetAxis) begin(hp []float64, yield func(int, float64)) {
 	cells := make([]float64, len(hp)/a.grain+2)
 	(&denseAxis{grain: a.grain}).begin(hp, func(cell int, p float64) { cells[cell] += p })
 	if start, _ := (row{0, cells}).trimmed(math.SmallestNonzeroFloat64); !start.empty() {
-		a.sets = append(a.sets, multiset{multisetKey: multisetKey{origin: len(a.sets)}, hp: start, alive: sum(start.cells)})
+		a.sets = append(a.sets, multiset{multisetKey: multisetKey{origin: len(a.sets)}, hp: start, alive: sum(start.cells), safe: true})
 		yield(len(a.sets)-1, 1)
 	}
 }
@@ -70,10 +72,10 @@ func (a *multisetAxis) addHP(hp []float64, id int, cell float64) {
 }
 
 func (a *multisetAxis) send(f *forward, dst *table, src view, m *move) error {
-	if m.heal.Player > 0 {
-		return errUnsuited
-	}
 	for id, r := range src.each {
+		if m.heal.Player > 0 && id > 0 {
+			id = a.heal(f, id, m.heal.Player)
+		}
 		b := a.after(f, id, m.harm[engine.Player])
 		if b.to > 0 {
 			f.add(dst.row(b.to), r, m, 1)
@@ -103,14 +105,36 @@ func (a *multisetAxis) after(f *forward, id int, harm *kernel) blow {
 	if from.hp.high() > harm.least() {
 		key := from.with(harm.fine)
 		if b.to = a.index[key]; b.to == 0 {
-			left := survivorsOf(from.hp, harm)
-			f.hold(statesPerMultiset+len(left.cells)*a.grain, stepsPerNode+len(left.cells)*a.grain*len(harm.fine.outcomes))
-			b.to, a.index[key] = len(a.sets), len(a.sets)
-			a.sets = append(a.sets, multiset{multisetKey: key, hp: left, alive: sum(left.cells)})
+			b.to = a.add(f, key, survivorsOf(from.hp, harm), from.safe && from.hp.low > harm.most(), len(harm.fine.outcomes))
 		}
 	}
 	a.sets[id].next = append(a.sets[id].next, b)
 	return b
+}
+
+// heal returns the row to which healing takes another. Its order matters if it
+// reaches max HP, or comes too late for a player who has fallen.
+func (a *multisetAxis) heal(f *forward, id, cells int) int {
+	from := &a.sets[id]
+	key := multisetKey{origin: id, healed: cells}
+	if high := from.hp.high(); from.safe && f.apply(engine.Player, high, cells, 0) == high+cells {
+		key = from.multisetKey
+		key.fixed -= cells * a.grain
+	}
+	if known := a.index[key]; known > 0 {
+		return known
+	}
+	healed := f.healRow(engine.Player, from.hp, cells)
+	return a.add(f, key, row{healed.low, slices.Clone(healed.cells)}, true, stepsPerCell)
+}
+
+// add makes a row for a multiset, each of whose cells took some steps to work out.
+func (a *multisetAxis) add(f *forward, key multisetKey, hp row, safe bool, steps int) int {
+	cells := len(hp.cells) * a.grain
+	f.hold(statesPerMultiset+cells, stepsPerNode+cells*steps)
+	a.index[key] = len(a.sets)
+	a.sets = append(a.sets, multiset{multisetKey: key, hp: hp, alive: sum(hp.cells), safe: safe})
+	return len(a.sets) - 1
 }
 
 // survivorsOf returns a distribution of HP after some harm, from 1 HP up. It uses

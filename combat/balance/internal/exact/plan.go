@@ -47,10 +47,13 @@ func (s *Solver) cheapest(maxSteps float64) (plan, error) {
 	}
 	// A step on multisets takes twice as long, and their estimate is the less sure. They
 	// start cheaper than dense tables and grow faster, so once behind they stay so.
-	const worthwhile, headStart = 0.4, 0.03
+	const worthwhile, headStart, spareMemory = 0.4, 0.03, 0.4
 	multisets := s.multisetDryRun(min(steps*worthwhile, maxSteps))
-	for i := 0; i < len(dense.byRound) && !math.IsInf(steps, 1); i++ {
-		multisets.rival = append(multisets.rival, dense.byRound[i]*worthwhile+steps*headStart)
+	if !math.IsInf(steps, 1) {
+		for _, taken := range dense.byRound {
+			multisets.rival = append(multisets.rival, taken*worthwhile+steps*headStart)
+		}
+		multisets.held = int(spareMemory * float64(s.States))
 	}
 	fewer, err := multisets.estimate()
 	return plan{steps, fewer}, err
