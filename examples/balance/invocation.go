@@ -52,7 +52,7 @@ func (c *invocation) sampleFlags() {
 }
 
 func (c *invocation) budgetFlag() {
-	c.count("max-states", "the exact solvers' budget, as a `number` of states; 0 lifts it (default 50000000)", 0,
+	c.count("max-states", "the exact solvers' budget, as a `number` of states; 0 lifts it (default 64000000)", 0,
 		func(n int) { c.config.MaxStates = program.ZeroIsOff(n) })
 }
 
