@@ -41,7 +41,7 @@ type Config struct {
 	// counts the rounds of its Effort in the same way.
 	Progress func(done, total int)
 	// Effort is the number of rounds that [Search] plays to find its tactic. The
-	// default is 30 million, which takes some seconds.
+	// default is 30 million, which takes 10 to 20 seconds.
 	Effort int
 
 	// MaxStates is the budget of the exact solvers. They hold at most this many
