@@ -40,7 +40,16 @@ func TestExtendChangesOnlyWhatItNames(t *testing.T) {
 	assert.Equal(t, agentcmd.DefaultCatalog().Recipes, book.Catalog().Recipes)
 }
 
-// The fixture must not be edited: every later release has to read it.
+func TestCatalogFileOfVersion2(t *testing.T) {
+	file, err := os.ReadFile("testdata/catalog-v2.json")
+	require.NoError(t, err)
+	book, err := extend(string(file))
+	require.NoError(t, err)
+	changed, _ := book.Block(stone)
+	assert.Equal(t, 2, changed.Tier)
+}
+
+// The fixtures must not be edited: every later release has to read them.
 func TestCatalogFileOfVersion1(t *testing.T) {
 	file, err := os.ReadFile("testdata/catalog-v1.json")
 	require.NoError(t, err)

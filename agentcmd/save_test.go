@@ -90,12 +90,16 @@ func fixture(t testing.TB) string {
 	return string(file)
 }
 
-func TestVersion1StillOpens(t *testing.T) {
-	y := midQuarry(t)
-	restored := y.cloneBlocks()
-	require.NoError(t, restored.restore(fixture(t)))
-	assert.Equal(t, y.agent(), restored.agent())
-	assert.Equal(t, y.runUntilIdle(workStep), restored.runUntilIdle(workStep))
+func TestEveryVersionStillOpens(t *testing.T) {
+	for _, path := range []string{"testdata/crew-v1.json", "testdata/crew-v2.json"} {
+		file, err := os.ReadFile(path)
+		require.NoError(t, err)
+		y := midQuarry(t)
+		restored := y.cloneBlocks()
+		require.NoError(t, restored.restore(string(file)), path)
+		assert.Equal(t, y.agent(), restored.agent(), path)
+		assert.Equal(t, y.runUntilIdle(workStep), restored.runUntilIdle(workStep), path)
+	}
 }
 
 func TestDamagedSaves(t *testing.T) {

@@ -56,15 +56,35 @@ func TestASaveSurvivesAnEditor(t *testing.T) {
 	assert.Equal(t, save, g.saved())
 }
 
-// TestVersionOneSavesStillLoad reads a file, so that the format cannot drift.
-func TestVersionOneSavesStillLoad(t *testing.T) {
-	save, err := os.ReadFile("testdata/save-v1.json")
-	require.NoError(t, err)
-	g, want := newGame(t), busyGame(t)
-	g.restore(string(save))
-	for id := ann; id <= dan; id++ {
-		assert.Equal(t, want.see(id), g.see(id))
+// The saves are read from files, so that a format cannot drift.
+func TestSavesOfEveryVersionStillLoad(t *testing.T) {
+	for _, path := range []string{"testdata/save-v1.json", "testdata/save-v2.json"} {
+		save, err := os.ReadFile(path)
+		require.NoError(t, err)
+		g, want := newGame(t), busyGame(t)
+		g.restore(string(save))
+		for id := ann; id <= dan; id++ {
+			assert.Equal(t, want.see(id), g.see(id), path)
+		}
 	}
+}
+
+// The file was saved after this batch, in a duel for 30 gold in which only Ann had moved.
+var savedBatch = hollows.Batch{ID: "order-17", By: "host", Ops: []hollows.Op{
+	{Op: hollows.OpGrant, Agent: bob, Gold: 500},
+	{Op: hollows.OpMultiply, Of: hollows.RewardXP, Factor: 2, Seconds: 3600},
+}}
+
+func TestVersionTwoKeepsDuelsBatchesAndMultipliers(t *testing.T) {
+	save, err := os.ReadFile("testdata/save-v2-duel.json")
+	require.NoError(t, err)
+	g := newArena(t)
+	g.restore(string(save))
+	_, err = g.Operate(savedBatch)
+	require.NoError(t, err)
+	assert.Equal(t, 100+500-30, g.agent(bob).Gold, "the batch is not applied again")
+	assert.Len(t, g.see(bob).Multipliers, 1)
+	assert.Equal(t, 10, g.play(bob, swing).Report().Data.Resolution.PlayerDamageTaken)
 }
 
 func TestDamagedAndNewerSavesAreRefused(t *testing.T) {

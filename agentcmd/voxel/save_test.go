@@ -54,9 +54,11 @@ func fixture(tb testing.TB) string {
 	return string(file)
 }
 
-// The fixture has an agent part of the way down a shaft, and a drop on its way to it.
-func TestVersion1StillOpens(t *testing.T) {
-	for _, file := range []string{fixture(t), "\uFEFF" + strings.ReplaceAll(fixture(t), ",", ",\r\n")} {
+// Each fixture has an agent part of the way down a shaft, and a drop on its way to it.
+func TestEveryVersionStillOpens(t *testing.T) {
+	version2, err := os.ReadFile("testdata/world-v2.json")
+	require.NoError(t, err)
+	for _, file := range []string{fixture(t), string(version2), "\uFEFF" + strings.ReplaceAll(fixture(t), ",", ",\r\n")} {
 		w := restore(t, voxel.Config{Seed: 1, Terrain: voxel.Flat}, []byte(file))
 		assert.Equal(t, uint64(1<<64-1), w.Seed())
 		assert.Equal(t, agentcmd.Air, w.Block(cell(-1, -1, 63)))

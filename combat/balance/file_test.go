@@ -82,6 +82,17 @@ func TestEmptyListsKeepTheirMeaningOfVersion1(t *testing.T) {
 	assert.Equal(t, combat.DefaultRules().Interactions, m.Rules.Interactions)
 }
 
+func TestAMatchupOfVersion2Opens(t *testing.T) {
+	file, err := os.ReadFile("testdata/matchup-v2.json")
+	require.NoError(t, err)
+	m := read(t, string(file))
+	require.Len(t, m.Then, 1)
+	assert.Equal(t, 35, m.Then[0].Enemy.HP)
+	assert.Equal(t, 2, m.Times)
+	assert.Equal(t, 0.1, m.VictoryHeal)
+	assert.Equal(t, combat.DefaultRules().Chart, m.Rules.Chart[:len(m.Rules.Chart)-1], "a row adds to the default chart")
+}
+
 func TestAmendChangesOneRowOfTheChart(t *testing.T) {
 	m, want := brute(), combat.DefaultRules().Chart
 	require.NoError(t, m.Amend(strings.NewReader(`{"rules": {"chart": [{"attacker": "Fire", "defender": "ice", "multiplier": 3}]}}`)))
