@@ -24,14 +24,15 @@ const stepsPerRow = 300
 // check fails if the pass is over its budget, or cancelled.
 func (f *forward) check() error { return f.reserve(0) }
 
-// reserve is check for a pass that is about to use some more cells for a moment.
+// reserve is check for a pass that is about to use a block of cells for a moment. A
+// block has few columns, in a dry run or not.
 func (f *forward) reserve(cells int) error {
-	states := float64(f.pool.allocated + int64(cells))
+	states := float64(f.pool.allocated)
 	if scale := f.scale.Player * f.scale.Enemy; scale > 1 {
 		const overhang = 1.25 // coarse rows reach further than the rows that they stand for
 		states *= float64(scale) / overhang
 	}
-	states += float64(f.held)
+	states += float64(f.held + cells*f.scale.Player)
 	behind := len(f.byRound) < len(f.rival) && f.steps > f.rival[len(f.byRound)]
 	if behind || f.steps > f.maxSteps || states > float64(f.States) {
 		return ErrBudget
