@@ -48,12 +48,12 @@ func startOf(t *testing.T, m balance.Matchup) *combat.Fight {
 
 // bestFixedTactic returns the tactic with no conditions that loses least HP. In each
 // stance it improves the priority by moving one ability at a time to the front or out
-// of the list. It leaves out those that heal, which hide what a fight costs.
+// of the list. It leaves out those that heal or absorb, which hide what a fight costs.
 func bestFixedTactic(t *testing.T, m balance.Matchup) (best combat.Tactic) {
 	const passes, fights = 2, 50
 	var abilities []string
 	for _, a := range m.Rules.Abilities {
-		if slices.Contains(m.Player.Abilities, a.ID) && a.HealShare == 0 && a.Drain == 0 {
+		if slices.Contains(m.Player.Abilities, a.ID) && a.HealShare == 0 && a.Drain == 0 && a.ID != "rune_shield" {
 			abilities = append(abilities, a.ID)
 		}
 	}
