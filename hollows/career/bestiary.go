@@ -52,7 +52,8 @@ func (b *Bestiary) mob(id string) hollows.Mob {
 // The mob's Answer comes before all that, without the entries that the agent lacks
 // the ability for. The player carries three of each consumable that it uses.
 //
-// The matchup is the caller's to change, its Rules included. Its fighters have no
+// The matchup is the caller's to change, its Rules included. They have every
+// consumable of the world, so the player can be given any. Its fighters have no
 // MaxHP, so that HP can be changed alone.
 func (b *Bestiary) Matchup(mob string, loadout hollows.Loadout) (balance.Matchup, error) {
 	player, enemy, err := b.world.Fighters(loadout, mob)
@@ -60,7 +61,7 @@ func (b *Bestiary) Matchup(mob string, loadout hollows.Loadout) (balance.Matchup
 		return balance.Matchup{}, err
 	}
 	player.MaxHP, enemy.MaxHP = 0, 0
-	m := balance.Matchup{Name: mob, Player: player, Enemy: enemy, Rules: new(b.world.Content().Combat)}
+	m := balance.Matchup{Name: mob, Player: player, Enemy: enemy, Rules: new(b.content.CombatRules())}
 	if m.Tactic.Priority, err = b.hardestHitting(player, enemy); err != nil {
 		return balance.Matchup{}, err
 	}
@@ -74,9 +75,8 @@ func (b *Bestiary) Matchup(mob string, loadout hollows.Loadout) (balance.Matchup
 // addAnswer gives the player the entries of an answer that it can follow, and their consumables.
 func (b *Bestiary) addAnswer(m *balance.Matchup, answer []combat.When) error {
 	const charges = 3
-	for _, item := range b.content.CombatRules().Consumables {
+	for _, item := range m.Rules.Consumables {
 		if slices.ContainsFunc(answer, func(w combat.When) bool { return w.Use == item.ID }) {
-			m.Rules.Consumables = append(m.Rules.Consumables, item)
 			m.Player.Items = append(m.Player.Items, combat.Stock{Item: item.ID, Charges: charges})
 		}
 	}
@@ -163,9 +163,16 @@ func Diff(before, after *Bestiary) ([]balance.Pair, error) {
 		if pair.After, err = after.Intended(mob.ID); err != nil {
 			return nil, err
 		}
-		if !reflect.DeepEqual(pair.Before, pair.After) {
+		if !reflect.DeepEqual(withCarriedOnly(pair.Before), withCarriedOnly(pair.After)) {
 			pairs = append(pairs, pair)
 		}
 	}
 	return pairs, nil
+}
+
+// withCarriedOnly drops from a matchup's rules the consumables that its player lacks.
+func withCarriedOnly(m balance.Matchup) balance.Matchup {
+	m.Rules = new(m.Rules.Clone())
+	m.Rules.Consumables = slices.DeleteFunc(m.Rules.Consumables, func(a combat.Ability) bool { return !carries(&m, a.ID) })
+	return m
 }

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math/rand/v2"
+	"slices"
 	"time"
 
 	"github.com/agentworlds/agentworlds/hollows"
-	"github.com/agentworlds/agentworlds/hollows/hollowsbot"
 )
 
 // A Life is what became of one agent. One that is neither complete nor killed was cut short.
@@ -37,7 +38,6 @@ type lifeRecorder struct {
 	world *hollows.World
 	agent hollows.AgentID
 	start time.Time
-	gold  int
 }
 
 func playLife(ctx context.Context, cfg *Config, seed uint64) (Life, error) {
@@ -53,34 +53,28 @@ func playLife(ctx context.Context, cfg *Config, seed uint64) (Life, error) {
 		Life: Life{Seed: seed, Zones: map[string]time.Duration{}, Gold: map[string]int{}},
 		cfg:  cfg, world: world, agent: entered.Agent.ID, start: world.Now(),
 	}
-	bot := hollowsbot.New(*cfg.Content, cfg.Bot)
-	var last hollowsbot.Decision
+	player := cfg.NewPlayer(*cfg.Content, rand.NewPCG(seed, 1).Uint64())
 	for ctx.Err() == nil {
 		obs, err := world.Observe(r.agent)
 		if err != nil {
 			return Life{}, err
 		}
-		if r.update(&obs.Agent, &last.Action); r.over() {
+		if r.update(&obs.Agent); r.over() {
 			return r.Life, nil
 		}
-		last = bot.Decide(obs)
-		r.apply(&last)
+		r.apply(player.Decide(obs))
 	}
 	return Life{}, fmt.Errorf("career: %w", ctx.Err())
 }
 
-// update records what an action did to the agent.
-func (r *lifeRecorder) update(agent *hollows.AgentView, action *hollows.Action) {
+// update records how far the agent has come.
+func (r *lifeRecorder) update(agent *hollows.AgentView) {
 	r.Age = r.world.Now().Sub(r.start)
 	for len(r.Levels) < agent.Level {
 		r.Levels = append(r.Levels, r.Age)
 	}
 	if _, seen := r.Zones[agent.Zone]; !seen {
 		r.Zones[agent.Zone] = r.Age
-	}
-	if agent.Gold != r.gold {
-		r.Gold[r.goldSource(action)] += agent.Gold - r.gold
-		r.gold = agent.Gold
 	}
 	content := r.cfg.Content
 	r.Complete = !agent.IsDead && agent.Level >= content.Rules.MaxLevel && len(r.Zones) == len(content.Zones) &&
@@ -91,38 +85,48 @@ func (r *lifeRecorder) over() bool {
 	return r.Complete || r.KilledBy != "" || r.cfg.MaxAge > 0 && r.Age >= r.cfg.MaxAge
 }
 
-// goldSource names the source of the gold that an action moved.
-func (r *lifeRecorder) goldSource(action *hollows.Action) string {
-	switch action.Name {
-	case hollows.ActionClaimQuest:
+// goldSource names the source of the gold in a change.
+func (r *lifeRecorder) goldSource(change *hollows.Changed) string {
+	switch change.Cause {
+	case hollows.CauseKill:
+		return "kills"
+	case hollows.CauseQuest:
 		return "quests"
-	case hollows.ActionSell:
+	case hollows.CauseSell:
 		return "sales"
-	case hollows.ActionBuy:
-		for i := range r.cfg.Content.Items {
-			if item := &r.cfg.Content.Items[i]; item.Code == action.Params.ItemCode {
-				return string(item.Category)
-			}
-		}
+	case hollows.CauseBuy:
+		items := r.cfg.Content.Items
+		return string(items[slices.IndexFunc(items, func(it hollows.Item) bool { return it.Code == change.Items[0].ItemCode })].Category)
 	default:
+		return string(change.Cause)
 	}
-	return "kills"
 }
 
-func (r *lifeRecorder) apply(decision *hollowsbot.Decision) {
+func (r *lifeRecorder) apply(decision Decision) {
 	took := decision.Wait
 	if took <= 0 {
 		// An error costs time and nothing else, as on a server.
 		result, _ := r.world.Apply(hollows.Input{Kind: hollows.InputRequest, Agent: r.agent, Action: decision.Action})
 		took = cmp.Or(r.world.CooldownLeft(r.agent), r.cfg.RoundTime)
-		for _, event := range result.Events {
-			switch event := event.(type) {
-			case hollows.Died:
-				r.KilledBy = event.Mob
-			case hollows.BossSlain:
-				r.SlewBoss = true
+		r.record(result.Events)
+	}
+	r.record(r.world.Advance(r.world.Now().Add(min(took, longestWait))))
+}
+
+// longestWait is well within the span that [hollows.World.Advance] lets pass.
+const longestWait = 365 * 24 * time.Hour
+
+func (r *lifeRecorder) record(events []hollows.Event) {
+	for _, event := range events {
+		switch event := event.(type) {
+		case hollows.Died:
+			r.KilledBy = event.Mob
+		case hollows.BossSlain:
+			r.SlewBoss = true
+		case hollows.Changed:
+			if event.Gold != 0 {
+				r.Gold[r.goldSource(&event)] += event.Gold
 			}
 		}
 	}
-	r.world.Advance(r.world.Now().Add(took))
 }

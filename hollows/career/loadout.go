@@ -72,23 +72,61 @@ func (b *Bestiary) earningsBy(level int) (gold int64) {
 	return gold
 }
 
-// onSaleAt returns the goods in reach at a level. A gate that opens at that very
-// level is taken as shut, so that its boss is met with the gear from before it.
+// onSaleAt returns the goods of the shops in reach at a level.
 func (b *Bestiary) onSaleAt(level int) map[string]bool {
-	goods, reached := map[string]bool{}, []string{b.content.Rules.StartZone}
-	for i := 0; i < len(reached); i++ {
-		zone := b.content.Zones[slices.IndexFunc(b.content.Zones, func(z hollows.Zone) bool { return z.ID == reached[i] })]
-		if i > 0 && (zone.Level > level || zone.Level == level && zone.GateBoss != "") {
-			continue
-		}
+	goods := map[string]bool{}
+	for _, zone := range b.zonesAt(level) {
 		for _, code := range zone.Shop {
 			goods[code] = true
 		}
-		for _, link := range zone.Links {
-			if !slices.Contains(reached, link) {
-				reached = append(reached, link)
+	}
+	return goods
+}
+
+// zonesAt returns the zones in reach at a level, by id. A gate that opens at that
+// very level is taken as shut, so that its boss is met with the gear from before it.
+func (b *Bestiary) zonesAt(level int) map[string]*hollows.Zone {
+	reached := map[string]*hollows.Zone{}
+	for queue := []string{b.content.Rules.StartZone}; len(queue) > 0; queue = queue[1:] {
+		zone := &b.content.Zones[slices.IndexFunc(b.content.Zones, func(z hollows.Zone) bool { return z.ID == queue[0] })]
+		shut := zone.Level > level || zone.Level == level && zone.GateBoss != ""
+		if reached[zone.ID] == nil && (!shut || len(reached) == 0) {
+			reached[zone.ID], queue = zone, append(queue, zone.Links...)
+		}
+	}
+	return reached
+}
+
+// Obtainable returns the codes of the items that an agent could come by at a
+// level, with unlimited gold, time and luck. It may buy and gather in the zones
+// that it can reach, kill their mobs up to its own level and the bosses below it,
+// and craft from all that.
+func (b *Bestiary) Obtainable(level int) map[string]bool {
+	items, zones, bosses := b.onSaleAt(level), b.zonesAt(level), map[string]bool{}
+	for _, zone := range zones {
+		bosses[zone.GateBoss] = true
+		for _, resource := range zone.Resources {
+			items[resource.Item] = true
+		}
+	}
+	if boss := b.content.WorldBoss; boss != nil && zones[boss.Zone] != nil {
+		bosses[boss.Mob] = true
+	}
+	for _, mob := range b.content.Mobs {
+		for _, drop := range mob.Drops {
+			if drop.Percent > 0 && (zones[mob.Zone] != nil && mob.Level <= level || bosses[mob.ID] && mob.Level < level) {
+				items[drop.Item] = true
 			}
 		}
 	}
-	return goods
+	for known := -1; known < len(items); {
+		known = len(items)
+		for _, r := range b.content.Recipes {
+			lacking := slices.ContainsFunc(r.Materials, func(s hollows.Stack) bool { return !items[s.ItemCode] })
+			if !lacking && r.Level <= level && (r.Zone == "" || zones[r.Zone] != nil) && (r.Plan == "" || items[r.Plan]) {
+				items[r.Item] = true
+			}
+		}
+	}
+	return items
 }

@@ -23,13 +23,33 @@ const MaxLives = 1_000_000
 // ErrInvalid is matched by the error for an impossible [Config].
 var ErrInvalid = errors.New("career: invalid config")
 
+// A Player plays one agent: it is asked for a decision after each action or wait.
+// An action that the world refuses costs its time, as on a server. If Decide
+// panics, [Simulate] returns an error.
+type Player interface {
+	Decide(hollows.Observation) Decision
+}
+
+// A Decision is an action to take or, if Wait is positive, how long to do nothing.
+type Decision = hollowsbot.Decision
+
+// PlayerFunc is a function that is a [Player].
+type PlayerFunc func(hollows.Observation) Decision
+
+// Decide calls f.
+func (f PlayerFunc) Decide(obs hollows.Observation) Decision { return f(obs) }
+
 // Config describes the lives to simulate. The zero value is 1,000 careful ones
 // in the default world.
 type Config struct {
 	// Content is the world. Nil means [hollows.DefaultContent].
 	Content *hollows.Content
-	// Bot is the bot's configuration.
+	// Bot configures the [hollowsbot.Bot] that plays each life, unless NewPlayer is set.
 	Bot hollowsbot.Config
+	// NewPlayer, if set, makes the player of each life. It is given the world's
+	// content, which it must not change, and a seed for any choices of its own
+	// that is not the world's. Several goroutines call it at once.
+	NewPlayer func(content hollows.Content, seed uint64) Player
 	// Lives is how many to play. The default is 1,000.
 	Lives int
 	// Seed selects the sample. Every seed, 0 included, always gives the same one.
@@ -56,6 +76,9 @@ func (c Config) withDefaults() (Config, error) {
 	c.RoundTime = cmp.Or(c.RoundTime, time.Second)
 	c.MaxAge = cmp.Or(c.MaxAge, 24*time.Hour)
 	c.Workers = cmp.Or(c.Workers, runtime.GOMAXPROCS(0))
+	if bot := c.Bot; c.NewPlayer == nil {
+		c.NewPlayer = func(content hollows.Content, _ uint64) Player { return hollowsbot.New(content, bot) }
+	}
 	switch {
 	case c.Lives < 0 || c.Lives > MaxLives:
 		return c, fmt.Errorf("%w: %d lives is not from 1 to %d", ErrInvalid, c.Lives, MaxLives)

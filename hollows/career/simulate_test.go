@@ -2,6 +2,7 @@ package career_test
 
 import (
 	"context"
+	"math"
 	"testing"
 	"time"
 
@@ -90,5 +91,25 @@ func BenchmarkSimulate(b *testing.B) {
 
 func TestAPanicInProgressFailsTheCall(t *testing.T) {
 	_, err := career.Simulate(t.Context(), career.Config{Lives: 2, MaxAge: time.Second, Progress: func(int, int) { panic("oops") }})
+	assert.ErrorContains(t, err, "panic: oops")
+}
+
+func TestAnyPlayerLivesUnderTheWorldsRules(t *testing.T) {
+	simulate := func(decide career.PlayerFunc) (career.Lives, error) {
+		return career.Simulate(t.Context(), career.Config{
+			Lives: 1, MaxAge: time.Hour, NewPlayer: func(hollows.Content, uint64) career.Player { return decide },
+		})
+	}
+	decisions := 0
+	lives, err := simulate(func(hollows.Observation) career.Decision { decisions++; return career.Decision{} })
+	require.NoError(t, err)
+	assert.Equal(t, time.Hour, lives[0].Age)
+	assert.LessOrEqual(t, decisions, 3600, "a refused action takes time")
+
+	lives, err = simulate(func(hollows.Observation) career.Decision { return career.Decision{Wait: math.MaxInt64} })
+	require.NoError(t, err)
+	assert.GreaterOrEqual(t, lives[0].Age, time.Hour)
+
+	_, err = simulate(func(hollows.Observation) career.Decision { panic("oops") })
 	assert.ErrorContains(t, err, "panic: oops")
 }
