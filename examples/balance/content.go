@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/agentworlds/agentworlds/combat/balance"
@@ -54,7 +52,7 @@ func (c *invocation) contentArgument() (content hollows.Content, path string, er
 	return content, path, err
 }
 
-// mobMatchup returns the fight that -mob and -level name.
+// mobMatchup returns the fight that -mob names, or the run that -zone does.
 func (c *invocation) mobMatchup() (balance.Matchup, error) {
 	content, _, err := c.contentArgument()
 	if err != nil {
@@ -67,13 +65,19 @@ func (c *invocation) mobMatchup() (balance.Matchup, error) {
 	if c.Lookup("metric") != nil { // the command samples what it cannot solve
 		c.config.MaxStates = cmp.Or(c.config.MaxStates, contentStates)
 	}
-	mob := strings.ToLower(c.mob)
-	if c.level == 0 {
-		return bestiary.Intended(mob)
+	id, matchup, level := strings.ToLower(c.zone), bestiary.Run, bestiary.ZoneLevel(strings.ToLower(c.zone))
+	if c.mob != "" {
+		id, matchup = strings.ToLower(c.mob), bestiary.Matchup
+		for _, mob := range content.Mobs {
+			if mob.ID == id {
+				level = mob.Level
+			}
+		}
 	}
-	loadout := bestiary.Loadout(c.level)
-	loadout.Level = c.level // to be refused if it is past the top
-	return bestiary.Matchup(mob, loadout)
+	loadout := bestiary.Loadout(cmp.Or(c.level, level))
+	loadout.Level = cmp.Or(c.level, loadout.Level) // to be refused if it is past the top
+	m, err := matchup(id, loadout)
+	return bestiary.WithPotions(m, loadout.Level, c.potions), err
 }
 
 func writeReport(ctx context.Context, c *invocation) error {
@@ -83,8 +87,13 @@ func writeReport(ctx context.Context, c *invocation) error {
 	c.count("n", "the `number` of fights for each matchup (default 1000)", 1, func(n int) { cfg.Sample.Fights = n })
 	c.count("workers", "the `number` of cores to use (default all)", 0, func(n int) { cfg.Sample.Workers = n })
 	c.Uint64Var(&cfg.Sample.Seed, "seed", 0, "selects the samples")
+	gateConfig, baseline := c.gateFlags(), c.baselineFlags()
 	content, path, err := c.parseContent()
 	if err != nil {
+		return err
+	}
+	cfg.Gate = *gateConfig
+	if cfg.Gate.Baseline, err = baseline(); err != nil {
 		return err
 	}
 	if cfg.Content = content; path != "" && path != "-" {
@@ -104,54 +113,4 @@ func writeReport(ctx context.Context, c *invocation) error {
 		fmt.Fprintln(c.stdout, "Wrote", *out)
 	}
 	return err
-}
-
-// diffContent compares each mob's intended fight in two worlds.
-func (c *invocation) diffContent(ctx context.Context) error {
-	if len(c.args) == 1 {
-		c.args = []string{"", c.args[0]}
-	}
-	if len(c.args) != 2 {
-		return c.usageError("want one or two content files, not %d", len(c.args))
-	}
-	var mobs [2][]string
-	var worlds [2]*career.Bestiary
-	for i, path := range c.args {
-		content, err := c.content(path)
-		if err != nil {
-			return err
-		}
-		if worlds[i], err = career.NewBestiary(content); err != nil {
-			return err
-		}
-		for _, mob := range content.Mobs {
-			mobs[i] = append(mobs[i], mob.ID)
-		}
-	}
-	pairs, err := career.Diff(worlds[0], worlds[1])
-	if err != nil {
-		return err
-	}
-	c.noteUnpaired("Only before", mobs[0], mobs[1])
-	c.noteUnpaired("Only after (see `balance sim -mob ID`)", mobs[1], mobs[0])
-	if len(pairs) == 0 && !c.json {
-		fmt.Fprintln(c.stdout, "No mob's intended fight differs. To compare rewards and prices, run `balance career` on each.")
-		return nil
-	}
-	// Intended fights are nearly all won, and most are too large to solve.
-	c.config.Fights, c.config.MaxStates = cmp.Or(c.config.Fights, 20_000), cmp.Or(c.config.MaxStates, contentStates)
-	c.config.Progress = nil // it would count one mob's fights
-	chosen := false
-	c.Visit(func(f *flag.Flag) { chosen = chosen || f.Name == "metric" })
-	if !chosen {
-		c.metric = balance.HPLeft
-	}
-	return c.printDiff(ctx, pairs)
-}
-
-func (c *invocation) noteUnpaired(heading string, mobs, others []string) {
-	only := slices.DeleteFunc(slices.Clone(mobs), func(id string) bool { return slices.Contains(others, id) })
-	if len(only) > 0 {
-		fmt.Fprintf(c.stderr, "%s: %s\n", heading, strings.Join(only, ", "))
-	}
 }

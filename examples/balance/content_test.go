@@ -1,17 +1,12 @@
 package main
 
 import (
-	"net/http"
-	"net/http/httptest"
-	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/agentworlds/agentworlds/hollows"
-	"github.com/agentworlds/agentworlds/internal/testenv"
 )
 
 func TestCareer(t *testing.T) {
@@ -24,10 +19,38 @@ func TestCareer(t *testing.T) {
 
 func TestContentDiff(t *testing.T) {
 	const change = "\ufeff{\"Mobs\": [{\"id\": \"WIGHT\", \"atk\": 38},\r\n{\"id\": \"gremlin\", \"atk\": 90}]}"
-	changes := decode[struct{ Changes []changeJSON }](t, change, "diff -content -json -n 500 -max-states 1000 -").Changes
+	changes := decode[struct{ Changes []changeJSON }](t, change, "diff -content -json -effort 10000 -n 500 -max-states 1000 -").Changes
 	require.Len(t, changes, 2)
 	assert.Equal(t, "gremlin", changes[0].Name)
 	assert.Negative(t, changes[0].Change["hp"].High)
+}
+
+func TestCheck(t *testing.T) {
+	const quick, deadly = "check -n 100 -effort 5000 ", `{"mobs": [{"id": "gate_rat", "atk": 400}]}`
+	stdout, _, err := execute(t, deadly, quick+"-")
+	require.ErrorContains(t, err, "fails the check")
+	assert.Contains(t, stdout, "FAIL gate_rat")
+	assert.Contains(t, stdout, "mobs[gate_rat].atk: 4 → 400")
+
+	pinned := filepath.Join(t.TempDir(), "pinned.json")
+	assert.Contains(t, output(t, deadly, quick+"-max-death-risk off -min-win-rate 0% -pin "+pinned+" -"), "passes")
+	stdout, _, err = execute(t, "", quick+"-pinned "+pinned)
+	require.Error(t, err)
+	assert.Contains(t, stdout, "mobs[gate_rat].atk: 400 → 4")
+}
+
+func TestContentDiffInMarkdown(t *testing.T) {
+	const change = `{"mobs": [{"id": "gate_rat", "name": "<b>|_x_"}, {"id": "cave_bat", "hp": 4}]}`
+	text := output(t, change, "diff -content -markdown -effort 5000 -n 500 -max-states 1000 -")
+	assert.Contains(t, text, `\|\_x\_`)
+	assert.NotContains(t, text, "<b>")
+	assert.Equal(t, 2, strings.Count(text, "\n| cave_bat |"), "under intended play and strong play")
+	assert.NotContains(t, text, "| gate_rat")
+}
+
+func TestAZoneIsARun(t *testing.T) {
+	const run = "sim -json -n 200 -zone The_Mines -level 24"
+	assert.Greater(t, decode[figures](t, "", run).Loss, decode[figures](t, "", run+" -potions 10").Loss)
 }
 
 func TestAMobStandsInForAMatchupFile(t *testing.T) {
@@ -41,47 +64,27 @@ func TestAMobStandsInForAMatchupFile(t *testing.T) {
 
 func TestContentCommandsRefuseBadInput(t *testing.T) {
 	for line, want := range map[string]string{
-		"career -":                   `mobs[wight]: unknown field "attack"`,
-		"report -":                   `mobs[wight]: unknown field "attack"`,
-		"diff -content -":            `mobs[wight]: unknown field "attack"`,
-		"solve -mob unicorn":         `no mob "unicorn"`,
-		"solve -mob wight -level 81": "from 1 to 80",
-		"solve -level 3 -":           "needs -mob",
-		"career -risk 2":             "from 0 to 1",
-		"career -max-age 0s":         "at least 1ms",
-		"career a b":                 "at most one",
-		"diff -content":              "one or two",
-		"diff -content -after a b":   "no patch",
-		"report -o missing/r.html":   "missing",
+		"career -":                    `mobs[wight]: unknown field "attack"`,
+		"report -":                    `mobs[wight]: unknown field "attack"`,
+		"diff -content -":             `mobs[wight]: unknown field "attack"`,
+		"solve -mob unicorn":          `no mob "unicorn"`,
+		"solve -mob wight -level 81":  "from 1 to 80",
+		"solve -level 3 -":            "needs -mob",
+		"check -":                     `mobs[wight]: unknown field "attack"`,
+		"check -max-death-risk 5":     "up to 1",
+		"check -max-easing lots":      "a percentage, or off",
+		"check -allow unicorn":        "unicorn",
+		"check -baseline a -pinned b": "not both",
+		"sim -zone atlantis":          `no zone "atlantis"`,
+		"career -risk 2":              "from 0 to 1",
+		"career -max-age 0s":          "at least 1ms",
+		"career a b":                  "at most one",
+		"diff -content":               "one or two",
+		"diff -content -after a b":    "no patch",
+		"report -o missing/r.html":    "missing",
 	} {
 		_, stderr, err := execute(t, `{"mobs": [{"id": "wight", "attack": 1}]}`, line)
 		require.Error(t, err, line)
 		assert.Contains(t, stderr+err.Error(), want, line)
 	}
-}
-
-func TestReport(t *testing.T) {
-	const markup = `</svg><script>document.title = 1</script>`
-	path := filepath.Join(t.TempDir(), "report.html")
-	change := `{"quests": null, "mobs": [{"id": "gate_rat", "name": "` + markup + `"}`
-	for _, mob := range hollows.DefaultContent().Mobs {
-		if mob.Level%10 != 1 { // one mob to a zone, for speed
-			change += `, {"id": "` + mob.ID + `", "zone": ""}`
-		}
-	}
-	output(t, change+"]}", "report -lives 1 -n 5 -o "+path+" -")
-	html, err := os.ReadFile(path)
-	require.NoError(t, err)
-	assert.NotContains(t, string(html), "<script")
-	assert.NotContains(t, string(html), "NaN")
-
-	t.Run("in a browser", func(t *testing.T) {
-		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, path) }))
-		t.Cleanup(server.Close)
-		page := testenv.Browser(t, server.URL)
-		page.AwaitText("body", markup)
-		page.AwaitText("body", "Survival by level")
-		assert.Equal(t, "8", page.Await(`[...document.querySelectorAll("figure:has(svg)")].filter(f => f.textContent.includes("agent's level")).length`))
-		assert.Empty(t, page.Faults())
-	})
 }

@@ -13,8 +13,10 @@ func diff(ctx context.Context, c *invocation) error {
 	before := c.String("before", "", "a `patch` to apply to each matchup for the old odds (default none)")
 	after := c.String("after", "", "a `patch` to apply for the new odds: a matchup file with only what changes,\n"+
 		`such as {"rules": {"crit": {"multiplier": 2}}}`)
-	content := c.Bool("content", false, "the files are Hollows content: compare each mob's intended fight.\n"+
+	content := c.Bool("content", false, "the files are Hollows content: compare each mob's fight, under intended and strong play, and each source of gold.\n"+
 		"BEFORE is the default world if left out. The defaults become -metric hp -n 20000 -max-states 500000")
+	c.markdownFlag()
+	gateConfig := c.gateFlags()
 	if err := c.parse(); err != nil {
 		return err
 	}
@@ -22,7 +24,7 @@ func diff(ctx context.Context, c *invocation) error {
 	if *content && patched {
 		return c.usageError("-content takes no patch")
 	} else if *content {
-		return c.diffContent(ctx)
+		return c.diffContent(ctx, *gateConfig)
 	}
 	if len(c.args) == 0 || !patched && len(c.args) != 2 {
 		return c.usageError("want two matchup files, or a patch and at least one")
@@ -108,6 +110,11 @@ func (c *invocation) printDiff(ctx context.Context, pairs []balance.Pair) error 
 	if c.json {
 		return c.printJSON(diffJSON(changes))
 	}
+	c.printChanges(changes)
+	return nil
+}
+
+func (c *invocation) printChanges(changes []balance.Change) {
 	rows := [][]string{{"", c.metric.String() + " before", "after"}}
 	for _, m := range metrics {
 		rows[0] = append(rows[0], "Δ "+m.String())
@@ -119,9 +126,8 @@ func (c *invocation) printDiff(ctx context.Context, pairs []balance.Pair) error 
 		}
 		rows = append(rows, row)
 	}
-	printTable(c.stdout, rows)
+	c.printRows(rows)
 	fmt.Fprintln(c.stdout, "\nChanges are in percentage points, rounds and HP. A figure is exact unless it has a ±, its 99% margin.")
-	return nil
 }
 
 type changeJSON struct {

@@ -25,11 +25,14 @@ type invocation struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 
-	json   bool
-	config balance.Config
-	metric balance.Metric
-	mob    string
-	level  int
+	json     bool
+	config   balance.Config
+	metric   balance.Metric
+	markdown bool
+
+	// These name a matchup in a world of The Hollows.
+	mob, zone      string
+	level, potions int
 }
 
 func newCall(cmd command, args []string, stdin io.Reader, stdout, stderr io.Writer) *invocation {
@@ -118,14 +121,18 @@ func (c *invocation) usageError(format string, args ...any) error {
 func (c *invocation) parseMatchup() (balance.Matchup, error) {
 	c.StringVar(&c.mob, "mob", "", "the `id` of a mob of The Hollows, whose intended fight is the matchup.\n"+
 		"FILE is then optional, and holds content")
-	c.count("level", "with -mob, the player's `level` (default the mob's)", 1, func(n int) { c.level = n })
+	c.StringVar(&c.zone, "zone", "", "like -mob, but the matchup is a run through each mob of the zone with this `id`")
+	c.count("level", "with -mob or -zone, the player's `level` (default that of the highest mob)", 1, func(n int) { c.level = n })
+	c.count("potions", "with -mob or -zone, the `number` of healing potions that the player carries", 0, func(n int) { c.potions = n })
 	switch err := c.parse(); {
 	case err != nil:
 		return balance.Matchup{}, err
-	case c.mob != "":
+	case c.mob != "" && c.zone != "":
+		return balance.Matchup{}, c.usageError("give -mob or -zone, not both")
+	case c.mob != "" || c.zone != "":
 		return c.mobMatchup()
-	case c.level != 0:
-		return balance.Matchup{}, c.usageError("-level needs -mob")
+	case c.level != 0 || c.potions != 0:
+		return balance.Matchup{}, c.usageError("-level or -potions needs -mob or -zone")
 	case len(c.args) != 1:
 		return balance.Matchup{}, c.usageError("want one matchup file, not %d", len(c.args))
 	}
@@ -137,6 +144,12 @@ func (c *invocation) source() string {
 	words := c.args
 	if c.level != 0 {
 		words = append([]string{"-level", strconv.Itoa(c.level)}, words...)
+	}
+	if c.potions != 0 {
+		words = append([]string{"-potions", strconv.Itoa(c.potions)}, words...)
+	}
+	if c.zone != "" {
+		words = append([]string{"-zone", c.zone}, words...)
 	}
 	if c.mob != "" {
 		words = append([]string{"-mob", c.mob}, words...)

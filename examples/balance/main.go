@@ -1,6 +1,6 @@
 // Command balance tells you the odds of a fight: sampled, exact, or under best
-// play. It also tunes, sweeps and compares the numbers behind them, and reports on
-// a whole world of The Hollows.
+// play. It also tunes, sweeps and compares the numbers behind them, and checks and
+// reports on a whole world of The Hollows.
 //
 //	go run ./examples/balance solve examples/balance/matchups/guardian.json
 package main
@@ -36,6 +36,7 @@ var commands = []command{
 	{"sweep", "-vary PARAMETER [-vary PARAMETER] FILE", "Tabulate the odds over one or two parameters", sweep},
 	{"worth", "FILE", "Rank what a point of each of the player's stats is worth", worth},
 	{"diff", "BEFORE AFTER, or [-before PATCH] -after PATCH FILE..., or -content [BEFORE] AFTER", "Show what a change does, largest effect first", diff},
+	{"check", "[CONTENT]", "Fail if content of The Hollows breaks its balance", check},
 	{"career", "[CONTENT]", "Simulate whole lives in The Hollows", careers},
 	{"report", "[CONTENT]", "Chart the balance of The Hollows in one HTML file", writeReport},
 }
@@ -104,7 +105,8 @@ A CONTENT file changes the default world of The Hollows:
 
   {"mobs": [{"id": "cave_bat", "atk": 6}], "rules": {"restSeconds": 60}}
 
-In place of a FILE, "-mob ID [CONTENT]" is a mob's fight with the player it is meant for.
+In place of a FILE, "-mob ID [CONTENT]" is a mob's fight with the player it is meant for,
+and "-zone ID [CONTENT]" is a run through a zone's mobs.
 
 "balance COMMAND -h" lists a command's flags.
 `)

@@ -33,7 +33,7 @@ func (s *pageData) measureCareers(ctx context.Context) error {
 	s.Careers = []figure{
 		{Title: "Survival by level", Legend: names}, {Title: "Time to each level", Legend: names}, {Title: "What kills", Legend: names},
 	}
-	s.GoldChart = figure{Title: "Gold in and out", Legend: names, width: wideWidth}
+	s.GoldChart = figure{Title: "Gold in and out", Legend: names}
 
 	const mostKillers = 6
 	killers, shares := s.tabulate(career.Lives.Killers, 100)

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"cmp"
 	"html/template"
 	"image/color"
 	"slices"
@@ -18,8 +17,9 @@ import (
 
 // Sizes, in points.
 const (
-	chartWidth, wideWidth, chartHeight = 330, 505, 190
-	labelGap                           = 12 // enough for a reader's font that is wider than the one measured
+	chartWidth, chartHeight = 285, 170 // narrow enough for its text to be read on a phone
+	rowHeight               = 12
+	labelGap                = 12 // enough for a reader's font that is wider than the one measured
 )
 
 var (
@@ -37,11 +37,10 @@ type figure struct {
 	Title, Note string
 	Legend      []string
 	SVG         template.HTML
-	width       vg.Length // chartWidth if zero
 }
 
-func (f *figure) draw(p *plot.Plot, width, height vg.Length) error {
-	canvas := vgsvg.New(width, height)
+func (f *figure) draw(p *plot.Plot, height vg.Length) error {
+	canvas := vgsvg.New(chartWidth, height)
 	p.Draw(draw.New(canvas))
 	var out strings.Builder
 	_, err := canvas.WriteTo(&out)
@@ -86,7 +85,7 @@ func (f *figure) drawLines(xLabel, yLabel string, series []plotter.XYs) error {
 	}
 	p.Y.Padding = 3
 	p.X.Min, p.Y.Min, p.Y.Max = 0, 0, 1.03*p.Y.Max
-	return f.draw(p, cmp.Or(f.width, chartWidth), chartHeight)
+	return f.draw(p, chartHeight)
 }
 
 // drawBars draws a row for each name, from the top, with a bar for each series.
@@ -97,7 +96,9 @@ func (f *figure) drawBars(xLabel string, names []string, series ...plotter.Value
 	}
 	p := newPlot(xLabel, "")
 	addGrid(p, rule, nil)
-	thickness := vg.Length(0.7*(chartHeight-30)) / vg.Length(max(len(names), 4)*len(series))
+	const axisHeight = 30
+	height := vg.Length(max(chartHeight, axisHeight+rowHeight*len(names)))
+	thickness := 0.7 * (height - axisHeight) / vg.Length(max(len(names), 4)*len(series))
 	for i, values := range series {
 		bars, err := plotter.NewBarChart(reversed(values), thickness)
 		if err != nil {
@@ -109,7 +110,7 @@ func (f *figure) drawBars(xLabel string, names []string, series ...plotter.Value
 	}
 	p.NominalY(reversed(names)...)
 	p.Y.Padding = labelGap
-	return f.draw(p, cmp.Or(f.width, chartWidth), chartHeight)
+	return f.draw(p, height)
 }
 
 func reversed[S ~[]E, E any](s S) S {

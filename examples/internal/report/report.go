@@ -13,13 +13,14 @@ import (
 	"github.com/agentworlds/agentworlds/combat/balance"
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/career"
+	"github.com/agentworlds/agentworlds/hollows/gate"
 	"github.com/agentworlds/agentworlds/hollows/hollowsbot"
 )
 
 //go:embed report.html
 var pageSource string
 
-var page = template.Must(template.New("report").Funcs(template.FuncMap{"percent": Percent, "age": Age}).Parse(pageSource))
+var page = template.Must(template.New("report").Funcs(template.FuncMap{"percent": Percent, "age": Age, "amount": amount, "side": newSide}).Parse(pageSource))
 
 // Config says what to report on, and how large the samples are.
 type Config struct {
@@ -27,6 +28,7 @@ type Config struct {
 	Content  hollows.Content
 	Lives    int            // of each temperament
 	Sample   balance.Config // for each fight; its seed and workers serve the lives too
+	Gate     gate.Config    // likewise takes the sample's seed and workers
 	Progress func(stage string)
 }
 
@@ -42,10 +44,11 @@ type pageData struct {
 	Config
 	bestiary *career.Bestiary
 
+	Checked   gate.Report
+	Zones     []zoneSection
 	Cohorts   []cohort
 	Careers   []figure
 	Choices   []figure
-	HeatMaps  []figure
 	GoldChart figure
 }
 
@@ -58,13 +61,19 @@ func Write(ctx context.Context, w io.Writer, cfg Config) (err error) {
 	for _, stage := range []struct {
 		name string
 		run  func(context.Context) error
-	}{{"lives", s.measureCareers}, {"stances and abilities", s.measureChoices}, {"heat maps", s.measureZones}} {
+	}{{"the gate's fights", s.check}, {"lives", s.measureCareers}, {"stances and abilities", s.measureChoices}, {"heat maps", s.measureZones}} {
 		cfg.Progress(stage.name)
 		if err := stage.run(ctx); err != nil {
 			return err
 		}
 	}
 	return page.Execute(w, s)
+}
+
+func (s *pageData) check(ctx context.Context) (err error) {
+	s.Gate.Seed, s.Gate.Workers = s.Sample.Seed, s.Sample.Workers
+	s.Checked, err = gate.Check(ctx, s.Content, s.Gate)
+	return err
 }
 
 func (s *pageData) simulate(ctx context.Context, c *cohort) (err error) {
