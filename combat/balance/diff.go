@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/agentworlds/agentworlds/combat/internal/engine"
+	"github.com/agentworlds/agentworlds/internal/confidence"
 )
 
 // Pair is one matchup under two sets of rules or content.
@@ -32,7 +33,7 @@ func (c Change) Estimate(m Metric) Estimate {
 	if c.After.Exact() || m >= metrics {
 		return Estimate{difference, after.Low - before.High, after.High - before.Low}
 	}
-	return sampledMean(difference, c.squares[m]-difference*difference, c.After.Fights)
+	return Estimate(confidence.Mean(difference, c.squares[m]-difference*difference, c.After.Fights))
 }
 
 // Diff measures each pair, and returns the changes with the largest in one metric

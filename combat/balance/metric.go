@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+
+	"github.com/agentworlds/agentworlds/internal/confidence"
 )
 
 // Metric is one figure about a matchup.
@@ -69,9 +71,6 @@ type Estimate struct {
 	High  float64 `json:"high"`
 }
 
-// z99 is the number of standard errors in a two-sided 99% interval.
-const z99 = 2.5758293035489004
-
 // Estimate returns one metric of the odds. An unknown metric gives NaN.
 func (o Odds) Estimate(m Metric) Estimate {
 	switch m {
@@ -95,15 +94,11 @@ func (o Odds) Estimate(m Metric) Estimate {
 	}
 }
 
-// chance uses Wilson's interval, which has a width even if the event never happened.
 func (o Odds) chance(p float64) Estimate {
 	if o.Exact() {
 		return Estimate{p, p, min(1, p+o.Unresolved)}
 	}
-	n := float64(o.Fights)
-	centre, margin := p+z99*z99/(2*n), z99*math.Sqrt(p*(1-p)/n+z99*z99/(4*n*n))
-	scale := 1 + z99*z99/n
-	return Estimate{p, max(0, min(p, (centre-margin)/scale)), min(1, max(p, (centre+margin)/scale))}
+	return Estimate(confidence.Proportion(p, o.Fights))
 }
 
 func (o Odds) mean(d Distribution) Estimate {
@@ -111,14 +106,7 @@ func (o Odds) mean(d Distribution) Estimate {
 	if o.Exact() {
 		return Estimate{mean, mean, mean + o.Unresolved*float64(len(d))}
 	}
-	e := sampledMean(mean, d.variance(), o.Fights)
+	e := Estimate(confidence.Mean(mean, d.variance(), o.Fights))
 	e.Low = max(e.Low, 0)
 	return e
-}
-
-// sampledMean uses the normal interval. Where the fights hardly differ, it keeps
-// the width that Wilson's gives to an event never seen.
-func sampledMean(mean, variance float64, n int) Estimate {
-	margin := max(z99*math.Sqrt(max(variance, 0)/float64(max(n-1, 1))), z99*z99/float64(n))
-	return Estimate{mean, mean - margin, mean + margin}
 }
