@@ -150,25 +150,36 @@ func (w *World) Join(team string) (Welcome, Report, error) {
 	return report.Welcome, report, err
 }
 
-func (w *World) join(teamName string) error {
-	t := w.team(teamName)
-	welcome := Welcome{Map: w.torus}
+// PreviewJoin returns what [World.Join] would, but with no Player, if so many
+// other clients joined the team first. It changes nothing. A host uses it to
+// welcome clients at once, and admit them later in an order of its own.
+func (w *World) PreviewJoin(team string, ahead int) (Welcome, error) {
+	t, ahead := w.team(team), max(ahead, 0)
 	switch {
 	case w.winner != nil:
-		return ErrGameOver
+		return Welcome{}, ErrGameOver
 	case t == nil:
-		return fmt.Errorf("%w: %.40q", ErrUnknownTeam, teamName)
-	case len(t.detached) > 0:
-		welcome.Player = w.takeOver(t).id
-		welcome.Number = t.takeovers
-	case len(t.eggs) > 0:
-		welcome.Player = w.hatch(t).id
-		welcome.Number = t.joins
+		return Welcome{}, fmt.Errorf("%w: %.40q", ErrUnknownTeam, team)
+	case ahead >= t.freeSlots():
+		return Welcome{}, ErrTeamFull
+	case w.dialect == Classic:
+		return Welcome{Number: t.freeSlots() - ahead - 1, Map: w.torus}, nil
+	case ahead < len(t.detached):
+		return Welcome{Number: t.takeovers + ahead + 1, Map: w.torus}, nil
 	default:
-		return ErrTeamFull
+		return Welcome{Number: t.joins + ahead - len(t.detached) + 1, Map: w.torus}, nil
 	}
-	if w.dialect == Classic {
-		welcome.Number = t.freeSlots()
+}
+
+func (w *World) join(teamName string) error {
+	welcome, err := w.PreviewJoin(teamName, 0)
+	if err != nil {
+		return err
+	}
+	if t := w.team(teamName); len(t.detached) > 0 {
+		welcome.Player = w.takeOver(t).id
+	} else {
+		welcome.Player = w.hatch(t).id
 	}
 	w.report.Welcome = welcome
 	return nil

@@ -22,7 +22,8 @@ const usage = `zappy-ai -p port -n team [-h host] [flags]
 
 Joins a team with six players, or as many as it has slots for, and forks for the
 rest. It plays until the game ends or all its players are dead.
-Any server but zappy-server needs -dialect classic.`
+Other servers than zappy-server need -dialect classic, as zappy-tournament does
+by default.`
 
 func main() { program.Run(zappyflag.Failure, run) }
 
@@ -40,6 +41,7 @@ func run(ctx context.Context) error {
 	flags.TextVar(&dialect, "dialect", zappy.Square, "the server's dialect: `square|classic`")
 	flags.Range(&team.Players, "players", 1, 1000, "the `number` of players to start with (default 6)")
 	flags.StringVar(&team.Secret, "secret", "", "a `word` that signs the team's broadcasts, so that rivals cannot forge them")
+	flags.Uint64Var(&team.Seed, "seed", 0, "seed for the players' choices; 0 picks one at random")
 	if err := flags.Read("p", "n"); err != nil {
 		return err
 	}

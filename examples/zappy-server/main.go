@@ -5,6 +5,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net"
@@ -54,7 +55,9 @@ func readOptions() (options, error) {
 	flags.TextVar(&o.game.World.Dialect, "dialect", zappy.Square, "what AIs speak: `square|classic`")
 	host := flags.String("host", "127.0.0.1", "`address` to listen on; 0.0.0.0 lets other machines in")
 	flags.Uint64Var(&o.game.World.Seed, "seed", 0, "seed for the dice; 0 picks one that players cannot predict")
-	flags.BoolVar(&o.game.Turbo, "turbo", false, "skip the time in which every player is waiting for a command")
+	flags.BoolVar(&o.game.Turbo, "turbo", false, "skip the time in which every player is waiting for a command, once every team has joined")
+	flags.BoolVar(&o.game.Lockstep, "lockstep", false, "make time wait for the players, so that one seed gives one game")
+	flags.PositiveDuration(&o.game.Allowance, "allowance", "the `time` that -lockstep waits for a command (default 1s)")
 	noHunger := flags.Bool("no-hunger", false, "players never eat, for debugging and load tests")
 	flags.BoolVar(&o.server.GUIControl, "gui-control", false, "let GUIs change the frequency with sst")
 	flags.BoolVar(&o.server.NoGUI, "no-gui", false, "refuse GUIs, which see everything")
@@ -64,6 +67,11 @@ func readOptions() (options, error) {
 	flags.StringVar(&o.record, "record", "", "add a recording of the game to this `file`, for examples/replay")
 	perIP := flags.Int("max-conns-per-ip", 2000, "most connections from one address; 0 for no limit")
 	err := flags.Read("p", "x", "y", "n", "c")
+	if err == nil && o.game.Lockstep && o.game.Turbo {
+		err = errors.New("give -lockstep or -turbo, not both")
+	} else if err == nil && flags.Given("allowance") && !o.game.Lockstep {
+		err = errors.New("-allowance needs -lockstep")
+	}
 
 	if *noHunger {
 		o.game.World.Rules = new(zappy.DefaultRules())
@@ -91,6 +99,11 @@ func run(ctx context.Context) error {
 func serve(ctx context.Context, o options, game *arena.Arena, listener net.Listener) error {
 	fmt.Printf("Listening on %s in the %s dialect\n", listener.Addr(), game.Dialect())
 	fmt.Println(describeStart(game))
+	if o.game.Turbo {
+		fmt.Println("The game runs in real time until every team has joined, and then in turbo")
+	} else if o.game.Lockstep {
+		fmt.Println("The game starts when every team has joined, and runs in lockstep")
+	}
 
 	group, ctx := errgroup.WithContext(ctx)
 	if game.Dialect() == zappy.Square {

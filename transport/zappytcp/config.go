@@ -9,6 +9,9 @@ import (
 // Config configures a [Server]. A zero field takes its default, and a negative
 // limit is off.
 type Config struct {
+	// Team, if set, is the only team that AIs may join through this server. To keep
+	// rivals out of each other's teams, give each a server of its own on one arena.
+	Team string
 	// NoGUI refuses GRAPHIC clients, which see all that the players must find out.
 	NoGUI bool
 	// GUIControl lets any GUI change the frequency with "sst". A high frequency

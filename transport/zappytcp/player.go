@@ -3,6 +3,7 @@ package zappytcp
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/agentworlds/agentworlds/zappy"
@@ -14,6 +15,9 @@ import (
 const maxBatch = 128
 
 func (s *Server) servePlayer(ctx context.Context, p *serverConn, team string) error {
+	if only := s.config.Team; only != "" && team != only {
+		return refusal{fmt.Errorf("this port is for team %q, not %.40q", only, team)}
+	}
 	seat, err := s.arena.Join(team)
 	if err != nil {
 		return refusal{err}

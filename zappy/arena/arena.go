@@ -9,7 +9,8 @@
 // learns who won from [Arena.Wait], and starts the next game with [Arena.Restart].
 // [Arena.Save] and [Restore] carry a game over to another process, and [Open]
 // keeps one in a file that survives a crash. A test can stop the real clock with
-// [Config.ManualClock], and pass time with [Arena.Advance].
+// [Config.ManualClock], and pass time with [Arena.Advance]. To compare AIs,
+// [Config.Lockstep] makes time wait for them.
 package arena
 
 import (
@@ -34,6 +35,7 @@ const MaxFrequency = 10_000
 const (
 	defaultFrequency   = 100
 	defaultEventBuffer = 16_384
+	defaultAllowance   = time.Second
 )
 
 var (
@@ -55,19 +57,35 @@ type Config struct {
 	// Frequency is the ticks in a second, up to [MaxFrequency]. Zero is 100.
 	Frequency int
 	// Turbo makes the clock skip to the next due thing whenever there are
-	// players and all are waiting for a command or a ritual to end.
+	// players and all are waiting for a command or a ritual to end. Until
+	// every team has joined, the game runs in real time.
 	Turbo bool
+	// Lockstep makes time wait for the players, and pass at once when none is
+	// thinking. Deterministic players that keep within the Allowance then play one
+	// game for one seed, however fast each is. It cannot be combined with Turbo.
+	//
+	// The game starts when every team has joined, and either no slot is free or
+	// nobody has joined for one allowance. On each tick it waits until every player
+	// has a command under way or has overrun the allowance. It does not wait for
+	// such a player again until that sends a command. After a Fork it waits one
+	// allowance for the newcomer, as it does when Connect_nbr first shows the slot.
+	Lockstep bool
+	// Allowance is how long a lockstep game waits for a command. Zero is 1 s. It
+	// cannot be negative.
+	Allowance time.Duration
 	// EventBuffer is how many events a subscriber may leave unread before it is
 	// cut off. Zero is 16,384. It cannot be negative.
 	EventBuffer int
 	// ManualClock makes game time pass only by [Arena.Advance]. Turbo then has no effect.
+	// A lockstep game then starts at the first Advance, with whoever has joined.
 	ManualClock bool
 	// Record, if set, receives a recording of every game, for [zappy.NewReplay].
 	// Run flushes it within a second of each input, and ends it on returning. It is
 	// written under the arena's mutex, so it must not block for long. An error is
 	// logged and counted, and ends the recording but not the game.
 	Record io.Writer
-	// Logger is told of stalls and of a failed recording. Nil discards.
+	// Logger is told of stalls, overruns, teams that Turbo waits for, and a failed recording.
+	// Nil discards.
 	Logger *slog.Logger
 }
 
@@ -115,6 +133,13 @@ func newArena(world *zappy.World, seed uint64, config Config) (*Arena, error) {
 		return nil, fmt.Errorf("%w: EventBuffer is %d: use a positive size, or 0 for the default", zappy.ErrBadConfig, config.EventBuffer)
 	}
 	config.EventBuffer = cmp.Or(config.EventBuffer, defaultEventBuffer)
+	if config.Allowance < 0 {
+		return nil, fmt.Errorf("%w: Allowance is %v: use a positive time, or 0 for the default", zappy.ErrBadConfig, config.Allowance)
+	}
+	config.Allowance = cmp.Or(config.Allowance, defaultAllowance)
+	if config.Lockstep && config.Turbo {
+		return nil, fmt.Errorf("%w: set Lockstep or Turbo, not both", zappy.ErrBadConfig)
+	}
 
 	// Later games follow this one, whatever the caller changes or a save overruled.
 	later := &config.World

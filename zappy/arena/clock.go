@@ -47,12 +47,22 @@ func (a *Arena) start() error {
 // Advance passes d of game time at once, at the current frequency, even if no
 // player has joined. Parts of a tick add up. When it returns, the replies and
 // events of that time can be read.
+//
+// A lockstep game takes it only with [Config.ManualClock], and needs [Arena.Run].
+// It waits for the players as usual, and Advance returns when they have all had
+// their turn on the last tick. If ctx ends first, the time still passes.
 func (a *Arena) Advance(ctx context.Context, d time.Duration) error {
 	if d < 0 {
 		return fmt.Errorf("arena: cannot advance by the negative duration %v: %w", d, zappy.ErrWrongTime)
 	}
 	if err := ctx.Err(); err != nil {
 		return err
+	}
+	if a.config.Lockstep {
+		if !a.config.ManualClock {
+			return fmt.Errorf("%w: a lockstep game needs ManualClock to be advanced by hand", zappy.ErrBadConfig)
+		}
+		return a.advanceInLockstep(ctx, d)
 	}
 	return a.step(func(g *game) error {
 		frequency, c := a.frequency.Load(), g.clock
@@ -82,8 +92,13 @@ func (a *Arena) step(change func(*game) error) error {
 	}
 	err := change(g)
 	g = a.game.Load()
-	if a.config.Turbo && g.clock.started() {
+	if a.config.Turbo && g.clock.started() && g.everyTeamHasJoined() {
 		g.skip()
+	}
+	if g.lockstep != nil {
+		if deadline := g.lockstep.run(); !deadline.IsZero() {
+			a.wakeBy(deadline)
+		}
 	}
 	if stopErr := a.lifecycle.Err(); stopErr != nil { // a write has failed
 		return fmt.Errorf("%w: %w", stopErr, a.closeErr)
@@ -101,7 +116,14 @@ func (a *Arena) step(change func(*game) error) error {
 // catchUp plays the ticks that have passed on the real clock, and returns the game.
 func (a *Arena) catchUp() *game {
 	g := a.game.Load()
-	if a.config.ManualClock || a.lifecycle.Err() != nil {
+	if a.lifecycle.Err() != nil {
+		return g
+	}
+	if g.lockstep != nil {
+		g.lockstep.forgiveStall()
+		return g
+	}
+	if a.config.ManualClock {
 		return g
 	}
 	before := g.now
@@ -110,8 +132,7 @@ func (a *Arena) catchUp() *game {
 	if g.clock.started() {
 		if a.stalled(before, g.now) {
 			g.clock.at = g.clock.at.Add(g.now.Sub(before))
-			a.stats.Stalls++
-			a.config.Logger.Warn("the process stalled, so the game was paused", "for", g.now.Sub(before))
+			a.countStall(g.now.Sub(before))
 		}
 		g.advance(g.clock.tickAt(g.now, a.frequency.Load()))
 	}
@@ -137,6 +158,11 @@ func (a *Arena) stalled(previous, now time.Time) bool {
 	}
 	late := min(now.Sub(a.wakeAt), now.Sub(previous))
 	return late > min(max(stallTicks*time.Second/time.Duration(a.frequency.Load()), minStall), maxStall)
+}
+
+func (a *Arena) countStall(d time.Duration) {
+	a.stats.Stalls++
+	a.config.Logger.Warn("the process stalled, so the game was paused", "for", d)
 }
 
 func (a *Arena) wakeBy(t time.Time) {
@@ -181,7 +207,7 @@ func checkFrequency(frequency int) error {
 // worked out from that pair, so rounding and late wake-ups never add up.
 type clock struct {
 	tick zappy.Tick
-	at   time.Time // zero until the first player joins
+	at   time.Time // zero until the first player joins, and in lockstep unless the clock is manual
 }
 
 const second = int64(time.Second)

@@ -20,6 +20,9 @@ type game struct {
 	batcher replyBatcher
 	behind  []*Seat // to be removed once the current report is delivered
 
+	absent   map[string]bool // the teams that have yet to join
+	lockstep *lockstep       // nil unless that is the clock
+
 	over      chan struct{} // closed once one of the next two is set
 	winner    string
 	abandoned error
@@ -28,7 +31,13 @@ type game struct {
 func newGame(a *Arena, world *zappy.World, seed uint64) *game {
 	g := &game{
 		arena: a, world: world, seed: seed, clock: clock{tick: world.Now()}, now: time.Now(),
-		seats: map[zappy.PlayerID]*Seat{}, over: make(chan struct{}),
+		seats: map[zappy.PlayerID]*Seat{}, absent: map[string]bool{}, over: make(chan struct{}),
+	}
+	for _, team := range world.Teams() {
+		g.absent[team.Name] = true
+	}
+	if a.config.Lockstep {
+		g.lockstep = newLockstep(g)
 	}
 	if a.config.ManualClock {
 		g.clock.at = g.now
@@ -37,6 +46,68 @@ func newGame(a *Arena, world *zappy.World, seed uint64) *game {
 		g.end(winner, nil)
 	}
 	return g
+}
+
+// join gives a new seat its welcome and, unless the lockstep clock will, its player.
+func (g *game) join(s *Seat, team string) (err error) {
+	if l := g.lockstep; l != nil {
+		if err := l.lobby.add(s, team); err != nil {
+			return err
+		}
+		l.since = time.Now()
+	} else {
+		if s.welcome, err = g.world.PreviewJoin(team, 0); err != nil {
+			return err
+		}
+		if !g.clock.started() {
+			g.clock.at = g.now
+		}
+		if err := g.seat(s, team); err != nil {
+			return err
+		}
+	}
+	if g.absent[team] {
+		delete(g.absent, team)
+		if g.arena.config.Turbo && len(g.absent) > 0 {
+			g.arena.config.Logger.Info("turbo is off until every team has joined", "joined", team, "absent", len(g.absent))
+		}
+	}
+	return nil
+}
+
+// seat puts a seat's player in the world.
+func (g *game) seat(s *Seat, team string) error {
+	welcome, report, err := g.world.Join(team)
+	if err != nil {
+		return err
+	}
+	s.player.Store(int64(welcome.Player))
+	g.seats[welcome.Player] = s
+	g.arena.stats.Joins++
+	g.deliver(report)
+	return nil
+}
+
+// everyTeamHasJoined leaves out a team that has no slot to join by.
+func (g *game) everyTeamHasJoined() bool {
+	for team := range g.absent {
+		if _, err := g.world.PreviewJoin(team, 0); err == nil {
+			return false
+		}
+		delete(g.absent, team)
+	}
+	return true
+}
+
+func (g *game) act(s *Seat, c zappy.Command) error {
+	report, err := g.world.Act(s.id(), c)
+	if err != nil {
+		return err
+	}
+	s.outstanding++
+	g.arena.stats.Commands++
+	g.deliver(report)
+	return nil
 }
 
 // advance goes one due tick at a time, so that no report grows with the delay.
@@ -72,6 +143,9 @@ func (g *game) deliver(report zappy.Report) {
 	if g.arena.file.Commit() != nil {
 		g.arena.stop()
 		return
+	}
+	if g.lockstep != nil {
+		g.lockstep.notice(report)
 	}
 	for i := range report.Replies {
 		g.tell(&report.Replies[i])
@@ -114,6 +188,7 @@ func (g *game) tell(r *zappy.Reply) {
 		g.behind = append(g.behind, s)
 	}
 	if r.Kind == zappy.Dead {
+		s.recordExit(io.EOF)
 		g.unseat(s, io.EOF)
 	}
 }
@@ -123,17 +198,18 @@ func (g *game) remove(s *Seat, why error) {
 	if !g.seated(s) {
 		return
 	}
+	s.recordExit(why)
 	g.unseat(s, why)
-	if report, err := g.world.Leave(s.welcome.Player); err == nil {
+	if report, err := g.world.Leave(s.id()); err == nil {
 		g.deliver(report)
 	}
 }
 
-func (g *game) seated(s *Seat) bool { return g.seats[s.welcome.Player] == s }
+func (g *game) seated(s *Seat) bool { return g.seats[s.id()] == s }
 
 func (g *game) unseat(s *Seat, why error) {
-	delete(g.seats, s.welcome.Player)
-	s.inbox.close(why)
+	delete(g.seats, s.id())
+	s.end(why)
 }
 
 func (g *game) ended() bool { return g.winner != "" || g.abandoned != nil }
@@ -146,6 +222,11 @@ func (g *game) end(winner string, abandoned error) {
 	g.winner, g.abandoned = winner, abandoned
 	for _, s := range g.seats {
 		g.unseat(s, io.EOF)
+	}
+	if g.lockstep != nil {
+		for _, s := range g.lockstep.lobby.take() {
+			s.end(io.EOF)
+		}
 	}
 	close(g.over)
 }

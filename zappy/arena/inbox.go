@@ -1,6 +1,7 @@
 package arena
 
 import (
+	"cmp"
 	"sync"
 	"sync/atomic"
 
@@ -44,6 +45,9 @@ func newInbox() *inbox {
 func (in *inbox) put(r *zappy.Reply, hold bool) delivery {
 	in.mu.Lock()
 	defer in.mu.Unlock()
+	if in.err != nil { // in lockstep, a player outlives its seat by the commands that it had sent
+		return delivered
+	}
 	n := len(in.unread)
 	if n >= maxUnsolicited && (r.Kind == zappy.Message || r.Kind == zappy.Ejected) {
 		return missed
@@ -96,7 +100,7 @@ func (in *inbox) congested() bool { return in.answers.Load() >= maxAnswers }
 func (in *inbox) close(why error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
-	in.err = why
+	in.err = cmp.Or(in.err, why)
 	in.makeReady()
 	signal(in.readable)
 	signal(in.writable)

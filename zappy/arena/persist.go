@@ -115,6 +115,6 @@ func (a *Arena) stop() {
 	a.recording.close()
 	g := a.game.Load()
 	a.closeErr = a.file.Close(g.world.Save)
+	close(a.stopped) // first, so that an Advance that the next line wakes can tell why
 	g.close(ErrStopped)
-	close(a.stopped)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"sync/atomic"
 
 	"github.com/agentworlds/agentworlds/zappy"
 )
@@ -12,41 +13,37 @@ import (
 // another calls Next; any may call Close.
 type Seat struct {
 	arena   *Arena
-	welcome zappy.Welcome
+	welcome zappy.Welcome // but for its Player
+	player  atomic.Int64  // zero until it is in the world
 	inbox   *inbox
 
 	// The arena's mutex guards these.
 	outstanding int
 	batched     bool
+	backlog     *backlog // nil unless the game is in lockstep
 }
 
 // Join adds a player to a team, or takes over a detached one.
 // It fails as [zappy.World.Join] does, or with [ErrStopped]. Close the seat
 // when done with it.
 func (a *Arena) Join(team string) (*Seat, error) {
-	var seat *Seat
-	err := a.step(func(g *game) error {
-		welcome, report, err := g.world.Join(team)
-		if err != nil {
-			return err
-		}
-		if !g.clock.started() {
-			g.clock.at = g.now
-		}
-		seat = &Seat{arena: a, welcome: welcome, inbox: newInbox()}
-		g.seats[welcome.Player] = seat
-		a.stats.Joins++
-		g.deliver(report)
-		return nil
-	})
+	seat := &Seat{arena: a, inbox: newInbox()}
+	err := a.step(func(g *game) error { return g.join(seat, team) })
 	if err != nil {
 		return nil, err
 	}
 	return seat, nil
 }
 
-// Welcome returns what the player was told on joining.
-func (s *Seat) Welcome() zappy.Welcome { return s.welcome }
+// Welcome returns what the player was told on joining. In a lockstep game its
+// Player is zero until the clock admits the player, which is before any reply.
+func (s *Seat) Welcome() zappy.Welcome {
+	welcome := s.welcome
+	welcome.Player = s.id()
+	return welcome
+}
+
+func (s *Seat) id() zappy.PlayerID { return zappy.PlayerID(s.player.Load()) }
 
 // Act queues commands, in order. If one is not valid it queues none. Once the
 // player has gone it returns [io.EOF].
@@ -54,7 +51,8 @@ func (s *Seat) Welcome() zappy.Welcome { return s.welcome }
 // Past [zappy.Dialect.QueueLimit], a classic player's further commands are
 // dropped and the error is [zappy.ErrQueueFull]; for a square player Act waits
 // for room. It also waits while 128 answers are unread. If ctx ends during a
-// wait, the commands queued so far stay queued.
+// wait, the commands queued so far stay queued. A lockstep game drops none in
+// either dialect, and Act waits while 128 are queued.
 func (s *Seat) Act(ctx context.Context, commands ...zappy.Command) error {
 	for _, c := range commands {
 		if err := c.Validate(); err != nil {
@@ -82,6 +80,9 @@ func (s *Seat) Act(ctx context.Context, commands ...zappy.Command) error {
 
 // offer queues what it can, and returns the commands that must wait.
 func (s *Seat) offer(g *game, commands []zappy.Command) ([]zappy.Command, error) {
+	if s.backlog != nil {
+		return s.enqueue(commands)
+	}
 	for i, c := range commands {
 		if !g.seated(s) {
 			return nil, io.EOF
@@ -89,7 +90,7 @@ func (s *Seat) offer(g *game, commands []zappy.Command) ([]zappy.Command, error)
 		if s.inbox.congested() {
 			return commands[i:], nil
 		}
-		report, err := g.world.Act(s.welcome.Player, c)
+		err := g.act(s, c)
 		switch full := errors.Is(err, zappy.ErrQueueFull); {
 		case full && g.world.Dialect() == zappy.Classic:
 			s.arena.stats.Dropped += uint64(len(commands) - i)
@@ -99,9 +100,6 @@ func (s *Seat) offer(g *game, commands []zappy.Command) ([]zappy.Command, error)
 		case err != nil:
 			return nil, err
 		}
-		s.outstanding++
-		s.arena.stats.Commands++
-		g.deliver(report)
 	}
 	return nil, nil
 }
@@ -130,10 +128,15 @@ func (s *Seat) Next(ctx context.Context) ([]zappy.Reply, error) {
 }
 
 // Close takes the player out of the game, as [zappy.World.Leave] does, if it is
-// still there. The error is always nil.
+// still there. In a lockstep game it first carries out the commands that it has
+// sent, so that the tick does not depend on timing. The error is always nil.
 func (s *Seat) Close() error {
 	_ = s.arena.step(func(g *game) error { // a stopped arena has no players
-		g.remove(s, io.EOF)
+		if s.backlog != nil {
+			s.end(io.EOF)
+		} else {
+			g.remove(s, io.EOF)
+		}
 		return nil
 	})
 	return nil
@@ -146,10 +149,21 @@ func (s *Seat) Detach() {
 	_ = s.arena.step(func(g *game) error { // a stopped arena has kept its players already
 		if g.seated(s) {
 			g.unseat(s, io.EOF)
-			if report, err := g.world.Detach(s.welcome.Player); err == nil {
+			if report, err := g.world.Detach(s.id()); err == nil {
 				g.deliver(report)
 			}
+		} else if s.backlog != nil {
+			s.backlog.team.remove(s)
+			s.end(io.EOF)
 		}
 		return nil
 	})
+}
+
+// end stops the seat's commands and replies.
+func (s *Seat) end(why error) {
+	if s.backlog != nil {
+		s.backlog.closed = true
+	}
+	s.inbox.close(why)
 }

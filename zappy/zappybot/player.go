@@ -24,7 +24,7 @@ type player struct {
 	batch    []zappy.Command
 	answered int  // about how many of the batch have had an "ok" or a "ko"
 	moving   bool // the batch moves or turns
-	forking  bool // the batch forks
+	untilEgg int  // how many more "ok" the batch gets up to that of its Fork, or 0
 	nextFork zappy.Tick
 	told     status // the last one broadcast
 	toldAt   zappy.Tick
@@ -77,6 +77,11 @@ func (p *player) React(reply zappy.Reply) Decision {
 			p.clock.taken++
 		}
 		p.answered++
+		if p.untilEgg > 0 {
+			if p.untilEgg--; p.untilEgg == 0 {
+				return Decision{Recruits: 1} // at once, since a lockstep clock waits for it now
+			}
+		}
 	case zappy.KO:
 		p.answered++
 	case zappy.Ejected:
@@ -100,17 +105,12 @@ func (p *player) React(reply zappy.Reply) Decision {
 }
 
 func (p *player) decide() Decision {
-	var d Decision
-	if p.forking {
-		d.Recruits = 1
-	}
-	p.batch, p.answered, p.moving, p.forking = p.batch[:0], 0, false, false
+	p.batch, p.answered, p.moving, p.untilEgg = p.batch[:0], 0, false, 0
 	p.team.forgetSilent(p.clock.now - p.silenceTimeout())
 	if len(p.view) > 0 {
 		p.plan()
 	}
-	d.Commands = p.finishBatch()
-	return d
+	return Decision{Commands: p.finishBatch()}
 }
 
 // plan chooses the batch's commands. It keeps no plan from one batch to the
@@ -135,7 +135,7 @@ func (p *player) plan() {
 		p.approach(leader.bearing)
 	case len(c) == 0 && p.team.members[0] == p.me && p.clock.now >= p.nextFork && !p.starving():
 		p.do(zappy.Fork)
-		p.forking, p.nextFork = true, p.clock.now+p.rules.Costs.Fork+p.heartbeat()
+		p.untilEgg, p.nextFork = len(p.batch), p.clock.now+p.rules.Costs.Fork+p.heartbeat()
 	default:
 		p.forage(c)
 	}

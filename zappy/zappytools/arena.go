@@ -15,8 +15,12 @@ import (
 )
 
 // ForArena returns tools that play in a live game, beside any other players. Each
-// player has goroutines, which end when it dies or its game does.
+// player has goroutines, which end when it dies or its game does. A lockstep
+// game is refused, since it would starve a player between two calls.
 func ForArena(a *arena.Arena, config Config) (*Tools, error) {
+	if a.Conduct() != nil {
+		return nil, fmt.Errorf("%w: the tools cannot play in a lockstep game", zappy.ErrBadConfig)
+	}
 	config.ForageFor = cmp.Or(config.ForageFor, 10*time.Minute)
 	t := &Tools{live: true}
 	var err error

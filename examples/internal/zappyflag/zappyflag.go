@@ -10,6 +10,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Failure is the exit code for any error.
@@ -19,13 +20,15 @@ const Failure = 84
 type Set struct {
 	*flag.FlagSet
 	usage string
+	// Operands allows arguments after the flags.
+	Operands bool
 }
 
 // New returns an empty set. The text usage heads its help.
 func New(usage string) Set {
 	flags := flag.NewFlagSet("", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	return Set{flags, usage}
+	return Set{FlagSet: flags, usage: usage}
 }
 
 // Range defines a flag that takes a whole number from low to high.
@@ -36,6 +39,18 @@ func (s Set) Range(p *int, name string, low, high int, usage string) {
 			return fmt.Errorf("use a whole number from %d to %d", low, high)
 		}
 		*p = n
+		return nil
+	})
+}
+
+// PositiveDuration defines a flag that takes a time above zero.
+func (s Set) PositiveDuration(p *time.Duration, name, usage string) {
+	s.Func(name, usage, func(text string) error {
+		d, err := time.ParseDuration(text)
+		if err != nil || d <= 0 {
+			return errors.New("use a time above zero, such as 500ms or 2s")
+		}
+		*p = d
 		return nil
 	})
 }
@@ -77,7 +92,7 @@ func (s Set) read(args, required []string) error {
 	if err := s.Parse(s.spread(args)); err != nil {
 		return err
 	}
-	if s.NArg() > 0 {
+	if s.NArg() > 0 && !s.Operands {
 		return fmt.Errorf("unexpected argument %q", s.Arg(0))
 	}
 	for _, name := range required {

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -36,6 +37,8 @@ type Team struct {
 	Players int
 	// Secret signs the team's broadcasts.
 	Secret string
+	// Seed fixes the bots' choices. Zero picks one at random.
+	Seed uint64
 	// Hear, if set, is given every reply, from each player's goroutine.
 	Hear func(zappy.Reply)
 }
@@ -59,17 +62,26 @@ func (t Team) PlayAt(ctx context.Context, addr string, dialect zappy.Dialect) er
 type runner struct {
 	config  zappybot.Config
 	hear    func(zappy.Reply)
-	join    func(context.Context) (connection, error)
+	connect func(context.Context) (connection, error)
 	players *errgroup.Group
+
+	mu    sync.Mutex // held through each join, so that seeds follow the order of the joins
+	seeds *rand.Rand
 }
 
-func (t Team) play(ctx context.Context, config zappybot.Config, join func(context.Context) (connection, error)) error {
-	config.Team, config.Secret = t.Name, t.Secret
+// A recruit is a player that has joined, and the seed of its bot.
+type recruit struct {
+	connection
+	seed uint64
+}
+
+func (t Team) play(ctx context.Context, config zappybot.Config, connect func(context.Context) (connection, error)) error {
+	config.Team, config.Secret, config.Seed = t.Name, t.Secret, cmp.Or(t.Seed, rand.Uint64())
 	players, playing := errgroup.WithContext(ctx)
-	s := runner{config: config, hear: t.Hear, join: join, players: players}
+	s := &runner{config: config, hear: t.Hear, connect: connect, players: players}
 
 	// All join before any acts, or else a Turbo clock would race ahead with the first.
-	first, err := join(playing)
+	first, err := s.join(playing)
 	if err == nil {
 		joined := append(s.recruit(playing, cmp.Or(t.Players, 6)-1), first)
 		s.startBots(playing, joined)
@@ -81,8 +93,21 @@ func (t Team) play(ctx context.Context, config zappybot.Config, join func(contex
 	return err
 }
 
+func (s *runner) join(ctx context.Context) (recruit, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	c, err := s.connect(ctx)
+	if err != nil {
+		return recruit{}, err
+	}
+	if s.seeds == nil { // the handshake's number tells apart processes that share a team and a seed
+		s.seeds = rand.New(rand.NewPCG(s.config.Seed, uint64(c.Welcome().Number)))
+	}
+	return recruit{c, s.seeds.Uint64()}, nil
+}
+
 // recruit joins up to n players. A refusal is no failure: the team is full.
-func (s runner) recruit(ctx context.Context, n int) (joined []connection) {
+func (s *runner) recruit(ctx context.Context, n int) (joined []recruit) {
 	for range n {
 		c, err := s.join(ctx)
 		if err != nil {
@@ -93,7 +118,7 @@ func (s runner) recruit(ctx context.Context, n int) (joined []connection) {
 	return joined
 }
 
-func (s runner) startBots(ctx context.Context, joined []connection) {
+func (s *runner) startBots(ctx context.Context, joined []recruit) {
 	for _, c := range joined {
 		s.players.Go(func() error {
 			defer c.Close()
@@ -106,9 +131,9 @@ func (s runner) startBots(ctx context.Context, joined []connection) {
 }
 
 // runBot plays one player to its end: replies go to its bot, and decisions to the game.
-func (s runner) runBot(ctx context.Context, p player) error {
+func (s *runner) runBot(ctx context.Context, p recruit) error {
 	config := s.config
-	config.Map, config.Seed = p.Welcome().Map, rand.Uint64()
+	config.Map, config.Seed = p.Welcome().Map, p.seed
 	bot, err := zappybot.New(config)
 	if err != nil {
 		return err
@@ -128,7 +153,7 @@ func (s runner) runBot(ctx context.Context, p player) error {
 	}
 }
 
-func (s runner) execute(ctx context.Context, p player, d zappybot.Decision) {
+func (s *runner) execute(ctx context.Context, p player, d zappybot.Decision) {
 	if len(d.Commands) > 0 {
 		_ = p.Act(ctx, d.Commands...) // if the player has gone, Next says so after its last replies
 	}
