@@ -23,12 +23,13 @@ func TestPrograms(t *testing.T) {
 
 	for _, dialect := range []string{"square", "classic"} {
 		t.Run("the AI wins in "+dialect, func(t *testing.T) {
-			game := server.Start(t, strings.Fields("-p 0 -x 10 -y 10 -n red blue -c 6 -f 100 -seed 1 -turbo -dialect "+dialect)...)
+			game := server.Start(t, strings.Fields("-p 0 -x 10 -y 10 -n blue -c 7 -f 100 -seed 1 -turbo -dialect "+dialect)...)
 			addr := game.Addr(t)
 			host, port, err := net.SplitHostPort(addr)
 			require.NoError(t, err)
+			game.Await(t, regexp.MustCompile(`real time until every team has joined`))
 			follower := watch(t, addr)
-			follower.until(func(s wire.Scene) bool { return len(s.Eggs) == 12 })
+			follower.until(func(s wire.Scene) bool { return len(s.Eggs) == 7 })
 
 			team := ai.Start(t, "-p", port, "-n", "blue", "-h", host, "-dialect", dialect)
 			followed := follower.until(hasWinner)
@@ -38,10 +39,25 @@ func TestPrograms(t *testing.T) {
 
 			// A latecomer is given the server's state, where the follower had only its changes.
 			assert.Equal(t, watch(t, addr).until(hasWinner), followed)
-			assert.Contains(t, fails(t, ai, "-p "+port+" -h "+host+" -n red"), "refused")
+			assert.Contains(t, fails(t, ai, "-p "+port+" -h "+host+" -n blue"), "refused")
 			assert.NoError(t, game.Stop(t, os.Interrupt))
 		})
 	}
+
+	t.Run("lockstep gives one game for one seed", func(t *testing.T) {
+		var results []string
+		for _, teams := range [][]string{{"red", "blue"}, {"blue", "red"}} {
+			game := server.Start(t, strings.Fields("-p 0 -x 10 -y 10 -n red blue -c 6 -seed 1 -lockstep -allowance 1m")...)
+			host, port, err := net.SplitHostPort(game.Addr(t))
+			require.NoError(t, err)
+			for _, team := range teams {
+				ai.Start(t, "-p", port, "-n", team, "-h", host, "-seed", "7")
+			}
+			results = append(results, game.Await(t, regexp.MustCompile(`Team \w+ won after \d+ ticks`))[0])
+			assert.NoError(t, game.Stop(t, os.Interrupt))
+		}
+		assert.Equal(t, results[0], results[1])
+	})
 
 	t.Run("the AI names the right dialect", func(t *testing.T) {
 		game := server.Start(t, strings.Fields("-n red -c 1 -p 0 -x 10 -y 10 -dialect classic")...)
@@ -73,20 +89,23 @@ func TestPrograms(t *testing.T) {
 	t.Run("bad command lines", func(t *testing.T) {
 		const good = "-p 0 -x 10 -y 10 -c 2 "
 		for args, named := range map[string]string{
-			"":                       "-p is missing",
-			good:                     "-n is missing",
-			good + "-n":              "-n",
-			good + "-n -f 5":         "-n",
-			good + "-n a a":          `-n: zappy: bad configuration: the team name "a"`,
-			good + "-n GRAPHIC":      "GRAPHIC",
-			good + "-n a -f 0":       "-f",
-			good + "-n a -f 5 6":     `"6"`,
-			good + "-n a -x 1001":    "-x",
-			good + "-n a -y ten":     "-y",
-			good + "-n a -c -1":      "-c",
-			good + "-n a -p 65536":   "-p",
-			good + "-n a -dialect x": "-dialect",
-			good + "-n a -z":         "-z",
+			"":                                   "-p is missing",
+			good:                                 "-n is missing",
+			good + "-n":                          "-n",
+			good + "-n -f 5":                     "-n",
+			good + "-n a a":                      `-n: zappy: bad configuration: the team name "a"`,
+			good + "-n GRAPHIC":                  "GRAPHIC",
+			good + "-n a -f 0":                   "-f",
+			good + "-n a -f 5 6":                 `"6"`,
+			good + "-n a -x 1001":                "-x",
+			good + "-n a -y ten":                 "-y",
+			good + "-n a -c -1":                  "-c",
+			good + "-n a -p 65536":               "-p",
+			good + "-n a -dialect x":             "-dialect",
+			good + "-n a -lockstep -turbo":       "not both",
+			good + "-n a -allowance 1s":          "needs -lockstep",
+			good + "-n a -lockstep -allowance 0": "-allowance",
+			good + "-n a -z":                     "-z",
 		} {
 			assert.Contains(t, fails(t, server, args), named, args)
 		}

@@ -32,6 +32,17 @@ func TestHandshakeNumber(t *testing.T) {
 	}
 }
 
+func TestAServerForOneTeamRefusesTheOthers(t *testing.T) {
+	for only, welcome := range map[string][]string{"red": {"5", "10 10"}, "blue": {"ko", closed}} {
+		s := classic()
+		s.server.Team = only
+		s.run(t, func(r *rig) {
+			_, got := r.greeted("red")
+			assert.Equal(r, welcome, got)
+		})
+	}
+}
+
 func TestUnknownCommandsGetKOInTheirTurn(t *testing.T) {
 	for _, d := range dialects {
 		classic().speaking(d).run(t, func(r *rig) {

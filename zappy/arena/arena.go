@@ -68,7 +68,8 @@ type Config struct {
 	// nobody has joined for one allowance. On each tick it waits until every player
 	// has a command under way or has overrun the allowance. It does not wait for
 	// such a player again until that sends a command. After a Fork it waits one
-	// allowance for the newcomer, as it does when Connect_nbr first shows the slot.
+	// allowance for the newcomer, as it does when Connect_nbr first shows the slot,
+	// unless the team's last ten waits brought nobody.
 	Lockstep bool
 	// Allowance is how long a lockstep game waits for a command. Zero is 1 s. It
 	// cannot be negative.

@@ -85,6 +85,19 @@ func TestTurboSkipsOnlyWhileAllWait(t *testing.T) {
 	})
 }
 
+func TestTurboRunsInRealTimeUntilEveryTeamHasJoined(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		a := start(t, arena.Config{Turbo: true, World: zappy.Config{Teams: []string{"team1", "late"}}})
+		seat := join(t, a)
+		assert.Equal(t, 700*time.Millisecond, took(func() { do(t, seat, times(10, forward)...) }))
+
+		late, err := a.Join("late")
+		require.NoError(t, err)
+		require.NoError(t, late.Close())
+		assert.Zero(t, took(func() { do(t, seat, times(10, forward)...) }))
+	})
+}
+
 func TestRunOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		a, err := arena.New(arena.Config{})

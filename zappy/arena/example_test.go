@@ -3,6 +3,7 @@ package arena_test
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/agentworlds/agentworlds/zappy"
 	"github.com/agentworlds/agentworlds/zappy/arena"
@@ -55,4 +56,31 @@ func ExampleArena_View() {
 	}
 	fmt.Println(len(players), "players, then", (<-events).Kind)
 	// Output: 0 players, then Joined
+}
+
+// In lockstep, the time that a player takes to think is not game time.
+func Example_lockstep() {
+	ctx, stop := context.WithCancel(context.Background())
+	defer stop()
+	game, err := arena.New(arena.Config{
+		World:    zappy.Config{Teams: []string{"red"}, Slots: 1, Seed: 1},
+		Lockstep: true, Allowance: time.Minute,
+	})
+	if err != nil {
+		panic(err)
+	}
+	go func() { _ = game.Run(ctx) }()
+
+	seat, err := game.Join("red")
+	if err != nil {
+		panic(err)
+	}
+	for range 3 {
+		time.Sleep(20 * time.Millisecond)
+		if err := seat.Act(ctx, zappy.Command{Verb: zappy.Forward}); err != nil {
+			panic(err)
+		}
+	}
+	game.View(func(world *zappy.World) { fmt.Println("tick", world.Now()) })
+	// Output: tick 21
 }

@@ -7,6 +7,10 @@ import (
 	"github.com/agentworlds/agentworlds/zappy"
 )
 
+// maxMissed is how many waits in a row a team may let pass with no newcomer. It is
+// then not waited for until it next joins, or else it could slow a game by forking.
+const maxMissed = 10
+
 // A lobby holds the seats of a lockstep game that have been welcomed but are not
 // yet in the world, and knows how many more to wait for.
 type lobby struct {
@@ -21,6 +25,7 @@ type lobbyTeam struct {
 	waiting  []*Seat
 	expected int  // newcomers, the waiting ones included
 	counted  bool // Connect_nbr has told the team of its free slots since they last changed
+	missed   int  // waits in a row that brought nobody
 
 	joins, overruns int
 	lastFault       Fault
@@ -59,7 +64,11 @@ func (t *lobbyTeam) remove(s *Seat) {
 func (l *lobby) take() (seats []*Seat) {
 	for _, t := range l.teams {
 		seats = append(seats, t.waiting...)
-		t.counted = t.counted && len(t.waiting) == 0
+		if len(t.waiting) > 0 {
+			t.counted, t.missed = false, 0
+		} else if t.expected > 0 {
+			t.missed++
+		}
 		t.waiting, t.expected = nil, 0
 	}
 	l.active = false
@@ -91,7 +100,7 @@ func (l *lobby) expectAfterCount(t *lobbyTeam, free int) bool {
 // expectsMore reports whether a newcomer has yet to come, and has a slot to take.
 func (l *lobby) expectsMore() bool {
 	return l.active && slices.ContainsFunc(l.teams, func(t *lobbyTeam) bool {
-		if len(t.waiting) >= t.expected {
+		if len(t.waiting) >= t.expected || t.missed >= maxMissed {
 			return false
 		}
 		_, err := l.world.PreviewJoin(t.name, len(t.waiting))

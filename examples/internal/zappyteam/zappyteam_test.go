@@ -90,6 +90,36 @@ func TestAGUIEndsWithTheServersState(t *testing.T) {
 	}
 }
 
+// With one slot each team must fork, so this covers the order of recruits too.
+func TestSeededTeamsPlayOneGameInLockstepHoweverSlowOneIs(t *testing.T) {
+	record := func(world zappy.Config, delay time.Duration) string {
+		var recording bytes.Buffer
+		synctest.Test(t, func(t *testing.T) {
+			game, err := arena.New(arena.Config{World: world, Lockstep: true, Record: &recording})
+			require.NoError(t, err)
+			go func() { assert.NoError(t, game.Run(t.Context())) }()
+			slow := zappyteam.Team{Name: "slow", Seed: 1, Hear: func(r zappy.Reply) {
+				if r.Done {
+					time.Sleep(delay)
+				}
+			}}
+			var teams errgroup.Group
+			teams.Go(func() error { return slow.PlayIn(t.Context(), game) })
+			teams.Go(func() error { return zappyteam.Team{Name: "fast", Seed: 2}.PlayIn(t.Context(), game) })
+			require.NoError(t, teams.Wait())
+			require.NoError(t, game.Close())
+			_, err = game.Wait(t.Context())
+			require.NoError(t, err, "a team has won")
+		})
+		return recording.String()
+	}
+	for _, slots := range []int{6, 1} {
+		world := zappy.Config{Teams: []string{"slow", "fast"}, Slots: slots, Dialect: zappy.Classic, Seed: 1}
+		same := record(world, 0) == record(world, 10*time.Millisecond) // too long to print
+		assert.True(t, same, "with %d slots", slots)
+	}
+}
+
 func TestNewBotsWinASavedGame(t *testing.T) {
 	for _, dialect := range []zappy.Dialect{zappy.Square, zappy.Classic} {
 		for _, savedAfter := range []time.Duration{5 * time.Second, 22 * time.Second, 32 * time.Second} {
