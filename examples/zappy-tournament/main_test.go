@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -25,6 +26,7 @@ type tournament struct {
 	t        testing.TB
 	dir      string
 	progress string
+	cpu      time.Duration // the AIs' included
 }
 
 // hold runs a tournament. Unless args say otherwise, no load on the machine makes an AI overrun.
@@ -36,6 +38,7 @@ func hold(t testing.TB, program testenv.Program, args ...string) tournament {
 	out, err := cmd.Output()
 	require.NoError(t, err, progress.String())
 	held := tournament{t: t, dir: filepath.Join(cmd.Dir, "zappy-tournament-1"), progress: progress.String()}
+	held.cpu = cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 	require.NoError(t, json.Unmarshal(out, &held.report))
 	return held
 }
@@ -197,13 +200,16 @@ slow overran the allowance in 2 of its 2 games, so those may not repeat.
 func BenchmarkGame(b *testing.B) {
 	program := testenv.Build(b, "examples/zappy-tournament")
 	stock := `"` + testenv.Build(b, "examples/zappy-ai").Command(b).Path + `" -dialect classic -seed `
-	games, ticks := 0, zappy.Tick(0)
+	games, ticks, cpu := 0, zappy.Tick(0), time.Duration(0)
 	for b.Loop() {
-		for _, game := range hold(b, program, "-games", "10", "-c", "6", "a="+stock+"1", "b="+stock+"2").Games {
+		held := hold(b, program, "-games", "10", "-c", "6", "a="+stock+"1", "b="+stock+"2")
+		cpu += held.cpu
+		for _, game := range held.Games {
 			require.Equal(b, byVictory, game.End)
 			games, ticks = games+1, ticks+game.Ticks
 		}
 	}
 	b.ReportMetric(b.Elapsed().Seconds()/float64(games), "s/game")
+	b.ReportMetric(cpu.Seconds()/float64(games), "CPU-s/game")
 	b.ReportMetric(float64(ticks)/100/float64(games), "s/game-in-real-time")
 }

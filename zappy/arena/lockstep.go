@@ -10,8 +10,6 @@ import (
 )
 
 const (
-	// maxBacklog is how many of a player's commands may wait for their turn.
-	maxBacklog = 128
 	// After maxInstant commands in a row that took no time, a player waits
 	// instantPause ticks after each further one. Otherwise it could stop the clock.
 	maxInstant   = 10
@@ -38,19 +36,6 @@ type lockstep struct {
 	reached  chan struct{} // set while Advance waits, and closed when its time has passed
 }
 
-// A backlog is what a seat has sent that the world has not yet been given.
-type backlog struct {
-	commands []zappy.Command
-	closed   bool // no more will come
-	team     *lobbyTeam
-
-	lastTaken time.Time
-	silent    bool // it overran the allowance, and has sent nothing since
-	flooded   bool // it has sent more than maxBacklog ahead
-	instant   int  // commands in a row that took no time
-	resume    zappy.Tick
-}
-
 func newLockstep(g *game) *lockstep {
 	l := &lockstep{game: g, allowance: g.arena.config.Allowance, lobby: newLobby(g.world)}
 	if !g.arena.config.ManualClock {
@@ -59,8 +44,8 @@ func newLockstep(g *game) *lockstep {
 	return l
 }
 
-// run plays for as long as it needs nothing from a client. It returns when its
-// patience with one ends, or the zero time if only a call can move the game on.
+// run plays for as long as it needs nothing from a client. It returns the time at
+// which it will stop waiting for one, or zero if only a call can move the game on.
 func (l *lockstep) run() (deadline time.Time) {
 	for l.running() {
 		if l.lobby.expectsMore() {
@@ -246,20 +231,4 @@ func (a *Arena) advanceInLockstep(ctx context.Context, d time.Duration) error {
 	default:
 		return nil
 	}
-}
-
-// enqueue adds what it can to a seat's backlog, and returns the commands that must wait.
-func (s *Seat) enqueue(commands []zappy.Command) ([]zappy.Command, error) {
-	b := s.backlog
-	if b.closed {
-		return nil, io.EOF
-	}
-	if s.inbox.congested() {
-		return commands, nil
-	}
-	n := min(len(commands), maxBacklog-len(b.commands))
-	b.commands = append(b.commands, commands[:n]...)
-	b.silent = b.silent && n == 0
-	b.flooded = b.flooded || n < len(commands)
-	return commands[n:], nil
 }
