@@ -157,7 +157,11 @@ func (a *Arena) stalled(previous, now time.Time) bool {
 		return false
 	}
 	late := min(now.Sub(a.wakeAt), now.Sub(previous))
-	return late > min(max(stallTicks*time.Second/time.Duration(a.frequency.Load()), minStall), maxStall)
+	margin := stallTicks * time.Second / time.Duration(a.frequency.Load())
+	if a.config.Lockstep { // its ticks have no length
+		margin = a.config.Allowance / 4
+	}
+	return late > min(max(margin, minStall), maxStall)
 }
 
 func (a *Arena) countStall(d time.Duration) {

@@ -44,3 +44,19 @@ func TestAStallIsAPause(t *testing.T) {
 		})
 	}
 }
+
+func TestAStallIsNoOverrun(t *testing.T) {
+	for delay, overruns := range map[time.Duration]int{defaultAllowance: 1, defaultAllowance * 3 / 2: 0, time.Hour: 0} {
+		synctest.Test(t, func(t *testing.T) {
+			a, err := New(Config{Lockstep: true, World: zappy.Config{Slots: 1}})
+			require.NoError(t, err)
+			require.NoError(t, a.start()) // as Run does, but nothing answers the timer
+			_, err = a.Join("team1")
+			require.NoError(t, err)
+
+			time.Sleep(delay)
+			require.NoError(t, a.step(a.clearTimer))
+			assert.Equal(t, overruns, a.Conduct()[0].Overruns, delay)
+		})
+	}
+}
