@@ -1,4 +1,5 @@
-// Package confidence computes two-sided 99% confidence intervals.
+// Package confidence computes two-sided confidence intervals: at 99% for simulations,
+// whose samples are cheap, and at 95% for the scores of agents.
 package confidence
 
 import "math"
