@@ -67,7 +67,7 @@ const (
 // from many goroutines at once.
 type Tool struct {
 	spec   Spec
-	schema *schema
+	schema *schema // nil if the handler checks the input
 	run    func(context.Context, input) (json.RawMessage, error)
 }
 
@@ -111,11 +111,8 @@ func NewRaw(spec Spec, handle func(context.Context, json.RawMessage) (json.RawMe
 }
 
 func build(spec Spec, run func(context.Context, input) (json.RawMessage, error)) (*Tool, error) {
-	if !validName.MatchString(spec.Name) {
-		return nil, fmt.Errorf("tool %q: a name is 1 to 128 letters, digits, '_', '-' or '.'", spec.Name)
-	}
-	if len(spec.InputSchema) == 0 {
-		spec.InputSchema = json.RawMessage(`{"type":"object"}`)
+	if err := spec.normalize(); err != nil {
+		return nil, err
 	}
 	compiled, err := compile(spec.InputSchema)
 	if err != nil {
@@ -125,6 +122,17 @@ func build(spec Spec, run func(context.Context, input) (json.RawMessage, error))
 		return nil, fmt.Errorf("tool %q: the output schema is not JSON", spec.Name)
 	}
 	return &Tool{spec: spec.clone(), schema: compiled, run: run}, nil
+}
+
+// normalize checks the name, and fills in a missing input schema.
+func (s *Spec) normalize() error {
+	if !validName.MatchString(s.Name) {
+		return fmt.Errorf("tool %q: a name is 1 to 128 letters, digits, '_', '-' or '.'", s.Name)
+	}
+	if len(s.InputSchema) == 0 {
+		s.InputSchema = json.RawMessage(`{"type":"object"}`)
+	}
+	return nil
 }
 
 func (s Spec) clone() Spec {
@@ -143,6 +151,9 @@ func (t *Tool) WithEffect(effect Effect) *Tool {
 }
 
 func (t *Tool) call(ctx context.Context, text json.RawMessage) (json.RawMessage, error) {
+	if t.schema == nil {
+		return t.invoke(ctx, input{text: text})
+	}
 	in, err := t.schema.check(text)
 	if err != nil {
 		return nil, err
