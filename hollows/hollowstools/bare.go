@@ -2,6 +2,7 @@ package hollowstools
 
 import (
 	"context"
+	"encoding/json"
 	"sync"
 	"time"
 
@@ -26,6 +27,45 @@ type WorldConfig struct {
 //
 // Use the world only between calls.
 func ForWorld(w *hollows.World, config WorldConfig) (*tool.Set, error) {
+	h, err := bareHandlers(w, config)
+	if err != nil {
+		return nil, err
+	}
+	return h.toolSet()
+}
+
+// Rebind is [ForWorld] for many worlds with the same content and extensions, such as
+// clones. It reuses the schemas of tools, which must come from ForWorld, and so takes
+// microseconds in place of milliseconds.
+func Rebind(tools *tool.Set, w *hollows.World, config WorldConfig) (tool.Caller, error) {
+	h, err := bareHandlers(w, config)
+	if err != nil {
+		return nil, err
+	}
+	return rebound{tools, h}, nil
+}
+
+// rebound passes its handlers to the tools through the context.
+type rebound struct {
+	tools    *tool.Set
+	handlers *handlers
+}
+
+type handlersKey struct{}
+
+func (r rebound) Call(ctx context.Context, name string, input json.RawMessage) (json.RawMessage, error) {
+	return r.tools.Call(context.WithValue(ctx, handlersKey{}, r.handlers), name, input)
+}
+
+// handlersOf returns the handlers that a call is for: those that made the tool, unless it was rebound.
+func handlersOf(ctx context.Context, owner *handlers) *handlers {
+	if h, ok := ctx.Value(handlersKey{}).(*handlers); ok {
+		return h
+	}
+	return owner
+}
+
+func bareHandlers(w *hollows.World, config WorldConfig) (*handlers, error) {
 	if err := w.SetRoundTimeout(config.Agent, -1); err != nil {
 		return nil, err
 	}
@@ -34,7 +74,7 @@ func ForWorld(w *hollows.World, config WorldConfig) (*tool.Set, error) {
 		g.others = func(*hollows.World) {}
 	}
 	agentOf := func(context.Context, string) (hollows.AgentID, error) { return config.Agent, nil }
-	return (&handlers{game: g, agentOf: agentOf, maxWait: time.Hour}).toolSet()
+	return &handlers{game: g, agentOf: agentOf, maxWait: time.Hour}, nil
 }
 
 type bareGame struct {

@@ -73,11 +73,14 @@ func stacks(about string) *schema {
 
 // A toolList collects tools, and the errors in making them.
 type toolList struct {
+	owner *handlers
 	tools []*tool.Tool
 	err   error
 }
 
-func addTool[In, Out any](list *toolList, name, about string, effect tool.Effect, input *schema, handle func(context.Context, In) (Out, error)) {
+func addTool[In, Out any](list *toolList, name, about string, effect tool.Effect, input *schema, method func(*handlers, context.Context, In) (Out, error)) {
+	owner := list.owner
+	handle := func(ctx context.Context, in In) (Out, error) { return method(handlersOf(ctx, owner), ctx, in) }
 	inputSchema, err := json.Marshal(input)
 	var t *tool.Tool
 	if err == nil {
@@ -97,19 +100,19 @@ func (h *handlers) toolSet() (*tool.Set, error) {
 	if err != nil {
 		return nil, err
 	}
-	var list toolList
+	list := toolList{owner: h}
 	if h.enrol != nil {
 		addTool(&list, "hollows_enter", enterAbout, tool.Additive,
-			object(properties{"name": text("2 to 20 letters, digits and spaces")}, "name"), h.enter)
+			object(properties{"name": text("2 to 20 letters, digits and spaces")}, "name"), (*handlers).enter)
 	}
 	addTool(&list, "hollows_observe", observeAbout, tool.ReadOnly, h.playerInput(properties{
 		"parts": {Type: "array", Items: choice(allParts...), Description: "Only these parts, in full. Leave it out for the usual view."},
-	}), h.observe)
+	}), (*handlers).observe)
 	addTool(&list, "hollows_act", actAbout+customAbout, tool.Destructive, h.playerInput(properties{
 		"action": text(`One of those above, such as "attack"`),
 		"target": text(`What the action is done to, such as "gate_rat"`),
 		"params": params,
-	}, "action"), h.act)
+	}, "action"), (*handlers).act)
 	addTool(&list, combatTool, combatAbout+DescribeCustomStances(stances), tool.Destructive, h.playerInput(properties{
 		"stance": choice(stances.All()...),
 		"action": object(properties{
@@ -118,14 +121,14 @@ func (h *handlers) toolSet() (*tool.Set, error) {
 			"itemCode":  text("For a consumable"),
 		}, "type"),
 		"round": integer("Optional: fight.round, so that a repeated call is refused and not played twice"),
-	}, "stance", "action"), h.combat)
+	}, "stance", "action"), (*handlers).combat)
 	addTool(&list, "hollows_wait", fmt.Sprintf(waitAbout, h.maxWait.Seconds()), tool.Additive,
-		h.playerInput(properties{"seconds": {Type: "number", Minimum: new(0.0)}}, "seconds"), h.wait)
+		h.playerInput(properties{"seconds": {Type: "number", Minimum: new(0.0)}}, "seconds"), (*handlers).wait)
 	lookup := h.playerInput(properties{"name": text("An id or a display name"), "kind": choice(lookupKinds...)})
 	if h.takesKey { // since a model that was told to send its key with every call does so
 		lookup.Properties["key"].Description = "Not needed"
 	}
-	addTool(&list, "hollows_lookup", lookupAbout, tool.ReadOnly, lookup, h.lookup)
+	addTool(&list, "hollows_lookup", lookupAbout, tool.ReadOnly, lookup, (*handlers).lookup)
 	if list.err != nil {
 		return nil, list.err
 	}
