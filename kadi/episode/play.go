@@ -112,6 +112,8 @@ func (a *attempt) close(seed uint64, agentErr error) Result {
 	case a.broken != nil:
 		result.Error = a.broken.Error()
 	case result.Done():
+	case agentErr == nil && result.Calls == 0:
+		result.End, result.Error = Failed, "the agent ended without a call"
 	case agentErr == nil || errors.Is(agentErr, ErrEnded):
 		result.End = Stopped
 	default:
