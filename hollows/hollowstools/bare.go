@@ -70,9 +70,6 @@ func bareHandlers(w *hollows.World, config WorldConfig) (*handlers, error) {
 		return nil, err
 	}
 	g := &bareGame{world: w, others: config.Others}
-	if g.others == nil {
-		g.others = func(*hollows.World) {}
-	}
 	agentOf := func(context.Context, string) (hollows.AgentID, error) { return config.Agent, nil }
 	return &handlers{game: g, agentOf: agentOf, maxWait: time.Hour}, nil
 }
@@ -80,7 +77,7 @@ func bareHandlers(w *hollows.World, config WorldConfig) (*handlers, error) {
 type bareGame struct {
 	mu     sync.Mutex
 	world  *hollows.World
-	others func(*hollows.World)
+	others func(*hollows.World) // may be nil
 }
 
 func (g *bareGame) View(look func(*hollows.World)) error {
@@ -93,18 +90,29 @@ func (g *bareGame) View(look func(*hollows.World)) error {
 func (g *bareGame) Act(_ context.Context, id hollows.AgentID, action hollows.Action) (hollows.Result, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if seen, err := g.world.Observe(id); err == nil && seen.Combat.Duel != nil {
+	if g.others != nil && g.inDuel(id) {
 		g.others(g.world) // the opponent chooses first, so that this move plays the round
 	}
 	result, err := g.world.Apply(hollows.Input{Kind: hollows.InputRequest, Agent: id, Action: action})
 	if err != nil {
 		return result, err
 	}
-	g.others(g.world)
+	g.playOthers()
 	if result.Refusal != nil {
 		return result, result.Refusal
 	}
 	return result, nil
+}
+
+func (g *bareGame) inDuel(id hollows.AgentID) bool {
+	seen, err := g.world.Observe(id)
+	return err == nil && seen.Combat.Duel != nil
+}
+
+func (g *bareGame) playOthers() {
+	if g.others != nil {
+		g.others(g.world)
+	}
 }
 
 // Wait goes from one due time to the next, so that it can stop at any of them.
@@ -113,7 +121,7 @@ func (g *bareGame) Wait(_ context.Context, id hollows.AgentID, d time.Duration, 
 	defer g.mu.Unlock()
 	end := g.world.Now().Add(d.Truncate(time.Millisecond))
 	for g.world.Now().Before(end) {
-		g.others(g.world)
+		g.playOthers()
 		if seen, err := g.world.Observe(id); err != nil || done(&seen) {
 			return nil, err
 		}
