@@ -22,8 +22,8 @@ type script struct {
 	prey []string
 	gate string
 
-	stance    combat.Stance
-	abilities []string // the best first
+	stances   []combat.Stance // by round; the last one holds from then on
+	abilities []string        // the best first
 	// stunAt is an effect on the enemy that Shield Bash answers.
 	stunAt string
 }
@@ -31,15 +31,18 @@ type script struct {
 var (
 	levelFiveScript = script{
 		potion: "health_potion", potions: 1, prey: []string{"gate_rat", "gate_rat", "gate_rat", "gate_rat"},
-		stance: combat.Aggressive, abilities: []string{"power_strike"},
+		stances: []combat.Stance{combat.Aggressive}, abilities: []string{"power_strike"},
 	}
 	firstGateScript = script{
 		skills: []string{"heavy_strike", "titans_grip", "iron_skin", "arcane_knowledge"},
 		gear:   []string{"grave_iron_sword", "iron_plate", "bone_shield"},
 		potion: "greater_health_potion", potions: 10, prey: []string{"bone_archer", "death_acolyte"}, gate: "the_mines",
-		stance: combat.Aggressive, abilities: []string{"arcane_bolt", "power_strike"}, stunAt: "blade_raised",
+		stances: []combat.Stance{combat.Aggressive}, abilities: []string{"arcane_bolt", "power_strike"}, stunAt: "blade_raised",
 	}
-	duelScript = script{stance: combat.Aggressive, abilities: []string{"shield_bash", "power_strike", "arcane_bolt"}}
+	duelScript = script{
+		stances:   []combat.Stance{combat.Evasive, combat.Aggressive, combat.Evasive},
+		abilities: []string{"arcane_bolt", "elemental_burst", "power_strike"},
+	}
 )
 
 // A client makes calls, and keeps the latest reply. After an error it makes no more.
@@ -135,8 +138,9 @@ const potionPrice = 30
 
 func (s script) move(f *hollowstools.Fight) combat.Move {
 	const stun = "shield_bash"
+	stance := s.stances[min(f.Round, len(s.stances))-1]
 	use := func(ability string) combat.Move {
-		return combat.Move{Stance: s.stance, Action: combat.Action{Type: combat.UseAbility, Ability: ability}}
+		return combat.Move{Stance: stance, Action: combat.Action{Type: combat.UseAbility, Ability: ability}}
 	}
 	_, canStun := f.Abilities[stun]
 	threatened := s.stunAt != "" && slices.ContainsFunc(f.Enemy.Effects, func(effect string) bool { return strings.HasPrefix(effect, s.stunAt) })
@@ -155,5 +159,5 @@ func (s script) move(f *hollowstools.Fight) combat.Move {
 			return use(ability)
 		}
 	}
-	return combat.Move{Stance: s.stance, Action: combat.Action{Type: combat.BasicAttack}}
+	return combat.Move{Stance: stance, Action: combat.Action{Type: combat.BasicAttack}}
 }
