@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"runtime"
 
 	"github.com/agentworlds/agentworlds/examples/internal/program"
 )
@@ -37,6 +38,9 @@ func main() {
 		flag.Usage()
 		os.Exit(2)
 	}
+	// Episodes keep little memory and allocate a lot, so without this heap ballast the
+	// garbage collector would run every few milliseconds. Its pages are never touched.
+	defer runtime.KeepAlive(make([]byte, 32<<20))
 	program.Run(1, func(ctx context.Context) error { return command(ctx, flag.Args()[1:]) })
 }
 

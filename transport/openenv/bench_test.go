@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"runtime"
+	"strconv"
 	"testing"
 
 	"github.com/coder/websocket"
@@ -22,7 +23,12 @@ import (
 
 func TestMain(m *testing.M) {
 	cpubench.Main(m, map[string]cpubench.Server{
-		"openenv": func(listener net.Listener, _ string) error {
+		"openenv": func(listener net.Listener, ballastMiB string) error {
+			size, err := strconv.Atoi(ballastMiB)
+			if err != nil {
+				return err
+			}
+			defer runtime.KeepAlive(make([]byte, size<<20))
 			handler, err := openenv.NewHandler(hollowstasks.Tasks(), openenv.Config{})
 			if err != nil {
 				return err
@@ -91,8 +97,15 @@ func repeat(b *testing.B, url string, messages [][]byte) func() error {
 }
 
 // BenchmarkSteps has 16 sockets play hollows/level-5 again and again, beside an echo of the same messages.
+// The program examples/episodes has a heap ballast, and a host's server may not.
 func BenchmarkSteps(b *testing.B) {
-	subject := cpubench.Load{Server: cpubench.Start(b, "openenv", "")}
+	for _, ballastMiB := range []string{"0", "32"} {
+		b.Run("ballast="+ballastMiB, func(b *testing.B) { benchmarkSteps(b, ballastMiB) })
+	}
+}
+
+func benchmarkSteps(b *testing.B, ballastMiB string) {
+	subject := cpubench.Load{Server: cpubench.Start(b, "openenv", ballastMiB)}
 	baseline := cpubench.Load{Server: cpubench.Start(b, "echo", "")}
 	for seed := range uint64(16) {
 		messages := stockMessages(b, hollowstasks.Tasks()[0], seed)
