@@ -106,7 +106,7 @@ func printReport(r episode.Report) error {
 	for _, end := range slices.Sorted(maps.Keys(r.Ends)) {
 		ends = append(ends, fmt.Sprintf("%s %d", end, r.Ends[end]))
 	}
-	_, err := fmt.Printf("%s on %s, %d episodes\nMean score: %.3f (95%% interval %.3f to %.3f)\nEnds: %s\n",
+	_, err := fmt.Printf("%s on %s\nEpisodes: %d\nMean score: %.3f (95%% interval %.3f to %.3f)\nEnds: %s\n",
 		r.Agent, r.Task, len(r.Episodes), r.Mean, r.Interval.Low, r.Interval.High, strings.Join(ends, ", "))
 	return err
 }

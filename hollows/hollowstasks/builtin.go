@@ -56,7 +56,8 @@ func firstGate() Config {
 	goal.Score = func(p Progress) episode.Status {
 		status := defeat(p)
 		if !status.Done() {
-			status.Score = (2*p.levelsGained(gateLevel) + 3*status.Score) / 5
+			// The conversions keep any CPU from fusing the operations, which would change the last digit.
+			status.Score = (float64(2*p.levelsGained(gateLevel)) + float64(3*status.Score)) / 5
 		}
 		return status
 	}

@@ -92,8 +92,13 @@ func (e *Episode) Step(ctx context.Context, name string, input json.RawMessage) 
 func (e *Episode) callGame(name string, input json.RawMessage) (step Step, err error) {
 	defer recoverGame(&err)
 	step.Reply, step.Err = e.game.Call(context.Background(), name, input)
-	if errors.Is(step.Err, tool.ErrPanic) {
+	switch {
+	case errors.Is(step.Err, tool.ErrPanic):
 		return step, fmt.Errorf("%w: %w", ErrBrokenGame, step.Err)
+	case step.Err != nil:
+		step.Reply = nil
+	case len(step.Reply) == 0:
+		step.Reply = json.RawMessage("null")
 	}
 	step.Status = e.game.Status()
 	if inRange := step.Score >= 0 && step.Score <= 1; !inRange {

@@ -77,7 +77,7 @@ func TestMalformedCallsSpendTheBudgetAndCancelledOnesDoNot(t *testing.T) {
 
 func TestTheLastReplySaysHowItEnded(t *testing.T) {
 	const status = `"episode":{"score":0,"end":"out_of_calls"}`
-	for reply, want := range map[string]string{`{"a":{}}` + "\n": `{"a":{},` + status + `}`, `{ }`: `{ ` + status + `}`, `[{}]`: `[{}]`, `"}"`: `"}"`} {
+	for reply, want := range map[string]string{`{"a":{}}` + "\n": `{"a":{},` + status + `}`, `{ }`: `{ ` + status + `}`, `[{}]`: `[{}]`, `"}"`: `"}"`, "": "null"} {
 		got, err := start(t, stubGame{call: replying(reply)}.task(), 0).Call(t.Context(), "any", nil)
 		require.NoError(t, err)
 		assert.Equal(t, want, string(got))
