@@ -54,6 +54,7 @@ func (c *checker) measureStrong(ctx context.Context, f Fight) error {
 	if easing := after.grade.factor() / before.grade.factor(); exceeds(easing, c.MaxEasing) && easing < c.MaxEasing*c.MaxEasing {
 		before.improve(1) // a near thing deserves a second look
 	}
+	after.try(before.best)
 	f.Before.Strong, f.After.Strong = before.result(), after.result()
 	return errors.Join(before.err, after.err)
 }
