@@ -9,11 +9,11 @@ import (
 	"github.com/agentworlds/agentworlds/hollows/gate/gatetest"
 )
 
-// quick keeps this package's tests short. A real test can pass the zero value.
+// quick keeps the example short.
 var quick = gate.Config{Fights: 100, Effort: 10_000}
 
 func TestBalance(t *testing.T) {
-	gatetest.File(t, "testdata/rename.json", quick)
+	gatetest.File(t, "testdata/rename.json", gate.Config{})
 }
 
 // printer stands in for a test's *testing.T, and prints the start of each failure.
