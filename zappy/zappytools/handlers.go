@@ -23,12 +23,17 @@ func (t *Tools) join(ctx context.Context, in joinInput) (Reply, error) {
 	if err != nil {
 		return Reply{}, fmt.Errorf("%w: team: %w", tool.ErrInvalidInput, err)
 	}
+	t.joining.Lock()
+	defer t.joining.Unlock()
+	if limit := t.config.MaxPlayers; limit > 0 && t.Playing() >= limit {
+		return Reply{Refused: fmt.Sprintf("This game allows only %s at once, so no more can join.", count(limit, "player"))}, nil
+	}
 	p, err := t.driver.join(team)
 	switch {
 	case errors.Is(err, zappy.ErrTeamFull):
 		return Reply{Refused: "Team " + team + " has no egg left. One of its players must send Fork first."}, nil
 	case errors.Is(err, zappy.ErrGameOver):
-		return Reply{Refused: "A team has won. Try again once the host has started a new game."}, nil
+		return Reply{Refused: "The game is over. Try again once the host has started a new game."}, nil
 	case err != nil:
 		return Reply{}, err
 	}

@@ -72,6 +72,7 @@ func (t *Tools) report(p *player) Reply {
 			r.FedFor = new(t.fedFor(seen))
 		}
 	}
+	r.Ended = cmp.Or(seen.stopped, r.Ended)
 	return r
 }
 

@@ -12,7 +12,7 @@ import (
 const (
 	maxWait = 2000
 
-	playerProperty = `"player":{"type":"string","description":"The handle that zappy_join returned"}`
+	playerProperty = `"player":{"type":"string","description":"The player's handle, as replies give it"}`
 )
 
 func (t *Tools) define() error {
@@ -24,20 +24,21 @@ func (t *Tools) define() error {
 		return tool.Spec{Name: name, Description: description, InputSchema: []byte(schema + "}"), Effect: effect, Exclusive: true}
 	}
 	join, err1 := tool.NewWithSchema(spec("zappy_join", tool.Additive, t.aboutJoin(),
-		`"team":{"type":"string","description":"Not needed if only one team is open"}`, ""), t.join)
+		`"team":{"type":"string","description":"Not needed if only one team is open"}`, ""), handler(t, (*Tools).join))
 	act, err2 := tool.NewWithSchema(spec("zappy_act", tool.Destructive, t.aboutAct(),
-		playerProperty+`,"commands":{"type":"array","items":{"type":"string"},"description":"Such as [\"Forward\",\"Take food\"]"}`, "commands"), t.act)
+		playerProperty+`,"commands":{"type":"array","items":{"type":"string"},"description":"Such as [\"Forward\",\"Take food\"]"}`, "commands"), handler(t, (*Tools).act))
 	wait, err3 := tool.NewWithSchema(spec("zappy_wait", tool.Additive,
 		"Stand still in Zappy while game time passes, as when waiting for another player or for resources to respawn. The player eats meanwhile.",
 		playerProperty+fmt.Sprintf(`,"ticks":{"type":"integer","minimum":1,"maximum":%d},`, maxWait)+
-			`"until_heard":{"type":"boolean","description":"Return early on a broadcast, a push or the end of a ritual"}`, "ticks"), t.wait)
+			`"until_heard":{"type":"boolean","description":"Return early on a broadcast, a push or the end of a ritual"}`, "ticks"), handler(t, (*Tools).wait))
 	observe, err4 := tool.NewWithSchema(spec("zappy_observe", tool.ReadOnly,
 		"Show what a Zappy player sees, carries and has heard, and what its next level needs. It costs no ticks. "+
-			"The other Zappy tools return the same view, so this is for catching up.", playerProperty, ""), t.observe)
+			"The other Zappy tools return the same view, so this is for catching up.", playerProperty, ""), handler(t, (*Tools).observe))
 	err := errors.Join(err1, err2, err3, err4)
 	if err == nil {
 		t.set, err = tool.NewSet(join, act, wait, observe)
 	}
+	t.compiled = t.set
 	return err
 }
 
@@ -49,6 +50,9 @@ func (t *Tools) aboutJoin() string {
 	b.WriteString("Start playing Zappy: hatch one of a team's eggs as a new level-1 player, and get its handle, to pass to the other Zappy tools as `player`. " +
 		"Call it again to recruit a teammate, which rituals for several players need; Fork lays more eggs. " +
 		"The map is a grid that wraps round. Gather stones, and use them in rituals to rise in level. ")
+	if t.config.MaxPlayers > 0 {
+		fmt.Fprintf(&b, "At most %s can play at once. ", count(t.config.MaxPlayers, "player"))
+	}
 	if t.rules.Winners > 0 {
 		fmt.Fprintf(&b, "A team wins with %s at level %d. ", count(t.rules.Winners, "player"), t.rules.TopLevel())
 	}

@@ -23,6 +23,8 @@ import (
 type Config struct {
 	// Teams are those that callers may join. Nil means all.
 	Teams []string
+	// MaxPlayers, if positive, is the most living players that the tools may have, among all callers.
+	MaxPlayers int
 	// ForageFor is how long after its last call a player in an arena still finds
 	// its own food, so that it survives while a model thinks. Zero is 10 minutes,
 	// and a negative value turns foraging off. A bare world has no use for it.
@@ -47,6 +49,8 @@ type perception struct {
 	tick   zappy.Tick
 	alive  bool
 	winner string
+	// stopped is why the host has stopped a bare world, if it has.
+	stopped string
 }
 
 func perceive(w *zappy.World, id zappy.PlayerID) perception {
@@ -64,6 +68,10 @@ type Tools struct {
 	rules   zappy.Rules
 	dialect zappy.Dialect
 	set     *tool.Set
+	// compiled is the set that checks input. Clones share it, since it is slow to make.
+	compiled *tool.Set
+
+	joining sync.Mutex // held during a join, so that two cannot both take the last place
 
 	mu      sync.Mutex
 	players []*player // oldest first

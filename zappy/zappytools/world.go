@@ -22,35 +22,35 @@ func ForWorld(w *zappy.World, config Config) (*Tools, error) {
 	return t, nil
 }
 
-// CloneFor returns a copy of tools from [ForWorld] that plays in w, a clone of
-// their world. No call may be under way.
-func (t *Tools) CloneFor(w *zappy.World) (*Tools, error) {
-	if t.live {
-		return nil, errors.New("zappytools: the tools of an arena cannot be cloned")
+// StopWhen sets a function that tools from [ForWorld] call after each change of their
+// world. Once it returns a reason, no more time passes, even within a call, and replies
+// give the reason as Ended. It may read the world, but must not use the tools.
+func (t *Tools) StopWhen(reason func() string) error {
+	d, bare := t.driver.(*worldDriver)
+	if !bare {
+		return errors.New("zappytools: the tools cannot stop an arena")
 	}
-	clone, err := ForWorld(w, t.config)
-	if err != nil {
-		return nil, err
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	for _, p := range t.players {
-		copied := newPlayer(p.id, p.handle)
-		copied.owner, copied.playerState = p.owner, p.state()
-		clone.players, clone.driver.(*worldDriver).players[p.id] = append(clone.players, copied), copied
-	}
-	return clone, nil
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.stopWhen = reason
+	return nil
 }
 
 type worldDriver struct {
 	mu      sync.Mutex
 	world   *zappy.World
 	players map[zappy.PlayerID]*player
+
+	stopWhen func() string // may be nil
+	stopped  string        // the reason that it gave
 }
 
 func (d *worldDriver) join(team string) (*player, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	if d.stopped != "" {
+		return nil, zappy.ErrGameOver
+	}
 	welcome, report, err := d.world.Join(team)
 	if err != nil {
 		return nil, err
@@ -64,9 +64,12 @@ func (d *worldDriver) join(team string) (*player, error) {
 func (d *worldDriver) send(_ context.Context, p *player, c zappy.Command) error {
 	d.mu.Lock()
 	defer d.mu.Unlock()
+	if d.stopped != "" {
+		return zappy.ErrGameOver
+	}
 	report, err := d.world.Act(p.id, c)
 	// A player that was taken over first finishes what its last client began.
-	for errors.Is(err, zappy.ErrDetached) && d.busy(p) {
+	for errors.Is(err, zappy.ErrDetached) && d.busy(p) && d.stopped == "" {
 		d.step(d.world.Now() + forever)
 		report, err = d.world.Act(p.id, c)
 	}
@@ -83,7 +86,7 @@ func (d *worldDriver) pass(_ context.Context, p *player, ticks zappy.Tick, done 
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	end := d.world.Now() + ticks
-	for !done() && !p.hasGone() {
+	for !done() && !p.hasGone() && d.stopped == "" {
 		if !d.step(end) {
 			break
 		}
@@ -109,10 +112,15 @@ func (d *worldDriver) deliver(report zappy.Report) {
 			}
 		}
 	}
+	if d.stopWhen != nil && d.stopped == "" {
+		d.stopped = d.stopWhen()
+	}
 }
 
 func (d *worldDriver) perceive(p *player) perception {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return perceive(d.world, p.id)
+	seen := perceive(d.world, p.id)
+	seen.stopped = d.stopped
+	return seen
 }
