@@ -8,7 +8,6 @@
 package minertools
 
 import (
-	"cmp"
 	"context"
 	"errors"
 
@@ -34,23 +33,20 @@ type Config struct {
 // New returns the tools, with schemas that follow book's rules and command types.
 // The error of a call that the host refuses matches [tool.ErrFailed] and the host's error.
 func New(host Host, book *agentcmd.Rulebook, config Config) (*tool.Set, error) {
-	s := &server{
-		host: host, book: book, shortReplies: config.ShortReplies, requests: cmp.Or(config.Requests, &RequestCache{}),
-		owners: config.Owners, symbols: mapSymbols(book.Catalog()),
-	}
+	s := &server{binding: newBinding(host, config), book: book, symbols: mapSymbols(book.Catalog())}
 	handlers := map[string]func(tool.Spec) (*tool.Tool, error){
-		toolwire.SpawnAgent:        handle("spawn agent", s.spawnAgent),
-		toolwire.QueueCommand:      handle("queue command", s.queueCommand),
-		toolwire.GetNearbyBlocks:   handle("get nearby blocks", s.nearbyBlocks),
-		toolwire.GetAgentInventory: handle("get agent inventory", s.inventory),
-		toolwire.GetAgentStatus:    handle("get agent status", s.status),
-		toolwire.ListAgents:        handle("list agents", s.listAgents),
-		toolwire.DespawnAgent:      handle("despawn agent", s.despawnAgent),
-		toolwire.ClearQueue:        handle("clear queue", s.clearQueue),
-		toolwire.GetNearbyEntities: handle("get nearby entities", s.nearbyEntities),
-		toolwire.GetCatalog:        handle("get catalog", s.catalog),
-		toolwire.Run:               handle("run commands", s.run),
-		toolwire.GetMap:            handle("get map", s.getMap),
+		toolwire.SpawnAgent:        handle(s, "spawn agent", (*server).spawnAgent),
+		toolwire.QueueCommand:      handle(s, "queue command", (*server).queueCommand),
+		toolwire.GetNearbyBlocks:   handle(s, "get nearby blocks", (*server).nearbyBlocks),
+		toolwire.GetAgentInventory: handle(s, "get agent inventory", (*server).inventory),
+		toolwire.GetAgentStatus:    handle(s, "get agent status", (*server).status),
+		toolwire.ListAgents:        handle(s, "list agents", (*server).listAgents),
+		toolwire.DespawnAgent:      handle(s, "despawn agent", (*server).despawnAgent),
+		toolwire.ClearQueue:        handle(s, "clear queue", (*server).clearQueue),
+		toolwire.GetNearbyEntities: handle(s, "get nearby entities", (*server).nearbyEntities),
+		toolwire.GetCatalog:        handle(s, "get catalog", (*server).catalog),
+		toolwire.Run:               handle(s, "run commands", (*server).run),
+		toolwire.GetMap:            handle(s, "get map", (*server).getMap),
 	}
 	var tools []*tool.Tool
 	for _, def := range toolschema.Tools(book) {
@@ -68,19 +64,16 @@ func New(host Host, book *agentcmd.Rulebook, config Config) (*tool.Set, error) {
 }
 
 type server struct {
-	host         Host
-	book         *agentcmd.Rulebook
-	shortReplies bool
-	requests     *RequestCache
-	owners       *Owners // nil if agents obey anyone
-	symbols      map[agentcmd.BlockID]string
+	*binding
+	book    *agentcmd.Rulebook
+	symbols map[agentcmd.BlockID]string
 }
 
 // handle makes a tool of run, with the error messages that SimpleMiner's clients expect.
-func handle[In, Out any](action string, run func(context.Context, In) (Out, error)) func(tool.Spec) (*tool.Tool, error) {
+func handle[In, Out any](s *server, action string, run func(*server, context.Context, In) (Out, error)) func(tool.Spec) (*tool.Tool, error) {
 	return func(spec tool.Spec) (*tool.Tool, error) {
 		return tool.NewWithSchema(spec, func(ctx context.Context, in In) (Out, error) {
-			out, err := run(ctx, in)
+			out, err := run(s.forCall(ctx), ctx, in)
 			if err != nil {
 				return out, refusal{action, err}
 			}
