@@ -27,12 +27,7 @@ type game struct {
 }
 
 func (d *definition) newGame(seed uint64) (episode.Game, error) {
-	config := d.config
-	config.Seed = seed
-	world, err := voxel.New(config)
-	if err != nil {
-		return nil, err
-	}
+	world := d.emptyWorld(seed)
 	if _, err := world.Spawn("Player", start); err != nil {
 		return nil, err
 	}
@@ -49,7 +44,11 @@ func (g game) in(w *voxel.World) *game {
 func (g *game) Call(ctx context.Context, name string, input json.RawMessage) (json.RawMessage, error) {
 	ctx, g.endWait = context.WithCancel(ctx)
 	defer g.endWait()
-	return g.tools.Call(ctx, name, input)
+	reply, err := g.tools.Call(ctx, name, input)
+	if g.world.Stats().Chunks > maxIdleChunks {
+		g.world.FreeChunks()
+	}
+	return reply, err
 }
 
 // step passes a frame and scores it, so that the score does not depend on how commands

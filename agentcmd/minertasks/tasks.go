@@ -87,14 +87,26 @@ func hut() *definition {
 //go:embed rules.json
 var pinnedRules []byte
 
-// maxChunks holds an episode's terrain to 768 KiB. With fewer, the widest look would
-// evict chunks that it has yet to finish reading.
-const maxChunks = 96
+// An episode's terrain takes at most 4 MiB during a call, which is enough for the widest
+// look, and 384 KiB between calls.
+const (
+	maxChunks     = 512
+	maxIdleChunks = 48
+)
 
 // A template is what the episodes of every task share.
 type template struct {
-	config voxel.Config
-	tools  *tool.Set
+	tools *tool.Set
+
+	mu    sync.Mutex
+	world *voxel.World // with no agent or edit, so that a new seed replaces all its terrain
+}
+
+// emptyWorld copies the template's world, which saves checking and indexing the rules again.
+func (t *template) emptyWorld(seed uint64) *voxel.World {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.world.CloneWithSeed(seed)
 }
 
 func newTemplate() (*template, error) {
@@ -106,11 +118,10 @@ func newTemplate() (*template, error) {
 	if err := json.Unmarshal(pinnedRules, &pinned); err != nil {
 		return nil, err
 	}
-	config := voxel.Config{
+	world, err := voxel.New(voxel.Config{
 		Terrain: "hills/1", Agents: agentcmd.Config{Rules: &pinned.Agents, Catalog: &pinned.Catalog, MaxAgents: 1},
 		Drops: &pinned.Drops, MaxChunks: maxChunks,
-	}
-	world, err := voxel.New(config)
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -121,5 +132,5 @@ func newTemplate() (*template, error) {
 	tools, err := tool.NewSet(slices.DeleteFunc(all.Tools(), func(t *tool.Tool) bool {
 		return t.Spec().Name == toolwire.SpawnAgent || t.Spec().Name == toolwire.DespawnAgent
 	})...)
-	return &template{config, tools}, err
+	return &template{tools: tools, world: world}, err
 }

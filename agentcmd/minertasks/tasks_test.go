@@ -3,6 +3,7 @@ package minertasks_test
 import (
 	"encoding/json"
 	"io"
+	"runtime"
 	"testing"
 	"time"
 
@@ -136,4 +137,18 @@ func TestReseedingChangesOnlyWhatIsOutOfSight(t *testing.T) {
 		e.do(`"MOVE","x":0.5,"y":0.5,"z":100`, `"MOVE","x":200,"y":0.5,"z":100`)
 	}
 	assert.NotEqual(t, original.call("get_map", look), clone.call("get_map", look))
+}
+
+func TestAWideLookLeavesLittleMemoryHeld(t *testing.T) {
+	heap := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	e := start(t, "simpleminer/diamond", 1)
+	e.do(`"GOTO","x":0.5,"y":0.5,"z":30,"dig":true`)
+	before, first := heap(), e.call("get_nearby_blocks", `"radius":64`)
+	assert.Less(t, heap()-before, int64(500_000), "the look reads over 2 MB of terrain")
+	assert.Equal(t, first, e.call("get_nearby_blocks", `"radius":64`), "the shaft is still there")
 }
