@@ -7,13 +7,15 @@ import (
 	"slices"
 	"text/tabwriter"
 
+	"github.com/agentworlds/agentworlds/agentcmd/minertasks"
 	"github.com/agentworlds/agentworlds/hollows/hollowstasks"
 	"github.com/agentworlds/agentworlds/kadi/episode"
+	"github.com/agentworlds/agentworlds/zappy/zappytasks"
 )
 
 // allTasks returns the tasks that the program offers. Add your own here.
 func allTasks() []*episode.Task {
-	return slices.Concat(hollowstasks.Tasks())
+	return slices.Concat(hollowstasks.Tasks(), zappytasks.Tasks(), minertasks.Tasks())
 }
 
 func findTask(id string) (*episode.Task, error) {
