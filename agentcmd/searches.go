@@ -98,6 +98,16 @@ func (q *searchQueue) search(c *Crew, id AgentID, from Vec, goal Goto, limit int
 // unfinished reports, between steps, whether the next step may resume a search.
 func (q *searchQueue) unfinished() bool { return q.paused != 0 && q.paused == q.next }
 
+// Trim frees the buffers of finished path searches, which can take megabytes. Call it
+// between steps. It changes speed, and never what happens.
+func (c *Crew) Trim() {
+	for i := range c.searches {
+		if q := &c.searches[i]; !q.unfinished() {
+			q.finder = pathfinder{}
+		}
+	}
+}
+
 func (queues *searchQueues) clone() (clone searchQueues) {
 	for i := range queues {
 		q := &queues[i]

@@ -44,11 +44,8 @@ func (g game) in(w *voxel.World) *game {
 func (g *game) Call(ctx context.Context, name string, input json.RawMessage) (json.RawMessage, error) {
 	ctx, g.endWait = context.WithCancel(ctx)
 	defer g.endWait()
-	reply, err := g.tools.Call(ctx, name, input)
-	if g.world.Stats().Chunks > maxIdleChunks {
-		g.world.FreeChunks()
-	}
-	return reply, err
+	defer g.world.Trim(maxIdleChunks)
+	return g.tools.Call(ctx, name, input)
 }
 
 // step passes a frame and scores it, so that the score does not depend on how commands

@@ -139,7 +139,7 @@ func TestReseedingChangesOnlyWhatIsOutOfSight(t *testing.T) {
 	assert.NotEqual(t, original.call("get_map", look), clone.call("get_map", look))
 }
 
-func TestAWideLookLeavesLittleMemoryHeld(t *testing.T) {
+func TestALongSearchAndAWideLookLeaveLittleMemoryHeld(t *testing.T) {
 	heap := func() int64 {
 		var stats runtime.MemStats
 		runtime.GC()
@@ -147,8 +147,10 @@ func TestAWideLookLeavesLittleMemoryHeld(t *testing.T) {
 		return int64(stats.HeapAlloc)
 	}
 	e := start(t, "simpleminer/diamond", 1)
+	before := heap()
+	e.run(`"GOTO","x":0.5,"y":0.5,"z":2,"reach":true`)
 	e.do(`"GOTO","x":0.5,"y":0.5,"z":30,"dig":true`)
-	before, first := heap(), e.call("get_nearby_blocks", `"radius":64`)
-	assert.Less(t, heap()-before, int64(500_000), "the look reads over 2 MB of terrain")
+	first := e.call("get_nearby_blocks", `"radius":64`)
+	assert.Less(t, heap()-before, int64(500_000))
 	assert.Equal(t, first, e.call("get_nearby_blocks", `"radius":64`), "the shaft is still there")
 }

@@ -176,9 +176,14 @@ func (w *World) Stats() Stats {
 	return Stats{Chunks: len(w.terrain.ring), Edits: w.terrain.editCount, Drops: len(w.drops.list)}
 }
 
-// FreeChunks empties the cache of chunks, so that a world which is set aside holds little
-// memory. Like [Config.MaxChunks], it changes speed and never what happens.
-func (w *World) FreeChunks() { w.terrain.clearCache() }
+// Trim frees memory in a world that is set aside: the buffers of finished path searches,
+// and the cache of chunks if it has more than maxChunks. It changes speed, and never what happens.
+func (w *World) Trim(maxChunks int) {
+	w.crew.Trim()
+	if len(w.terrain.ring) > maxChunks {
+		w.terrain.clearCache()
+	}
+}
 
 // Block returns what is in a cell. Out of bounds that is air.
 func (w *World) Block(at agentcmd.Cell) agentcmd.BlockID { return w.terrain.block(at) }
