@@ -1,6 +1,7 @@
 package minertasks
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -55,9 +56,8 @@ func (g *game) step() {
 		g.score()
 	}
 	if g.world.Now() >= g.task.maxTime {
-		if g.endWait(); g.end == "" {
-			g.end = episode.OutOfTime
-		}
+		g.end = cmp.Or(g.end, episode.OutOfTime)
+		g.endWait()
 	}
 }
 

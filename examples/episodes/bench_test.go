@@ -21,7 +21,7 @@ func BenchmarkReset(b *testing.B) {
 }
 
 // BenchmarkOpenEpisodes reports the memory that each episode holds once its stock agent
-// has played. Run it with -benchtime 1000x.
+// has played.
 func BenchmarkOpenEpisodes(b *testing.B) {
 	for _, task := range allTasks() {
 		b.Run(task.ID, func(b *testing.B) {

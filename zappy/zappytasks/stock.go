@@ -35,7 +35,8 @@ func (d *definition) playStock(ctx context.Context, p episode.Player) error {
 		return tool.Call[zappytools.Reply](ctx, p, actTool, actInput{firstPlayer, commands})
 	}
 	view, err := tool.Call[zappytools.Reply](ctx, p, observeTool, struct{}{})
-	for ; err == nil && lacking(wanted, view) != (zappy.Stock{}); view, err = act(forage(wanted, view, p)...) {
+	for err == nil && lacking(wanted, view) != (zappy.Stock{}) {
+		view, err = act(forage(wanted, view, p)...)
 	}
 	if err != nil {
 		return err

@@ -47,7 +47,8 @@ func TestTheTasksArePinned(t *testing.T) {
 func TestRepeatingAStepEarnsNothingMore(t *testing.T) {
 	t.Run("taking food", func(t *testing.T) {
 		e := start(t, "zappy/level-2", 1)
-		for e.graze().Carrying["food"] < 12 {
+		for food := 0; food < 12; {
+			food = e.graze().Carrying["food"]
 		}
 		before := e.Status()
 		require.Positive(t, before.Score)
@@ -114,7 +115,8 @@ type delayer struct {
 func (d delayer) Call(ctx context.Context, name string, input json.RawMessage) (json.RawMessage, error) {
 	var in struct{ Commands []string }
 	if json.Unmarshal(input, &in) == nil && slices.Contains(in.Commands, "Incantation") {
-		for d.graze().Tick < d.until-600 {
+		for now := zappy.Tick(0); now < d.until-600; {
+			now = d.graze().Tick
 		}
 		now := d.act("p1", "Set linemate").Tick
 		d.call("zappy_wait", map[string]any{"ticks": d.until - 300 - now})
