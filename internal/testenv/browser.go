@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
 
@@ -66,6 +67,18 @@ func (p *Page) Click(selector string) { p.t.Helper(); p.do("click", selector) }
 func (p *Page) Resize(width, height int) {
 	p.t.Helper()
 	p.do("resize", strconv.Itoa(width), strconv.Itoa(height))
+}
+
+// CheckOnAPhone asserts that the page fits a narrow screen, and that each link and
+// control there is at least 24 px a side. It leaves the window at 1440 by 900.
+func (p *Page) CheckOnAPhone() {
+	p.t.Helper()
+	p.Resize(360, 740)
+	p.Await("document.documentElement.scrollWidth <= innerWidth")
+	assert.Equal(p.t, "[]", p.Await(`JSON.stringify([...document.querySelectorAll("a, button, input, select")]
+		.filter((target) => target.checkVisibility() && Math.min(target.offsetWidth, target.offsetHeight) < 24)
+		.map((target) => target.outerHTML))`), "targets under 24 px")
+	p.Resize(1440, 900)
 }
 
 // Screenshot writes what the window shows to a PNG file.

@@ -59,12 +59,10 @@ func Watch(t *testing.T, handler http.Handler) *Spectator {
 }
 
 // CheckHealthy asserts that the page has logged no error, has made no element of
-// [Markup], and fits a narrow screen.
+// [Markup], and suits a phone.
 func (s *Spectator) CheckHealthy() {
 	s.t.Helper()
-	s.Resize(360, 740)
-	s.Await("document.documentElement.scrollWidth <= innerWidth")
-	s.Resize(1440, 900)
+	s.CheckOnAPhone()
 	assert.Equal(s.t, "0", s.Await(`String(document.querySelectorAll("img").length)`))
 	assert.Empty(s.t, s.Faults())
 }

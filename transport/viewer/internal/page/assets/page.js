@@ -21,26 +21,34 @@ export function el(selector, attributes = {}, ...children) {
 
 const present = (children) => children.flat(Infinity).filter((child) => child !== false && child != null);
 
-/** Gives an element new children, keeping those that are unchanged, so that clicks and selections survive. */
+/**
+ * Gives an element new children, keeping those that are unchanged, so that clicks and selections survive.
+ * A child with a data-key keeps its element, and so the keyboard focus, when its list is reordered.
+ */
 export function show(id, ...children) {
-  patch($(id), el("div", {}, children));
+  patchChildren($(id), el("div", {}, children));
 }
 
-function patch(old, next) {
-  const children = [...next.childNodes];
+function patchChildren(old, next) {
+  const unused = Map.groupBy(old.childNodes, (child) => child.dataset?.key);
+  const children = [...next.childNodes].map((child) => patch(unused.get(child.dataset?.key)?.shift(), child));
+  for (const child of [...old.childNodes]) if (!children.includes(child)) child.remove();
   children.forEach((child, i) => {
-    const current = old.childNodes[i];
-    if (!current) old.append(child);
-    else if (current.nodeName !== child.nodeName) current.replaceWith(child);
-    else if (current.nodeType === Node.TEXT_NODE) {
-      if (current.data !== child.data) current.data = child.data;
-    } else if (!current.isEqualNode(child)) {
-      for (const name of current.getAttributeNames()) if (!child.hasAttribute(name)) current.removeAttribute(name);
-      for (const { name, value } of child.attributes) current.setAttribute(name, value);
-      patch(current, child);
-    }
+    // Moving an element takes the focus from it, so the others move round it.
+    if (child.contains(document.activeElement)) while (old.childNodes[i] !== child) old.append(old.childNodes[i]);
+    else if (old.childNodes[i] !== child) old.insertBefore(child, old.childNodes[i] ?? null);
   });
-  while (old.childNodes.length > children.length) old.lastChild.remove();
+}
+
+/** Returns the old node, changed to equal the next, or else the next. */
+function patch(old, next) {
+  if (old?.nodeName !== next.nodeName) return next;
+  if (old.isEqualNode(next)) return old;
+  if (old.nodeType === Node.TEXT_NODE) return next;
+  for (const name of old.getAttributeNames()) if (!next.hasAttribute(name)) old.removeAttribute(name);
+  for (const { name, value } of next.attributes) old.setAttribute(name, value);
+  patchChildren(old, next);
+  return old;
 }
 
 /** Shows items, or a note that there are none. */
@@ -70,7 +78,7 @@ export function revealer(name, id) {
   let shown = focus().get(name);
   return () => {
     const wanted = focus().get(name);
-    if (wanted && wanted !== shown) $(id).scrollIntoView({ block: "nearest" });
+    if (wanted && wanted !== shown) $(id).scrollIntoView({ block: $(id).offsetHeight > innerHeight ? "start" : "nearest" });
     shown = wanted;
   };
 }
