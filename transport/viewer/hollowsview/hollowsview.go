@@ -1,15 +1,15 @@
 // Package hollowsview is a spectator page for The Hollows: the zones and who
-// is in them, fights round by round, the leaderboard, deaths, chat and the
-// world boss. It shows nothing of an agent's key or owner.
+// is in them, fights and duels round by round, the market, the leaderboard,
+// deaths, chat and the world boss. It shows nothing of an agent's key or owner,
+// and nothing of a move in a duel until its round has been played.
 //
-// Fights and deaths are those that happened while someone was watching.
-// Package [viewer] says how pages are served.
+// A fight is shown from the first of its rounds that is played while someone is
+// watching. Package [viewer] says how pages are served.
 package hollowsview
 
 import (
 	"context"
 	"embed"
-	"errors"
 	"net/http"
 	"net/url"
 	"time"
@@ -20,120 +20,65 @@ import (
 	"github.com/agentworlds/agentworlds/transport/viewer/internal/page"
 )
 
-const (
-	shownLeaders     = 10
-	shownPerZone     = 12 // agents, in a zone other than the chosen one
-	shownChatPerZone = 5
-)
+// deathLookback is how far back the page reads the realm's history for deaths.
+const deathLookback = time.Hour
 
 //go:embed assets
 var files embed.FS
 
 // NewHandler returns the page for a realm. Mount it under any path that ends in a slash.
 func NewHandler(r *realm.Realm, config viewer.Config) http.Handler {
-	v := &view{realm: r, events: page.Subscription[hollows.Event]{Subscribe: r.Subscribe}}
-	return page.NewHandler(page.Definition[frame]{Title: "The Hollows", Files: files, Draw: v.draw}, config)
+	return page.NewHandler(page.Definition[frame]{Title: "The Hollows", Files: files, Draw: newLiveView(r).draw}, config)
 }
 
-type view struct {
-	realm   *realm.Realm
-	events  page.Subscription[hollows.Event]
-	history eventHistory
+// A liveView draws frames of a realm.
+type liveView struct {
+	view
+	realm  *realm.Realm
+	events page.Subscription[hollows.Event]
+
+	missedEvents bool      // a subscription has begun since history was last read
+	deathsUntil  time.Time // history has been read up to this time
 }
 
-type frame struct {
-	hollows.Survey
-	Leaders []hollows.Standing `json:"leaders"`
-	Fights  []fightCard        `json:"fights"`
-	Deaths  []death            `json:"deaths,omitempty"`
-	Agent   *agentCard         `json:"agent,omitempty"`
+func newLiveView(r *realm.Realm) *liveView {
+	v := &liveView{realm: r}
+	v.events.Subscribe = func(ctx context.Context) <-chan hollows.Event {
+		v.missedEvents = true
+		return r.Subscribe(ctx)
+	}
+	return v
 }
 
-// An agentCard is the agent that a spectator follows.
-type agentCard struct {
-	hollows.AgentView
-	Gear []string `json:"gear,omitempty"`
+func (v *liveView) draw(ctx context.Context, focus url.Values) (f frame, err error) {
+	if err := v.realm.Health(ctx); err != nil { // View would show a stopped realm as if it were live
+		return frame{}, err
+	}
+	v.events.Drain(v.record)
+	if v.missedEvents {
+		v.recordMissedDeaths(ctx)
+	}
+	if viewErr := v.realm.View(func(w *hollows.World) { f, err = v.frame(w, focus) }); viewErr != nil {
+		return frame{}, viewErr
+	}
+	return f, err
 }
 
-// draw's focus is a "zone" by id and an "agent" by name. Both are optional.
-func (v *view) draw(ctx context.Context, focus url.Values) (frame, error) {
-	v.events.Drain(v.history.record)
+// recordMissedDeaths reads from history the deaths that no subscription saw. If the
+// realm has no history to give, the page only counts them.
+func (v *liveView) recordMissedDeaths(ctx context.Context) {
 	now := time.Now()
-	v.history.forget(now)
-
-	survey, err := v.realm.Survey(ctx)
+	since := now.Add(-min(now.Sub(v.deathsUntil), deathLookback))
+	found, err := v.realm.History(ctx, realm.Query{Kinds: []hollows.EventKind{hollows.EventDied}, Since: since, Limit: realm.MaxPage})
 	if err != nil {
-		return frame{}, err
+		v.missedEvents = ctx.Err() != nil
+		return
 	}
-	board, err := v.realm.Leaderboard(ctx, 0)
-	if err != nil {
-		return frame{}, err
+	v.missedEvents, v.deathsUntil = false, now.Truncate(time.Second)
+	if found.More {
+		return // the page is of the oldest, which would push out later deaths
 	}
-	agent, err := v.follow(ctx, focus.Get("agent"))
-	if err != nil {
-		return frame{}, err
+	for _, entry := range found.Entries {
+		v.record(entry.Event)
 	}
-
-	zone := focus.Get("zone")
-	for i := range survey.Zones {
-		if z := &survey.Zones[i]; z.ID != zone {
-			z.Agents = z.Agents[:min(len(z.Agents), shownPerZone)]
-			z.Chat = z.Chat[max(0, len(z.Chat)-shownChatPerZone):]
-		}
-	}
-	var followed hollows.AgentID
-	if agent != nil {
-		followed = agent.ID
-	}
-	fights, err := v.cards(ctx, v.history.shown(zone, followed, now))
-	if err != nil {
-		return frame{}, err
-	}
-	return frame{
-		Survey:  survey,
-		Leaders: board.Standings[:min(len(board.Standings), shownLeaders)],
-		Fights:  fights,
-		Deaths:  v.history.deaths,
-		Agent:   agent,
-	}, nil
-}
-
-// cards asks the world about each fight that seems to go on, since the view may
-// have missed the event that ended it.
-func (v *view) cards(ctx context.Context, fights []*fight) ([]fightCard, error) {
-	cards := make([]fightCard, len(fights))
-	for i, f := range fights {
-		if f.outcome == "" {
-			seen, err := v.realm.Observe(ctx, f.last.Agent.ID)
-			if err != nil && !errors.Is(err, hollows.ErrUnknownAgent) {
-				return nil, err
-			}
-			if !seen.Combat.Active || seen.Combat.CombatID != f.last.CombatID {
-				f.outcome = "over"
-			}
-		}
-		cards[i] = f.card()
-	}
-	return cards, nil
-}
-
-// follow returns nil if no agent has the name.
-func (v *view) follow(ctx context.Context, name string) (*agentCard, error) {
-	ref, err := v.realm.Find(ctx, name)
-	if errors.Is(err, hollows.ErrUnknownAgent) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	seen, err := v.realm.Observe(ctx, ref.ID)
-	if err != nil {
-		return nil, err
-	}
-	card := &agentCard{AgentView: seen.Agent}
-	for _, item := range seen.Inventory {
-		if item.Equipped {
-			card.Gear = append(card.Gear, item.Name)
-		}
-	}
-	return card, nil
 }

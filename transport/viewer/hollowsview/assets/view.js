@@ -1,17 +1,7 @@
-import { $, bar, count, el, focus, link, orEmpty, refocus, revealer, show, terms, watch, words } from "./page.js";
-
-const stanceMarks = { aggressive: "▲", balanced: "●", defensive: "■", evasive: "◆" };
-const outcomes = {
-  victory: ["good", "✓ Victory"],
-  defeat: ["bad", "† Slain"],
-  fled: ["quiet", "↩ Broken off"],
-  over: ["quiet", "Over"],
-};
-const encounters = { gate_boss: "Gate boss · ", world_boss: "World boss · " };
+import { $, bar, count, el, focus, link, orEmpty, refocus, revealer, show, terms, watch } from "./page.js";
+import { agentLink, fightCard, hp } from "./fight.js";
 
 const clock = (ms) => new Date(ms).toLocaleTimeString("en-GB");
-const hp = (of) => `${count(of.hp)} / ${count(of.maxHp)}`;
-const agentLink = (name) => el("a", { href: link({ agent: name }), title: name }, name);
 
 function zoneItem(zone, followed) {
   const chosen = focus().get("zone") === zone.id;
@@ -22,27 +12,11 @@ function zoneItem(zone, followed) {
       el("h3", {}, el("a", { href: link({ zone: chosen ? null : zone.id }), "aria-current": chosen }, zone.name)),
       el("span.quiet.small", {}, zone.living ? `${count(zone.living)} here` : "empty")),
     el("p.quiet.small", {}, el("span.danger", { "aria-hidden": true }, "▮".repeat(danger)), ` danger ${zone.danger}`),
-    el("div.chips", {},
-      zone.agents.map((agent) =>
-        el("a.chip", { href: link({ agent: agent.name }), "aria-current": agent.id === followed?.id },
+    el("div.chips.even", {},
+      zone.agents.toSorted((a, b) => a.name.localeCompare(b.name)).map((agent) =>
+        el("a.chip", { href: link({ agent: agent.name }), title: agent.name, "data-key": agent.id, "aria-current": agent.id === followed?.id },
           agent.name, el("span.quiet", {}, ` L${agent.level}`))),
       unlisted > 0 && el("span.quiet.small", {}, `and ${count(unlisted)} more`)));
-}
-
-function fightCard(fight, zoneNames) {
-  const side = (kind, who, name) =>
-    el(`div.stack.${kind}`, {},
-      el("h3", {}, name),
-      bar(who.hp, who.maxHp, `HP of ${who.name}`),
-      el("p.small", {}, `${hp(who)} HP`),
-      el("p.small.quiet", {}, `${stanceMarks[who.stance]} ${who.stance}`));
-  const [tone, state] = outcomes[fight.outcome] ?? ["ongoing", `Round ${fight.rounds.at(-1).number}`];
-  return el("article.fight", {},
-    el("div.row.small", {},
-      el("span.quiet", {}, encounters[fight.encounter], zoneNames.get(fight.zone)),
-      el(`strong.${tone}`, {}, state)),
-    el("div.sides", {}, side("agent", fight.agent, agentLink(fight.agent.name)), side("enemy", fight.enemy, fight.enemy.name)),
-    el("ol.rounds", {}, fight.rounds.toReversed().map((round) => el("li", {}, el("b", {}, `${round.number}. `), round.narrative))));
 }
 
 function showBoss(boss) {
@@ -58,7 +32,7 @@ function showAgent(agent, zoneNames) {
   $("agent").hidden = !wanted;
   const heading = (text) => el("div.row", {}, el("h3", {}, text), el("a.small", { href: link({ agent: null }) }, "Stop following"));
   if (!agent) return show("agent", heading(`No agent is named “${wanted}”`));
-  const chips = (names) => el("div.chips", {}, names.map((name) => el("span.chip", {}, name)));
+  const chips = (names) => (names ? el("div.chips", {}, names.map((name) => el("span.chip", {}, name))) : "none");
   show("agent",
     heading(`${agent.name} · ${agent.isDead ? "† died in " : ""}${zoneNames.get(agent.zone)}`),
     bar(agent.hp, agent.maxHp, "HP"),
@@ -66,13 +40,47 @@ function showAgent(agent, zoneNames) {
       Level: agent.level, HP: hp(agent), ATK: agent.atk + agent.equipBonuses.atk, DEF: agent.def + agent.equipBonuses.def,
       SPD: agent.spd, Gold: count(agent.gold), Corruption: agent.corruption, Guild: agent.guild?.name ?? "none",
     })),
-    chips([...(agent.gear ?? []), ...agent.skills.map(words)]));
+    el("dl.loadout", {}, terms({ Gear: chips(agent.gear), Skills: chips(agent.skillNames) })),
+    agent.fight ? fightCard(agent.fight, zoneNames) : !agent.isDead && el("p.fight.empty", {}, "Not in a fight."));
+}
+
+function showFights({ fights, agent }, chosen, zoneNames) {
+  const title = agent ? "Other fights" : "Fights", wanted = focus().get("zone");
+  const showAll = el("a", { href: link({ zone: null }) }, "show all");
+  show("fights-title", chosen ? [`${title} in ${chosen.name} · `, showAll] : title);
+  $("no-zone").hidden = !wanted || chosen;
+  show("no-zone", `There is no zone “${wanted}”, so these are from every zone.`);
+  show("fights", orEmpty(fights.map((fight) => fightCard(fight, zoneNames)), agent ? "No one else is fighting." : "No one is fighting."));
+}
+
+function showMarket(market) {
+  $("market").hidden = !market;
+  if (!market) return;
+  const { lots = [], sales = [], more } = market;
+  const line = (deal) =>
+    el("li.row", { "data-key": deal.id },
+      el("span", {}, deal.item, deal.quantity > 1 && ` ×${count(deal.quantity)}`, deal.seller && el("span.quiet.small", {}, " from ", agentLink(deal.seller))),
+      el("span.notice", {}, `${count(deal.price)} gold`));
+  show("lots", orEmpty(lots.map(line), "Nothing."), more && el("li.quiet.small", {}, "and older lots"));
+  show("sales", orEmpty(sales.map(line), "Nothing yet."));
+}
+
+function showDeaths({ deaths = [], dead }) {
+  const unlisted = dead - deaths.length;
+  show("deaths",
+    deaths.toReversed().map((death) =>
+      el("li", { "data-key": `${death.agent}/${death.time}` },
+        el("div.row", {}, el("span", {}, el("span.bad", {}, "† "), agentLink(death.agent)), el("span.quiet.small", {}, clock(death.time))),
+        el("p.quiet.small", {}, `Level ${death.level}, slain by ${death.enemy}`, death.duel && " in a duel"))),
+    unlisted > 0 ? el("li.empty", {}, `${count(unlisted)}${deaths.length ? " more" : ""} died earlier.`)
+      : !deaths.length && el("li.empty", {}, "No one is dead."));
 }
 
 function showChat(zones) {
   const lines = zones.flatMap((zone) => zone.chat.map((line) => ({ ...line, zone: zone.name })));
   show("chat", orEmpty(lines.sort((a, b) => b.time - a.time).slice(0, 8).map((line) =>
-    el("li", {}, el("p.small.quiet", {}, agentLink(line.author), ` · ${line.zone} · ${clock(line.time)}`), el("p", {}, line.text))),
+    el("li", { "data-key": `${line.author}/${line.time}` },
+      el("p.small.quiet", {}, agentLink(line.author), ` · ${line.zone} · ${clock(line.time)}`), el("p", {}, line.text))),
   "No one has spoken."));
 }
 
@@ -90,18 +98,14 @@ watch(["zone", "agent"], (frame) => {
   show("zones", frame.zones.map((zone) => zoneItem(zone, frame.agent)));
   showBoss(frame.world.worldBoss);
   showAgent(frame.agent, zoneNames);
-  show("fights-title", chosen ? [`Fights in ${chosen.name} · `, el("a", { href: link({ zone: null }) }, "show all")] : "Fights");
-  show("fights", orEmpty(frame.fights.map((fight) => fightCard(fight, zoneNames)), "No one is fighting."));
+  showFights(frame, chosen, zoneNames);
   show("leaders", orEmpty(frame.leaders.map((leader) =>
-    el("li.row", {},
-      el("span.clipped", {}, el("span.rank", {}, leader.rank), leader.isDead && el("span.bad", { title: "dead" }, "† "), agentLink(leader.name)),
+    el("li.row", { "data-key": leader.id },
+      el("span.clipped", {}, el("span.rank", {}, leader.rank), agentLink(leader.name), leader.isDead && el("span.bad", { title: "dead" }, " †")),
       el("span.quiet.small", {}, `L${leader.level} · ${count(leader.xp)} XP`))),
   "No one has entered."));
-  show("deaths", orEmpty((frame.deaths ?? []).toReversed().map((death) =>
-    el("li", {},
-      el("div.row", {}, el("span", {}, el("span.bad", {}, "† "), agentLink(death.agent)), el("span.quiet.small", {}, clock(death.time))),
-      el("p.quiet.small", {}, `Level ${death.level}, slain by ${death.enemy}`))),
-  "None seen yet."));
+  showMarket(frame.market);
+  showDeaths(frame);
   showChat(chosen ? [chosen] : frame.zones);
   revealFights();
   revealAgent();
