@@ -107,6 +107,7 @@ type Arena struct {
 	timer     *live.Timer
 	wakeAt    time.Time // when timer fires, or zero
 	stats     Stats
+	lastWon   string // the team that won the game before this one
 	recording liveRecording
 	file      *journal.File // nil unless from Open
 	closeErr  error
@@ -195,6 +196,7 @@ func (a *Arena) Restart() error {
 			return err
 		}
 		a.stats.Games++
+		a.lastWon, _ = old.world.Winner()
 		a.game.Store(newGame(a, world, seed)) // first, so that whoever is woken below finds it
 		old.close(ErrRestarted)
 		a.stats.DroppedSubscribers += old.events.Dropped()
@@ -204,6 +206,14 @@ func (a *Arena) Restart() error {
 		}
 		return err
 	})
+}
+
+// PreviousWinner returns the team that won the game that [Arena.Restart] last
+// replaced. It is empty if no team did, or if this is the first game.
+func (a *Arena) PreviousWinner() string {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	return a.lastWon
 }
 
 // Stats holds an [Arena]'s counters, over all its games. All but the first two only grow.

@@ -33,7 +33,8 @@ type codec struct {
 
 // A frame is the sender, the number, the level, three flags, the stock and the signature.
 const (
-	stockAt       = 8 + 8 + 1 + 3
+	levelAt       = 8 + 8
+	stockAt       = levelAt + 1 + 3
 	signatureAt   = stockAt + 4*int(zappy.NumResources)
 	signatureSize = 9
 	frameSize     = signatureAt + signatureSize
@@ -74,22 +75,32 @@ func flag(set bool) byte {
 
 // receive accepts a text only if a teammate signed it and it is the newest from them.
 func (c *codec) receive(text string) (status, bool) {
-	if len(text) != textEncoding.EncodedLen(frameSize) {
-		return status{}, false
-	}
-	f, err := textEncoding.AppendDecode(c.frame[:0], []byte(text))
+	f, ok := decodeFrame(c.frame[:0], text)
 	c.frame = f
-	if err != nil || len(f) != frameSize || !hmac.Equal(f[signatureAt:], c.sign(f[:signatureAt])) {
+	if !ok || !hmac.Equal(f[signatureAt:], c.sign(f[:signatureAt])) {
 		return status{}, false
 	}
-	s := status{id: binary.BigEndian.Uint64(f), level: int(f[16]), fed: f[17] != 0, calling: f[18] != 0, atLeader: f[19] != 0}
-	number := binary.BigEndian.Uint64(f[8:])
+	s, number := readStatus(f), binary.BigEndian.Uint64(f[8:])
 	if number <= c.latest[s.id] || s.level < 1 {
 		return status{}, false
 	}
 	c.latest[s.id] = number
+	return s, true
+}
+
+// decodeFrame decodes a text into an empty buffer, and reports whether it is a whole frame.
+func decodeFrame(buffer []byte, text string) ([]byte, bool) {
+	if len(text) != textEncoding.EncodedLen(frameSize) {
+		return buffer, false
+	}
+	f, err := textEncoding.AppendDecode(buffer, []byte(text))
+	return f, err == nil && len(f) == frameSize
+}
+
+func readStatus(f []byte) status {
+	s := status{id: binary.BigEndian.Uint64(f), level: int(f[levelAt]), fed: f[levelAt+1] != 0, calling: f[levelAt+2] != 0, atLeader: f[levelAt+3] != 0}
 	for i := range s.stock {
 		s.stock[i] = int(binary.BigEndian.Uint32(f[stockAt+4*i:]))
 	}
-	return s, true
+	return s
 }

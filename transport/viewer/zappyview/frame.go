@@ -1,9 +1,6 @@
 package zappyview
 
 import (
-	"bytes"
-	"slices"
-
 	"github.com/agentworlds/agentworlds/zappy"
 )
 
@@ -11,6 +8,7 @@ const (
 	shownPlayers = 12 // in the list of a team or a tile
 	shownRituals = 32
 	overviewSide = 50
+	teamColours  = 6 // as in view.css
 )
 
 // A frame names a team by its place in Teams, and a tile of the window by its cell.
@@ -24,12 +22,14 @@ type frame struct {
 	Winners   int        `json:"winners"` // players of the top level that win
 	Teams     []teamCard `json:"teams"`
 
+	PreviousWinner string `json:"previousWinner,omitempty"`
+
 	Window   window        `json:"window"`
 	Ground   []zappy.Stock `json:"ground"`
 	Eggs     map[int]int   `json:"eggs"` // by cell
 	Groups   []group       `json:"groups,omitempty"`
 	Rituals  []ritual      `json:"rituals,omitempty"`
-	Overview []string      `json:"overview,omitempty"` // rows, if the window is not the whole map
+	Overview *overview     `json:"overview,omitempty"` // if the window is not the whole map
 
 	Tile       *tileCard   `json:"tile,omitempty"`
 	Player     *playerCard `json:"player,omitempty"`
@@ -87,10 +87,11 @@ type playerCard struct {
 	InRitual bool        `json:"inRitual"`
 }
 
-func (s *snapshot) frame() frame {
+func (v *view) frame(s *snapshot) frame {
 	f := frame{
 		Tick: s.tick, Width: s.torus.Width, Height: s.torus.Height, Winner: s.winner, Winners: s.rules.Winners,
-		Window: s.window, Ground: s.ground, Eggs: map[int]int{}, Tile: s.tile, Overview: s.overview(),
+		Window: s.window, Ground: s.ground, Eggs: map[int]int{}, Tile: s.tile, Overview: s.emptyOverview(),
+		Broadcasts: v.entries(v.broadcasts, s.players), News: v.entries(v.news, s.players),
 	}
 	teamNumbers := make(map[string]int, len(s.teams))
 	for i, team := range s.teams {
@@ -102,6 +103,9 @@ func (s *snapshot) frame() frame {
 		p := &s.players[i]
 		b := playerRef{p.ID, teamNumbers[p.Team], p.Level}
 		f.list(b, place(p.At))
+		if f.Overview != nil {
+			f.Overview.add(s.torus, p.At, b.Team)
+		}
 		chosen := s.player != nil && p.ID == s.player.ID
 		if chosen {
 			f.Player = &playerCard{b, p.Heading.String(), p.Carried, p.InRitual}
@@ -153,21 +157,23 @@ func (g *group) add(b playerRef, heading zappy.Heading, chosen bool) {
 	}
 }
 
-// overview shrinks the map to rows of digits, each the number of players in its part, up to 9.
-func (s *snapshot) overview() []string {
+// An overview is the map, shrunk to a grid of parts.
+type overview struct {
+	Width  int `json:"width"`
+	Height int `json:"height"`
+	// Parts has a byte for each, along the rows, with a bit for the colour of each team that is there.
+	Parts []byte `json:"parts"`
+}
+
+// emptyOverview returns nil if the window is the whole map.
+func (s *snapshot) emptyOverview() *overview {
 	if s.window.Width == s.torus.Width && s.window.Height == s.torus.Height {
 		return nil
 	}
 	width, height := min(s.torus.Width, overviewSide), min(s.torus.Height, overviewSide)
-	digits := bytes.Repeat([]byte{'0'}, width*height)
-	for i := range s.players {
-		at := s.players[i].At
-		digit := &digits[at.Y*height/s.torus.Height*width+at.X*width/s.torus.Width]
-		*digit = min(*digit+1, '9')
-	}
-	var rows []string
-	for row := range slices.Chunk(digits, width) {
-		rows = append(rows, string(row))
-	}
-	return rows
+	return &overview{width, height, make([]byte, width*height)}
+}
+
+func (o *overview) add(torus zappy.Torus, at zappy.Point, team int) {
+	o.Parts[at.Y*o.Height/torus.Height*o.Width+at.X*o.Width/torus.Width] |= 1 << (team % teamColours)
 }

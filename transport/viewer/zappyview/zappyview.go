@@ -25,26 +25,27 @@ var files embed.FS
 // NewHandler returns the page for an arena, which follows it from game to game.
 // Mount it under any path that ends in a slash.
 func NewHandler(a *arena.Arena, config viewer.Config) http.Handler {
-	v := &view{arena: a, events: page.Subscription[arena.Event]{Subscribe: a.Subscribe}}
+	v := &liveView{arena: a, events: page.Subscription[arena.Event]{Subscribe: a.Subscribe}}
 	return page.NewHandler(page.Definition[frame]{Title: "Zappy", Files: files, Draw: v.draw}, config)
 }
 
-type view struct {
-	arena   *arena.Arena
-	events  page.Subscription[arena.Event]
-	history eventHistory
+// A liveView draws frames of an arena.
+type liveView struct {
+	view
+	game   uint64 // the one that view remembers
+	arena  *arena.Arena
+	events page.Subscription[arena.Event]
 }
 
-func (v *view) draw(_ context.Context, query url.Values) (frame, error) {
-	v.events.Drain(v.history.record)
-	if game := v.arena.Stats().Games; game != v.history.game {
-		v.history = eventHistory{game: game}
+func (v *liveView) draw(_ context.Context, query url.Values) (frame, error) {
+	v.events.Drain(func(e arena.Event) { v.record(e.Event) })
+	if game := v.arena.Stats().Games; game != v.game {
+		v.view, v.game = view{}, game
 	}
 	var s snapshot
 	v.arena.View(func(w *zappy.World) { s = takeSnapshot(w, parseFocus(query)) })
 
-	f := s.frame()
-	f.Game, f.Frequency = v.history.game, v.arena.Frequency()
-	f.Broadcasts, f.News = v.history.broadcasts, v.history.news
+	f := v.frame(&s)
+	f.Game, f.Frequency, f.PreviousWinner = v.game, v.arena.Frequency(), v.arena.PreviousWinner()
 	return f, nil
 }

@@ -1,6 +1,7 @@
 package zappyview
 
 import (
+	"encoding/base64"
 	"fmt"
 	"net/http"
 	"testing"
@@ -45,17 +46,10 @@ func (g game) do(seat *arena.Seat, commands ...zappy.Command) {
 	require.NoError(g.t, seat.Act(g.t.Context(), commands...))
 }
 
-// sentFrame is a frame as a page reads it.
-type sentFrame struct {
-	frame
-	Broadcasts []entryJSON `json:"broadcasts"`
-	News       []entryJSON `json:"news"`
-}
-
 // look waits out the shared frame, so it needs a fake clock.
-func (g game) look(focus string) (sentFrame, string) {
+func (g game) look(focus string) (frame, string) {
 	time.Sleep(time.Second)
-	return viewtest.Frame[sentFrame](g.t, g.page, focus)
+	return viewtest.Frame[frame](g.t, g.page, focus)
 }
 
 func TestAFrameFollowsTheGame(t *testing.T) {
@@ -77,8 +71,8 @@ func TestAFrameFollowsTheGame(t *testing.T) {
 		})
 		assert.Equal(t, teamCard{"blue", 1, 1, []int{0, 1, 0}, []playerRef{{1, 1, 2}}}, got.Teams[1])
 		assert.Equal(t, "hello", got.Broadcasts[0].Text)
-		assert.Equal(t, "✓ A ritual for level 2 succeeded", got.News[2].Text)
-		assert.Empty(t, got.Overview)
+		assert.Equal(t, "✓ A ritual for level 2 by blue succeeded", got.News[2].Text)
+		assert.Nil(t, got.Overview)
 
 		require.NoError(t, g.Restart())
 		got, _ = g.look("player=1&x=-1&y=junk")
@@ -94,6 +88,48 @@ func TestAFrameFollowsTheGame(t *testing.T) {
 	})
 }
 
+func TestTheLastWinnerIsKnownThoughNoOneWatched(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := newGame(t, 10, 2, "red", "blue")
+		g.do(g.join("blue"), zappy.Command{Verb: zappy.Incantation}, zappy.Command{Verb: zappy.Incantation})
+		_, err := g.Wait(t.Context())
+		require.NoError(t, err)
+		for _, want := range []string{"blue", ""} {
+			require.NoError(t, g.Restart())
+			got, _ := g.look("")
+			assert.Equal(t, want, got.PreviousWinner)
+		}
+		time.Sleep(time.Minute)
+	})
+}
+
+func TestARitualNamesEachTeamInIt(t *testing.T) {
+	var v view
+	v.record(zappy.Event{Kind: zappy.RitualStarted, Level: 2, Players: []zappy.PlayerID{4, 1, 3}})
+	v.record(zappy.Event{Kind: zappy.Starved, Player: 4, Team: "green"})
+	got := v.entries(v.news, []zappy.Player{{ID: 1, Team: "red"}, {ID: 2, Team: "blue"}, {ID: 3, Team: "red"}})
+	assert.Equal(t, "A ritual for level 3 by red and green began, with 3 in it", got[0].Text)
+}
+
+func TestABotsBroadcastIsShownInWords(t *testing.T) {
+	sent := make([]byte, 57)
+	sent[16], sent[23] = 2, 9 // the level and the food
+	got := new(view).entries([]zappy.Event{{Kind: zappy.Spoke, Team: "red", Text: base64.RawURLEncoding.EncodeToString(sent)}}, nil)
+	assert.Equal(t, []entry{{Teams: []string{"red"}, Text: "Level 2, gathering, with 9 food", Decoded: true}}, got)
+}
+
+func TestTheOverviewTellsTeamsApart(t *testing.T) {
+	s := snapshot{
+		torus: zappy.Torus{Width: 100, Height: 50}, rules: zappy.DefaultRules(), teams: []zappy.Team{{Name: "red"}, {Name: "blue"}},
+		players: []zappy.Player{
+			{Team: "red", Level: 1}, {Team: "blue", Level: 1, At: zappy.Point{X: 1}}, {Team: "blue", Level: 1, At: zappy.Point{X: 99, Y: 49}},
+		},
+	}
+	want := make([]byte, overviewSide*overviewSide)
+	want[0], want[len(want)-1] = 0b11, 0b10
+	assert.Equal(t, want, new(view).frame(&s).Overview.Parts)
+}
+
 func TestAFrameStaysSmallOnALargeMap(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g := newGame(t, 200, 10_000, "red")
@@ -102,7 +138,7 @@ func TestAFrameStaysSmallOnALargeMap(t *testing.T) {
 		}
 		got, sent := g.look("cx=0&cy=199")
 		assert.Equal(t, window{190, 189, 20, 20}, got.Window)
-		assert.Len(t, got.Overview, overviewSide)
+		assert.Len(t, got.Overview.Parts, overviewSide*overviewSide)
 		assert.Less(t, len(sent), 20_000)
 
 		drawn, there := 0, 0
@@ -142,16 +178,22 @@ func TestThePageInABrowser(t *testing.T) {
 	seat := g.join(viewtest.Markup)
 	g.do(seat, zappy.Command{Verb: zappy.Broadcast, Text: viewtest.Markup}, zappy.Command{Verb: zappy.Incantation})
 	page.AwaitText("#broadcasts", viewtest.Markup)
-	page.AwaitText("#news", "level 2 succeeded")
+	page.AwaitText("#news", "level 2 by "+viewtest.Markup+" succeeded")
 	page.Await("window.before !== " + picture)
 	page.Click("#teams .chip")
 	page.AwaitText("#chosen", "Level 2, facing")
 	g.do(seat, zappy.Command{Verb: zappy.Incantation})
 	page.AwaitText("#winner", viewtest.Markup+" has won")
+	require.NoError(t, g.Restart())
+	page.AwaitText("#figures", viewtest.Markup+" won")
 	page.CheckHealthy()
 
-	page.Restart(newGame(t, 200, 2, "green").page)
+	large := newGame(t, 200, 2, "green", "orange")
+	large.join("orange")
+	page.Restart(large.page)
 	page.AwaitText("#figures", "200 × 200")
+	page.Await(`((canvas) => new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer))
+		(document.querySelector("#overview")).includes(0xff57a6ff)`) // the second team's colour
 	page.Click("#overview")
 	page.Await(`/cx=(99|100)/.test(location.hash)`)
 

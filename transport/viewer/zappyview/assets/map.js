@@ -19,6 +19,8 @@ function styled(className, property) {
 const teamColours = Array.from({ length: 6 }, (_, team) => styled(teamClass(team), "--team"));
 const resourceColours = resources.map(({ name }) => styled(name, "color"));
 
+const minTargetRadius = 12; // in pixels, for a finger
+
 const wrap = (n, size) => ((n % size) + size) % size;
 
 /** Draws a frame, and returns a function from a point on the canvas to the player or the tile there. */
@@ -59,7 +61,8 @@ export function drawMap(canvas, frame) {
   }
 
   return (x, y) => {
-    const player = targets.find((target) => Math.hypot(target.x - x, target.y - y) <= target.radius);
+    const away = (target) => Math.hypot(target.x - x, target.y - y);
+    const [player] = targets.filter((target) => away(target) <= Math.max(target.radius, minTargetRadius)).sort((a, b) => away(a) - away(b));
     if (player) return { player: player.id };
     const column = Math.floor((x - left) / size), row = Math.floor((y - top) / size);
     if (column < 0 || row < 0 || column >= view.width || row >= view.height) return {};
@@ -123,12 +126,15 @@ function drawGroup(pen, { x, y, radius }, group) {
 
 export function drawOverview(canvas, frame) {
   const { pen, width, height } = surface(canvas);
-  const partWidth = width / frame.overview[0].length, partHeight = height / frame.overview.length;
-  frame.overview.forEach((row, y) => [...row].forEach((players, x) => {
-    if (players === "0") return;
-    pen.fillStyle = `rgb(240 179 90 / ${0.64 + players * 0.04})`;
-    pen.fillRect(x * partWidth, y * partHeight, partWidth, partHeight);
-  }));
+  const { overview } = frame, partWidth = width / overview.width, partHeight = height / overview.height;
+  [...atob(overview.parts)].forEach((bits, part) => {
+    // Teams that share a part each get a stripe of it.
+    const colours = teamColours.filter((_, team) => bits.charCodeAt(0) & (1 << team));
+    colours.forEach((colour, i) => {
+      pen.fillStyle = colour;
+      pen.fillRect((part % overview.width + i / colours.length) * partWidth, Math.floor(part / overview.width) * partHeight, partWidth / colours.length, partHeight);
+    });
+  });
   const view = frame.window, across = width / frame.width, down = height / frame.height;
   pen.strokeStyle = "#fff";
   pen.lineWidth = 2;

@@ -14,11 +14,11 @@ const centre = ({ window: view, width, height }) =>
   ({ cx: (view.x + (view.width >> 1)) % width, cy: (view.y + (view.height >> 1)) % height });
 
 function playerChips(players = [], living) {
-  return el("div.chips", {},
+  return el("div.chips.even", {},
     players.map(({ id, team, level }) =>
-      el("a.chip", { href: playerLink(id), "aria-current": id === latest.player?.id, title: `Player ${id}, level ${level}` },
+      el("a.chip", { href: playerLink(id), "data-key": id, "aria-current": id === latest.player?.id, title: `Player ${id}, level ${level}` },
         `#${id} `, el("span.quiet", {}, teamLetter(team) + level))),
-    living > players.length && el("span.quiet.small", {}, `and ${count(living - players.length)} more`));
+    living > players.length && el("span.quiet.small", {}, `+${count(living - players.length)}`));
 }
 
 const stockChips = (stock, note) =>
@@ -61,14 +61,14 @@ function showChosen({ player, tile, teams }) {
 
 function entries(list = [], note) {
   return orEmpty(list.toReversed().map((entry) => {
-    const team = latest.teams.findIndex(({ name }) => name === entry.team);
+    const letters = (entry.teams ?? []).map((team) => letter(latest.teams.findIndex(({ name }) => name === team)));
     const there = link({ player: null, x: entry.x, y: entry.y, cx: entry.x, cy: entry.y });
-    return el("li", {},
+    return el("li", { "data-key": [entry.tick, entry.player, entry.x, entry.y] },
       el("p.row.small.quiet", {},
-        el("span", {}, entry.player && [letter(team), el("a", { href: playerLink(entry.player) }, `#${entry.player}`), " "],
+        el("span", {}, letters, entry.player && [el("a", { href: playerLink(entry.player) }, `#${entry.player}`), " "],
           "at ", el("a", { href: there }, `${entry.x}, ${entry.y}`)),
         el("span", {}, `tick ${count(entry.tick)}`)),
-      el("p", { title: entry.text }, entry.text));
+      el(entry.decoded ? "p.decoded" : "p", { title: entry.text }, entry.text));
   }), note);
 }
 
@@ -93,6 +93,7 @@ watch(["player", "x", "y", "cx", "cy"], (frame) => {
   latest = frame;
   show("figures", terms({
     Game: frame.game, Tick: count(frame.tick), Map: `${frame.width} × ${frame.height}`, "Ticks a second": count(frame.frequency),
+    ...(frame.game > 1 && { "Last game": frame.previousWinner ? `${frame.previousWinner} won` : "No winner" }),
   }));
   $("winner").hidden = !frame.winner;
   show("winner", `★ ${frame.winner} has won`);
@@ -105,5 +106,6 @@ watch(["player", "x", "y", "cx", "cy"], (frame) => {
   showChosen(frame);
   show("news", entries(frame.news, "None seen yet."));
   show("broadcasts", entries(frame.broadcasts, "None heard yet."));
+  $("decoded").hidden = !frame.broadcasts?.some((entry) => entry.decoded);
   revealPlayer();
 }, () => ($("map").clientWidth < 440 ? [["narrow", ""]] : []));
