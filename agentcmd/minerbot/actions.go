@@ -26,7 +26,7 @@ type command struct {
 }
 
 func mine(c agentcmd.Cell) command { return command{"MINE", c} }
-func wait(seconds int) command     { return command{"WAIT", map[string]int{"duration": seconds}} }
+func wait(seconds float64) command { return command{"WAIT", map[string]float64{"duration": seconds}} }
 
 func craft(recipe agentcmd.RecipeID) command {
 	return command{"CRAFT", map[string]agentcmd.RecipeID{"recipe_id": recipe}}

@@ -109,14 +109,14 @@ func (b *bot) placeAll(ctx context.Context, plan blueprint, pending []agentcmd.C
 	return failure
 }
 
-// fill puts the right block in each of cells, which are within reach.
+// fill puts the right block in each of cells, which are within reach, from the bottom up.
 func (b *bot) fill(ctx context.Context, plan blueprint, cells []agentcmd.Cell) error {
 	present, err := b.blocksAt(ctx, cells)
 	if err != nil {
 		return err
 	}
 	var commands []command
-	for _, c := range cells {
+	for _, c := range slices.SortedStableFunc(slices.Values(cells), func(a, b agentcmd.Cell) int { return a.Z - b.Z }) {
 		material, _ := b.catalog.item(plan[c])
 		if present[c] == material.Places {
 			continue
@@ -125,6 +125,9 @@ func (b *bot) fill(ctx context.Context, plan blueprint, cells []agentcmd.Cell) e
 			commands = append(commands, mine(c))
 		}
 		commands = append(commands, place(c, material.ID))
+		if b.PlacePause > 0 {
+			commands = append(commands, wait(b.PlacePause.Seconds()))
+		}
 	}
 	return b.do(ctx, commands...)
 }

@@ -157,3 +157,26 @@ func TestAPillarOfLogsIsNotTakenForATree(t *testing.T) {
 		assertStands(t, game, logs)
 	}
 }
+
+func TestAPacedBuilderRaisesAWallBlockByBlock(t *testing.T) {
+	game, config := newGame(t, voxel.Config{Seed: 1})
+	config.PlacePause = 500 * time.Millisecond
+	events := game.Subscribe(t.Context())
+	low := task("wall", "Dirt", cell(3, 4, 64), cell(5, 4, 66))
+	_, err := minerbot.Build(t.Context(), game.Tools(), config, low)
+	require.NoError(t, err)
+	assertStands(t, game, low)
+
+	var heights []int
+	var last time.Duration
+	for range len(events) {
+		event := <-events
+		for _, change := range event.Changes {
+			if change.Kind == voxel.BlockChanged && change.Block == "Dirt" {
+				assert.GreaterOrEqual(t, event.At-last, config.PlacePause)
+				heights, last = append(heights, change.Cell.Z), event.At
+			}
+		}
+	}
+	assert.Equal(t, []int{64, 64, 64, 65, 65, 65, 66, 66, 66}, heights)
+}

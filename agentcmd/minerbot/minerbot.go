@@ -37,6 +37,9 @@ type Config struct {
 	Home agentcmd.Cell
 	// KeepAgent leaves the agent in the world, with all it holds, when the job ends.
 	KeepAgent bool
+	// PlacePause is how long, in game time, the builder waits after each block, so
+	// that a spectator can see the structure rise. Zero places a block in every step.
+	PlacePause time.Duration
 	// Patience is how long to keep trying a call that does not reach the game.
 	// Zero is 2 minutes, and a negative value is for ever.
 	Patience time.Duration

@@ -62,7 +62,7 @@ func build(ctx context.Context, client *kadiagent.Client, tasks ...minerbot.Buil
 	if err != nil {
 		return minerbot.Report{}, err
 	}
-	report, err := minerbot.Build(ctx, game, minerbot.Config{Home: settings.Home, Logger: slog.Default()}, tasks...)
+	report, err := minerbot.Build(ctx, game, minerbot.Config{Name: settings.Name, Home: settings.Home, Logger: slog.Default()}, tasks...)
 	if err != nil {
 		return report, err
 	}

@@ -34,7 +34,7 @@ func run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	config := minerbot.Config{Home: settings.Home, KeepAgent: *keep, Logger: slog.Default()}
+	config := minerbot.Config{Name: settings.Name, Home: settings.Home, KeepAgent: *keep, Logger: slog.Default()}
 	return client.During(ctx, func(ctx context.Context) error {
 		for trip := uint(0); *jobs == 0 || trip < *jobs; trip++ {
 			game, err := client.AwaitGame(ctx)

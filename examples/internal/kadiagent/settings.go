@@ -25,16 +25,18 @@ const localBroker = "ws://127.0.0.1:8080/kadi"
 
 // Settings are the flags that the miner and the builder share.
 type Settings struct {
+	Name    string
 	Home    agentcmd.Cell
 	broker  string
 	keyFile string
 }
 
-// Flags defines -broker, -key and -home.
+// Flags defines -broker, -key, -name and -home.
 func Flags() *Settings {
 	s := &Settings{Home: agentcmd.Cell{Z: 70}}
 	flag.StringVar(&s.broker, "broker", "", "`URL` of the broker (default KADI_BROKER_URL, or else "+localBroker+")")
 	flag.StringVar(&s.keyFile, "key", "", "`file` to keep the agent's key in, made if missing (default KADI_KEY_FILE, or else a new key at each start)")
+	flag.StringVar(&s.Name, "name", "", "the agent's `name` in the world, by which a spectator can follow it (default MinerBot or BuilderBot)")
 	flag.Func("home", "`x,y,z` of the cell where the agent spawns, in open air (default 0,0,70)", func(text string) error {
 		if _, err := fmt.Sscanln(strings.ReplaceAll(text, ",", " "), &s.Home.X, &s.Home.Y, &s.Home.Z); err != nil {
 			return errors.New("give three whole numbers, such as 100,100,70")

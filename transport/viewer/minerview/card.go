@@ -1,7 +1,8 @@
 package minerview
 
 import (
-	"encoding/json"
+	"slices"
+	"time"
 
 	"github.com/agentworlds/agentworlds/agentcmd"
 )
@@ -9,27 +10,28 @@ import (
 const (
 	shownCommands = 4
 	shownOutcomes = 8
+
+	// Placing and crafting take no time, so no frame would catch them running. An
+	// outcome therefore stands as the agent's activity for this long.
+	outcomeAsActivity = 2 * time.Second
 )
 
 // An agentCard is the agent that a spectator follows.
 type agentCard struct {
 	body
-	Running   *command  `json:"running,omitempty"`
-	Queue     []command `json:"queue,omitempty"`
+	Gone      bool      `json:"gone,omitempty"` // it has only its last body
+	Activity  string    `json:"activity,omitempty"`
+	Queue     []string  `json:"queue,omitempty"`
 	Waiting   int       `json:"waiting"`
-	Recent    []outcome `json:"recent,omitempty"`
+	Recent    []outcome `json:"recent,omitempty"` // newest first
 	Inventory []stack   `json:"inventory,omitempty"`
 }
 
-type command struct {
-	Type   string          `json:"type"`
-	Params json.RawMessage `json:"params"`
-}
-
+// An outcome stands for a run of equal ones.
 type outcome struct {
-	Type    string  `json:"type"`
-	Seconds float64 `json:"seconds"`
-	Dropped string  `json:"dropped,omitempty"`
+	Text    string  `json:"text"`
+	Times   int     `json:"times"`
+	Seconds float64 `json:"seconds"` // of the last
 	Failure string  `json:"failure,omitempty"`
 }
 
@@ -39,31 +41,55 @@ type stack struct {
 	Durability int    `json:"durability,omitempty"`
 }
 
-func cardOf(agent agentcmd.Agent, book *agentcmd.Rulebook) (*agentCard, error) {
-	itemName := func(id agentcmd.ItemID) string {
-		item, _ := book.Item(id)
-		return item.Name
-	}
-	card := &agentCard{body: body{ID: agent.ID, Name: agent.Name, Position: agent.Position}, Waiting: len(agent.Queue)}
-	for _, o := range agent.Recent[max(0, len(agent.Recent)-shownOutcomes):] {
-		card.Recent = append(card.Recent, outcome{o.Type, o.At.Seconds(), itemName(o.Dropped), o.Failure()})
-	}
+// cardOf leaves waits out of the lists, where they would crowd out the work between them.
+func cardOf(agent agentcmd.Agent, now time.Duration, say describer) *agentCard {
+	card := &agentCard{body: body{agent.ID, agent.Name, agent.Position}, Recent: recentOutcomes(agent.Recent, say)}
 	for _, s := range agent.Inventory {
 		if s.Quantity > 0 {
-			card.Inventory = append(card.Inventory, stack{itemName(s.Item), s.Quantity, s.Durability})
+			card.Inventory = append(card.Inventory, stack{say.item(s.Item), s.Quantity, s.Durability})
 		}
 	}
-	for _, waiting := range agent.Queue[:min(len(agent.Queue), shownCommands)] {
-		kind, params, err := book.Format(waiting.Command)
-		if err != nil {
-			return nil, err
+	for _, queued := range agent.Queue {
+		if isWait(queued.Command) {
+			continue
 		}
-		card.Queue = append(card.Queue, command{kind, params})
+		if card.Waiting++; card.Waiting <= shownCommands {
+			card.Queue = append(card.Queue, say.command(queued.Command))
+		}
 	}
-	if agent.Current == nil {
-		return card, nil
+	working := agent.Current != nil && !isWait(agent.Current.Command)
+	switch {
+	case !working && len(card.Recent) > 0 && now.Seconds()-card.Recent[0].Seconds < outcomeAsActivity.Seconds():
+		card.Activity = card.Recent[0].Text
+	case agent.Current != nil:
+		card.Activity = say.command(agent.Current.Command)
+	case len(agent.Queue) > 0:
+		card.Activity = say.command(agent.Queue[0].Command)
+	default:
+		card.Activity = "Idle"
 	}
-	kind, params, err := book.Format(agent.Current.Command)
-	card.Running = &command{kind, params}
-	return card, err
+	return card
+}
+
+func isWait(cmd agentcmd.Command) bool {
+	_, ok := cmd.(agentcmd.Wait)
+	return ok
+}
+
+func recentOutcomes(outcomes []agentcmd.Outcome, say describer) (list []outcome) {
+	for _, o := range slices.Backward(outcomes) {
+		if o.Type == "WAIT" && o.Status == agentcmd.Completed {
+			continue
+		}
+		next := outcome{say.outcome(o), 1, o.At.Seconds(), o.Failure()}
+		switch last := len(list) - 1; {
+		case last >= 0 && list[last].Text == next.Text && list[last].Failure == next.Failure:
+			list[last].Times++
+		case len(list) == shownOutcomes:
+			return list
+		default:
+			list = append(list, next)
+		}
+	}
+	return list
 }

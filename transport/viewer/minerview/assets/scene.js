@@ -64,10 +64,12 @@ export function drawScene(canvas, frame, { turns, cut }) {
   }[cut];
   const blockAt = (x, y, z) => (x < side && y < side && !isCut(x, y, z) && columns[x * side + y][z]) || 0;
 
-  const unit = Math.min(width / (2 * side + 1), height / (side + 13));
+  // The view is centred on the ground, and draws back if the agent flies too high to fit.
+  const ground = terrain.ground - terrain.z, excess = Math.max(here.z - ground - 8, 0);
+  const unit = Math.min(width / (2 * side + 1), height / (side + 13 + excess * 1.2));
   const project = (x, y, z) => [
     width / 2 + (x - y) * unit,
-    height * 0.5 + ((x + y - side) / 2 - (z - here.z) * 1.1) * unit,
+    height * 0.5 + ((x + y - side) / 2 - (z - ground - excess / 2) * 1.1) * unit,
   ];
   const trace = (...corners) => {
     pen.beginPath();
@@ -126,19 +128,37 @@ export function drawScene(canvas, frame, { turns, cut }) {
     pen.fillText("✦", ...project(x, y, z));
   }
 
-  pen.font = "bold 13px sans-serif";
-  for (const body of frame.bodies) {
-    const { x, y, z } = toGrid(body.position), half = frame.bodyWidth / 2;
-    pen.fillStyle = "#00301070";
+  const drawBody = (body, label, lineWidth) => {
+    const { x, y, z } = toGrid(body.position), half = frame.bodyWidth / 2, cell = cellOf(body.position);
+    const floor = columns[cell.x * side + cell.y].subarray(0, cell.z).findLastIndex(Boolean) + 1;
     pen.strokeStyle = agentColour;
-    pen.lineWidth = body.id === agent.id ? 2.5 : 1.25;
+    pen.lineWidth = 1.25;
+    if (z - floor >= 1) { // a shadow, and a line down to it
+      pen.fillStyle = "#00000080";
+      trace(...faces({ x: x - 0.5, y: y - 0.5, z: floor }, 1, 0)[0]);
+      pen.fill();
+      pen.setLineDash([3, 4]);
+      pen.moveTo(...project(x, y, z));
+      pen.lineTo(...project(x, y, floor));
+      pen.stroke();
+      pen.setLineDash([]);
+    }
+    pen.fillStyle = "#00301070";
+    pen.lineWidth = lineWidth;
     wireBox({ x: x - half, y: y - half, z }, frame.bodyWidth, frame.bodyHeight);
-    const label = [body.current ? `${body.name} · ${body.current}` : body.name, ...project(x, y, z + frame.bodyHeight + 1.1)];
+
+    const [left, top] = project(x, y, z + frame.bodyHeight + 0.5);
     pen.strokeStyle = "#0f1117";
     pen.fillStyle = agentColour;
     pen.lineWidth = 4;
-    pen.strokeText(...label);
-    pen.fillText(...label);
-  }
+    label.forEach((line, i) => {
+      const text = [line, left, top - 15 * (label.length - i) + 6, width - 8];
+      pen.strokeText(...text);
+      pen.fillText(...text);
+    });
+  };
+  pen.font = "bold 13px sans-serif";
+  for (const body of frame.bodies ?? []) drawBody(body, [body.name], 1.25);
+  if (!agent.gone) drawBody(agent, [agent.name, agent.activity], 2.5);
   return [...shades.keys()].sort();
 }

@@ -4,8 +4,6 @@ import { agentColour, drawScene, dugColour, oreLetter, tint } from "./scene.js";
 let latest;
 let shownBlocks;
 
-const round = (n) => (typeof n === "number" ? Math.round(n * 10) / 10 : n);
-
 function swatch(colour, label, outline) {
   const canvas = el("canvas", { width: 14, height: 14 }), pen = canvas.getContext("2d");
   pen.fillStyle = pen.strokeStyle = colour;
@@ -27,26 +25,36 @@ function redraw() {
     ...blocks.map((name) => swatch(tint(name), words(name) + (oreLetter(name) && ` (${oreLetter(name)})`))));
 }
 
-const order = ({ type, params }) =>
-  [el("b", {}, type), el("span.quiet.small", {}, Object.entries(params ?? {}).map(([name, value]) => ` ${name} ${typeof value === "object" ? JSON.stringify(value) : round(value)}`).join(","))];
-
 function showAgent(agent) {
-  const { running, queue = [], waiting = 0, inventory = [], recent = [] } = agent ?? {};
+  const { activity, queue = [], waiting = 0, inventory = [], recent = [] } = agent ?? {};
   show("commands",
-    el("li.running", {}, running ? ["▶ ", order(running)] : agent ? "Idle" : "None"),
-    queue.map((next, i) => el("li", {}, el("span.quiet", {}, `${i + 1}. `), order(next))),
+    el("li.running", {}, activity ?? (agent ? "Gone" : "No agent")),
+    queue.map((next, i) => el("li.quiet", {}, `${i + 1}. ${next}`)),
     waiting > queue.length && el("li.quiet.small", {}, `and ${waiting - queue.length} more`));
   show("inventory", orEmpty(inventory.map((stack) =>
-    el("span.chip", {}, words(stack.name), el("b", {}, stack.durability ? ` · ${stack.durability} uses` : ` ×${stack.quantity}`))),
+    el("span.chip", {}, stack.name, el("b", {}, stack.durability ? ` · ${stack.durability} uses` : ` ×${stack.quantity}`))),
   "Nothing."));
-  show("outcomes", orEmpty(recent.toReversed().map((outcome) =>
+  show("outcomes", orEmpty(recent.map((outcome) =>
     el("li", {},
       el("div.row", {},
-        el("span", {}, el(outcome.failure ? "b.bad" : "b.good", {}, outcome.failure ? "✗ " : "✓ "), outcome.type,
-          outcome.dropped && el("span.quiet", {}, ` → ${words(outcome.dropped)}`)),
-        el("span.quiet.small", {}, `${count(round(latest.seconds - outcome.seconds))} s ago`)),
+        el("span", {}, el(outcome.failure ? "b.bad" : "b.good", {}, outcome.failure ? "✗ " : "✓ "), outcome.text,
+          outcome.times > 1 && el("span.quiet", {}, `, ${outcome.times} times`)),
+        el("span.quiet.small", {}, `${count(Math.floor(latest.seconds - outcome.seconds))} s ago`)),
       outcome.failure && el("p.small.bad", {}, outcome.failure))),
-  "None yet."));
+  "Nothing yet."));
+}
+
+/** The agents are in order of name, so that a bot keeps its place when it spawns again. */
+function showAgents({ agents = [], population, agent }) {
+  show("agents", orEmpty(agents.toSorted((a, b) => a.name.localeCompare(b.name)).map(({ id, name }) =>
+    el("a.chip", { href: link({ agent: name, id }), title: name, "data-key": name, "aria-current": id === agent?.id }, name, el("span.quiet", {}, ` #${id}`))),
+  "No agent is in the world."), population > agents.length && el("span.quiet.small", {}, `and ${count(population - agents.length)} more`));
+}
+
+function notice({ agent, unknown }) {
+  if (!agent) return "The terrain will appear round the first agent to be spawned.";
+  if (unknown) return `There is no agent “${focus().get("agent")}”, so this is ${agent.name}.`;
+  return agent.gone ? `${agent.name} has left. The page will follow the next agent of that name.` : "";
 }
 
 $("cut").value = cut();
@@ -58,24 +66,20 @@ $("cut").addEventListener("change", () => refocus({ cut: $("cut").value }));
 $("turn").addEventListener("click", () => refocus({ turns: (turns() + 1) % 4 }));
 $("find").addEventListener("submit", (event) => {
   event.preventDefault();
-  refocus({ agent: event.target.agent.value || null });
+  refocus({ agent: event.target.agent.value.trim() || null, id: null });
 });
 
-watch(["agent"], (frame) => {
+watch(["agent", "id"], (frame) => {
   latest = frame;
-  const { agent, agents = [] } = frame;
+  const { agent } = frame;
   show("figures", terms({
     "Game time": `${count(Math.floor(frame.seconds))} s`,
     Agents: count(frame.population),
-    ...(agent && { Following: agent.name, Position: Object.values(agent.position).map(round).join(", ") }),
+    ...(agent && { Following: agent.name, Position: Object.values(agent.position).map(Math.floor).join(", ") }),
   }));
-  show("agents", orEmpty(agents.map(({ id, name, current }) =>
-    el("a.chip", { href: link({ agent: id }), "aria-current": id === agent?.id, title: current || "idle" }, name, el("span.quiet", {}, ` #${id}`))),
-  "No agent has been spawned."));
-  const wanted = focus().get("agent");
-  $("notice").hidden = agent && (!wanted || Number(wanted) === agent.id);
-  show("notice", agent ? `There is no agent #${wanted} now, so this is ${agent.name}.` : "The terrain will appear round the first agent to be spawned.");
-  $("find").hidden = frame.population === agents.length;
+  showAgents(frame);
+  $("notice").hidden = !notice(frame);
+  show("notice", notice(frame));
   showAgent(agent);
   redraw();
 });
