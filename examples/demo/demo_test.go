@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"os"
 	"regexp"
@@ -31,7 +32,8 @@ func TestTheDemo(t *testing.T) {
 
 func visit(t *testing.T, program testenv.Program) {
 	demo := program.Start(t, "-addr", "127.0.0.1:0", "-speed", "20")
-	page := testenv.Browser(t, "http://"+demo.Addr(t)+"/")
+	addr := demo.Addr(t)
+	page := testenv.Browser(t, "http://"+addr+"/")
 	awaitIn := func(frame int, selector, pattern string) {
 		t.Helper()
 		page.Await(fmt.Sprintf(`/%s/.test(frames[%d].document.querySelector(%q)?.textContent)`, pattern, frame, selector))
@@ -45,10 +47,14 @@ func visit(t *testing.T, program testenv.Program) {
 	}
 
 	awaitIn(0, "#fights", "Victory")
-	awaitIn(2, "#inventory", "Pickaxe")
+	awaitIn(0, "#lots", "gold")
+	awaitIn(2, "#outcomes", "Placed")
 	awaitIn(1, "#figures", `Game(?!1Tick)\d`)
 
-	follow(0)().Await(t, regexp.MustCompile("Visitor enters The Gate"))
+	enter := follow(0)
+	for range 2 {
+		enter().Await(t, regexp.MustCompile(`Bot \w+ enters The Gate`))
+	}
 	for join, tries := follow(1), 1; ; tries++ { // a team is refused between games
 		team := join()
 		if team.Wait(t) == nil {
@@ -58,8 +64,17 @@ func visit(t *testing.T, program testenv.Program) {
 	}
 	assert.NoError(t, follow(2)().Wait(t))
 
-	page.Resize(360, 740)
-	page.Await("document.documentElement.scrollWidth <= innerWidth")
+	page.CheckOnAPhone()
+	const docs = `[...document.querySelectorAll("a[href^=docs]")]`
+	assert.Equal(t, "# ,# ,# ,# ,# ", page.Await(`Promise.all(`+docs+`.map(async (a) => (await (await fetch(a.href)).text()).slice(0, 2))).then(String)`))
 	assert.Empty(t, page.Faults())
 	assert.NoError(t, demo.Stop(t, os.Interrupt))
+
+	program.Start(t, "-addr", addr).Addr(t)
+	reply, err := http.Get("http://" + addr + "/zappy-port")
+	require.NoError(t, err)
+	defer reply.Body.Close()
+	port, err := io.ReadAll(reply.Body)
+	require.NoError(t, err)
+	page.AwaitText("section:nth-child(2) pre", fmt.Sprintf("-p %s ", port))
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/hollowsbot"
 	"github.com/agentworlds/agentworlds/hollows/hollowstools"
+	"github.com/agentworlds/agentworlds/hollows/market"
 	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/hollows/wallet"
 	"github.com/agentworlds/agentworlds/internal/retry"
@@ -43,7 +44,9 @@ func (d *demo) addHollows() error {
 	for i := range content.Zones { // by default only one deep zone allows duels
 		content.Zones[i].PvP = true
 	}
-	world, err := realm.New(realm.Config{Content: &content, Cooldown: scaled(cooldown), Logger: slog.Default()})
+	world, err := realm.New(realm.Config{
+		Content: &content, Extensions: []hollows.Extension{market.New()}, Cooldown: scaled(cooldown), Logger: slog.Default(),
+	})
 	if err != nil {
 		return err
 	}
@@ -78,7 +81,7 @@ func (slot botSlot) play(ctx context.Context, world *realm.Realm, content hollow
 	for n := 2; ; n++ {
 		account, err := world.Enrol(ctx, realm.Enrolment{Name: name})
 		if err == nil {
-			err = playUntilDeath(ctx, world, account.Agent.ID, hollowsbot.New(content, hollowsbot.Config{Risk: slot.risk, Duels: duels}))
+			err = playUntilDeath(ctx, world, &content, account.Agent.ID, hollowsbot.New(content, hollowsbot.Config{Risk: slot.risk, Duels: duels}))
 		}
 		if err != nil && !errors.Is(err, hollows.ErrNameTaken) {
 			return err
@@ -88,7 +91,7 @@ func (slot botSlot) play(ctx context.Context, world *realm.Realm, content hollow
 }
 
 // playUntilDeath plays one agent until it dies.
-func playUntilDeath(ctx context.Context, world *realm.Realm, id hollows.AgentID, bot *hollowsbot.Bot) error {
+func playUntilDeath(ctx context.Context, world *realm.Realm, content *hollows.Content, id hollows.AgentID, bot *hollowsbot.Bot) error {
 	for level := 1; ; {
 		seen, err := world.Observe(ctx, id)
 		if err != nil || seen.Agent.IsDead {
@@ -100,7 +103,12 @@ func playUntilDeath(ctx context.Context, world *realm.Realm, id hollows.AgentID,
 			message := fmt.Sprintf("Level %d, with %d HP to spare and %d gold.", level, seen.Agent.HP, seen.Agent.Gold)
 			_, _ = world.Act(ctx, id, hollows.Action{Name: hollows.ActionChat, Params: hollows.Params{Message: message}})
 		}
-		decision := bot.Decide(seen)
+		var decision hollowsbot.Decision
+		if action, ok := trade(world, content, &seen); ok {
+			decision.Action = action
+		} else {
+			decision = bot.Decide(seen)
+		}
 		wait := min(decision.Wait, cooldown) // a resting bot still answers a challenge
 		if wait <= 0 {
 			reply, _ := world.Act(ctx, id, decision.Action)

@@ -6,14 +6,11 @@ package main
 
 import (
 	"context"
-	_ "embed"
 	"flag"
 	"fmt"
-	"html/template"
 	"log/slog"
 	"net"
 	"net/http"
-	"net/url"
 	"time"
 
 	"github.com/agentworlds/agentworlds/examples/internal/program"
@@ -32,11 +29,6 @@ var (
 	open      = flag.Bool("open", false, "let KADI agents on other machines join the broker, with any key")
 	speed     = flag.Float64("speed", 1, "how many times faster than usual the worlds run, from 0.1 to 100")
 )
-
-//go:embed index.html
-var indexHTML string
-
-var index = template.Must(template.New("index").Parse(indexHTML))
 
 // pages sets up each world's view.
 var pages = viewer.Config{Home: "/", Interval: 150 * time.Millisecond}
@@ -81,12 +73,7 @@ func run(ctx context.Context) error {
 	if err := d.serveTools(); err != nil {
 		return err
 	}
-	d.mux.HandleFunc("GET /{$}", func(w http.ResponseWriter, r *http.Request) {
-		_ = index.Execute(w, struct { // fails only if the visitor has gone
-			Host, Hostname string
-			ZappyPort      int
-		}{r.Host, (&url.URL{Host: r.Host}).Hostname(), zappyListener.Addr().(*net.TCPAddr).Port})
-	})
+	d.serveIndex(zappyListener.Addr().(*net.TCPAddr).Port)
 	return d.Run(ctx)
 }
 

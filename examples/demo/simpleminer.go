@@ -2,8 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"log/slog"
-	"math/rand/v2"
+	"math"
 	"time"
 
 	"github.com/agentworlds/agentworlds/agentcmd"
@@ -12,6 +13,16 @@ import (
 	"github.com/agentworlds/agentworlds/agentcmd/voxel"
 	"github.com/agentworlds/agentworlds/internal/retry"
 	"github.com/agentworlds/agentworlds/transport/viewer/minerview"
+)
+
+const (
+	// The bots work far from (0, 0), so that the trees there are left for visitors,
+	// and far from each other, so that the miner takes no stone from a wall.
+	firstSiteX, builderLane, minerLane = 100, 100, -100
+	siteSpacing                        = 12
+
+	placePause    = 500 * time.Millisecond
+	pauseAfterJob = 10 * time.Second // for a spectator to see the result
 )
 
 func (d *demo) addSimpleMiner() error {
@@ -30,40 +41,80 @@ func (d *demo) addSimpleMiner() error {
 		game.PublishOutcomes(ctx, provider.Publish)
 		return nil
 	})
-	d.repeatJob(game, func(ctx context.Context, config minerbot.Config) (minerbot.Report, error) {
+	d.repeatJob(game, minerLane, func(ctx context.Context, config minerbot.Config) (minerbot.Report, error) {
 		return minerbot.Mine(ctx, game.Tools(), config)
 	})
-	d.repeatJob(game, func(ctx context.Context, config minerbot.Config) (minerbot.Report, error) {
+	d.repeatJob(game, builderLane, func(ctx context.Context, config minerbot.Config) (minerbot.Report, error) {
 		return minerbot.Build(ctx, game.Tools(), config, shelter(config.Home)...)
 	})
 	return nil
 }
 
-// repeatJob does job after job. The sites start at (100, 100) and move away
-// from (0, 0), so that the trees there are left for visitors.
-func (d *demo) repeatJob(game *simpleminer.Game, job func(context.Context, minerbot.Config) (minerbot.Report, error)) {
-	sleep := func(ctx context.Context, wait time.Duration) error { return retry.Sleep(ctx, scaled(wait)) }
+// repeatJob does job after job, at sites along a lane. Each job has a new agent, which
+// appears where the last one vanishes, so that a spectator's view does not jump.
+func (d *demo) repeatJob(game *simpleminer.Game, lane int, job func(context.Context, minerbot.Config) (minerbot.Report, error)) {
 	d.runJob(func(ctx context.Context) error {
-		for x, y := 100, 100; ; x, y = x+8+rand.N(8), y+rand.N(8) {
-			if _, err := job(ctx, minerbot.Config{Home: surfaceCell(game, x, y), Sleep: sleep}); err != nil {
+		site := findSite(game, firstSiteX, lane)
+		for {
+			report, err := job(ctx, minerbot.Config{Home: site, KeepAgent: true, PlacePause: placePause})
+			if err != nil {
 				slog.Debug("a bot tries another site", "error", err) // a lake has no trees
 			}
-			if err := sleep(ctx, time.Second); err != nil {
+			if err := retry.Sleep(ctx, scaled(pauseAfterJob)); err != nil {
 				return err
+			}
+			site = findSite(game, site.X+siteSpacing, lane)
+			if err := leaveFor(ctx, game, report.AgentID, site); err != nil {
+				slog.Debug("a bot did not reach its next site", "error", err)
 			}
 		}
 	})
 }
 
-// surfaceCell returns the cell above the highest block of a column.
-func surfaceCell(game *simpleminer.Game, x, y int) agentcmd.Cell {
-	at := agentcmd.Cell{X: x, Y: y, Z: voxel.Height - 1}
+// leaveFor sends an agent to a site, and despawns it when it arrives or can go no further.
+func leaveFor(ctx context.Context, game *simpleminer.Game, id agentcmd.AgentID, site agentcmd.Cell) error {
+	_, err := game.Act(id, agentcmd.Goto{To: site.Floor()})
+	for busy := true; busy && err == nil; {
+		err = retry.Sleep(ctx, scaled(200*time.Millisecond))
+		game.View(func(w *voxel.World) { busy = w.Busy(id) })
+	}
+	return errors.Join(err, game.Despawn(id))
+}
+
+// findSite returns the flattest dry place on a lane, from x onwards, so that a shelter
+// there is in plain sight.
+func findSite(game *simpleminer.Game, x, lane int) (best agentcmd.Cell) {
+	const clearing, tries = 7, 90
+	water, _ := game.Rulebook().BlockID("Water")
+	leastSlope := math.MaxInt
 	game.View(func(w *voxel.World) {
-		for at.Z > 0 && w.Block(at.Add(0, 0, -1)) == agentcmd.Air {
-			at.Z--
+		for try := 0; try < tries && leastSlope > 1; try++ {
+			site, lowest := agentcmd.Cell{X: x + try/3, Y: lane + try%3*clearing/2}, voxel.Height
+			for i := range clearing * clearing {
+				z := surface(w, site.X+i/clearing, site.Y+i%clearing)
+				lowest, site.Z = min(lowest, z), max(site.Z, z)
+			}
+			slope := site.Z - lowest
+			if w.Block(agentcmd.Cell{X: site.X + clearing/2, Y: site.Y + clearing/2, Z: lowest - 1}) == water {
+				slope = voxel.Height
+			}
+			if slope < leastSlope {
+				best, leastSlope = site, slope
+			}
 		}
 	})
-	return at
+	return best
+}
+
+// surface returns the height of the cell above the highest block of a column.
+func surface(w *voxel.World, x, y int) int {
+	var column [voxel.Height - 1]agentcmd.BlockID
+	w.ReadColumn(agentcmd.Cell{X: x, Y: y}, column[:])
+	z := len(column)
+	for z > 0 && column[z-1] == agentcmd.Air {
+		z--
+	}
+	return z
 }
 
 // shelter is a floor with a wall on one side and a pillar opposite.
