@@ -163,6 +163,12 @@ func (r *Replay) Run() error { return r.reader.RunUntil(math.MaxInt64) }
 // diverge: use [Replay.Fork] to play on.
 func (r *Replay) World() *World { return r.reader.World() }
 
+// Clone returns an independent replay at this point, for coming back to it. It
+// reads the rest from the same recording in from.
+func (r *Replay) Clone(from io.ReaderAt) *Replay {
+	return &Replay{r.reader.Clone(from, (*World).Clone)}
+}
+
 // Hashes returns how many hashes have matched so far, and how many were written
 // by a version of the library that hashes differently.
 func (r *Replay) Hashes() (checked, unchecked int) { return r.reader.Hashes() }

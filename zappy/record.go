@@ -120,6 +120,12 @@ func (r *Replay) Run() error { return r.RunUntil(math.MaxInt64) }
 // the rest, use [Replay.Fork].
 func (r *Replay) World() *World { return r.reader.World() }
 
+// Clone returns an independent replay at this point, for coming back to it. It
+// reads the rest from the same recording in from.
+func (r *Replay) Clone(from io.ReaderAt) *Replay {
+	return &Replay{r.reader.Clone(from, (*World).Clone)}
+}
+
 // Hashes returns how many recorded hashes have matched so far, and how many could
 // not be checked because a release that hashes differently wrote them.
 func (r *Replay) Hashes() (checked, unchecked int) { return r.reader.Hashes() }

@@ -85,6 +85,16 @@ func (r *Replay) Run() error { return r.RunUntil(math.MaxInt64) }
 // World returns the world as it is so far. It is for reading: to change it, fork.
 func (r *Replay) World() *World { return r.reader.World() }
 
+// Clone returns an independent replay at this point, for coming back to it. It
+// reads the rest from the same recording in from.
+func (r *Replay) Clone(from io.ReaderAt) *Replay {
+	return &Replay{r.reader.Clone(from, func(w *World) *World {
+		clone := w.Clone()
+		clone.terrain.clearCache() // a clone that is kept for later should be small
+		return clone
+	})}
+}
+
 // Hashes returns how many hashes have matched so far, and how many were written
 // by a version of the library that hashes differently, and so were not checked.
 func (r *Replay) Hashes() (checked, unchecked int) { return r.reader.Hashes() }

@@ -58,5 +58,9 @@ func openGame(file io.ReadSeeker) (game, error) {
 	case "simpleminer":
 		return openSimpleMiner(file)
 	}
-	return nil, fmt.Errorf("it is a recording of an unknown world, %.40q", header.World)
+	return nil, unknownWorld(header.World)
+}
+
+func unknownWorld(name string) error {
+	return fmt.Errorf("it is a recording of an unknown world, %.40q", name)
 }

@@ -16,8 +16,13 @@ type hollowsGame struct {
 	start time.Time
 }
 
+// hollowsCode is the host code that the program has for a recording.
+func hollowsCode() hollows.Config {
+	return hollows.Config{Extensions: []hollows.Extension{market.New(), achievements.New()}}
+}
+
 func openHollows(from io.Reader) (game, error) {
-	replay, err := hollows.NewReplay(from, hollows.Config{Extensions: []hollows.Extension{market.New(), achievements.New()}})
+	replay, err := hollows.NewReplay(from, hollowsCode())
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,9 @@
 // Replay prints a recording of any of the three worlds as a transcript, checks
-// it against its hashes, and can write a save from any point of it.
+// it against its hashes, and can write a save from any point of it. With -watch
+// it shows the recording in its world's page.
 //
 //	go run ./examples/replay -agent Wren -from 10m game.jsonl
+//	go run ./examples/replay -watch 127.0.0.1:8000 game.jsonl
 package main
 
 import (
@@ -17,6 +19,7 @@ import (
 
 	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/internal/atomicfile"
+	"github.com/agentworlds/agentworlds/transport/viewer"
 )
 
 const about = `Usage: replay [flags] FILE
@@ -24,6 +27,7 @@ const about = `Usage: replay [flags] FILE
 Prints a recording of The Hollows, Zappy or SimpleMiner as a transcript. Each row
 has the line of the file and the game time; a row that starts with > is an input.
 Exits with 1, and names the line, if the replay differs from the recording.
+With -watch it serves a page that plays the recording, and prints no transcript.
 
 A time is a duration since the start, such as 90s. For The Hollows it can also be
 a date, such as 2026-12-29T14:00:00Z. For Zappy it is a tick.
@@ -37,6 +41,8 @@ var (
 	lastLine = flag.Int("to-line", 0, "stop after the input on this `line` of the file")
 	save     = flag.String("save", "", "write the world, as it is where the replay stops, to a new `file`")
 	quiet    = flag.Bool("quiet", false, "print no transcript")
+	watch    = flag.String("watch", "", "serve a page that plays the recording at this `host:port`")
+	crashed  = flag.Bool("crashed", false, "with -watch, accept a recording that a crash left unfinished")
 )
 
 func main() {
@@ -53,6 +59,12 @@ func main() {
 		fmt.Fprintln(os.Stderr, "replay: name one recording; -h lists the flags")
 		os.Exit(2)
 	}
+	flag.Visit(func(f *flag.Flag) {
+		if *watch != "" && f.Name != "watch" && f.Name != "crashed" {
+			fmt.Fprintf(os.Stderr, "replay: -%s cannot be used with -watch\n", f.Name)
+			os.Exit(2)
+		}
+	})
 	program.Run(1, func(ctx context.Context) error { return run(ctx, path) })
 }
 
@@ -62,6 +74,9 @@ func run(ctx context.Context, path string) error {
 		return err
 	}
 	defer file.Close()
+	if *watch != "" {
+		return servePlayback(ctx, *watch, path, viewer.Recording{File: file, Crashed: *crashed})
+	}
 	g, err := openGame(file)
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)

@@ -25,7 +25,8 @@ type line[I any] struct {
 // lineReader decodes the lines of a recording, one at a time.
 type lineReader[I any] struct {
 	from   *bufio.Reader
-	number int // of the line last read, from 1
+	number int   // of the line last read, from 1
+	offset int64 // of the next line
 }
 
 func newLineReader[I any](from io.Reader) lineReader[I] {
@@ -80,6 +81,7 @@ func (r *lineReader[I]) readLine() ([]byte, error) {
 	var long []byte
 	for {
 		part, err := r.from.ReadSlice('\n')
+		r.offset += int64(len(part))
 		switch full := errors.Is(err, bufio.ErrBufferFull); {
 		case len(long)+len(part) > MaxLineBytes:
 			return nil, fmt.Errorf("line %d: %w: it is longer than the limit of 1 GiB", r.number, ErrBad)
@@ -97,4 +99,16 @@ func (r *lineReader[I]) readLine() ([]byte, error) {
 func ReadHeader(from io.Reader) (Header, error) {
 	lines := newLineReader[json.RawMessage](from)
 	return lines.header()
+}
+
+// Closed reports whether a recording of this size ends with a hash, as only
+// [Writer.Close] leaves it.
+func Closed(from io.ReaderAt, size int64) (bool, error) {
+	tail := make([]byte, min(size, 4<<10))
+	if n, err := from.ReadAt(tail, size-int64(len(tail))); n < len(tail) {
+		return false, err
+	}
+	tail = bytes.TrimSpace(tail)
+	var last hashLine
+	return json.Unmarshal(tail[bytes.LastIndexByte(tail, '\n')+1:], &last) == nil && last.Hash != "", nil
 }

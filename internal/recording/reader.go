@@ -1,9 +1,11 @@
 package recording
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
+	"math"
 )
 
 // An Applier is a world that takes inputs of type I, and gives results of type R.
@@ -52,6 +54,18 @@ func NewReader[W Applier[I, R], I, R any](from io.Reader, spec Spec[W, I], resto
 		return nil, err
 	}
 	return r, nil
+}
+
+// Clone returns an independent reader at the same point, which reads the rest
+// from the same recording in from.
+func (r *Reader[W, I, R]) Clone(from io.ReaderAt, cloneWorld func(W) W) *Reader[W, I, R] {
+	clone := new(*r)
+	clone.lines.from = bufio.NewReader(io.NewSectionReader(from, r.lines.offset, math.MaxInt64-r.lines.offset))
+	clone.world = cloneWorld(r.world)
+	if r.nextWorld != nil {
+		clone.nextWorld = new(cloneWorld(*r.nextWorld))
+	}
+	return clone
 }
 
 // World returns the world as it is after the steps so far.

@@ -168,3 +168,40 @@ func FuzzReplay(f *testing.F) {
 		assert.True(t, err == nil || errors.Is(err, ErrBad) || errors.Is(err, ErrDiverged) || errors.Is(err, ErrMissingCode), err)
 	})
 }
+
+func TestACloneGoesOnAlone(t *testing.T) {
+	text := "\ufeff" + record(t, &counter{}, game...) + "\r\n" + record(t, &counter{Now: 50, Sum: 9}, addition{50, 1})
+	for limit := range int64(60) {
+		r, err := open(text)
+		require.NoError(t, err)
+		require.NoError(t, r.RunUntil(limit))
+		clone := r.Clone(strings.NewReader(text), func(c *counter) *counter { return new(*c) })
+		for _, each := range []*Reader[*counter, addition, int64]{clone, r} {
+			require.NoError(t, each.RunUntil(math.MaxInt64))
+			checked, _ := each.Hashes()
+			assert.Equal(t, [2]int64{10, 2}, [2]int64{each.World().Sum, int64(checked)})
+		}
+	}
+}
+
+func TestOnlyAClosedRecordingEndsWithAHash(t *testing.T) {
+	var file bytes.Buffer
+	closed := func() bool {
+		is, err := Closed(bytes.NewReader(file.Bytes()), int64(file.Len()))
+		require.NoError(t, err)
+		return is
+	}
+	c := &counter{}
+	w, err := c.writers.Start(&file, counterSpec, c, struct{}{}, nil)
+	require.NoError(t, err)
+	for range 200 {
+		require.False(t, closed())
+		_, _ = c.Apply(addition{Add: 1})
+		require.NoError(t, w.Flush())
+	}
+	assert.Contains(t, file.String(), `"hash"`)
+	require.NoError(t, w.Close())
+	assert.True(t, closed())
+	file.WriteString("\r\n\r\n")
+	assert.True(t, closed())
+}

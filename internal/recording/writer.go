@@ -78,6 +78,10 @@ type Writer[W Saver, I any] struct {
 	advance    I
 	hasAdvance bool
 
+	// A hash is not written until the next line is, so that only a recording that
+	// was closed ends with one.
+	heldHash []byte
+
 	line     inputLine[I] // reused, to avoid an allocation for each input
 	input    I
 	hashGap  int64
@@ -89,7 +93,7 @@ func (w *Writer[W, I]) add(input I) {
 		w.writeAdvance()
 		w.writeInput(input)
 		if w.written.count >= w.nextHash {
-			w.writeHash()
+			w.takeHash()
 		}
 		return
 	}
@@ -107,6 +111,7 @@ func (w *Writer[W, I]) writeAdvance() {
 }
 
 func (w *Writer[W, I]) writeInput(input I) {
+	w.writeHash()
 	if w.spec.AppendInput != nil && w.err == nil {
 		if line, ok := w.spec.AppendInput(append(w.buffer.AvailableBuffer(), `{"input":`...), input); ok {
 			_, err := w.written.Write(append(line, "}\n"...))
@@ -118,15 +123,25 @@ func (w *Writer[W, I]) writeInput(input I) {
 	w.encode(&w.line)
 }
 
-func (w *Writer[W, I]) writeHash() {
+func (w *Writer[W, I]) takeHash() {
 	if w.err != nil {
 		return
 	}
 	hash, size, err := Hash(w.world)
 	w.keepError(err)
-	w.encode(hashLine{Hash: hash, HashVersion: w.spec.HashVersion})
+	w.heldHash, err = json.Marshal(hashLine{Hash: hash, HashVersion: w.spec.HashVersion})
+	w.keepError(err)
+	w.heldHash = append(w.heldHash, '\n')
 	w.hashGap = max(size, min(2*w.hashGap, hashGapPerState*size))
-	w.nextHash = w.written.count + w.hashGap
+	w.nextHash = w.written.count + int64(len(w.heldHash)) + w.hashGap
+}
+
+func (w *Writer[W, I]) writeHash() {
+	if w.heldHash != nil && w.err == nil {
+		_, err := w.written.Write(w.heldHash)
+		w.keepError(err)
+		w.heldHash = nil
+	}
 }
 
 func (w *Writer[W, I]) encode(line any) {
@@ -162,6 +177,8 @@ func (w *Writer[W, I]) Close() error {
 	w.owner.open = slices.DeleteFunc(w.owner.open, func(other *Writer[W, I]) bool { return other == w })
 	w.owner = nil
 	w.writeAdvance()
+	w.writeHash()
+	w.takeHash()
 	w.writeHash()
 	return w.Flush()
 }

@@ -10,6 +10,8 @@
 //
 // Spectators who look at the same thing share one frame, and drawing frames
 // takes about 3% of the time at most: past that, pages update less often.
+//
+// Each package also has NewPlayback, which shows a [Recording] in the same page.
 package viewer
 
 import (

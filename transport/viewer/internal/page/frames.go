@@ -9,17 +9,19 @@ import (
 )
 
 const (
-	// pauseRatio limits the CPU spent on drawing: each frame is followed by a pause
-	// this many times as long as it took.
-	pauseRatio = 32
+	// These limit the CPU spent on drawing: each frame is followed by a pause this
+	// many times as long as it took. A playback delays no game, and has to seek.
+	livePauseRatio     = 32
+	playbackPauseRatio = 1
 	// maxPause keeps the page updating after a frame that waited for a slow world.
 	maxPause = time.Second
 )
 
 // frames draws one frame at a time, and caches each by its focus for an interval.
 type frames[F any] struct {
-	draw     func(context.Context, url.Values) (F, error)
-	interval time.Duration
+	draw       func(context.Context, url.Values) (F, error)
+	interval   time.Duration
+	pauseRatio time.Duration
 
 	drawMu   chan struct{} // a one-slot channel, used as a cancellable mutex
 	nextDraw time.Time     // guarded by drawMu
@@ -27,8 +29,12 @@ type frames[F any] struct {
 	cache sync.Map // from encoded focus to JSON
 }
 
-func newFrames[F any](draw func(context.Context, url.Values) (F, error), interval time.Duration) *frames[F] {
-	return &frames[F]{draw: draw, interval: interval, drawMu: make(chan struct{}, 1)}
+func newFrames[F any](page Definition[F], interval time.Duration) *frames[F] {
+	f := &frames[F]{draw: page.Draw, interval: interval, pauseRatio: livePauseRatio, drawMu: make(chan struct{}, 1)}
+	if page.Playback {
+		f.pauseRatio = playbackPauseRatio
+	}
+	return f
 }
 
 func (f *frames[F]) get(ctx context.Context, focus url.Values) ([]byte, error) {
@@ -52,7 +58,7 @@ func (f *frames[F]) get(ctx context.Context, focus url.Values) ([]byte, error) {
 	}
 
 	start := time.Now()
-	defer func() { f.nextDraw = time.Now().Add(min(pauseRatio*time.Since(start), maxPause)) }()
+	defer func() { f.nextDraw = time.Now().Add(min(f.pauseRatio*time.Since(start), maxPause)) }()
 	value, err := f.draw(ctx, focus)
 	if err != nil {
 		return nil, err

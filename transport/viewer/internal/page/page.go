@@ -43,6 +43,8 @@ type Definition[F any] struct {
 	// Draw returns the frame for a focus: the query, sent by the browser, that
 	// says what the spectator has chosen to look at. Calls never overlap, and a frame is encoded before the next.
 	Draw func(ctx context.Context, focus url.Values) (F, error)
+	// Playback adds the controls for a recording, whose frames package playback draws.
+	Playback bool
 }
 
 type handler[F any] struct {
@@ -61,20 +63,21 @@ func NewHandler[F any](page Definition[F], config viewer.Config) http.Handler {
 	}
 	return &handler[F]{
 		files:       page.Files,
-		index:       index(page.Title, page.Files, config),
-		frames:      newFrames(page.Draw, config.Interval),
+		index:       index(page, config),
+		frames:      newFrames(page, config.Interval),
 		maxRequests: int64(cmp.Or(config.MaxRequests, defaultMaxRequests)),
 		log:         cmp.Or(config.Logger, slog.New(slog.DiscardHandler)),
 	}
 }
 
 // index panics only if the embedded files are wrong.
-func index(title string, files fs.FS, config viewer.Config) []byte {
+func index[F any](page Definition[F], config viewer.Config) []byte {
 	var html bytes.Buffer
-	err := template.Must(template.Must(shell.Clone()).ParseFS(files, "assets/body.html")).Execute(&html, struct {
+	err := template.Must(template.Must(shell.Clone()).ParseFS(page.Files, "assets/body.html")).Execute(&html, struct {
 		Title, Home string
 		IntervalMs  int64
-	}{title, config.Home, config.Interval.Milliseconds()})
+		Playback    bool
+	}{page.Title, config.Home, config.Interval.Milliseconds(), page.Playback})
 	if err != nil {
 		panic(err)
 	}
@@ -95,7 +98,7 @@ func (h *handler[F]) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		h.serveIndex(w, r)
 	case name == "frame":
 		h.serveFrame(w, r)
-	case name == "page.js" || name == "page.css":
+	case name == "page.js" || name == "page.css" || name == "player.js" || name == "player.css":
 		http.ServeFileFS(w, r, common, "assets/"+name)
 	case path.Ext(name) == ".js" || path.Ext(name) == ".css":
 		http.ServeFileFS(w, r, h.files, "assets/"+name)
@@ -129,6 +132,10 @@ func (h *handler[F]) serveFrame(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	frame, err := h.frames.get(r.Context(), r.URL.Query())
+	if errors.Is(err, viewer.ErrUnfinished) {
+		http.Error(w, "The game is still going on.", http.StatusForbidden)
+		return
+	}
 	if err != nil {
 		if !errors.Is(err, context.Canceled) {
 			h.log.WarnContext(r.Context(), "cannot draw a frame", "error", err)

@@ -40,6 +40,13 @@ type Spectator struct {
 
 // Watch serves handler, opens it in a browser, and waits for the first frame.
 func Watch(t *testing.T, handler http.Handler) *Spectator {
+	s := Open(t, handler)
+	s.AwaitText("#status", "Live")
+	return s
+}
+
+// Open serves handler and opens it in a browser.
+func Open(t *testing.T, handler http.Handler) *Spectator {
 	s := &Spectator{t: t}
 	s.handler.Store(&handler)
 	mux := http.NewServeMux()
@@ -54,7 +61,6 @@ func Watch(t *testing.T, handler http.Handler) *Spectator {
 	t.Cleanup(server.Close)
 	s.URL = server.URL + prefix
 	s.Page = testenv.Browser(t, s.URL)
-	s.AwaitText("#status", "Live")
 	return s
 }
 

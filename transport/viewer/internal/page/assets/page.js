@@ -83,6 +83,9 @@ export function revealer(name, id) {
   };
 }
 
+/** A source says which moment to ask for, and when. That of a recording is in player.js. */
+const liveSource = (interval) => ({ query: () => [], receive: (frame) => frame, status: () => "Live", delay: () => interval });
+
 /**
  * Calls draw with each frame for as long as the page is visible.
  * The server is sent only the focus's names in asked, and the pairs that extra returns.
@@ -90,6 +93,7 @@ export function revealer(name, id) {
 export async function watch(asked, draw, extra = () => []) {
   const interval = Number(document.documentElement.dataset.interval);
   let wake = () => {};
+  const source = $("player") ? (await import("./player.js")).recordedSource(interval, () => wake()) : liveSource(interval);
   let refocused;
   addEventListener("hashchange", () => {
     refocused = true;
@@ -99,13 +103,13 @@ export async function watch(asked, draw, extra = () => []) {
 
   for (;;) {
     refocused = false;
-    const query = new URLSearchParams([...focus()].filter(([name]) => asked.includes(name)).concat(extra()));
-    const frame = await fetch(`frame?${query}`, { signal: AbortSignal.timeout(10_000) })
-      .then((response) => (response.ok ? response.json() : null))
-      .catch(() => null);
+    const query = new URLSearchParams([...focus()].filter(([name]) => asked.includes(name)).concat(extra(), source.query()));
+    const response = await fetch(`frame?${query}`, { signal: AbortSignal.timeout(10_000) }).catch(() => null);
+    const reply = response?.ok && (await response.json().catch(() => null));
     if (refocused) continue; // the frame is of what was chosen before
+    const frame = reply && source.receive(reply);
     $("status").dataset.state = frame ? "live" : "lost";
-    show("status", frame ? "Live" : "Reconnecting…");
+    show("status", frame ? source.status() : response?.status === 403 ? "Not available" : "Reconnecting…");
     try {
       if (frame) draw(frame);
     } catch (error) {
@@ -113,7 +117,7 @@ export async function watch(asked, draw, extra = () => []) {
     }
     await new Promise((resolve) => {
       wake = resolve;
-      if (!document.hidden) setTimeout(resolve, frame ? interval : 1000);
+      if (!document.hidden) setTimeout(resolve, frame ? source.delay() : 1000);
     });
   }
 }
