@@ -34,8 +34,8 @@ func ExampleNewPlayback() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	var file bytes.Buffer // or an os.File
-	recorder, err := world.Record(&file)
+	var recorded bytes.Buffer
+	recorder, err := world.Record(&recorded)
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -44,8 +44,9 @@ func ExampleNewPlayback() {
 		log.Fatal(err)
 	}
 
-	recording := viewer.Recording{File: bytes.NewReader(file.Bytes())}
-	page, err := hollowsview.NewPlayback(context.Background(), recording, hollows.Config{}, viewer.Config{})
+	ctx := context.Background()
+	file := bytes.NewReader(recorded.Bytes()) // or an *os.File
+	page, err := hollowsview.NewPlayback(ctx, viewer.Recording{File: file}, hollows.Config{}, viewer.Config{})
 	if err != nil {
 		log.Fatal(err)
 	}
