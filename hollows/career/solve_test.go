@@ -15,7 +15,7 @@ func BenchmarkSolveIntended(b *testing.B) {
 	content := hollows.DefaultContent()
 	mobs := bestiary(b, content)
 	for _, mob := range content.Mobs {
-		if mob.ID == "broodmother_queen" { // its antidotes make too many states
+		if mob.ID == content.WorldBoss.Mob {
 			continue
 		}
 		b.Run(mob.ID, func(b *testing.B) {
