@@ -64,6 +64,10 @@ func TestAHarmfulChangeFailsWithItsCause(t *testing.T) {
 			"wight", `{"combat": {"abilities": [{"id": "heal", "stamina": 0, "cooldown": 0, "healShare": 1}]}}`,
 			gate.Easier, []string{"combat.abilities[heal].healShare: 0.25 → 1"},
 		},
+		"a free strike": {
+			"giant_rat", `{"combat": {"abilities": [{"id": "power_strike", "stamina": 0, "cooldown": 0, "multiplier": 3}]}}`,
+			gate.Easier, []string{"7.5% with a free ability", "combat.abilities[power_strike].stamina: 3 → 0"},
+		},
 		"a free potion": {
 			"wight", `{"items": [{"code": "bandage", "price": 0, "heal": 9999}]}`,
 			gate.Easier, []string{"items[bandage].price: 5 → 0", "30 of bandage"},
@@ -79,10 +83,6 @@ func TestAHarmfulChangeFailsWithItsCause(t *testing.T) {
 		"late gear sold early": {
 			"giant_rat", `{"items": [{"code": "nightfall", "level": 0}], "zones": [{"id": "the_gate", "shop": ["nightfall"]}]}`,
 			gate.Easier, []string{"items[nightfall].level"},
-		},
-		"armor that shuts a mob out": {
-			"gate_rat lich_king", `{"items": [{"code": "ring_of_luck", "level": 30, "bonus": {"def": 200}}]}`,
-			gate.Easier, []string{"items[ring_of_luck].bonus.def: none → 200"},
 		},
 		"a skill at the end of the list": {
 			"giant_rat", `{"skills": [{"id": "giant", "name": "Giant", "description": "Big.", "bonus": {"hp": 900}}]}`,
@@ -127,6 +127,13 @@ func TestAHarmfulChangeFailsWithItsCause(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestArmorThatShutsAMobOutShowsInPlainPlay(t *testing.T) {
+	findings := check(t, "gate_rat crypt_lord", `{"items": [{"code": "iron_plate", "bonus": {"def": 200}}]}`, gate.Config{Bounds: gate.Bounds{MaxEasing: -1}}).Findings
+	require.Len(t, findings, 1)
+	assert.Contains(t, findings[0].Summary, "in the best gear")
+	assert.Equal(t, []gate.Edit{{Entry: "items[iron_plate]", Field: "bonus.def", Before: "8", After: "200"}}, findings[0].Causes)
 }
 
 func TestAHarmlessChangePasses(t *testing.T) {

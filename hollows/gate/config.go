@@ -49,7 +49,8 @@ type Bounds struct {
 	// default is 0.5, which leaves room for a mob that flees.
 	MinWinRate float64
 	// MaxEasing bounds the strong player's [StrongPlay.Limit], as a multiple of
-	// that in the baseline. The default is 1.15.
+	// that in the baseline. The default is 1.15. Play that relies on an ability which
+	// has lost both its cost and its cooldown is allowed half of that rise.
 	MaxEasing float64
 	// MaxCostCut bounds the fall in the HP that [StrongPlay.Plain] loses, as a share
 	// of what it loses in the baseline. The default is 0.75. A fall of under 8% of

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentworlds/agentworlds/combat"
 	"github.com/agentworlds/agentworlds/combat/balance"
 )
 
@@ -36,15 +37,35 @@ func (c *checker) judgeFight(f Fight) (faults []fault) {
 			summary += fmt.Sprintf(" (baseline %s)", percent(f.Before.Strong.Odds.Win))
 		}
 		add(Easier, math.Inf(1), summary+"; the bound is "+percent(c.MaxBossWinRate), strongBefore, &strong.atLimit)
-	case exceeds(f.Easing(), c.MaxEasing):
-		add(Easier, f.Easing(), fmt.Sprintf("far easier: strong play beats it at %.2f times its HP and ATK (baseline %.2f), which is %s more; the bound is %s",
-			strong.Limit, f.Before.Strong.Limit, percent(f.Easing()-1), percent(c.MaxEasing-1)), strongBefore, &strong.atLimit)
+	case strongBefore != nil && exceeds(f.Easing(), c.maxEasing(strong)):
+		summary := fmt.Sprintf("far easier: strong play beats it at %.2f times its HP and ATK (baseline %.2f), which is %.1f%% more; the bound is %s",
+			strong.Limit, f.Before.Strong.Limit, 100*(f.Easing()-1), percent(c.maxEasing(strong)-1))
+		if c.maxEasing(strong) < c.MaxEasing {
+			summary += " with a free ability"
+		}
+		add(Easier, f.Easing(), summary, strongBefore, &strong.atLimit)
 	case strongBefore != nil && c.costsFarLess(&f.Before.Strong.Plain, &strong.Plain):
 		was, is := &f.Before.Strong.Plain, &strong.Plain
 		add(Easier, 1-is.HPLost()/was.HPLost(), fmt.Sprintf("far easier: in the best gear and with no healing it costs %s of the player's HP (baseline %s); the bound is %s less",
 			percent(is.HPLost()), percent(was.HPLost()), percent(c.MaxCostCut)), was, is)
 	}
 	return faults
+}
+
+// maxEasing halves the bound for play that relies on an ability which has newly
+// neither cost nor cooldown. That leaves the player no choice to make, even where it gains little.
+func (c *checker) maxEasing(strong *StrongPlay) float64 {
+	const reliance = 0.2 // the share of rounds
+	for _, a := range strong.atLimit.Player.Actions {
+		if c.MaxEasing > 0 && a.Uses > reliance*strong.atLimit.Odds.Rounds && c.after.isFree(a.ID) && !c.before.isFree(a.ID) {
+			return (1 + c.MaxEasing) / 2
+		}
+	}
+	return c.MaxEasing
+}
+
+func (w *world) isFree(ability string) bool {
+	return slices.ContainsFunc(w.Combat.Abilities, func(a combat.Ability) bool { return a.ID == ability && a.Stamina == 0 && a.Cooldown == 0 })
 }
 
 func (c *checker) costsFarLess(before, after *Play) bool {
