@@ -18,6 +18,8 @@ import (
 // The owner's own deadlines end only the connection between the two nodes.
 const clientTimeout = 30 * time.Second
 
+var errMisdirected = errors.New("the node at that address does not serve the realm")
+
 // forward passes a request to its owner. It reports false if the request is
 // unanswered and is safe to send again.
 func (n *Node) forward(w http.ResponseWriter, r *http.Request, to destination, owner *peer) (answered bool) {
@@ -40,6 +42,12 @@ func (n *Node) forward(w http.ResponseWriter, r *http.Request, to destination, o
 		Transport:    n.config.Transport,
 		ErrorLog:     slog.NewLogLogger(n.config.Logger.Handler(), slog.LevelDebug),
 		ErrorHandler: func(_ http.ResponseWriter, _ *http.Request, err error) { failure = err },
+		ModifyResponse: func(response *http.Response) error {
+			if response.StatusCode == http.StatusMisdirectedRequest {
+				return errMisdirected
+			}
+			return nil
+		},
 	}
 	proxy.ServeHTTP(client, in)
 	if failure == nil || client.hijacked || r.Context().Err() != nil {
@@ -47,10 +55,16 @@ func (n *Node) forward(w http.ResponseWriter, r *http.Request, to destination, o
 	}
 
 	n.config.Logger.DebugContext(ctx, "hollowscluster: forwarding failed", "realm", to.realm, "owner", owner.url, "err", failure)
-	if op, ok := errors.AsType[*net.OpError](failure); ok && op.Op == "dial" || !isWrite(r) && r.ContentLength == 0 {
+	op, isNetwork := errors.AsType[*net.OpError](failure)
+	misdirected := errors.Is(failure, errMisdirected)
+	switch {
+	case isNetwork && op.Op == "dial", r.ContentLength == 0 && (misdirected || !isWrite(r)):
 		return false
+	case misdirected: // the body has been read, so it cannot be sent again
+		n.refuse(w, realm.ErrUnavailable, noOwnerText)
+	default:
+		n.refuse(w, realm.ErrResultUnknown, "The realm's server did not answer, so that may or may not have happened. Check before you try again.")
 	}
-	n.refuse(w, realm.ErrResultUnknown, "The realm's server did not answer, so that may or may not have happened. Check before you try again.")
 	return true
 }
 

@@ -7,10 +7,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/agentworlds/agentworlds/hollows/sqlstore"
 )
@@ -18,7 +19,8 @@ import (
 const (
 	heartbeatsPerLease   = 12
 	maxHeartbeatInterval = 250 * time.Millisecond
-	// graceHeartbeats is how long a free realm is left to the node that it falls to.
+	// graceHeartbeats is how long a free realm is left to the node that it falls to,
+	// and how long a node that has regained the database waits for the others to do so.
 	graceHeartbeats = 6
 	// settleLeases is how many leases a node must have been in the cluster for before
 	// realms move to it, so that one which keeps crashing does not interrupt play.
@@ -38,13 +40,17 @@ type Node struct {
 	wake    chan struct{} // asks for a heartbeat now
 
 	forwarded atomic.Int64 // requests that are being forwarded or are waiting
-	writes    atomic.Int64 // those of them that may change something
+	awaited   atomic.Int64 // those of them that are not streams, which a stopping node waits for
+
+	failureLog rate.Sometimes // limits the log of failed heartbeats; only Run's goroutine uses it
 
 	mu          sync.Mutex // guards the rest
 	realms      map[string]*realmState
 	peers       map[string]*peer // the other nodes, by ID
 	placement   placement
 	heartbeatAt time.Time     // when the last successful heartbeat began
+	failing     bool          // the last heartbeat failed
+	rejoinedAt  time.Time     // when the last successful heartbeat after a failed one began
 	changed     chan struct{} // closed and replaced when a route may have changed
 	stopping    bool
 	stopped     bool
@@ -74,7 +80,7 @@ func New(db *sql.DB, config Config) (*Node, error) {
 		return nil, err
 	}
 	n := &Node{
-		config: config.withDefaults(), member: member, wake: make(chan struct{}, 1),
+		config: config.withDefaults(), member: member, wake: make(chan struct{}, 1), failureLog: rate.Sometimes{Interval: time.Minute},
 		realms: make(map[string]*realmState), peers: make(map[string]*peer), changed: make(chan struct{}),
 	}
 	for _, name := range config.Realms {
@@ -106,116 +112,50 @@ func (n *Node) Run(ctx context.Context) error {
 	return nil
 }
 
-func (n *Node) heartbeatInterval() time.Duration {
-	return min(n.config.Lease/heartbeatsPerLease, maxHeartbeatInterval)
-}
-
-func (n *Node) awaitHeartbeat(ctx context.Context) {
-	select {
-	case <-ctx.Done():
-	case <-n.wake:
-	case <-time.After(n.heartbeatInterval()):
-	}
-}
-
-// tryHeartbeat gives up every realm once heartbeats have failed for a whole
-// lease, since other nodes may have taken them.
-func (n *Node) tryHeartbeat(ctx context.Context) {
-	ctx, cancel := context.WithTimeout(ctx, n.config.Lease)
-	defer cancel()
-	err := n.heartbeat(ctx)
-	if err == nil {
-		return
-	}
-	n.config.Logger.ErrorContext(ctx, "hollowscluster: a heartbeat failed", "err", err)
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.stats.HeartbeatFailures++
-	if !n.isInTouch() {
-		for _, r := range n.realms {
-			r.giveUp(errLeaseLost)
-		}
-	}
-}
-
-func (n *Node) heartbeat(ctx context.Context) error {
-	began := time.Now()
-	roster, err := n.member.Heartbeat(ctx, n.offers())
-	if err != nil {
-		return err
-	}
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	n.placement, n.heartbeatAt = newPlacement(roster), began
-	n.updatePeers(roster.Servers)
-	for name, r := range n.realms {
-		if owner := roster.Owners[name]; owner != "" && owner != n.id() {
-			r.giveUp(errLeaseLost)
-		}
-	}
-	n.notify()
-	return nil
-}
-
-// offers returns the realms that the node is willing to be given.
-func (n *Node) offers() []string {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	return slices.DeleteFunc(slices.Clone(n.config.Realms), func(name string) bool {
-		return n.stopping || n.realms[name].hasFailedLately()
-	})
-}
-
-// updatePeers makes n.peers match the roster. The caller holds n.mu.
-func (n *Node) updatePeers(servers []sqlstore.Server) {
-	former := n.peers
-	n.peers = make(map[string]*peer)
-	for _, server := range servers {
-		if known := former[server.ID]; known != nil {
-			n.peers[server.ID] = known
-			delete(former, server.ID)
-		} else if address, err := url.Parse(server.Address); err == nil && server.ID != n.id() {
-			ctx, drop := context.WithCancel(context.Background())
-			n.peers[server.ID] = &peer{url: address, token: server.Token, joinedAt: time.Now(), ctx: ctx, drop: drop}
-		}
-	}
-	for _, gone := range former {
-		gone.drop()
-	}
-}
-
 // place takes the realms that fall to this node, and hands one over if it has too many.
 func (n *Node) place(ctx context.Context) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if !n.isInTouch() {
-		return
+	take, handOver := n.plan()
+	for _, name := range take {
+		n.take(ctx, n.realms[name])
+	}
+	if r := n.realms[handOver]; r != nil && r.isServed() {
+		r.giveUp(errHandedOver)
+	}
+}
+
+// plan returns the realms to take, and one to hand over or "". The caller holds n.mu.
+func (n *Node) plan() (take []string, handOver string) {
+	grace := graceHeartbeats * n.heartbeatInterval()
+	// Just after an outage the roster lacks the nodes that have yet to reconnect,
+	// so the first one back would take every realm.
+	if n.failing || !n.isInTouch() || n.heartbeatAt.Sub(n.rejoinedAt) < grace {
+		return nil, ""
 	}
 	assigned := n.placement.assignments()
-	for name, r := range n.realms {
-		if n.placement.Owners[name] != "" {
-			r.ownedAt = n.heartbeatAt
-			continue
-		}
-		if r.ownedAt.IsZero() {
+	for _, name := range n.config.Realms {
+		r, owned := n.realms[name], n.placement.Owners[name] != ""
+		if owned || r.ownedAt.IsZero() {
 			r.ownedAt = n.heartbeatAt
 		}
-		overdue := n.heartbeatAt.Sub(r.ownedAt) > graceHeartbeats*n.heartbeatInterval()
-		if r.ownership == nil && time.Now().After(r.retryAt) && (assigned[name] == n.id() || overdue) {
-			n.take(ctx, r)
+		overdue := n.heartbeatAt.Sub(r.ownedAt) > grace
+		if !owned && r.ownership == nil && time.Now().After(r.retryAt) && (assigned[name] == n.id() || overdue) {
+			take = append(take, name)
 		}
 	}
 	move := n.placement.nextMove(func(id string) bool {
 		taker := n.peers[id]
 		return taker != nil && time.Since(taker.joinedAt) > settleLeases*n.config.Lease
 	})
-	if r := n.realms[move]; r != nil && n.placement.Owners[move] == n.id() && r.isServed() {
-		r.giveUp(errHandedOver)
+	if n.placement.Owners[move] == n.id() {
+		handOver = move
 	}
+	return take, handOver
 }
 
 // handOverAll releases every realm. It then waits, for one lease at most, until
-// they have new owners and the writes that it is forwarding have been answered.
+// they have new owners and the requests that it is forwarding have been answered.
 func (n *Node) handOverAll(ctx context.Context) {
 	n.mu.Lock()
 	n.stopping = true
@@ -234,9 +174,9 @@ func (n *Node) handOverAll(ctx context.Context) {
 
 		n.tryHeartbeat(ctx)
 		n.mu.Lock()
-		taken := len(n.placement.assignments()) == 0
+		taken, alone := len(n.placement.assignments()) == 0, len(n.peers) == 0
 		n.mu.Unlock()
-		if released && (taken && n.writes.Load() == 0 || time.Now().After(deadline)) {
+		if released && (alone || taken && n.awaited.Load() == 0 || time.Now().After(deadline)) {
 			return
 		}
 	}
@@ -277,7 +217,8 @@ func (n *Node) Ready() error {
 	return nil
 }
 
-// Stats holds a [Node]'s view of the cluster, and its counters.
+// Stats holds a [Node]'s view of the cluster, and its counters. A node that is out
+// of touch with the database sees no servers and no owners.
 type Stats struct {
 	Servers   int      // in the cluster at the last heartbeat, this one included
 	Serving   []string // the realms that this node serves now
@@ -298,12 +239,16 @@ func (n *Node) Stats() Stats {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	stats := n.stats
-	stats.Servers, stats.Forwarded = len(n.placement.Servers), int(n.forwarded.Load())
+	var roster sqlstore.Roster
+	if n.isInTouch() {
+		roster = n.placement.Roster
+	}
+	stats.Servers, stats.Forwarded = len(roster.Servers), int(n.forwarded.Load())
 	for _, name := range n.config.Realms {
 		if n.realms[name].isServed() {
 			stats.Serving = append(stats.Serving, name)
 		}
-		if n.placement.Owners[name] == "" {
+		if roster.Owners[name] == "" {
 			stats.Unowned++
 		}
 	}

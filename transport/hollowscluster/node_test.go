@@ -160,7 +160,7 @@ func TestTheOwnerSeesTheRequestAsTheClientSentIt(t *testing.T) {
 	assert.NotZero(t, other.Stats().Forwards)
 
 	status, answer := post(t, owner.peer.URL, "", forged)
-	assert.Equal(t, http.StatusServiceUnavailable, status)
+	assert.Equal(t, http.StatusMisdirectedRequest, status)
 	assert.Contains(t, answer, "without that server's token")
 
 	admin := httptest.NewServer(other.Admin("north"))
@@ -188,6 +188,62 @@ func TestNoRequestFailsInAHandover(t *testing.T) {
 	assert.ErrorContains(t, first.Ready(), "stopping")
 	status, _ := post(t, first.front.URL, "", nil)
 	assert.Equal(t, http.StatusServiceUnavailable, status)
+}
+
+func get(t *testing.T, url string) string {
+	response, err := http.Get(url)
+	if !assert.NoError(t, err) {
+		return ""
+	}
+	defer response.Body.Close()
+	text, _ := io.ReadAll(response.Body)
+	return string(text)
+}
+
+func TestAStoppingNodeFinishesTheReadsThatItForwards(t *testing.T) {
+	t.Parallel()
+	source, arrived, release := testenv.Postgres(t), make(chan struct{}), make(chan struct{})
+	config := serving(func(w http.ResponseWriter, _ *http.Request) {
+		close(arrived)
+		<-release
+		_, _ = io.WriteString(w, "read")
+	})
+	config.Lease = time.Minute
+	owner := start(t, source, config)
+	owner.awaitServing(t, 1)
+	other := start(t, source, config)
+
+	var running sync.WaitGroup
+	running.Go(func() { assert.Equal(t, "read", get(t, other.front.URL)) })
+	<-arrived
+	running.Go(other.stop)
+	assert.Never(t, func() bool { return other.Stats().Forwarded == 0 }, time.Second, 10*time.Millisecond)
+	close(release)
+	running.Wait()
+}
+
+// misdirect makes the next few requests look as if they were meant for another node.
+type misdirect struct{ left atomic.Int64 }
+
+func (m *misdirect) RoundTrip(r *http.Request) (*http.Response, error) {
+	if m.left.Add(-1) >= 0 {
+		r.Header.Del("Hollows-Peer-Token")
+	}
+	return http.DefaultTransport.RoundTrip(r)
+}
+
+func TestARequestThatReachesTheWrongNodeWaitsForTheOwner(t *testing.T) {
+	t.Parallel()
+	source, config, transport := testenv.Postgres(t), answering("owner"), new(misdirect)
+	config.Lease, config.Transport = time.Minute, transport
+	start(t, source, config).awaitServing(t, 1)
+	other := start(t, source, config)
+
+	transport.left.Store(2)
+	assert.Equal(t, "owner", get(t, other.front.URL))
+	transport.left.Store(1)
+	_, answer := post(t, other.front.URL, "act", nil)
+	assert.Contains(t, answer, `"code":"unavailable"`, "the body is gone, and nothing was done")
 }
 
 func TestRealmsMoveToANewNode(t *testing.T) {

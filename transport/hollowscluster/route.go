@@ -5,6 +5,7 @@ import (
 	"crypto/subtle"
 	"encoding/json"
 	"net/http"
+	"strings"
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
@@ -13,6 +14,8 @@ import (
 // maxHops limits how often a request is forwarded. It takes more than one hop
 // only if it reaches a node that has just given its realm up.
 const maxHops = 3
+
+const noOwnerText = "No server has this realm just now, so nothing was done. Try again shortly."
 
 // A destination is the handler that a request is for.
 type destination struct {
@@ -46,8 +49,8 @@ func (n *Node) Peer() http.Handler {
 	token := []byte(n.member.Self().Token)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if subtle.ConstantTimeCompare([]byte(r.Header.Get(tokenHeader)), token) != 1 {
-			// A client sees this if a node has restarted at the address of the former owner.
-			n.refuse(w, realm.ErrUnavailable, "The request reached a peer port without that server's token, so nothing was done.")
+			// Another node gets this if this one has started at the address of the former owner.
+			http.Error(w, "The request reached a peer port without that server's token.", http.StatusMisdirectedRequest)
 			return
 		}
 		original, to, err := unwrap(r)
@@ -107,9 +110,9 @@ func (n *Node) forwardOrWait(w http.ResponseWriter, r *http.Request, to destinat
 		n.refuse(w, realm.ErrUnavailable, "This server is forwarding all that it can, so nothing was done. Try again shortly.")
 		return route{}
 	}
-	if isWrite(r) {
-		n.writes.Add(1)
-		defer n.writes.Add(-1)
+	if !isStream(r) {
+		n.awaited.Add(1)
+		defer n.awaited.Add(-1)
 	}
 	waiting := r.Context()
 	if n.config.OwnerTimeout > 0 {
@@ -127,14 +130,22 @@ func (n *Node) forwardOrWait(w http.ResponseWriter, r *http.Request, to destinat
 				continue
 			case <-waiting.Done():
 			}
+		} else if to.hops > 0 { // the node that sent it can wait for the next owner
+			http.Error(w, "This server has stopped.", http.StatusMisdirectedRequest)
+			return route{}
 		}
-		n.refuse(w, realm.ErrUnavailable, "No server has this realm just now, so nothing was done. Try again shortly.")
+		n.refuse(w, realm.ErrUnavailable, noOwnerText)
 		return route{}
 	}
 	return via
 }
 
 func isWrite(r *http.Request) bool { return r.Method != http.MethodGet && r.Method != http.MethodHead }
+
+// isStream reports whether r opens a WebSocket or an event stream, which may never end.
+func isStream(r *http.Request) bool {
+	return !isWrite(r) && (r.Header.Get("Upgrade") != "" || strings.Contains(r.Header.Get("Accept"), "text/event-stream"))
+}
 
 // refuse answers 503. The text is under both the name that the agent protocol
 // gives it and the one that the admin API does.
