@@ -151,6 +151,7 @@ func testCluster(t *testing.T, program testenv.Program) {
 		awaitStatus(t, broker.ListeningAddr(t), "/readyz", http.StatusServiceUnavailable)
 		heal()
 		broker.Await(t, regexp.MustCompile("Authorization Violation"))
+		assert.Never(t, func() bool { return strings.Count(broker.Output(), "NATS reported an error") > 1 }, 2*time.Second, 100*time.Millisecond)
 	})
 	faults.Wait()
 
@@ -167,7 +168,8 @@ func testCluster(t *testing.T, program testenv.Program) {
 		all := []string{"-nats-ca", cert, "-nats-cert", cert, "-nats-key", key}
 		assertFails(start(), "certificate")
 		assertFails(start("-nats-cert", cert), "give both")
-		assertFails(start(all...), "Authorization Violation")
+		assertFails(start(all...), "Authorization Violation: check NATS_USER")
+		assertFails(program.Start(t, "-addr", "127.0.0.1:0", "-nats-ca", cert), "-nats-ca needs -nats")
 		t.Setenv("NATS_USER", "broker")
 		t.Setenv("NATS_PASSWORD", "hunter2\r\n")
 		broker := start(all...)

@@ -47,6 +47,9 @@ func run(ctx context.Context) error {
 	if !(*rate >= 0) || *reserve <= 0 {
 		return errors.New("-rate must be 0 or more, and -reserve above 0")
 	}
+	if err := checkNATSFlags(); err != nil {
+		return err
+	}
 	access, err := newAccess(*addr, *allow, *open)
 	if err != nil {
 		return err

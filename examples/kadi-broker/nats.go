@@ -28,12 +28,25 @@ var (
 
 func env(name string) string { return strings.TrimSpace(os.Getenv(name)) }
 
+// checkNATSFlags refuses the flags of a cluster without -nats, since the broker would run alone and look ready.
+func checkNATSFlags() (err error) {
+	flag.Visit(func(f *flag.Flag) {
+		if *natsURL == "" && strings.HasPrefix(f.Name, "nats-") {
+			err = fmt.Errorf("-%s needs -nats, the URL of NATS", f.Name)
+		}
+	})
+	return err
+}
+
 func joinCluster(ctx context.Context, broker *kadi.Broker) (*kadinats.Cluster, error) {
 	options, err := natsOptions()
 	if err != nil {
 		return nil, err
 	}
 	cluster, err := kadinats.Join(ctx, broker, kadinats.Config{URL: *natsURL, Options: options, Subject: *natsSubject, Logger: slog.Default()})
+	if errors.Is(err, nats.ErrAuthorization) {
+		return nil, fmt.Errorf("-nats: %w: check NATS_USER and NATS_PASSWORD, NATS_TOKEN, -nats-creds or -nats-nkey", err)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("-nats: %w", err)
 	}

@@ -19,7 +19,8 @@ func (c *Cluster) connect(config Config) (*nats.Conn, error) {
 		c.logger.Info("kadinats: connected to NATS", "server", nc.ConnectedAddr())
 		c.setConnected(true)
 	}
-	refusals := rate.Sometimes{Interval: time.Minute}
+	// A fault that lasts is reported again at each attempt, twice a second.
+	refusals, faults := rate.Sometimes{Interval: time.Minute}, rate.Sometimes{Interval: time.Minute}
 	options := slices.Concat([]nats.Option{
 		nats.Name("kadi-broker"),
 		nats.MaxReconnects(-1),
@@ -46,7 +47,7 @@ func (c *Cluster) connect(config Config) (*nats.Conn, error) {
 			}
 		}),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
-			c.logger.Error("kadinats: NATS reported an error", "reason", err)
+			faults.Do(func() { c.logger.Error("kadinats: NATS reported an error", "reason", err) })
 		}),
 	})
 	nc, err := nats.Connect(config.URL, options...)
