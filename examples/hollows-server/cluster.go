@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"flag"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"github.com/agentworlds/agentworlds/examples/internal/database"
 	"github.com/agentworlds/agentworlds/examples/internal/metrics"
 	"github.com/agentworlds/agentworlds/examples/internal/program"
+	"github.com/agentworlds/agentworlds/examples/internal/savefile"
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/sqlstore"
 	"github.com/agentworlds/agentworlds/transport/hollowscluster"
@@ -71,12 +73,8 @@ func runInCluster(ctx context.Context, listener net.Listener, content *hollows.C
 	if err != nil {
 		return err
 	}
-	for _, name := range names { // a mistake in the flags must show now, not at a takeover
-		stored, err := db.Realm(ctx, name, nil)
-		if err != nil {
-			return err
-		}
-		if c.admissions[name], err = newAdmission(ctx, entry.Configure, listener, stored); err != nil {
+	for _, name := range names {
+		if err := c.prepare(ctx, name); err != nil {
 			return err
 		}
 	}
@@ -100,6 +98,23 @@ func runInCluster(ctx context.Context, listener net.Listener, content *hollows.C
 	return server.Run(serving)
 }
 
+// prepare checks the flags against a realm, so that a mistake shows at the start and not at a takeover.
+func (c *clusterServer) prepare(ctx context.Context, name string) error {
+	stored, err := c.db.Realm(ctx, name, nil)
+	if err != nil {
+		return err
+	}
+	if c.admissions[name], err = newAdmission(ctx, entry.Configure, c.listener, stored); err != nil {
+		return err
+	}
+	if *recordFile != "" {
+		if err := savefile.CheckRecording(program.WithSuffix(*recordFile, name), "hollows"); err != nil {
+			return err
+		}
+	}
+	return tools.CheckInCluster(name)
+}
+
 func listenForPeers() (_ net.Listener, url string, err error) {
 	listener, err := net.Listen("tcp", *peerAddr)
 	switch {
@@ -118,7 +133,11 @@ func routeByRealm(names []string, handler func(name string) http.Handler) *http.
 	mux := http.NewServeMux()
 	mux.Handle("/", handler(names[0]))
 	mux.HandleFunc("/realms/", func(w http.ResponseWriter, _ *http.Request) {
-		http.Error(w, "No such realm. Use /realms/NAME/, with one of: "+strings.Join(names, ", ")+".", http.StatusNotFound)
+		text := "No such realm. Use /realms/NAME/, with one of: " + strings.Join(names, ", ") + "."
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusNotFound)
+		// The agent protocol calls the text "error", and the admin API "message".
+		_ = json.NewEncoder(w).Encode(map[string]string{"code": string(hollows.ErrBadRequest), "error": text, "message": text})
 	})
 	for _, name := range names {
 		mux.Handle(realmPath(name), handler(name))

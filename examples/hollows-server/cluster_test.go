@@ -44,6 +44,7 @@ func TestCluster(t *testing.T) {
 		"spends a payment once":             testSharedPayments,
 		"keeps bots playing in a restart":   testRollingRestart,
 		"offers each realm's tools by KADI": testClusterBroker,
+		"refuses wrong flags at the start":  testClusterMistakes,
 	} {
 		tests.Go(func() { t.Run(name, func(t *testing.T) { test(t, server) }) })
 	}
@@ -131,7 +132,8 @@ func testForwarding(t *testing.T, server testenv.Program) {
 	_, err = register(t, other.url)
 	assert.NoError(t, err, "the root is the other realm")
 	_, err = register(t, other.url+"/realms/soth")
-	assert.ErrorContains(t, err, "404")
+	assert.ErrorIs(t, err, hollows.ErrBadRequest)
+	assert.ErrorContains(t, err, "one of: north, south")
 
 	dial := func(url string, hops forwarder) (*hollowsws.Client, error) {
 		config := noRedial
@@ -247,6 +249,19 @@ func testClusterBroker(t *testing.T, server testenv.Program) {
 	eventually(t, findsAda)
 	require.NoError(t, first.Stop(t, os.Interrupt))
 	eventually(t, findsAda)
+}
+
+func testClusterMistakes(t *testing.T, server testenv.Program) {
+	c, dir := newCluster(t, server, "north,south"), t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dir, "notes-south"), []byte("notes\n"), 0o600))
+	for says, args := range map[string][]string{
+		"game-north.jsonl":   {"-record", filepath.Join(dir, "missing", "game.jsonl")},
+		"is not a recording": {"-record", filepath.Join(dir, "notes")},
+		"needs -key":         {"-broker", "nonsense://"},
+		"URL must look like": {"-broker", "nonsense://", "-key", filepath.Join(dir, "a.key")},
+	} {
+		assertRefuses(t, server, says, append(args, c.args...)...)
+	}
 }
 
 // A balancer sends each request to the next of its servers, as a load balancer does.

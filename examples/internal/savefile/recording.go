@@ -40,27 +40,50 @@ func OpenRecording(ctx context.Context, path, world string) (*Recording, error) 
 	return r, nil
 }
 
-// Close syncs the file, closes it and releases its lock.
-func (r *Recording) Close() error { return errors.Join(r.Sync(), r.File.Close(), r.unlock()) }
-
-func (r *Recording) prepareToAppend(world string) error {
-	info, err := r.Stat()
+// CheckRecording returns an error if the file could not be opened by [OpenRecording]
+// even with its lock free. It makes a missing file, and changes no other.
+func CheckRecording(path, world string) error {
+	file, err := os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
 	if err != nil {
 		return err
 	}
+	defer file.Close()
+	if _, err := checkedSize(file, world); err != nil {
+		return fmt.Errorf("cannot record in %s: %w", path, err)
+	}
+	return nil
+}
+
+// Close syncs the file, closes it and releases its lock.
+func (r *Recording) Close() error { return errors.Join(r.Sync(), r.File.Close(), r.unlock()) }
+
+// checkedSize returns the size of a file that is empty or is a recording of world.
+func checkedSize(file *os.File, world string) (int64, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return 0, err
+	}
 	if !info.Mode().IsRegular() {
-		return errors.New("it is not a regular file")
+		return 0, errors.New("it is not a regular file")
 	}
 	if info.Size() > 0 {
-		header, err := recording.ReadHeader(r.File)
+		header, err := recording.ReadHeader(file)
 		if err != nil {
-			return fmt.Errorf("it exists, and is not a recording (%w)", err)
+			return 0, fmt.Errorf("it exists, and is not a recording (%w)", err)
 		}
 		if header.World != world {
-			return fmt.Errorf("it is a recording of %.40q", header.World)
+			return 0, fmt.Errorf("it is a recording of %.40q", header.World)
 		}
 	}
-	end, err := r.endOfLastLine(info.Size())
+	return info.Size(), nil
+}
+
+func (r *Recording) prepareToAppend(world string) error {
+	size, err := checkedSize(r.File, world)
+	if err != nil {
+		return err
+	}
+	end, err := r.endOfLastLine(size)
 	if err != nil {
 		return err
 	}

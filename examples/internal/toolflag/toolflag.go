@@ -47,6 +47,19 @@ func (f *Flags) Check(paidEntry bool) error {
 	return nil
 }
 
+// CheckInCluster returns the error that the flags would cause once the server took
+// that realm. It makes the realm's key file if it is missing.
+func (f *Flags) CheckInCluster(clusterRealm string) error {
+	if f.broker == "" {
+		return nil
+	}
+	if f.keyFile == "" { // each machine would make its own default key
+		return errors.New("-broker with -realms needs -key, and the same key files on every server, or the broker keeps a realm's tools for its former owner")
+	}
+	_, err := f.newProvider(nil, clusterRealm)
+	return err
+}
+
 // Add returns the MCP handler of the world's tools, and adds what must run and
 // stop to server. clusterRealm is the realm's name in a cluster, and otherwise empty.
 func (f *Flags) Add(server *program.Server, world *realm.Realm, clusterRealm string) (http.Handler, error) {
