@@ -94,6 +94,7 @@ func TestProgram(t *testing.T) {
 	for name, test := range map[string]func(*testing.T){
 		"list": c.testList, "errors": c.testErrors, "command": c.testCommand, "failures": c.testFailures,
 		"resume": c.testResume, "compare": c.testCompare, "mcp": c.testMCP, "python": c.testPython,
+		"tutorial": c.testTutorial,
 	} {
 		t.Run(name, test)
 	}
@@ -194,4 +195,10 @@ func (c cli) testPython(t *testing.T) {
 	require.NoError(t, err)
 	assert.Regexp(t, `^(\w+ +[01]\.\d{3}\n){4}best: (aggressive|evasive)\n$`, string(out))
 	assert.NoError(t, server.Stop(t, syscall.SIGTERM))
+}
+
+func (c cli) testTutorial(t *testing.T) {
+	agent := testenv.Python(t, filepath.Join(testenv.Root(t), "docs/tutorials/agent/agent.py"))
+	out, _ := c.output(t, append(strings.Fields("run -task zappy/level-2 -first-seed 1 -seeds 1 --"), agent.Args...)...)
+	assert.Contains(t, out, "Ends: goal 1")
 }
