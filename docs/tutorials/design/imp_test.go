@@ -1,5 +1,3 @@
-// These are the tests that docs/tutorial-design.md writes.
-
 package design
 
 import (
