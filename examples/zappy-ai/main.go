@@ -22,8 +22,10 @@ const usage = `zappy-ai -p port -n team [-h host] [flags]
 
 Joins a team with six players, or as many as it has slots for, and forks for the
 rest. It plays until the game ends or all its players are dead.
-Other servers than zappy-server need -dialect classic, as zappy-tournament does
-by default.`
+Servers from other projects need -dialect classic.
+
+The variables ZAPPY_DIALECT and ZAPPY_AI_SEED, which zappy-tournament sets, give
+the defaults of -dialect and -seed.`
 
 func main() { program.Run(zappyflag.Failure, run) }
 
@@ -43,6 +45,9 @@ func run(ctx context.Context) error {
 	flags.StringVar(&team.Secret, "secret", "", "a `word` that signs the team's broadcasts, so that rivals cannot forge them")
 	flags.Uint64Var(&team.Seed, "seed", 0, "seed for the players' choices; 0 picks one at random")
 	if err := flags.Read("p", "n"); err != nil {
+		return err
+	}
+	if err := errors.Join(flags.FromEnv("dialect", zappyflag.DialectVariable), flags.FromEnv("seed", zappyflag.SeedVariable)); err != nil {
 		return err
 	}
 

@@ -1,6 +1,6 @@
 // Zappy-tournament plays Zappy AIs against each other in lockstep, and ranks them.
 //
-//	go run ./examples/zappy-tournament mine=./my-ai stock="./zappy-ai -dialect classic -seed 1"
+//	go run ./examples/zappy-tournament mine=./my-ai stock=./zappy-ai
 package main
 
 import (

@@ -78,6 +78,18 @@ func TestTournament(t *testing.T) {
 		assert.EqualValues(t, 200, slow.replay(1).Now())
 	})
 
+	t.Run("zappy-ai needs no flags", func(t *testing.T) {
+		stock := `"` + testenv.Build(t, "examples/zappy-ai").Command(t).Path + `"`
+		for _, dialect := range []string{"classic", "square"} {
+			short := []string{"-max-ticks", "200", "-dialect", dialect, "a=" + stock}
+			bare := hold(t, program, append(short, "b="+stock)...)
+			flagged := hold(t, program, append(short, "b=ZAPPY_DIALECT=wrong ZAPPY_AI_SEED=9 "+stock+" -seed 2 -dialect "+dialect)...)
+			assert.Equal(t, byTimeLimit, bare.Games[0].End, bare.progress)
+			assert.Equal(t, bare.file("0001.jsonl"), flagged.file("0001.jsonl"), "the second side's seed is 2, and flags come first")
+		}
+		assert.Contains(t, hold(t, program, rival, "b=ZAPPY_DIALECT=wrong "+stock).progress, "ZAPPY_DIALECT is")
+	})
+
 	t.Run("an AI starts its own process after Fork", func(t *testing.T) {
 		h := hold(t, program, "-max-ticks", "200", rival, "mine="+ai("spawn"))
 		assert.Equal(t, zappy.Team{Name: "mine", Players: 2}, h.replay(0).Teams()[1])
@@ -199,7 +211,7 @@ slow overran the allowance in 2 of its 2 games, so those may not repeat.
 // BenchmarkGame times whole games between two zappy-ai teams, with the start of their processes.
 func BenchmarkGame(b *testing.B) {
 	program := testenv.Build(b, "examples/zappy-tournament")
-	stock := `"` + testenv.Build(b, "examples/zappy-ai").Command(b).Path + `" -dialect classic -seed `
+	stock := `"` + testenv.Build(b, "examples/zappy-ai").Command(b).Path + `" -seed `
 	games, ticks, cpu := 0, zappy.Tick(0), time.Duration(0)
 	for b.Loop() {
 		held := hold(b, program, "-games", "10", "-c", "6", "a="+stock+"1", "b="+stock+"2")

@@ -20,7 +20,7 @@ The shell runs each COMMAND with "-p PORT -n NAME -h 127.0.0.1" added, as often 
 its team needs. Time waits for the AIs, so deterministic ones that keep within the
 allowance get the same results on any machine. For example:
 
-  zappy-tournament mine="python3 ai.py" stock="./zappy-ai -dialect classic -seed 1"`
+  zappy-tournament mine="python3 ai.py" stock=./zappy-ai`
 
 type options struct {
 	entrants  []entrant

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/agentworlds/agentworlds/examples/internal/proctree"
+	"github.com/agentworlds/agentworlds/examples/internal/zappyflag"
 	"github.com/agentworlds/agentworlds/transport/zappytcp"
 	"github.com/agentworlds/agentworlds/zappy"
 	"github.com/agentworlds/agentworlds/zappy/arena"
@@ -90,7 +91,7 @@ func (t *team) fill(ctx context.Context) error {
 	for t.canRun() && t.freeSlots() > 0 {
 		before := t.conduct().Joins
 		cmd := proctree.Shell(t.command, "-p", strconv.Itoa(t.port), "-n", t.name, "-h", "127.0.0.1")
-		cmd.Stdout, cmd.Stderr = t.output, t.output
+		cmd.Stdout, cmd.Stderr, cmd.Env = t.output, t.output, t.environment()
 		run, err := proctree.Start(cmd)
 		if err != nil {
 			return fmt.Errorf("starting %s: %w", t.name, err)
@@ -106,6 +107,14 @@ func (t *team) fill(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// environment gives the AI the dialect, and a seed for its own choices. That seed
+// depends only on the team's side, so it shows nothing of the game's seed.
+func (t *team) environment() []string {
+	return append(os.Environ(),
+		zappyflag.DialectVariable+"="+t.options.world.Dialect.String(),
+		zappyflag.SeedVariable+"="+strconv.Itoa(t.index+1))
 }
 
 // awaitJoins waits until a run has brought all its players. A program cannot say

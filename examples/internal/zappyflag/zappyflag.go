@@ -16,6 +16,13 @@ import (
 // Failure is the exit code for any error.
 const Failure = 84
 
+// The environment variables by which zappy-tournament tells an AI what to speak,
+// and gives it a seed for its own choices. An AI may not know flags for these.
+const (
+	DialectVariable = "ZAPPY_DIALECT"
+	SeedVariable    = "ZAPPY_AI_SEED"
+)
+
 // A Set is a [flag.FlagSet] with ranges, lists and required flags.
 type Set struct {
 	*flag.FlagSet
@@ -107,6 +114,19 @@ func (s Set) read(args, required []string) error {
 func (s Set) Given(name string) (given bool) {
 	s.Visit(func(f *flag.Flag) { given = given || f.Name == name })
 	return given
+}
+
+// FromEnv sets a flag from an environment variable, unless the variable is empty
+// or the command line had the flag. Call it after [Set.Read].
+func (s Set) FromEnv(name, variable string) error {
+	value := os.Getenv(variable)
+	if value == "" || s.Given(name) {
+		return nil
+	}
+	if err := s.Set(name, value); err != nil {
+		return fmt.Errorf("%s is %q, which is not valid for -%s: %w", variable, value, name, err)
+	}
+	return nil
 }
 
 // spread rewrites "-n a b" as "-n a -n b", which package flag can parse.
