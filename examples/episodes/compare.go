@@ -15,9 +15,12 @@ func compare(_ context.Context, args []string) error {
 	if _ = flags.Parse(args); flags.NArg() != 2 { // Parse exits on an error
 		exitWithUsage(errors.New("give two reports, after any flags"))
 	}
-	a, errA := readReport(flags.Arg(0))
-	b, errB := readReport(flags.Arg(1))
-	if err := errors.Join(errA, errB); err != nil {
+	a, err := readReport(flags.Arg(0))
+	if err != nil {
+		return err
+	}
+	b, err := readReport(flags.Arg(1))
+	if err != nil {
 		return err
 	}
 	c, err := episode.Compare(a, b)
@@ -56,6 +59,9 @@ func verdict(c episode.Comparison) string {
 }
 
 func readReport(path string) (episode.Report, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return episode.Report{}, fmt.Errorf("%s is a folder: for a report of a kept run, repeat its command with -json", path)
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return episode.Report{}, err
@@ -63,7 +69,7 @@ func readReport(path string) (episode.Report, error) {
 	defer file.Close()
 	report, err := episode.ReadReport(file)
 	if err != nil {
-		return report, fmt.Errorf("%s: %w", path, err)
+		return report, fmt.Errorf(`%s cannot be read as the output of "run -json": %w`, path, err)
 	}
 	return report, nil
 }

@@ -30,6 +30,10 @@ var commands = map[string]func(ctx context.Context, args []string) error{
 func main() {
 	flag.Usage = func() { fmt.Fprint(os.Stderr, usage) }
 	flag.Parse()
+	if flag.Arg(0) == "help" {
+		flag.Usage()
+		return
+	}
 	command, known := commands[flag.Arg(0)]
 	if !known {
 		if flag.NArg() > 0 {

@@ -103,21 +103,26 @@ func TestProgram(t *testing.T) {
 func (c cli) testList(t *testing.T) {
 	out, _ := c.output(t, "list")
 	assert.Regexp(t, `(?m)^hollows/level-5 +300 calls +Reach level 5 alive$`, out)
+	_, help := c.output(t, "help")
+	assert.Contains(t, help, "Usage: episodes COMMAND")
 	out, _ = c.output(t, "list", "-task", duel)
 	assert.Contains(t, out, "Your goal: Win a duel")
 }
 
 func (c cli) testErrors(t *testing.T) {
 	for args, want := range map[string]string{
-		"":                                    "Usage: episodes COMMAND",
-		"walk":                                `unknown command "walk"`,
-		"run":                                 "give -task",
-		"run -task hollows/dual":              duel,
-		"run -task hollows/duel -seeds 0":     "at least 1",
-		"run -task hollows/duel -agent smart": "stock or random",
-		"run -task hollows/duel -- ./missing": "./missing",
-		"serve -task none":                    "unknown task",
-		"compare a.json":                      "give two reports",
+		"":                                     "Usage: episodes COMMAND",
+		"walk":                                 `unknown command "walk"`,
+		"run":                                  "give -task",
+		"run -task hollows/dual":               duel,
+		"run -task hollows/duel -seeds 0":      "at least 1",
+		"run -task hollows/duel -agent smart":  "stock or random",
+		"run -task hollows/duel -- ./missing":  "./missing",
+		"serve -task none":                     "unknown task",
+		"run -task hollows/duel -retry-failed": "needs the -keep folder",
+		"compare . .":                          "is a folder",
+		"compare /dev/null /dev/null":          `the output of "run -json"`,
+		"compare a.json":                       "give two reports",
 	} {
 		out, err := c.Command(t, strings.Fields(args)...).CombinedOutput()
 		assert.Error(t, err, args)

@@ -36,6 +36,8 @@ func run(ctx context.Context, args []string) error {
 	switch _ = flags.Parse(args); { // Parse exits on an error
 	case config.Seeds < 1 || config.Workers < 1:
 		exitWithUsage(errors.New("-seeds and -workers must be at least 1"))
+	case config.RetryFailed && config.Dir == "":
+		exitWithUsage(errors.New("-retry-failed needs the -keep folder of an earlier run"))
 	case flags.NArg() > 0 && *builtIn != "":
 		exitWithUsage(errors.New("give -agent or a COMMAND, not both"))
 	}

@@ -87,6 +87,8 @@ func (c *RunConfig) setDefaults() error {
 	switch {
 	case c.Seeds < 0 || c.Seeds > MaxSeeds:
 		return fmt.Errorf("episode: a run has from 1 to %d seeds, not %d", MaxSeeds, c.Seeds)
+	case c.FirstSeed > math.MaxUint64-uint64(c.Seeds-1):
+		return fmt.Errorf("episode: %d seeds from %d would pass the largest seed, 2^64-1", c.Seeds, c.FirstSeed)
 	case c.Workers < 0:
 		return fmt.Errorf("episode: a run cannot have %d workers", c.Workers)
 	}

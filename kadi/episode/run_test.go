@@ -166,7 +166,8 @@ func TestBadRuns(t *testing.T) {
 	task := toytask.New()
 	for want, config := range map[string]episode.RunConfig{
 		"not -1": {Seeds: -1}, "from 1 to 1000000": {Seeds: episode.MaxSeeds + 1}, "-2 workers": {Workers: -2},
-		"oops": {OnResult: func(episode.Result) { panic("oops") }},
+		"largest seed": {FirstSeed: 1<<64 - 1, Seeds: 2},
+		"oops":         {OnResult: func(episode.Result) { panic("oops") }},
 	} {
 		_, err := episode.Run(t.Context(), task, task.Stock, config)
 		assert.ErrorContains(t, err, want)
