@@ -71,6 +71,10 @@ type Estimate struct {
 	High  float64 `json:"high"`
 }
 
+// Margin returns the distance from the value to the farther end of its range, so
+// that the value ± the margin covers the range. Near 0% or 100% the ends differ widely.
+func (e Estimate) Margin() float64 { return max(e.Value-e.Low, e.High-e.Value) }
+
 // Estimate returns one metric of the odds. An unknown metric gives NaN.
 func (o Odds) Estimate(m Metric) Estimate {
 	switch m {

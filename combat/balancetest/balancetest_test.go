@@ -48,6 +48,20 @@ var (
 	sampled = balancetest.Checker{Config: balance.Config{MaxStates: 1, Fights: 10_000}}
 )
 
+func TestALevel80FightPassesByProof(t *testing.T) {
+	m := balance.Matchup{
+		Player: combat.Fighter{
+			HP: 1465, ATK: 262, DEF: 145, SPD: 84, Luck: 88, Stamina: 26, Element: "shadow", BlockBonus: 0.15, DodgeBonus: 0.1,
+			Abilities: []string{"power_strike", "arcane_bolt", "elemental_burst"},
+		},
+		Enemy:  combat.Fighter{HP: 4140, ATK: 117, DEF: 94, SPD: 82, Luck: 5, Archetype: "boss", Element: "shadow"},
+		Tactic: combat.Tactic{Stance: combat.Evasive, Priority: []string{"arcane_bolt", "elemental_burst", "power_strike"}},
+	}
+	r := &recorder{TB: t}
+	assert.True(t, balancetest.DeathRiskBelow(r, m, 1e-6), r.failure)
+	assert.Contains(t, r.log, "(bounded)")
+}
+
 func TestBands(t *testing.T) {
 	type assertion = func(testing.TB, balance.Matchup, float64, float64) bool
 	below := func(check func(testing.TB, balance.Matchup, float64) bool) assertion {

@@ -100,7 +100,7 @@ func winRates(stances []combat.Stance, matchups []balance.Matchup, results []byS
 		for _, odds := range results[i] {
 			fmt.Fprint(table, balance.WinRate.Format(odds.Win))
 			if e := odds.Estimate(balance.WinRate); !odds.Exact() {
-				fmt.Fprintf(table, " ±%.2f", 100*(e.High-e.Low)/2)
+				fmt.Fprintf(table, " ±%.2f", 100*e.Margin())
 			}
 			fmt.Fprint(table, "\t")
 		}

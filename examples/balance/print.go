@@ -93,7 +93,7 @@ func cell(odds balance.Odds, m balance.Metric) string {
 	if odds.Exact() {
 		return m.Format(e.Value)
 	}
-	return m.Format(e.Value) + " ±" + amount(m, (e.High-e.Low)/2)
+	return m.Format(e.Value) + " ±" + amount(m, e.Margin())
 }
 
 // amount writes a difference in a metric: percentage points, rounds or HP.
@@ -117,7 +117,7 @@ func delta(c balance.Change, m balance.Metric) string {
 		text = "-" + amount(m, math.Abs(e.Value))
 	}
 	if !c.After.Exact() {
-		text += " ±" + amount(m, e.High-e.Value)
+		text += " ±" + amount(m, e.Margin())
 	}
 	return text
 }
