@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/agentworlds/agentworlds/combat/balance"
 )
 
 func TestCareer(t *testing.T) {
@@ -48,6 +50,17 @@ func TestContentDiffInMarkdown(t *testing.T) {
 	assert.NotContains(t, text, "| gate_rat")
 }
 
+func TestContentDiffHoldsFightsToMaxRounds(t *testing.T) {
+	const change = `{"mobs": [{"id": "wight", "hp": 5000, "atk": 15}]}`
+	assert.Contains(t, output(t, change, "diff -content -max-rounds 40 -effort 2000 -n 100 -max-states 1000 -"), "FAIL wight: cannot be finished")
+}
+
+func TestAMarginReachesTheFarEndOfTheInterval(t *testing.T) {
+	// With no win in 2,000 fights, Wilson's interval runs from 0 to 0.33%.
+	assert.Equal(t, "0.00% ±0.33", cell(balance.Odds{Fights: 2000, Loss: 1}, balance.WinRate))
+	assert.Equal(t, "100.00% ±0.33", cell(balance.Odds{Fights: 2000, Win: 1}, balance.WinRate))
+}
+
 func TestAZoneIsARun(t *testing.T) {
 	const run = "sim -json -n 200 -zone The_Mines -level 24"
 	assert.Greater(t, decode[figures](t, "", run).Loss, decode[figures](t, "", run+" -potions 10").Loss)
@@ -75,6 +88,7 @@ func TestContentCommandsRefuseBadInput(t *testing.T) {
 		"check -max-easing lots":      "a percentage, or off",
 		"check -allow unicorn":        "unicorn",
 		"check -baseline a -pinned b": "not both",
+		"check -json -markdown":       "not both",
 		"sim -zone atlantis":          `no zone "atlantis"`,
 		"career -risk 2":              "from 0 to 1",
 		"career -max-age 0s":          "at least 1ms",

@@ -14,7 +14,7 @@ func diff(ctx context.Context, c *invocation) error {
 	after := c.String("after", "", "a `patch` to apply for the new odds: a matchup file with only what changes,\n"+
 		`such as {"rules": {"crit": {"multiplier": 2}}}`)
 	content := c.Bool("content", false, "the files are Hollows content: compare each mob's fight, under intended and strong play, and each source of gold.\n"+
-		"BEFORE is the default world if left out. The defaults become -metric hp -n 20000 -max-states 500000")
+		"BEFORE is the default world if left out. The defaults become -metric hp -n 20000 -max-states 500000 -max-rounds 300")
 	c.markdownFlag()
 	gateConfig := c.gateFlags()
 	if err := c.parse(); err != nil {

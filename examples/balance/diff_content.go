@@ -73,6 +73,7 @@ func (c *invocation) diffContent(ctx context.Context, cfg gate.Config) error {
 		}
 	}
 	cfg.Baseline, cfg.Seed, cfg.Workers = &worlds[0], c.config.Seed, c.config.Workers
+	cfg.MaxRounds, c.config.MaxRounds = c.config.MaxRounds, 0 // -max-rounds is the gate's bound here
 	checked, err := gate.Check(ctx, worlds[1], cfg)
 	if errors.Is(err, gate.ErrInvalid) {
 		return c.usageError("%v", err)

@@ -32,7 +32,7 @@ func explain(ctx context.Context, c *invocation) error {
 	if c.json {
 		return c.printJSON(b)
 	}
-	fmt.Fprintf(c.stdout, "%s: means over a sample of %d, which lasts %s and has a win rate of %s\n",
+	fmt.Fprintf(c.stdout, "%s: means over a sample of %d. The length is %s, and the win rate %s.\n",
 		heading(m), b.Odds.Fights, balance.Length.Format(b.Odds.Rounds), cell(b.Odds, balance.WinRate))
 	printSide(c.stdout, "The player", b.Player)
 	printSide(c.stdout, "The enemy", b.Enemy)

@@ -106,6 +106,9 @@ func (c *invocation) parse() error {
 		}
 	}
 	c.args = others
+	if c.json && c.markdown {
+		return c.usageError("give -json or -markdown, not both")
+	}
 	return nil
 }
 

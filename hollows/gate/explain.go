@@ -25,10 +25,10 @@ func explain(kind Kind, p *Play) (sentences []string) {
 		var uses []string
 		for _, a := range slices.SortedStableFunc(slices.Values(p.Player.Actions), func(a, b balance.ActionBreakdown) int { return cmp.Compare(b.Uses, a.Uses) }) {
 			if share := a.Uses / rounds; share >= 0.1 && len(uses) < 3 && a.ID != "counter" {
-				uses = append(uses, a.ID+" in "+percent(share))
+				uses = append(uses, a.ID+" "+percent(share))
 			}
 		}
-		say(len(uses) > 0, "The player uses %s of rounds.", strings.Join(uses, ", "))
+		say(len(uses) > 0, "The player's most used actions, by share of rounds: %s.", strings.Join(uses, ", "))
 		say(p.Enemy.LostActions > notable*rounds, "The mob loses %s of its actions.", percent(p.Enemy.LostActions/rounds))
 		healed := p.Player.Healing / float64(p.Matchup.Player.HP)
 		say(healed > 5, "The player heals %.0f times its HP, most by %s.", healed, topSource(p.Player, healing))

@@ -38,7 +38,7 @@ func (c *checker) judgeFight(f Fight) (faults []fault) {
 		}
 		add(Easier, math.Inf(1), summary+"; the bound is "+percent(c.MaxBossWinRate), strongBefore, &strong.atLimit)
 	case strongBefore != nil && exceeds(f.Easing(), c.maxEasing(strong)):
-		summary := fmt.Sprintf("far easier: strong play beats it at %.2f times its HP and ATK (baseline %.2f), which is %.1f%% more; the bound is %s",
+		summary := fmt.Sprintf("far easier: strong play can beat it even if it has %.2f times its HP and ATK (baseline %.2f), a rise of %.1f%%; the bound is %s",
 			strong.Limit, f.Before.Strong.Limit, 100*(f.Easing()-1), percent(c.maxEasing(strong)-1))
 		if c.maxEasing(strong) < c.MaxEasing {
 			summary += " with a free ability"
