@@ -99,6 +99,8 @@ func (x index[T]) add(c checker, id string, v *T) {
 	switch {
 	case id == "":
 		c.fail("id", "missing")
+	case strings.TrimSpace(id) != id: // in a file of changes, it would add an entry and not change one
+		c.fail("id", "%.40q has a space at its start or end", id)
 	case x[key] != nil:
 		c.fail("id", "%.40q is used twice", id)
 	default:

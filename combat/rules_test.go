@@ -24,6 +24,8 @@ func TestInvalidRulesNameTheirPlace(t *testing.T) {
 		"chart[1].defender: fire against ice is listed":     func(r *rules) { r.Chart[1] = r.Chart[0] },
 		"interactions[punish].player: missing":              func(r *rules) { r.Interactions[1].Player = "" },
 		`is already "punish"`:                               func(r *rules) { r.Interactions[2].Player, r.Interactions[2].Enemy = "defensive", "aggressive" },
+		`"power_strike " has a space`:                       func(r *rules) { r.Abilities[1].ID = "power_strike " },
+		`" brute" has a space`:                              func(r *rules) { r.Archetypes[0].ID = " brute" },
 		"abilities[0].id: missing":                          func(r *rules) { r.Abilities[0].ID = "" },
 		`"Power_Strike" is used twice`:                      func(r *rules) { r.Abilities[1].ID = "Power_Strike" },
 		"abilities[power_strike].cooldown: 251":             func(r *rules) { r.Abilities[0].Cooldown = 251 },
