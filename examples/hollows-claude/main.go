@@ -7,6 +7,7 @@ import (
 	"flag"
 	"log/slog"
 
+	"github.com/agentworlds/agentworlds/examples/internal/dotenv"
 	"github.com/agentworlds/agentworlds/examples/internal/program"
 )
 
@@ -36,7 +37,7 @@ func main() {
 	flag.StringVar(&f.rpc, "rpc", "", "`URL` of a node of the chain, for -pay")
 	flag.Uint64Var(&f.chainID, "chain-id", 143, "`id` of the server's chain")
 	program.Main(about, func(ctx context.Context) error {
-		env, err := readEnvironment(".env")
+		env, err := dotenv.Read(".env")
 		if err != nil {
 			return err
 		}

@@ -4,16 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"math/big"
 	"net/url"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/joho/godotenv"
 
 	"github.com/agentworlds/agentworlds/examples/internal/claude"
 	"github.com/agentworlds/agentworlds/examples/internal/payer"
@@ -59,22 +55,6 @@ type terms struct {
 	treasury ethrpc.Address
 	fee      *big.Int
 	rpc      string
-}
-
-// asPlainLines drops byte-order marks, and stops a comment that ends in a lone CR from hiding the rest.
-var asPlainLines = strings.NewReplacer("\ufeff", "", "\r", "\n")
-
-// readEnvironment returns a look-up in the environment and then in a file, if there is one.
-func readEnvironment(file string) (func(name string) string, error) {
-	text, err := os.ReadFile(file)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	values, err := godotenv.Unmarshal(asPlainLines.Replace(string(text)))
-	if err != nil { // which quotes the file, keys and all
-		return nil, fmt.Errorf("%s must be UTF-8 text with a NAME=value on each line, and every quotation mark closed", file)
-	}
-	return func(name string) string { return strings.TrimSpace(cmp.Or(os.Getenv(name), values[name])) }, nil
 }
 
 func newSettings(f flags, env func(string) string) (s settings, err error) {

@@ -6,14 +6,10 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"io/fs"
-	"os"
 	"strings"
 
-	"github.com/joho/godotenv"
-
 	"github.com/agentworlds/agentworlds/agentcmd"
-	"github.com/agentworlds/agentworlds/internal/fileformat"
+	"github.com/agentworlds/agentworlds/examples/internal/dotenv"
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
@@ -48,15 +44,10 @@ func Flags() *Settings {
 
 // Client returns a client for what the flags say, or else the environment, or else .env.
 func (s *Settings) Client(name string, tools *tool.Set) (*Client, error) {
-	text, err := os.ReadFile(".env")
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	setting, err := dotenv.Read(".env")
+	if err != nil {
 		return nil, err
 	}
-	file, err := godotenv.Unmarshal(string(fileformat.TrimBOM(text)))
-	if err != nil {
-		return nil, errors.New(".env must be lines of NAME=value, in UTF-8") // the parser's error would quote any secrets
-	}
-	setting := func(name string) string { return cmp.Or(strings.TrimSpace(os.Getenv(name)), file[name]) }
 	var key ed25519.PrivateKey
 	if path := cmp.Or(s.keyFile, setting("KADI_KEY_FILE")); path != "" {
 		if key, err = LoadKey(path); err != nil {
