@@ -153,17 +153,8 @@ func (w *World) refreshGear(a *agent, code string) {
 	}
 }
 
-// OpeningBalance returns all that an agent has now, as an event with
-// [CauseOpening]. A history that starts late, or drops old events, begins with it.
-func (w *World) OpeningBalance(id AgentID) (Changed, error) {
-	a, err := w.agent(id)
-	if err != nil {
-		return Changed{}, err
-	}
-	return w.openingBalance(a), nil
-}
-
-// OpeningBalances returns the [World.OpeningBalance] of every agent, in order of id.
+// OpeningBalances returns all that each agent has now, in order of id, as events with
+// [CauseOpening]. A history that starts late, or drops old events, begins with them.
 func (w *World) OpeningBalances() []Event {
 	events := make([]Event, len(w.agents))
 	for i, a := range w.agents {
