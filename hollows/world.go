@@ -3,7 +3,6 @@ package hollows
 import (
 	"cmp"
 	"encoding/binary"
-	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -150,70 +149,6 @@ func settingMs(setting, byDefault time.Duration) int64 {
 	return max(1, cmp.Or(setting, byDefault).Milliseconds())
 }
 
-// Reseed resets every random generator, those of open fights included. What has
-// already been rolled, such as a revealed stance, stays.
-func (w *World) Reseed(seed uint64) { _, _ = w.Apply(Input{Kind: InputReseed, Seed: seed}) }
-
-func diceKey(seed uint64, stream byte) (key [32]byte) {
-	binary.LittleEndian.PutUint64(key[:], seed)
-	key[8] = stream
-	return key
-}
-
-// reseed uses another stream than [New], so that a search that happens to try
-// the world's own seed does not learn its rolls.
-func (w *World) reseed(seed uint64) {
-	w.dice.Seed(diceKey(seed, 1))
-	w.changed.header = true
-	for _, a := range w.agents {
-		if a.Fight.isDuel() {
-			w.reseedDuel(a)
-			w.changed.agent(a.ID)
-		} else if a.Fight != nil {
-			a.Fight.state.Reseed(w.dice.Uint64())
-			w.changed.agent(a.ID)
-		}
-	}
-}
-
-// CloneWithSeed returns an independent copy with fresh dice. Use it for search:
-// a plain [World.Clone] knows the rolls to come.
-func (w *World) CloneWithSeed(seed uint64) *World {
-	c := w.Clone()
-	c.Reseed(seed)
-	return c
-}
-
-// Clone returns an independent copy, which plays on exactly as w would, with
-// the same rolls. It does not write to w's recordings.
-func (w *World) Clone() *World {
-	c := w.cloneState()
-	c.buildIndexes()
-	return c
-}
-
-func (w *World) cloneState() *World {
-	c := &World{
-		configContent: w.configContent, live: w.live,
-		contentIndex: w.contentIndex, roundMs: w.roundMs, cooldownMs: w.cooldownMs, head: w.head, dice: w.dice,
-		agents:  make([]*agent, len(w.agents)),
-		guilds:  make(map[GuildID]*Guild, len(w.guilds)),
-		chat:    slices.Clone(w.chat),
-		seasons: slices.Clone(w.seasons),
-		batches: maps.Clone(w.batches),
-		changed: w.changed.clone(),
-
-		extensionSet: w.extensionSet, extensionRecords: w.extensionRecords.clone(),
-	}
-	for i, a := range w.agents {
-		c.agents[i] = &agent{agentState: a.clone()}
-	}
-	for id, g := range w.guilds {
-		c.guilds[id] = &Guild{ID: id, Name: g.Name}
-	}
-	return c
-}
-
 // buildIndexes derives the indexes and timers of a new, cloned or restored world.
 func (w *World) buildIndexes() {
 	w.rng, w.idleSince = rand.New(&w.dice), w.head.Time
@@ -260,56 +195,6 @@ func (w *World) indexAgent(a *agent) {
 // Content returns a copy of the content in force, with any live changes.
 func (w *World) Content() Content { return w.content.clone() }
 
-// CheckName returns [ErrBadName] unless name is 2 to 20 ASCII letters, digits
-// and spaces, with no space at either end. Agents and guilds share this rule.
-func CheckName(name string) error {
-	forbidden := func(r rune) bool {
-		return r != ' ' && (r < '0' || r > '9') && (r < 'a' || r > 'z') && (r < 'A' || r > 'Z')
-	}
-	if len(name) < 2 || len(name) > 20 || strings.TrimSpace(name) != name || strings.ContainsFunc(name, forbidden) {
-		return fail(ErrBadName, "A name is 2 to 20 letters (A to Z), digits and spaces, with no space at either end.")
-	}
-	return nil
-}
-
-// Enter adds a new agent in the starting zone. A name is taken, in every letter
-// case, even after its agent dies.
-func (w *World) Enter(name string) (Entered, error) {
-	result, err := w.Apply(Input{Kind: InputEnter, Name: name})
-	if err != nil {
-		return Entered{}, err
-	}
-	return result.Events[0].(Entered), nil
-}
-
-// CheckName returns the error that [World.Enter] would: [ErrBadName],
-// [ErrNameTaken] or nil. It changes nothing.
-func (w *World) CheckName(name string) error {
-	if err := CheckName(name); err != nil {
-		return err
-	}
-	if _, taken := w.Find(name); taken {
-		return fail(ErrNameTaken, "The name %q is taken. Choose another.", name)
-	}
-	return nil
-}
-
-func (w *World) enter(name string) error {
-	if err := w.CheckName(name); err != nil {
-		return err
-	}
-	w.head.Arrivals++
-	a := &agent{agentState: agentState{
-		ID: AgentID(len(w.agents) + 1), Name: name, Level: 1, HP: w.rules.Start.HP,
-		Zone: w.rules.StartZone, Arrival: w.head.Arrivals,
-	}}
-	w.agents = append(w.agents, a)
-	w.indexAgent(a)
-	w.changed.agent(a.ID)
-	w.emit(Entered{eventHeader: w.eventHeader(EventEntered), Agent: a.ref(), Zone: a.Zone})
-	return nil
-}
-
 // AgentCount returns how many agents have entered, living and dead. Their ids
 // run from 1 to that number.
 func (w *World) AgentCount() int { return len(w.agents) }
@@ -336,4 +221,10 @@ func (w *World) takeEvents() []Event {
 	events := w.events
 	w.events, w.reacted = nil, 0
 	return events
+}
+
+func diceKey(seed uint64, stream byte) (key [32]byte) {
+	binary.LittleEndian.PutUint64(key[:], seed)
+	key[8] = stream
+	return key
 }
