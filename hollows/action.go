@@ -25,7 +25,7 @@ type Action struct {
 	Params Params `json:"params,omitzero"`
 
 	// CombatID, Move and Round belong to [ActionCombat], which the protocol
-	// sends as a message of its own.
+	// sends as a message of its own. CombatID is required: copy [CombatView.CombatID].
 	CombatID string      `json:"combatId,omitempty"`
 	Move     combat.Move `json:"move,omitzero"`
 	// Round is the [CombatView.Round] that Move was chosen for. In any other

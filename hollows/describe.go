@@ -1,6 +1,7 @@
 package hollows
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"strconv"
@@ -23,8 +24,8 @@ func (e FightStarted) String() string { return e.Agent.Name + " engages " + e.en
 // String implements [Event].
 func (e RoundPlayed) String() string {
 	text := fmt.Sprintf("round %d: %s (%s) deals %d and has %d/%d HP; %s (%s) deals %d and has %d/%d HP", e.Round.Number,
-		e.Agent.Name, describeMove(e.Round.Player.Move), e.Round.DamageDealt, e.HP, e.MaxHP,
-		e.enemyPhrase(), describeMove(e.Round.Enemy.Move), e.Round.DamageTaken, e.EnemyHP, e.EnemyMaxHP)
+		e.Agent.Name, describeTurn(&e.Round.Player), e.Round.DamageDealt, e.HP, e.MaxHP,
+		e.enemyPhrase(), describeTurn(&e.Round.Enemy), e.Round.DamageTaken, e.EnemyHP, e.EnemyMaxHP)
 	if e.TimedOut {
 		text += "; timed out"
 	}
@@ -113,6 +114,24 @@ func (a Action) describe() string {
 
 func describeMove(m combat.Move) string {
 	return m.Stance.String() + " " + quoteUnlessID(actionID(m.Action))
+}
+
+// describeTurn adds to a side's move the statuses that it applied, and what hurt it at the end of the round.
+func describeTurn(t *combat.Turn) string {
+	text := describeMove(t.Move)
+	if t.Gained != "" {
+		text += ", gains " + t.Gained
+	}
+	if t.Inflicted != "" {
+		text += ", inflicts " + t.Inflicted
+	}
+	if t.Poison > 0 {
+		text += fmt.Sprintf(", takes %d from poison", t.Poison)
+	}
+	if t.StatusDamage > 0 {
+		text += fmt.Sprintf(", takes %d from %s", t.StatusDamage, cmp.Or(t.HurtBy, "statuses"))
+	}
+	return text
 }
 
 func describeGoods(gold int, stacks []Stack) string {
