@@ -171,6 +171,9 @@ func TestThePageInABrowser(t *testing.T) {
 	g := newGame(t, 5, 2, viewtest.Markup, "blue")
 	page := viewtest.Watch(t, g.page)
 	page.AwaitText("#teams", viewtest.Markup)
+	assert.Equal(t, "rgb(255, 166, 87);rgb(108, 182, 255)",
+		page.Await(`[...document.querySelectorAll("#teams .letter")].map((letter) => getComputedStyle(letter).backgroundColor).join(";")`),
+		"the team named blue is blue, so the first is orange")
 	page.Click("#map")
 	page.AwaitText("#chosen", "Tile 2, 2")
 	page.Await("window.before = " + picture)
@@ -188,12 +191,12 @@ func TestThePageInABrowser(t *testing.T) {
 	page.AwaitText("#figures", viewtest.Markup+" won")
 	page.CheckHealthy()
 
-	large := newGame(t, 200, 2, "green", "orange")
-	large.join("orange")
+	large := newGame(t, 200, 2, "green", "Red")
+	large.join("Red")
 	page.Restart(large.page)
 	page.AwaitText("#figures", "200 × 200")
 	page.Await(`((canvas) => new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer))
-		(document.querySelector("#overview")).includes(0xff57a6ff)`) // the second team's colour
+		(document.querySelector("#overview")).includes(0xff9294ff)`) // red
 	page.Click("#overview")
 	page.Await(`/cx=(99|100)/.test(location.hash)`)
 

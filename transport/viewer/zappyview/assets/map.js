@@ -8,7 +8,20 @@ export const resources = [
 ].map(([name, mark, x, y]) => ({ name, mark, x, y }));
 
 export const teamLetter = (team) => String.fromCharCode(65 + (team % 26));
-export const teamClass = (team) => `team${team % 6}`;
+
+/** The names of the colours of the classes team0 to team5. */
+const colourNames = [["blue"], ["orange"], ["purple", "pink", "violet"], ["green"], ["yellow"], ["red"]];
+let colourOfTeam = [...colourNames.keys()];
+
+/** Gives a team that is named after a colour that colour, and the others the rest in order. From the seventh team they repeat. */
+export function chooseColours(teams) {
+  const names = teams.slice(0, colourNames.length).map(({ name }) => name.toLowerCase());
+  const owners = colourNames.map((words) => names.findIndex((name) => words.includes(name)));
+  const spare = [...owners.keys()].filter((colour) => owners[colour] < 0);
+  colourOfTeam = colourNames.map((_, team) => (owners.includes(team) ? owners.indexOf(team) : spare.shift()));
+}
+
+export const teamClass = (team) => `team${colourOfTeam[team % colourOfTeam.length]}`;
 
 function styled(className, property) {
   const probe = document.body.appendChild(el(`i.${className}`));
@@ -16,7 +29,8 @@ function styled(className, property) {
   probe.remove();
   return value;
 }
-const teamColours = Array.from({ length: 6 }, (_, team) => styled(teamClass(team), "--team"));
+const palette = colourNames.map((_, colour) => styled(`team${colour}`, "--team"));
+const teamColour = (team) => palette[colourOfTeam[team % colourOfTeam.length]];
 const resourceColours = resources.map(({ name }) => styled(name, "color"));
 
 const minTargetRadius = 12; // in pixels, for a finger
@@ -107,7 +121,7 @@ function drawRipple(pen, x, y, size, age) {
 /** A group is drawn as a teardrop that points along its heading. Headings run clockwise from 1, north. */
 function drawGroup(pen, { x, y, radius }, group) {
   const angle = ((group.heading - 2) * Math.PI) / 2;
-  pen.fillStyle = teamColours[group.team % teamColours.length];
+  pen.fillStyle = teamColour(group.team);
   pen.beginPath();
   pen.arc(x, y, radius, angle + 0.9, angle - 0.9);
   pen.lineTo(x + 1.6 * radius * Math.cos(angle), y + 1.6 * radius * Math.sin(angle));
@@ -129,7 +143,7 @@ export function drawOverview(canvas, frame) {
   const { overview } = frame, partWidth = width / overview.width, partHeight = height / overview.height;
   [...atob(overview.parts)].forEach((bits, part) => {
     // Teams that share a part each get a stripe of it.
-    const colours = teamColours.filter((_, team) => bits.charCodeAt(0) & (1 << team));
+    const colours = [...colourOfTeam.keys()].filter((team) => bits.charCodeAt(0) & (1 << team)).map(teamColour);
     colours.forEach((colour, i) => {
       pen.fillStyle = colour;
       pen.fillRect((part % overview.width + i / colours.length) * partWidth, Math.floor(part / overview.width) * partHeight, partWidth / colours.length, partHeight);

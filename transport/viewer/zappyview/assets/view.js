@@ -1,5 +1,5 @@
 import { $, bar, count, el, focus, link, orEmpty, refocus, revealer, show, terms, watch } from "./page.js";
-import { drawMap, drawOverview, resources, teamClass, teamLetter } from "./map.js";
+import { chooseColours, drawMap, drawOverview, resources, teamClass, teamLetter } from "./map.js";
 
 const nothing = { player: null, x: null, y: null };
 let latest;
@@ -97,6 +97,7 @@ watch(["player", "x", "y", "cx", "cy"], (frame) => {
   }));
   $("winner").hidden = !frame.winner;
   show("winner", `★ ${frame.winner} has won`);
+  chooseColours(frame.teams);
   pick = drawMap($("map"), frame);
   $("whole").hidden = !frame.overview;
   if (frame.overview) drawOverview($("overview"), frame);
