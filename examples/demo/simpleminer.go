@@ -58,7 +58,7 @@ func (d *demo) repeatJob(game *simpleminer.Game, lane int, job func(context.Cont
 		for {
 			report, err := job(ctx, minerbot.Config{Home: site, KeepAgent: true, PlacePause: placePause})
 			if err != nil {
-				slog.Debug("a bot tries another site", "error", err) // a lake has no trees
+				slog.Debug("a bot tries another site", "error", err)
 			}
 			if err := retry.Sleep(ctx, scaled(pauseAfterJob)); err != nil {
 				return err
@@ -81,29 +81,29 @@ func leaveFor(ctx context.Context, game *simpleminer.Game, id agentcmd.AgentID, 
 	return errors.Join(err, game.Despawn(id))
 }
 
-// findSite returns the flattest dry place on a lane, from x onwards, so that a shelter
-// there is in plain sight.
+// findSite returns the flattest grass on a lane, from x onwards, so that a shelter there
+// is in plain sight and near trees. It looks further ahead only to get past a lake.
 func findSite(game *simpleminer.Game, x, lane int) (best agentcmd.Cell) {
-	const clearing, tries = 7, 90
-	water, _ := game.Rulebook().BlockID("Water")
-	leastSlope := math.MaxInt
-	game.View(func(w *voxel.World) {
-		for try := 0; try < tries && leastSlope > 1; try++ {
+	const clearing, tries, notFound = 7, 90, math.MaxInt
+	grass, _ := game.Rulebook().BlockID("Grass")
+	leastSlope := notFound
+	for try := 0; leastSlope == notFound || try < tries && leastSlope > 1; try++ {
+		game.View(func(w *voxel.World) {
 			site, lowest := agentcmd.Cell{X: x + try/3, Y: lane + try%3*clearing/2}, voxel.Height
 			for i := range clearing * clearing {
 				z := surface(w, site.X+i/clearing, site.Y+i%clearing)
 				lowest, site.Z = min(lowest, z), max(site.Z, z)
 			}
-			slope := site.Z - lowest
-			if w.Block(agentcmd.Cell{X: site.X + clearing/2, Y: site.Y + clearing/2, Z: lowest - 1}) == water {
-				slope = voxel.Height
-			}
-			if slope < leastSlope {
+			if slope := site.Z - lowest; slope < leastSlope && topBlock(w, site.X+clearing/2, site.Y+clearing/2) == grass {
 				best, leastSlope = site, slope
 			}
-		}
-	})
+		})
+	}
 	return best
+}
+
+func topBlock(w *voxel.World, x, y int) agentcmd.BlockID {
+	return w.Block(agentcmd.Cell{X: x, Y: y, Z: surface(w, x, y) - 1})
 }
 
 // surface returns the height of the cell above the highest block of a column.
