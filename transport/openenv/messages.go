@@ -1,6 +1,7 @@
 package openenv
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -120,6 +121,8 @@ func toolErrorOf(err error) toolError {
 		return toolError{"tool_not_found", err.Error()}
 	case errors.Is(err, tool.ErrInvalidInput):
 		return toolError{"invalid_args", err.Error()}
+	case errors.Is(err, context.DeadlineExceeded):
+		return toolError{"timeout", err.Error()}
 	default:
 		return toolError{"execution_error", err.Error()}
 	}

@@ -41,7 +41,20 @@ func tasks() []*episode.Task {
 	broken := toytask.New()
 	broken.ID, broken.Tools = "toy/broken", []tool.Spec{{Name: "other"}}
 	broken.NewGame = func(uint64) (episode.Game, error) { panic("oops") }
-	return []*episode.Task{toytask.New(), broken}
+	slow := toytask.New()
+	slow.ID = "toy/slow"
+	slow.NewGame = func(seed uint64) (episode.Game, error) { return slowGame{toytask.NewGame(seed)}, nil }
+	return []*episode.Task{toytask.New(), broken, slow}
+}
+
+// A slowGame times out in every call, just before a Python client would.
+type slowGame struct{ episode.Game }
+
+func (slowGame) Call(ctx context.Context, _ string, _ json.RawMessage) (json.RawMessage, error) {
+	ctx, cancel := context.WithTimeout(ctx, 59*time.Second)
+	defer cancel()
+	<-ctx.Done()
+	return nil, ctx.Err()
 }
 
 type fixture struct {
@@ -153,6 +166,7 @@ func TestBadInputLeavesTheSocketAndItsEpisode(t *testing.T) {
 			{`{"type":"step"}`, "VALIDATION_ERROR", "call_tool"},
 			{`{"type":"step","data":"guess"}`, "VALIDATION_ERROR", "must be objects"},
 			{`{"type":"step","data":{"type":"call_tool","tool_name":1}}`, "VALIDATION_ERROR", "tool_name cannot be a JSON number"},
+			{`{"type":7,"data":{"type":"list_tools"}}`, "VALIDATION_ERROR", "type cannot be a JSON number"},
 			{`{"type":"reset","data":{"task":"toy/gues"}}`, "VALIDATION_ERROR", "toy/guess"},
 			{`{"type":"reset","data":{"task":"toy/broken"}}`, "EXECUTION_ERROR", "oops"},
 			{`{"type":"reset","data":{"seed":-1}}`, "VALIDATION_ERROR", "seed must be a whole number"},
@@ -169,7 +183,7 @@ func TestBadInputLeavesTheSocketAndItsEpisode(t *testing.T) {
 func TestResetsAsPythonSendsThem(t *testing.T) {
 	serve(t, openenv.Config{}, func(f fixture) {
 		c := f.dial()
-		for _, data := range []string{`{"seed":1.0}`, `{"seed":"1","task":"TOY/Guess"}`, `{"seed":1,"task":null,"episode_id":null,"extra":[1]}`} {
+		for _, data := range []string{`{"seed":1.0}`, `{"seed":"1","task":"TOY/Guess"}`, `{"seed":1,"task":null,"episode_id":null,"extra":[1],"type":2}`} {
 			c.ask(`{"type":"reset","data":` + data + `}`)
 			assert.Contains(f, c.ask(guess(secret)), `"done":true`, data)
 		}
@@ -243,6 +257,25 @@ func TestIdleSocketsAreClosed(t *testing.T) {
 		assert.Equal(f, websocket.StatusPolicyViolation, idle.closeStatus())
 		synctest.Wait()
 		assert.Zero(f, f.handler.Stats().Sockets, "nor is a client kept that does not read")
+	})
+}
+
+func TestPingsAreAnsweredDuringASlowStep(t *testing.T) {
+	serve(t, openenv.Config{}, func(f fixture) {
+		c := f.dial()
+		c.ask(`{"type":"reset","data":{"task":"toy/slow"}}`)
+		for range 2 {
+			pong := make(chan error, 1)
+			time.AfterFunc(time.Second, func() {
+				ctx, cancel := context.WithTimeout(f.Context(), 20*time.Second)
+				defer cancel()
+				pong <- c.ws.Ping(ctx)
+			})
+			assert.Contains(f, c.ask(guess(1)), `"error_type":"timeout"`)
+			require.NoError(f, <-pong)
+		}
+		assert.Contains(f, c.ask(state), `"step_count":2`)
+		c.ask(guess(1))
 	})
 }
 

@@ -13,8 +13,12 @@ import (
 	"github.com/coder/websocket"
 )
 
-// closeTimeout is how long a client has to take its last message, and to answer a close.
-const closeTimeout = time.Second
+const (
+	// closeTimeout is how long a client has to take its last message, and to answer a close.
+	closeTimeout = time.Second
+	// pongDelay is how long work on a message may hold up the answer to a ping.
+	pongDelay = 5 * time.Second
+)
 
 // A socket frames the messages of one session.
 type socket struct {
@@ -39,36 +43,61 @@ func (s *socket) serve(config Config) {
 	})
 	defer idle.Stop()
 	s.ws.SetReadLimit(-1) // read has a limit that leaves the socket open
+	// Pings are answered only during a read, and a Python client leaves if one waits for 20 s.
+	// So when an answer is slow, the wait for the next message starts on another goroutine.
+	started := make(chan io.Reader, 1)
+	readAhead := time.AfterFunc(math.MaxInt64, func() { started <- s.nextMessage() })
+	defer readAhead.Stop()
 	for {
-		fits, err := s.read(limit)
+		var message io.Reader
+		if readAhead.Stop() {
+			message = s.nextMessage()
+		} else {
+			message = <-started
+		}
+		if message == nil {
+			return
+		}
+		fits, err := s.read(message, limit)
 		if err != nil {
 			return
 		}
+		readAhead.Reset(pongDelay)
 		idle.Reset(timeout)
-		var answer []byte
-		if fits {
-			answer, err = s.session.answer(s.message.Bytes())
-		} else {
-			err = &failure{codeValidation, fmt.Sprintf("the message is longer than the limit of %d bytes", limit)}
-		}
-		if errors.Is(err, errClose) {
-			return
-		} else if err != nil {
-			s.session.handler.errors.Add(1)
-			answer = errorMessage(err)
-		}
-		if s.ws.Write(context.Background(), websocket.MessageText, answer) != nil {
+		if s.respond(fits, limit) != nil {
 			return
 		}
 	}
 }
 
-// read fills s.message, and discards whatever is past the limit.
-func (s *socket) read(limit int64) (fits bool, err error) {
+// respond answers s.message. An error ends the socket.
+func (s *socket) respond(fits bool, limit int64) (err error) {
+	var answer []byte
+	if fits {
+		answer, err = s.session.answer(s.message.Bytes())
+	} else {
+		err = &failure{codeValidation, fmt.Sprintf("the message is longer than the limit of %d bytes", limit)}
+	}
+	if errors.Is(err, errClose) {
+		return err
+	} else if err != nil {
+		s.session.handler.errors.Add(1)
+		answer = errorMessage(err)
+	}
+	return s.ws.Write(context.Background(), websocket.MessageText, answer)
+}
+
+// nextMessage waits for the start of a message. It returns nil if the connection ends first.
+func (s *socket) nextMessage() io.Reader {
 	_, r, err := s.ws.Reader(context.Background())
 	if err != nil {
-		return false, err
+		return nil
 	}
+	return r
+}
+
+// read fills s.message, and discards whatever is past the limit.
+func (s *socket) read(r io.Reader, limit int64) (fits bool, err error) {
 	s.message.Reset()
 	n, err := s.message.ReadFrom(io.LimitReader(r, limit+1))
 	if err == nil && n > limit {
