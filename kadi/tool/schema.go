@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"unicode/utf8"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -41,7 +42,9 @@ func compile(text json.RawMessage) (*schema, error) {
 // An input has passed its schema.
 type input struct {
 	text json.RawMessage
-	tree any // its numbers are json.Number
+	// tree is what the full validator checked, with its numbers as json.Number.
+	// It is nil if the text itself was checked.
+	tree any
 }
 
 func (s *schema) check(text json.RawMessage) (input, error) {
@@ -51,6 +54,14 @@ func (s *schema) check(text json.RawMessage) (input, error) {
 	if !json.Valid(text) {
 		return input{}, fmt.Errorf("%w: not JSON: %w", ErrInvalidInput, json.Unmarshal(text, new(json.RawMessage)))
 	}
+	if utf8.Valid(text) && s.shape.Accepts(text) {
+		return input{text: text}, nil
+	}
+	return s.fitAndValidate(text)
+}
+
+// fitAndValidate converts valid JSON to the form that the schema asks for, and checks it against every keyword.
+func (s *schema) fitAndValidate(text json.RawMessage) (input, error) {
 	fitted, err := s.shape.Fit(text)
 	if err == nil {
 		in := input{text: fitted, tree: parse(fitted)}
@@ -99,10 +110,13 @@ func (s *schema) checkPart(keywords, value []byte) error {
 	return nil
 }
 
-// decode fills target from the tree that was checked and not from the text,
-// where a repeated key could hide a second value.
-func (in input) decode(target any) error {
-	text, err := json.Marshal(mapNumbers(in.tree, plainInteger))
+// decode fills target from what was checked. If that is a tree, the text
+// is not used, since a repeated key in it could hide a second value.
+func (in input) decode(target any) (err error) {
+	text := in.text
+	if in.tree != nil {
+		text, err = json.Marshal(mapNumbers(in.tree, plainInteger))
+	}
 	if err == nil {
 		err = json.Unmarshal(text, target)
 	}

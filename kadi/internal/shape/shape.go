@@ -42,6 +42,7 @@ type Shape struct {
 	others     *Shape // that of additional properties
 
 	unchecked []byte // a schema of the keywords that this package does not check, or nil
+	complete  bool   // whether the fields above hold all that the schema says of a value and its declared members
 }
 
 type property struct {
@@ -123,7 +124,7 @@ func (c compiler) compile(schema []byte, depth int) *Shape {
 	if keywords["type"] == nil && keywords["properties"] == nil {
 		if branch, nullable := soleBranch(keywords["anyOf"]); branch != nil {
 			if s = c.compile(branch, depth-1); s != nil {
-				s.nullable = s.nullable || nullable
+				s.nullable, s.complete = s.nullable || nullable, false // the neighbours of anyOf were not read
 			}
 			return s
 		}
@@ -154,6 +155,7 @@ func (c compiler) compile(schema []byte, depth int) *Shape {
 	if s.unchecked != nil {
 		s.unchecked = append(s.unchecked, '}')
 	}
+	s.complete = s.unchecked == nil && len(s.required) < maxRequired
 	return s
 }
 
