@@ -122,8 +122,10 @@ func (g *bareGame) Wait(_ context.Context, id hollows.AgentID, d time.Duration, 
 	end := g.world.Now().Add(d.Truncate(time.Millisecond))
 	for g.world.Now().Before(end) {
 		g.playOthers()
-		if seen, err := g.world.Observe(id); err != nil || done(&seen) {
-			return nil, err
+		if done != nil {
+			if seen, err := g.world.Observe(id); err != nil || done(&seen) {
+				return nil, err
+			}
 		}
 		next, due := g.world.NextDue()
 		if !due || next.After(end) {

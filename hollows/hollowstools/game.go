@@ -14,8 +14,8 @@ type game interface {
 	// Act carries out an action. A refusal is an error. The result of a move in a duel
 	// is Waiting if the other side does not move soon.
 	Act(ctx context.Context, id hollows.AgentID, action hollows.Action) (hollows.Result, error)
-	// Wait lets d of game time pass. It ends early if done accepts the agent's
-	// observation, which it is shown at the start and after each change. If the
+	// Wait lets d of game time pass. It ends early if done, which may be nil, accepts the
+	// agent's observation, which it is shown at the start and after each change. If the
 	// round of a move that was Waiting has been played, it returns that move's result.
 	Wait(ctx context.Context, id hollows.AgentID, d time.Duration, done func(*hollows.Observation) bool) (*hollows.Result, error)
 }

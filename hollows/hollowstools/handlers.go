@@ -80,23 +80,31 @@ func (h *handlers) act(ctx context.Context, in actInput) (Reply, error) {
 		return Reply{}, fmt.Errorf("%w: %w", tool.ErrInvalidInput, err)
 	}
 	if before.cooldown > 0 && before.cooldown <= h.maxWait && !sameName(action.Name, hollows.ActionChat) {
-		if _, err := h.game.Wait(ctx, before.Agent.ID, before.cooldown, never); err != nil {
+		if _, err := h.game.Wait(ctx, before.Agent.ID, before.cooldown, nil); err != nil {
 			return Reply{}, err
 		}
 	}
 	return h.play(ctx, before, action)
 }
 
-func never(*hollows.Observation) bool { return false }
-
-// action reads the input as the protocol does. It also takes the name of a guild
-// to join or of a player to trade with or challenge, where the protocol takes only an id.
-func (in actInput) action(seen *hollows.Observation) (action hollows.Action, err error) {
+// protocolAction reads the input as the protocol does.
+func (in actInput) protocolAction() (hollows.Action, error) {
+	if in.Params == nil {
+		return hollows.Action{Name: hollows.ActionName(in.Action), Target: in.Target}, nil
+	}
 	in.Key = ""
+	var action hollows.Action
 	text, err := json.Marshal(in)
 	if err == nil {
 		err = json.Unmarshal(text, &action)
 	}
+	return action, err
+}
+
+// action is protocolAction, but also takes the name of a guild to join or of
+// a player to trade with or challenge, where the protocol takes only an id.
+func (in actInput) action(seen *hollows.Observation) (hollows.Action, error) {
+	action, err := in.protocolAction()
 	switch {
 	case err != nil:
 	case sameName(action.Name, hollows.ActionCombat):

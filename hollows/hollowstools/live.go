@@ -136,7 +136,7 @@ func (g *liveGame) Act(ctx context.Context, id hollows.AgentID, action hollows.A
 	if reply.Pending == nil {
 		return reply.Result, nil
 	}
-	if played, err := g.Wait(ctx, id, g.maxWait, never); err == nil && played != nil {
+	if played, err := g.Wait(ctx, id, g.maxWait, nil); err == nil && played != nil {
 		return *played, nil
 	}
 	return reply.Result, nil // the move stands, whatever ended the wait
@@ -193,7 +193,7 @@ func (g *liveGame) waitForChange(ctx context.Context, id hollows.AgentID, d time
 	}
 	timeUp := time.After(d)
 	for {
-		if seen, err := g.Observe(ctx, id); err != nil || done(&seen) {
+		if seen, err := g.Observe(ctx, id); err != nil || done != nil && done(&seen) {
 			return err
 		}
 		select {

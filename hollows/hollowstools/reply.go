@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/agentworlds/agentworlds/hollows"
@@ -76,21 +77,21 @@ func changesOf(before, after *snapshot) View {
 	case seen.Combat.Active:
 		return ViewOf(seen, after.now, PartFight)
 	}
-	parts := []Part{PartYou, PartCan}
-	addIfChanged := func(part Part, was, is any) {
-		if !reflect.DeepEqual(was, is) {
+	parts := []Part{PartYou}
+	addIf := func(changed bool, part Part) {
+		if changed {
 			parts = append(parts, part)
 		}
 	}
-	addIfChanged(PartQuests, before.Quests, seen.Quests)
+	addIf(!slices.Equal(before.Quests, seen.Quests), PartQuests)
 	if before.Combat.Active {
 		return afterFight(ViewOf(seen, after.now, parts...), seen)
 	}
-	addIfChanged(PartZone, before.Zone.ID, seen.Zone.ID)
-	addIfChanged(PartInventory, before.Inventory, seen.Inventory)
-	addIfChanged(PartChat, before.Chat, seen.Chat)
-	addIfChanged(PartExtensions, before.Extensions, seen.Extensions)
-	view := ViewOf(seen, after.now, parts...)
+	addIf(before.Zone.ID != seen.Zone.ID, PartZone)
+	addIf(!slices.Equal(before.Inventory, seen.Inventory), PartInventory)
+	addIf(!slices.Equal(before.Chat, seen.Chat), PartChat)
+	addIf(!reflect.DeepEqual(before.Extensions, seen.Extensions), PartExtensions)
+	view := ViewOf(seen, after.now, append(parts, PartCan)...)
 	view.Chat = view.Chat[max(0, len(view.Chat)-defaultChat):]
 	view.Trades, view.Challenges = tradesOf(seen), challengesOf(seen)
 	return view

@@ -211,18 +211,26 @@ func youOf(seen *hollows.Observation) *You {
 	if a.Guild != nil {
 		you.Guild = a.Guild.Name
 	}
-	for action, ms := range waitsOf(seen) {
-		if ms > 0 {
-			you.ReadyInSeconds[action] = wholeSeconds(time.Duration(ms) * time.Millisecond)
+	for _, action := range []hollows.ActionName{hollows.ActionRest, hollows.ActionGather, hollows.ActionChat} {
+		if wait := waitFor(action, seen); wait > 0 {
+			you.ReadyInSeconds[action] = wholeSeconds(wait)
 		}
 	}
 	return you
 }
 
-// waitsOf returns the milliseconds until each action with a cooldown of its own is ready.
-func waitsOf(seen *hollows.Observation) map[hollows.ActionName]int64 {
-	c := seen.Cooldowns
-	return map[hollows.ActionName]int64{hollows.ActionRest: c.RestMs, hollows.ActionGather: c.GatherMs, hollows.ActionChat: c.ChatMs}
+// waitFor returns what is left of an action's own cooldown, if it has one.
+func waitFor(action hollows.ActionName, seen *hollows.Observation) time.Duration {
+	switch action {
+	case hollows.ActionRest:
+		return time.Duration(seen.Cooldowns.RestMs) * time.Millisecond
+	case hollows.ActionGather:
+		return time.Duration(seen.Cooldowns.GatherMs) * time.Millisecond
+	case hollows.ActionChat:
+		return time.Duration(seen.Cooldowns.ChatMs) * time.Millisecond
+	default:
+		return 0
+	}
 }
 
 // wholeSeconds rounds up, so that a wait of that long is enough.

@@ -58,7 +58,7 @@ func Fold(name string) string {
 		sign = "-"
 	}
 	return sign + strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || strings.ContainsRune("_-'’", r) {
+		if unicode.IsSpace(r) || r == '_' || r == '-' || r == '\'' || r == '’' {
 			return -1
 		}
 		return unicode.ToLower(r)
