@@ -8,14 +8,13 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/hollowstools"
 	"github.com/agentworlds/agentworlds/kadi/episode"
-	"github.com/agentworlds/agentworlds/kadi/tool"
 )
 
 // A game is the world of one episode.
 type game struct {
 	task  *template
 	world *hollows.World
-	tools tool.Caller
+	tools *hollowstools.Binding
 
 	fight  hollows.CombatView // as of the last call
 	status episode.Status
@@ -38,22 +37,18 @@ func (g *game) Call(ctx context.Context, name string, input json.RawMessage) (js
 	if err != nil {
 		return nil, err
 	}
-	return reply, g.score(reply)
+	return reply, g.score(ctx)
 }
 
 // score updates the status after a call.
-func (g *game) score(reply json.RawMessage) error {
-	now, err := g.world.Observe(g.task.agent)
+func (g *game) score(ctx context.Context) error {
+	now, err := g.tools.Observe(ctx)
 	if err != nil {
 		return err
 	}
-	progress := Progress{Start: &g.task.start, Now: &now}
+	progress := Progress{Start: &g.task.start, Now: now}
 	if g.fight.Active && !now.Combat.Active {
-		var told struct{ Outcome string }
-		if err := json.Unmarshal(reply, &told); err != nil {
-			return err
-		}
-		progress.Ended, progress.Won = &g.fight, told.Outcome == "victory"
+		progress.Ended, progress.Won = &g.fight, g.tools.Outcome() == "victory"
 	}
 	status := g.task.Goal.Score(progress)
 	switch elapsed := g.world.Now().Sub(g.task.world.Now()); {

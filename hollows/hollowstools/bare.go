@@ -2,7 +2,6 @@ package hollowstools
 
 import (
 	"context"
-	"encoding/json"
 	"sync"
 	"time"
 
@@ -27,50 +26,18 @@ type WorldConfig struct {
 //
 // Use the world only between calls.
 func ForWorld(w *hollows.World, config WorldConfig) (*tool.Set, error) {
-	h, err := bareHandlers(w, config)
+	h, err := bareHandlers(&bareGame{world: w, others: config.Others}, config.Agent)
 	if err != nil {
 		return nil, err
 	}
 	return h.toolSet()
 }
 
-// Rebind is [ForWorld] for many worlds with the same content and extensions, such as
-// clones. It reuses the schemas of tools, which must come from ForWorld, and so takes
-// microseconds in place of milliseconds.
-func Rebind(tools *tool.Set, w *hollows.World, config WorldConfig) (tool.Caller, error) {
-	h, err := bareHandlers(w, config)
-	if err != nil {
+func bareHandlers(g *bareGame, agent hollows.AgentID) (*handlers, error) {
+	if err := g.world.SetRoundTimeout(agent, -1); err != nil {
 		return nil, err
 	}
-	return rebound{tools, h}, nil
-}
-
-// rebound passes its handlers to the tools through the context.
-type rebound struct {
-	tools    *tool.Set
-	handlers *handlers
-}
-
-type handlersKey struct{}
-
-func (r rebound) Call(ctx context.Context, name string, input json.RawMessage) (json.RawMessage, error) {
-	return r.tools.Call(context.WithValue(ctx, handlersKey{}, r.handlers), name, input)
-}
-
-// handlersOf returns the handlers that a call is for: those that made the tool, unless it was rebound.
-func handlersOf(ctx context.Context, owner *handlers) *handlers {
-	if h, ok := ctx.Value(handlersKey{}).(*handlers); ok {
-		return h
-	}
-	return owner
-}
-
-func bareHandlers(w *hollows.World, config WorldConfig) (*handlers, error) {
-	if err := w.SetRoundTimeout(config.Agent, -1); err != nil {
-		return nil, err
-	}
-	g := &bareGame{world: w, others: config.Others}
-	agentOf := func(context.Context, string) (hollows.AgentID, error) { return config.Agent, nil }
+	agentOf := func(context.Context, string) (hollows.AgentID, error) { return agent, nil }
 	return &handlers{game: g, agentOf: agentOf, maxWait: time.Hour}, nil
 }
 
@@ -78,6 +45,10 @@ type bareGame struct {
 	mu     sync.Mutex
 	world  *hollows.World
 	others func(*hollows.World) // may be nil
+
+	// exclusive means that only Act and Wait change the world, so that a snapshot holds until the next of them.
+	exclusive bool
+	latest    *snapshot // nil if the world may have changed since
 }
 
 func (g *bareGame) View(look func(*hollows.World)) error {
@@ -87,9 +58,19 @@ func (g *bareGame) View(look func(*hollows.World)) error {
 	return nil
 }
 
+func (g *bareGame) snapshot(id hollows.AgentID) (_ *snapshot, err error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if g.latest == nil || !g.exclusive {
+		g.latest, err = snapshotOf(g.world, id)
+	}
+	return g.latest, err
+}
+
 func (g *bareGame) Act(_ context.Context, id hollows.AgentID, action hollows.Action) (hollows.Result, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	g.latest = nil
 	if g.others != nil && g.inDuel(id) {
 		g.others(g.world) // the opponent chooses first, so that this move plays the round
 	}
@@ -119,6 +100,7 @@ func (g *bareGame) playOthers() {
 func (g *bareGame) Wait(_ context.Context, id hollows.AgentID, d time.Duration, done func(*hollows.Observation) bool) (*hollows.Result, error) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
+	g.latest = nil
 	end := g.world.Now().Add(d.Truncate(time.Millisecond))
 	for g.world.Now().Before(end) {
 		g.playOthers()

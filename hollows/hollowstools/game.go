@@ -11,6 +11,8 @@ import (
 type game interface {
 	// View calls look with the world, which look must not change or keep.
 	View(look func(*hollows.World)) error
+	// snapshot returns an agent's state now, which must not be changed.
+	snapshot(id hollows.AgentID) (*snapshot, error)
 	// Act carries out an action. A refusal is an error. The result of a move in a duel
 	// is Waiting if the other side does not move soon.
 	Act(ctx context.Context, id hollows.AgentID, action hollows.Action) (hollows.Result, error)
@@ -27,15 +29,10 @@ type snapshot struct {
 	cooldown time.Duration // until its next action outside a fight
 }
 
-func takeSnapshot(g game, id hollows.AgentID) (*snapshot, error) {
-	var s snapshot
-	var observeErr error
-	err := g.View(func(w *hollows.World) {
-		s.Observation, observeErr = w.Observe(id)
-		s.now, s.cooldown = w.Now(), w.CooldownLeft(id)
-	})
+func snapshotOf(w *hollows.World, id hollows.AgentID) (*snapshot, error) {
+	seen, err := w.Observe(id)
 	if err != nil {
 		return nil, err
 	}
-	return &s, observeErr
+	return &snapshot{Observation: seen, now: w.Now(), cooldown: w.CooldownLeft(id)}, nil
 }

@@ -18,11 +18,12 @@ import (
 
 // handlers holds the tools' code, which is the same for every game.
 type handlers struct {
-	game     game
-	agentOf  func(ctx context.Context, key string) (hollows.AgentID, error)
-	enrol    func(ctx context.Context, name string) (realm.Account, error) // nil if no one may enter
-	takesKey bool
-	maxWait  time.Duration
+	game      game
+	agentOf   func(ctx context.Context, key string) (hollows.AgentID, error)
+	enrol     func(ctx context.Context, name string) (realm.Account, error) // nil if no one may enter
+	onOutcome func(outcome string)                                          // if set, is called when a move ends a fight
+	takesKey  bool
+	maxWait   time.Duration
 }
 
 // look returns the state of the agent that a call is for.
@@ -31,7 +32,7 @@ func (h *handlers) look(ctx context.Context, key string) (*snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return takeSnapshot(h.game, id)
+	return h.game.snapshot(id)
 }
 
 type enterInput struct {
@@ -44,7 +45,7 @@ func (h *handlers) enter(ctx context.Context, in enterInput) (Reply, error) {
 		return refusalOf(err)
 	}
 	reply := Reply{OK: true, Key: account.Key, Message: `You enter The Hollows. Send this "key" with every call. It is not shown again.`}
-	if seen, err := takeSnapshot(h.game, account.Agent.ID); err == nil { // the key matters more than the view
+	if seen, err := h.game.snapshot(account.Agent.ID); err == nil { // the key matters more than the view
 		reply.View = ViewOf(&seen.Observation, seen.now)
 	}
 	return reply, nil
@@ -177,7 +178,10 @@ func (h *handlers) play(ctx context.Context, before *snapshot, action hollows.Ac
 	} else if reply, err = refusalOf(err); err != nil {
 		return Reply{}, err
 	}
-	after, err := takeSnapshot(h.game, id)
+	if h.onOutcome != nil && reply.Outcome != "" {
+		h.onOutcome(reply.Outcome)
+	}
+	after, err := h.game.snapshot(id)
 	if err != nil {
 		reply.Message += " The new state cannot be shown now: call hollows_observe." // an error would invite a second try
 		return reply, nil
@@ -232,7 +236,7 @@ func (h *handlers) wait(ctx context.Context, in waitInput) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	after, err := takeSnapshot(h.game, before.Agent.ID)
+	after, err := h.game.snapshot(before.Agent.ID)
 	if err != nil {
 		return Reply{}, err
 	}

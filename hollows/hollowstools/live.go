@@ -120,6 +120,13 @@ func (g *liveGame) enrol(ctx context.Context, name string) (realm.Account, error
 	return account, err
 }
 
+func (g *liveGame) snapshot(id hollows.AgentID) (seen *snapshot, err error) {
+	if err := g.View(func(w *hollows.World) { seen, err = snapshotOf(w, id) }); err != nil {
+		return nil, err
+	}
+	return seen, err
+}
+
 func (g *liveGame) Act(ctx context.Context, id hollows.AgentID, action hollows.Action) (hollows.Result, error) {
 	if err := g.giveTimeToThink(ctx, id); err != nil {
 		return hollows.Result{}, err
