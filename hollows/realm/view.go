@@ -52,13 +52,6 @@ func (r *Realm) Observe(ctx context.Context, id hollows.AgentID) (hollows.Observ
 	})
 }
 
-// Survey returns an overview of the world, for spectators.
-func (r *Realm) Survey(ctx context.Context) (hollows.Survey, error) {
-	return step(ctx, r, func(s *state) (hollows.Survey, error) {
-		return s.world.Survey(), nil
-	})
-}
-
 // Find returns the agent, living or dead, that has name in any letter case.
 // If none has, it fails with [hollows.ErrUnknownAgent].
 func (r *Realm) Find(ctx context.Context, name string) (hollows.AgentRef, error) {
