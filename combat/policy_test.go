@@ -72,3 +72,21 @@ func TestATacticInWords(t *testing.T) {
 the usual action, aggressive, if the enemy has stun
 power_strike or else basic_attack, evasive`, tactic.String())
 }
+
+func TestAnAssumedDuelShowsWhatEachSideHasReady(t *testing.T) {
+	e, err := combat.New(combat.DefaultRules())
+	require.NoError(t, err)
+	fighter := combat.Fighter{HP: 50, Stamina: 10, Abilities: []string{"power_strike"}}
+	d, err := e.StartDuel(fighter, fighter, 0)
+	require.NoError(t, err)
+	require.NoError(t, d.Assume(combat.Situation{
+		Round:  4,
+		Player: combat.Seen{HP: 25, Stamina: 10, Abilities: []combat.AbilityState{{ID: "power_strike", Cooldown: 2}}},
+		Enemy:  combat.Seen{HP: 20, Stamina: 10},
+	}))
+	assert.Equal(t, 4, d.Round())
+	strike := combat.Action{Type: combat.UseAbility, Ability: "power_strike"}
+	assert.False(t, d.Side(0).Player().Ready(strike), "it is on cooldown")
+	assert.True(t, d.Side(1).Player().Ready(strike))
+	assert.False(t, d.Side(1).Player().Ready(combat.Action{Type: combat.UseAbility, Ability: "heal"}), "it lacks the ability")
+}
