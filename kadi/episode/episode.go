@@ -95,6 +95,8 @@ func (e *Episode) callGame(name string, input json.RawMessage) (step Step, err e
 	switch {
 	case errors.Is(step.Err, tool.ErrPanic):
 		return step, fmt.Errorf("%w: %w", ErrBrokenGame, step.Err)
+	case errors.Is(step.Err, tool.ErrUnknown): // a client may have listed the tools of another task
+		step.Reply, step.Err = nil, fmt.Errorf("%w: the tools of %s are %s", step.Err, e.task.ID, e.task.toolNames())
 	case step.Err != nil:
 		step.Reply = nil
 	case len(step.Reply) == 0:

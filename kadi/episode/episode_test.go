@@ -154,3 +154,12 @@ func (g strictGame) Call(ctx context.Context, name string, input json.RawMessage
 }
 func (g strictGame) Status() episode.Status       { return episode.Status{} }
 func (g strictGame) Clone() (episode.Game, error) { return g, nil }
+
+func TestAnUnknownToolIsAnsweredWithTheTasksTools(t *testing.T) {
+	task := toytask.New()
+	e, err := task.Start(0)
+	require.NoError(t, err)
+	_, err = e.Call(t.Context(), "fly", nil)
+	require.ErrorIs(t, err, tool.ErrUnknown)
+	assert.ErrorContains(t, err, "the tools of "+task.ID+" are "+task.Tools[0].Name)
+}

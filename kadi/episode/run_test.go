@@ -149,7 +149,7 @@ func TestAFolderKeepsCallsAndRecordings(t *testing.T) {
 	}
 	assert.Equal(t, fmt.Sprintln(secret), read("0.recording.jsonl"))
 	assert.Equal(t, []string{
-		`{"tool":"look","input":"{oops","error":"unknown tool \"look\"","reward":0,"score":0}`,
+		`{"tool":"look","input":"{oops","error":"unknown tool \"look\": the tools of toy/guess are guess","reward":0,"score":0}`,
 		fmt.Sprintf(`{"tool":"guess","input":{"number":%d},"reply":{"secret":"found","episode":{"score":1,"end":"goal"}},"reward":1,"score":1,"end":"goal"}`, secret),
 		"",
 	}, strings.Split(read("0.calls.jsonl"), "\n"))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/agentworlds/agentworlds/internal/names"
 	"github.com/agentworlds/agentworlds/kadi/tool"
@@ -123,4 +124,12 @@ func Find(tasks []*Task, id string) (*Task, error) {
 		return nil, fmt.Errorf("%w: %w", ErrUnknownTask, err)
 	}
 	return Find(tasks, id)
+}
+
+func (t *Task) toolNames() string {
+	names := make([]string, len(t.Tools))
+	for i, spec := range t.Tools {
+		names[i] = spec.Name
+	}
+	return strings.Join(names, ", ")
 }

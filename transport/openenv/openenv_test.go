@@ -134,7 +134,7 @@ func TestAnEpisodeInTheProtocolsFrames(t *testing.T) {
 			"content":[{"type":"text","text":"{\"secret\":\"higher\"}"}],"structured_content":{"secret":"higher"},"data":{"secret":"higher"},"is_error":false
 			}},"reward":0.25,"done":false}}`, c.ask(guess(secret-1)))
 		assert.JSONEq(f, `{"type":"observation","data":{"observation":{"tool_name":"look","result":null,"metadata":{"score":0.25},
-			"error":{"error_type":"tool_not_found","message":"unknown tool \"look\""}},"reward":0,"done":false}}`, c.ask(callMessage("look", "{}")))
+			"error":{"error_type":"tool_not_found","message":"unknown tool \"look\": the tools of toy/guess are guess"}},"reward":0,"done":false}}`, c.ask(callMessage("look", "{}")))
 		assert.Contains(f, c.ask(guess(0)), `"error_type":"invalid_args"`)
 		assert.Contains(f, c.ask(guess(secret)), `"metadata":{"score":1,"end":"goal"}},"reward":0.75,"done":true}}`)
 		assert.JSONEq(f, `{"type":"state","data":{"episode_id":"e","step_count":4,"task":"toy/guess","score":1,"end":"goal","done":true}}`, c.ask(state))
