@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 
 	"github.com/agentworlds/agentworlds/kadi/episode"
 	"github.com/agentworlds/agentworlds/kadi/tool"
@@ -67,10 +69,22 @@ func decode(data json.RawMessage, into any) error {
 	}
 }
 
+// A reward is written as 1.0 rather than 1. Python would read 1 as an int, and a
+// tensor made of such rewards would have an integer type.
+type reward float64
+
+func (r reward) MarshalJSON() ([]byte, error) {
+	text := strconv.AppendFloat(nil, float64(r), 'f', -1, 64)
+	if !slices.Contains(text, '.') {
+		text = append(text, ".0"...)
+	}
+	return text, nil
+}
+
 type observation[T any] struct {
-	Observation T       `json:"observation"`
-	Reward      float64 `json:"reward"`
-	Done        bool    `json:"done"`
+	Observation T      `json:"observation"`
+	Reward      reward `json:"reward"`
+	Done        bool   `json:"done"`
 }
 
 type brief struct {
@@ -141,7 +155,7 @@ func appendCallObservation(out []byte, name string, step episode.Step) []byte {
 		out = append(out, `,"is_error":false},"error":null`...)
 	}
 	out = appendJSON(append(out, `,"metadata":`...), step.Status)
-	out = appendJSON(append(out, `},"reward":`...), step.Reward)
+	out = appendJSON(append(out, `},"reward":`...), reward(step.Reward))
 	out = appendJSON(append(out, `,"done":`...), step.Done())
 	return append(out, "}}"...)
 }

@@ -136,12 +136,13 @@ func TestAnEpisodeInTheProtocolsFrames(t *testing.T) {
 		assert.JSONEq(f, `{"type":"observation","data":{"observation":{"tool_name":"look","result":null,"metadata":{"score":0.25},
 			"error":{"error_type":"tool_not_found","message":"unknown tool \"look\": the tools of toy/guess are guess"}},"reward":0,"done":false}}`, c.ask(callMessage("look", "{}")))
 		assert.Contains(f, c.ask(guess(0)), `"error_type":"invalid_args"`)
+		assert.Contains(f, c.ask(listTools), `"reward":0.0,`, "Python must read a float")
 		assert.Contains(f, c.ask(guess(secret)), `"metadata":{"score":1,"end":"goal"}},"reward":0.75,"done":true}}`)
 		assert.JSONEq(f, `{"type":"state","data":{"episode_id":"e","step_count":4,"task":"toy/guess","score":1,"end":"goal","done":true}}`, c.ask(state))
 
 		assertError(f.T, c.ask(guess(1)), "EXECUTION_ERROR", "the episode has ended (goal), with a score of 1: send a reset")
 		c.ask(reset)
-		assert.Contains(f, c.ask(guess(secret)), `"reward":1,"done":true`)
+		assert.Contains(f, c.ask(guess(secret)), `"reward":1.0,"done":true`)
 		assert.Equal(f, openenv.Stats{Sockets: 1, Episodes: 2, Steps: 5, Errors: 1}, f.handler.Stats())
 
 		c.send(`{"type":"close"}`)
@@ -226,7 +227,7 @@ func TestMCPMessages(t *testing.T) {
 		assert.Contains(f, rpc("tools/call", `{"name":"look"}`), `"code":-32602`)
 		assert.Contains(f, rpc("tools/call", `[]`), `"code":-32600`)
 		assert.Contains(f, rpc("ping", "{}"), `"code":-32601`)
-		assert.Contains(f, c.ask(guess(secret)), `"reward":1,`, "the reward of the mcp call is not lost")
+		assert.Contains(f, c.ask(guess(secret)), `"reward":1.0,`, "the reward of the mcp call is not lost")
 	})
 }
 

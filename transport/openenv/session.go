@@ -149,9 +149,9 @@ func (s *session) call(name string, input json.RawMessage) (episode.Step, error)
 	return step, nil
 }
 
-func (s *session) takeReward(score float64) (reward float64) {
-	reward, s.rewarded = score-s.rewarded, score
-	return reward
+func (s *session) takeReward(score float64) (gain float64) {
+	gain, s.rewarded = score-s.rewarded, score
+	return gain
 }
 
 func (s *session) status() episode.Status {
@@ -174,7 +174,7 @@ func (s *session) listTools() ([]byte, error) {
 		list.Tools = append(list.Tools, toolSpec{spec.Name, spec.Description, schemaOf(spec)})
 	}
 	status := s.status()
-	return encode("observation", observation[toolsObservation]{list, s.takeReward(status.Score), status.Done()})
+	return encode("observation", observation[toolsObservation]{list, reward(s.takeReward(status.Score)), status.Done()})
 }
 
 func (s *session) state() ([]byte, error) {
