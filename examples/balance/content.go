@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/agentworlds/agentworlds/combat/balance"
 	"github.com/agentworlds/agentworlds/examples/internal/report"
@@ -103,6 +104,7 @@ func writeReport(ctx context.Context, c *invocation) error {
 		return err
 	}
 	cfg.Progress = func(stage string) { fmt.Fprintf(c.stderr, "Simulating %s\n", stage) }
+	cfg.LivesProgress = progress(c.stderr, "lives", time.Now)
 	var page bytes.Buffer
 	if err := report.Write(ctx, &page, cfg); err != nil {
 		return err

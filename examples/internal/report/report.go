@@ -30,6 +30,9 @@ type Config struct {
 	Sample   balance.Config // for each fight; its seed and workers serve the lives too
 	Gate     gate.Config    // likewise takes the sample's seed and workers
 	Progress func(stage string)
+
+	// LivesProgress, if set, is called after each life of a temperament.
+	LivesProgress func(done, total int)
 }
 
 // A cohort is the simulated lives of bots with one risk setting.
@@ -79,6 +82,7 @@ func (s *pageData) check(ctx context.Context) (err error) {
 func (s *pageData) simulate(ctx context.Context, c *cohort) (err error) {
 	c.Lives, err = career.Simulate(ctx, career.Config{
 		Content: &s.Content, Bot: hollowsbot.Config{Risk: c.Risk}, Lives: s.Lives, Seed: s.Sample.Seed, Workers: s.Sample.Workers,
+		Progress: s.LivesProgress,
 	})
 	return err
 }
