@@ -26,6 +26,7 @@ import (
 
 var (
 	agentCounts = flag.String("agents", "10000", "the numbers of agents for BenchmarkLoad, with commas between")
+	actEvery    = flag.Duration("every", 2*time.Second, "the time between an agent's actions in BenchmarkLoad")
 	playFor     = flag.Duration("for", 30*time.Second, "how long BenchmarkLoad measures each")
 )
 
@@ -41,7 +42,7 @@ func BenchmarkLoad(b *testing.B) {
 				for b.Loop() {
 					// Any -db but "memory" is a file, in the process's own folder.
 					process := server.Start(b, "-admin", "127.0.0.1:0", "-addr", "127.0.0.1:0", "-db", db, "-cooldown", "0", "-max-conns-per-ip", "0")
-					reportLoad(b, process, plan{urlAfter(b, process, "Listening on"), agents, 2 * time.Second, *playFor})
+					reportLoad(b, process, plan{urlAfter(b, process, "Listening on"), agents, *actEvery, *playFor})
 					require.NoError(b, process.Stop(b, os.Interrupt))
 				}
 			})
