@@ -59,12 +59,13 @@ func (b *blueprint) built(w *voxel.World) float64 {
 
 func (b *blueprint) describe() string {
 	rows := b.layers[0]
-	text := fmt.Sprintf("In each layer of the blueprint, x rises from %d to %d along a row, and y falls from %d to %d from row to row. "+
+	var text strings.Builder
+	fmt.Fprintf(&text, "In each layer of the blueprint, x rises from %d to %d along a row, and y falls from %d to %d from row to row. "+
 		"C is %s, P is %s, and a dot must be empty.\n",
 		b.corner.X, b.corner.X+len(rows[0])-1, b.corner.Y+len(rows)-1, b.corner.Y, legend['C'], legend['P'])
 	for z, rows := range b.layers {
-		text += fmt.Sprintf("z = %d:\n%s\n", b.corner.Z+z, strings.Join(rows, "\n"))
+		fmt.Fprintf(&text, "z = %d:\n%s\n", b.corner.Z+z, strings.Join(rows, "\n"))
 	}
-	return text + fmt.Sprintf("The exact hut scores 1. Short of that, the most blocks that are in place at once earn their share of %g, "+
+	return text.String() + fmt.Sprintf("The exact hut scores 1. Short of that, the most blocks that are in place at once earn their share of %g, "+
 		"less one block for each dot that is filled.", float64(b.percent)/100)
 }

@@ -35,7 +35,7 @@ func anyMechanics(seed uint64) balance.Matchup {
 		{Conditions: combat.Conditions{HPBelow: 0.7}, Use: "flee"},
 		{Conditions: combat.Conditions{HPBelow: 0.7}, Use: "guard"},
 	}
-	if i := rng.IntN(len(exceptions) + 2); i < len(exceptions) && !(m.Duel && exceptions[i].Use == "flee") {
+	if i := rng.IntN(len(exceptions) + 2); i < len(exceptions) && (!m.Duel || exceptions[i].Use != "flee") {
 		m.Tactic.When = append(exceptions[i:i+1], m.Tactic.When...)
 	}
 	return m

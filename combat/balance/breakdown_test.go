@@ -90,7 +90,8 @@ func TestExplainAddsUpToTheRoundsOfItsSample(t *testing.T) {
 			}
 		}
 		b := explain(t, m, balance.Config{Fights: fights})
-		assert.InDeltaSlice(t, want[:], []float64{b.Player.Damage, b.Enemy.Damage, b.Player.Healing, b.Enemy.Healing}, 1e-9, m.Name)
+		got := []float64{b.Player.Damage, b.Enemy.Damage, b.Player.Healing, b.Enemy.Healing}
+		assert.InDeltaSlice(t, want[:], got, 1e-9, m.Name)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/agentworlds/agentworlds/internal/confidence"
@@ -103,17 +104,18 @@ func (r result) String() string {
 	default:
 		text += r.Winner + " won"
 	}
-	text += fmt.Sprintf(" after %d ticks", r.Ticks)
+	lines := []string{text + fmt.Sprintf(" after %d ticks", r.Ticks)}
 	for _, team := range r.Teams {
 		if team.Forfeit == "" {
 			continue
 		}
-		text += fmt.Sprintf("\n  %s %s", team.Name, describe(team.Forfeit))
+		line := fmt.Sprintf("  %s %s", team.Name, describe(team.Forfeit))
 		if team.lastOutput != "" {
-			text += fmt.Sprintf("; its last output was %q", team.lastOutput)
+			line += fmt.Sprintf("; its last output was %q", team.lastOutput)
 		}
+		lines = append(lines, line)
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 func describe(fault arena.Fault) string {

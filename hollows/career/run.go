@@ -78,7 +78,7 @@ func (b *Bestiary) WithPotions(m balance.Matchup, level, potions int) balance.Ma
 		return m
 	}
 	others := slices.DeleteFunc(slices.Clone(m.Player.Items), func(s combat.Stock) bool { return s.Item == best.Code })
-	m.Player.Items = append(others, combat.Stock{Item: best.Code, Charges: potions})
+	m.Player.Items = slices.Concat(others, []combat.Stock{{Item: best.Code, Charges: potions}})
 	drinking := func(t combat.Tactic) combat.Tactic {
 		t.When = slices.Concat([]combat.When{{Conditions: combat.Conditions{HPBelow: 0.35}, Use: best.Code}}, t.When)
 		return t

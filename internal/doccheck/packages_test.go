@@ -51,7 +51,7 @@ func TestIndexListsEveryExample(t *testing.T) {
 	require.NoError(t, err)
 	for _, entry := range entries {
 		if entry.IsDir() && entry.Name() != "internal" {
-			assert.True(t, strings.Contains(index, "]("+entry.Name()+")"), "examples/README.md does not list %s", entry.Name())
+			assert.Contains(t, index, "]("+entry.Name()+")", "examples/README.md does not list %s", entry.Name())
 		}
 	}
 }

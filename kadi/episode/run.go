@@ -57,7 +57,7 @@ func Run(ctx context.Context, task *Task, agent Agent, config RunConfig) (Report
 		if r.folder, err = openFolder(ctx, config.Dir, task.ID, config.AgentName); err != nil {
 			return Report{}, err
 		}
-		defer r.folder.close()
+		defer func() { _ = r.folder.close() }()
 	}
 	results := make([]Result, config.Seeds)
 	workers, workCtx := errgroup.WithContext(ctx)

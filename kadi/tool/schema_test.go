@@ -2,7 +2,6 @@ package tool
 
 import (
 	"bytes"
-	"encoding/json"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -73,7 +72,7 @@ func FuzzAccepts(f *testing.F) {
 		}
 		validated, err := s.fitAndValidate(text)
 		require.NoError(t, err)
-		require.Equal(t, json.RawMessage(text), validated.text)
+		require.Equal(t, string(text), string(validated.text))
 		var fromText, fromTree any
 		require.NoError(t, input{text: text}.decode(&fromText))
 		require.NoError(t, validated.decode(&fromTree))

@@ -31,7 +31,7 @@ func ExampleNewHandler() {
 		_, _, _ = ws.Read(ctx)
 		_, state, _ := ws.Read(ctx)
 		fmt.Println(string(state))
-		ws.CloseNow()
+		_ = ws.CloseNow()
 	}
 	fmt.Println(handler.Shutdown(ctx))
 	// Output:

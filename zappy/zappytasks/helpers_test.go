@@ -19,11 +19,11 @@ type trial struct {
 	t testing.TB
 }
 
-func start(t testing.TB, id string, seed uint64) trial {
+func start(t testing.TB, id string) trial {
 	task, err := episode.Find(zappytasks.Tasks(), id)
 	require.NoError(t, err)
 	task.MaxCalls = 10_000
-	e, err := task.Start(seed)
+	e, err := task.Start(1)
 	require.NoError(t, err)
 	return trial{e, t}
 }

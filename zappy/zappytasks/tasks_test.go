@@ -36,7 +36,7 @@ func TestTheTasksArePinned(t *testing.T) {
 		calls int
 		ticks zappy.Tick
 	}{"zappy/level-2": {23, 748}, "zappy/level-4": {14, 1201}} {
-		e := start(t, id, 1)
+		e := start(t, id)
 		require.NoError(t, e.Task().Stock(t.Context(), e.Task().NewPlayer(1, e)))
 		assert.Equal(t, episode.Status{Score: 1, End: episode.Goal}, e.Status(), id)
 		assert.Equal(t, want.calls, e.Calls(), id)
@@ -46,7 +46,7 @@ func TestTheTasksArePinned(t *testing.T) {
 
 func TestRepeatingAStepEarnsNothingMore(t *testing.T) {
 	t.Run("taking food", func(t *testing.T) {
-		e := start(t, "zappy/level-2", 1)
+		e := start(t, "zappy/level-2")
 		for food := 0; food < 12; {
 			food = e.graze().Carrying["food"]
 		}
@@ -60,7 +60,7 @@ func TestRepeatingAStepEarnsNothingMore(t *testing.T) {
 		assert.Equal(t, before, e.Status())
 	})
 	t.Run("recruiting", func(t *testing.T) {
-		e := start(t, "zappy/level-4", 1)
+		e := start(t, "zappy/level-4")
 		assert.Contains(t, e.join().Refused, "Fork")
 		assert.Zero(t, e.Status())
 		e.act("p1", "Fork")
@@ -75,7 +75,7 @@ func TestRepeatingAStepEarnsNothingMore(t *testing.T) {
 }
 
 func TestLevelTwoIsPlayedAlone(t *testing.T) {
-	e := start(t, "zappy/level-2", 1)
+	e := start(t, "zappy/level-2")
 	e.act("p1", "Fork")
 	_, err := e.Call(t.Context(), "zappy_join", nil)
 	assert.ErrorIs(t, err, tool.ErrUnknown)
@@ -84,7 +84,7 @@ func TestLevelTwoIsPlayedAlone(t *testing.T) {
 }
 
 func TestADeathEndsTheEpisodeAtOnce(t *testing.T) {
-	e := start(t, "zappy/level-4", 1)
+	e := start(t, "zappy/level-4")
 	e.act("p1", "Fork")
 	e.join()
 	reply := e.act("p2", slices.Repeat([]string{"Fork"}, 9)...)
@@ -97,7 +97,7 @@ func TestADeathEndsTheEpisodeAtOnce(t *testing.T) {
 }
 
 func TestTheTicksRunOutWithinACall(t *testing.T) {
-	e := start(t, "zappy/level-2", 1)
+	e := start(t, "zappy/level-2")
 	reply := e.graze()
 	for reply.Ended == "" {
 		reply = e.graze()
@@ -127,14 +127,14 @@ func (d delayer) Call(ctx context.Context, name string, input json.RawMessage) (
 
 func TestARitualCountsOnlyIfItEndsInTime(t *testing.T) {
 	for until, want := range map[zappy.Tick]episode.Status{5000: {Score: 1, End: episode.Goal}, 5001: {Score: 0.5, End: episode.OutOfTime}} {
-		e := start(t, "zappy/level-2", 1)
+		e := start(t, "zappy/level-2")
 		require.NoError(t, e.Task().Stock(t.Context(), e.Task().NewPlayer(1, delayer{e, until})))
 		assert.Equal(t, want, e.Status(), until)
 	}
 }
 
 func TestReseedingChangesOnlyWhatIsToCome(t *testing.T) {
-	original := start(t, "zappy/level-4", 1)
+	original := start(t, "zappy/level-4")
 	copied, err := original.Clone()
 	require.NoError(t, err)
 	require.NoError(t, copied.Reseed(2))
