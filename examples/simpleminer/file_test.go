@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"syscall"
 	"testing"
@@ -129,11 +130,15 @@ func testSharedFile(t *testing.T, program testenv.Program) {
 }
 
 func testStopping(t *testing.T, program testenv.Program) {
-	signal := func(signal os.Signal) func(*testing.T, *session) {
-		return func(t *testing.T, s *session) { require.NoError(t, s.cmd.Process.Signal(signal)) }
+	if signal.Ignored(syscall.SIGHUP) {
+		// Under nohup the program would inherit that and never stop. A handler is not inherited.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP)
+	}
+	send := func(sig os.Signal) func(*testing.T, *session) {
+		return func(t *testing.T, s *session) { require.NoError(t, s.cmd.Process.Signal(sig)) }
 	}
 	for name, stop := range map[string]func(*testing.T, *session){
-		"SIGINT": signal(os.Interrupt), "SIGTERM": signal(syscall.SIGTERM), "SIGHUP": signal(syscall.SIGHUP),
+		"SIGINT": send(os.Interrupt), "SIGTERM": send(syscall.SIGTERM), "SIGHUP": send(syscall.SIGHUP),
 		"closed output": func(t *testing.T, s *session) {
 			require.NoError(t, s.out.Close())
 			s.send(t, `{"jsonrpc":"2.0","id":3,"method":"ping"}`) // the console answers it too, with an error
