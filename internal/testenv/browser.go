@@ -81,9 +81,6 @@ func (p *Page) CheckOnAPhone() {
 	p.Resize(1440, 900)
 }
 
-// Screenshot writes what the window shows to a PNG file.
-func (p *Page) Screenshot(path string) { p.t.Helper(); p.do("screenshot", path) }
-
 // Faults returns, a line each, what has gone wrong since it was last called:
 // console errors, exceptions, and requests to any host but 127.0.0.1.
 func (p *Page) Faults() string { p.t.Helper(); return p.do("faults") }

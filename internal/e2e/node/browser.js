@@ -31,7 +31,6 @@ const commands = {
   await: awaitTruthy,
   click: (selector) => page.locator(selector).first().click(),
   resize: (width, height) => page.setViewportSize({ width: Number(width), height: Number(height) }),
-  screenshot: (path) => page.screenshot({ path }).then(() => ""),
   faults: async () => faults.splice(0).join("\n"),
 };
 
