@@ -54,6 +54,8 @@ func (g *game) score(ctx context.Context) error {
 	switch elapsed := g.world.Now().Sub(g.task.world.Now()); {
 	case now.Agent.IsDead:
 		status = episode.Status{End: episode.Died}
+	case status.Score >= 1:
+		status = reached
 	case !status.Done() && g.task.MaxTime > 0 && elapsed >= g.task.MaxTime:
 		status.End = episode.OutOfTime
 	}

@@ -12,8 +12,8 @@ import (
 type Goal struct {
 	// Summary states the goal, as "Reach level 5 alive". Scoring explains the partial scores, in whole sentences.
 	Summary, Scoring string
-	// Score is called after each call, and must keep no state. The episode keeps the highest
-	// score, and ends by itself if the agent dies or a budget is spent.
+	// Score is called after each call, and must keep no state. The episode keeps the highest score,
+	// and a score of 1 or more reaches the goal. The episode also ends if the agent dies or a budget is spent.
 	Score func(Progress) episode.Status
 
 	check func(hollows.Content) error // whether the content allows the goal

@@ -36,6 +36,18 @@ func TestConformance(t *testing.T) {
 	}
 }
 
+func TestAScoreOfOneOrMoreReachesTheGoal(t *testing.T) {
+	for _, score := range []float64{1, 1.05} {
+		task, err := New(Config{ID: "mine/any-xp", Goal: Goal{
+			Summary: "Earn XP",
+			Score:   func(p Progress) episode.Status { return episode.Status{Score: score * float64(min(p.Now.Agent.XP, 1))} },
+		}})
+		require.NoError(t, err)
+		report := run(t, task, Tasks()[0].Stock, 1)
+		assert.Equal(t, reached, report.Episodes[0].Status, score)
+	}
+}
+
 // A released id keeps its rules and scoring. If this fails, the engine, the stock bot or
 // a script has changed how a task plays: undo that, or give the task a new id.
 func TestReleasedTasksPlayAsTheyDid(t *testing.T) {
