@@ -15,6 +15,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -56,7 +57,7 @@ func newPaidFixture(t *testing.T, program testenv.Program, way string) *paidFixt
 	if way == "contract" {
 		v.treasury = v.chain.DeployTreasury(t, host, testenv.MON(10))
 	}
-	config := wallet.Config{RPC: v.chain.URL, Treasury: v.treasury, Fee: testenv.MON(10), CallsPerSecond: -1, StartBlock: 1}
+	config := wallet.Config{RPC: v.chain.URL, Treasury: v.treasury, Fee: testenv.MON(10), CallsPerSecond: -1, StartBlock: 1, FinalityWait: time.Second}
 	var check hollowsws.PaymentChecker
 	var err error
 	if way == "contract" {

@@ -98,6 +98,7 @@ func TestTournament(t *testing.T) {
 	})
 
 	t.Run("the referee fills slots and unused eggs", func(t *testing.T) {
+		t.Parallel()
 		h := hold(t, program, "-c", "2", "-allowance", "2s", "-max-ticks", "200", rival, "mine="+ai("fork"))
 		assert.Equal(t, []zappy.Team{{Name: "rival", Players: 2}, {Name: "mine", Players: 3}}, h.replay(0).Teams())
 	})

@@ -11,6 +11,7 @@ import (
 )
 
 func TestTypeScriptMCPClientWinsAHollowsFight(t *testing.T) {
+	t.Parallel()
 	testenv.Node(t) // to skip before building
 	t.Run("on the server", func(t *testing.T) {
 		server := testenv.Build(t, "examples/hollows-server")

@@ -12,6 +12,7 @@ import (
 )
 
 func TestTypeScriptMCPClientBuildsAHut(t *testing.T) {
+	t.Parallel()
 	testenv.Node(t) // to skip before building
 	server := testenv.Build(t, "examples/simpleminer").Command(t, "-mcp", "-seed", "1", "-speed", "200")
 	script := testenv.Node(t, append([]string{"mcp-hut.js"}, server.Args...)...)

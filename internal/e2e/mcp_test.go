@@ -15,6 +15,7 @@ import (
 )
 
 func TestTypeScriptMCPClientMinesABlock(t *testing.T) {
+	t.Parallel()
 	testenv.Node(t) // to skip before building
 	game := testenv.Build(t, "examples/simpleminer")
 

@@ -11,6 +11,7 @@ import (
 )
 
 func TestTypeScriptMCPClientReachesLevel2InZappy(t *testing.T) {
+	t.Parallel()
 	testenv.Node(t) // to skip before building
 	addr := testenv.Build(t, "examples/demo").Start(t, "-addr", "127.0.0.1:0", "-speed", "20").Addr(t)
 	// The game runs at 200 ticks a second for a model, so an idle player
