@@ -28,6 +28,7 @@ type Handler struct {
 	catalog  func() (json.RawMessage, error)
 	encoder  obsjson.Encoder
 	sessions *sessionRegistry
+	workers  workerPool
 	entry    *entry.Service
 
 	entries       bucket
@@ -54,11 +55,13 @@ func NewHandler(r *realm.Realm, config Config) *Handler {
 		panic(err)
 	}
 	config = config.withDefaults()
+	sessions := newSessionRegistry()
 	return &Handler{
 		realm:         r,
 		config:        config,
 		catalog:       (&catalogCache{realm: r}).get,
-		sessions:      newSessionRegistry(),
+		sessions:      sessions,
+		workers:       workerPool{stop: sessions.drained},
 		entry:         service,
 		entries:       newBucket(config.EntryRate),
 		entriesByAddr: newKeyedBuckets[netip.Addr](config.EntryRatePerIP),

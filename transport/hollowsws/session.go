@@ -26,9 +26,9 @@ const closeGrace = 5 * time.Second
 // writeBufferBytes lets an observation of a crowded zone go in one system call.
 const writeBufferBytes = 6 << 10
 
-// A session is one socket. One goroutine reads and answers its requests, and a
-// second relays the realm's notices. It has no queue, and between messages it
-// holds no buffer of its own.
+// A session is one socket. One goroutine reads its requests and has a worker answer
+// each in turn, and a second relays the realm's notices. It has no queue, and
+// between messages it holds no buffer of its own.
 type session struct {
 	player // its agent is set by authenticate
 
@@ -92,7 +92,7 @@ func (s *session) run(admitted bool) {
 
 	var feed feed
 	if admitted {
-		feed, admitted = s.authenticate()
+		s.handler.workers.run(func() { feed, admitted = s.authenticate() })
 	} else {
 		s.close(closeTooManyConns, "Too many connections from this address, or to this server. Close one, or try again later.")
 	}
@@ -126,11 +126,7 @@ func (s *session) serveRequests() {
 		}
 		pings.Postpone() // the answer keeps the connection alive
 		s.throttle(s.ctx)
-		s.send(func() *bytes.Buffer {
-			out, _ := s.answer(message.Bytes())
-			return out
-		})
-		inbound.put(message)
+		s.handler.workers.run(func() { s.serve(message) })
 		if move := s.move; move != nil {
 			s.move = nil
 			idle.Stop()
@@ -142,6 +138,14 @@ func (s *session) serveRequests() {
 			})
 		}
 	}
+}
+
+func (s *session) serve(message *bytes.Buffer) {
+	s.send(func() *bytes.Buffer {
+		out, _ := s.answer(message.Bytes())
+		return out
+	})
+	inbound.put(message)
 }
 
 // closeAfter returns a timer that closes the socket: never, if timeout is off.
