@@ -97,6 +97,9 @@ func onEvent(tx *hollows.Tx, event hollows.Event) error {
 			update(tx, e.Winner, func(t *tally) { t.Wins++; t.DuelWins++ })
 		}
 	case hollows.Moved:
+		if seen := counters.Get(tx, e.Agent.ID).Zones; slices.Contains(seen, e.From) && slices.Contains(seen, e.To) {
+			return nil // as with most moves, there is nothing to store or award
+		}
 		update(tx, e.Agent.ID, func(t *tally) { t.visit(e.From, e.To) })
 	case hollows.Changed, hollows.LevelledUp, hollows.GuildJoined, hollows.FightEnded:
 	default:

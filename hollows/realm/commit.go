@@ -11,7 +11,7 @@ import (
 
 const (
 	// Larger commits cost less CPU. So after a commit that several steps shared, the
-	// writer sleeps twice as long as it took, up to this time between two starts.
+	// writer sleeps four times as long as it took, up to this time between two starts.
 	maxCommitSpacing = 10 * time.Millisecond
 	// stallAfter is how long a commit may take before deadlines stop.
 	stallAfter = time.Second
@@ -117,7 +117,7 @@ func (r *Realm) commitLoop() {
 		}
 		r.markCommitted(b)
 		if took := time.Since(b.sentAt); b.steps > 1 {
-			time.Sleep(min(2*took, maxCommitSpacing-took))
+			time.Sleep(min(4*took, maxCommitSpacing-took))
 		}
 	}
 }
