@@ -19,6 +19,7 @@ const mixedSchema = `{"type":"object","required":["id"],"properties":{
 	"short":{"type":"string","maxLength":2},
 	"either":{"anyOf":[{"type":"string"},{"type":"null"}],"maxLength":2},
 	"code":{"$ref":"#/$defs/code"},
+	"typo":{"type":"int"},
 	"free":{}},
 	"$defs":{"code":{"type":"string","pattern":"^a"}}}`
 
@@ -43,6 +44,7 @@ var needsValidator = map[string]bool{
 	`{"id":1,"path":[{"fast":true}]}`:       true,
 	`{"id":1,"short":"long"}`:               true,
 	`{"id":1,"either":"long"}`:              true,
+	`{"id":1,"typo":"a"}`:                   true,
 	`{"id":1,"code":"b"}`:                   true,
 	`{"id":1,"free":{"a":{"b":1},"a":2.0}}`: true,
 	"{\"id\":1,\"name\":\"\xff\"}":          true,

@@ -155,7 +155,8 @@ func (c compiler) compile(schema []byte, depth int) *Shape {
 	if s.unchecked != nil {
 		s.unchecked = append(s.unchecked, '}')
 	}
-	s.complete = s.unchecked == nil && len(s.required) < maxRequired
+	unknownType := keywords["type"] != nil && s.types == nil
+	s.complete = s.unchecked == nil && !unknownType && len(s.required) < maxRequired
 	return s
 }
 
