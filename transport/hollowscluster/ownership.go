@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/agentworlds/agentworlds/hollows/realm"
+	"github.com/agentworlds/agentworlds/internal/await"
 	"github.com/agentworlds/agentworlds/internal/panics"
 	"github.com/agentworlds/agentworlds/internal/retry"
 )
@@ -126,11 +127,7 @@ func (n *Node) drain(r *realmState, o *ownership) {
 			n.config.Logger.ErrorContext(ctx, "hollowscluster: a realm's Shutdown failed", "realm", r.name, "err", err)
 		}
 	}
-	go func() {
-		o.requests.Wait()
-		cancel()
-	}()
-	<-ctx.Done()
+	_ = await.Call(ctx, o.requests.Wait) // the realm is given up even if some are left
 }
 
 // recordEnd counts and logs the reason for which o ended.

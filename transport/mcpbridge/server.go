@@ -23,6 +23,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/agentworlds/agentworlds/internal/await"
 	"github.com/agentworlds/agentworlds/kadi"
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
@@ -170,22 +171,14 @@ func (s *Server) Shutdown(ctx context.Context) error {
 	s.table.mu.Lock() // so that no connection to the broker opens after this
 	s.stop()
 	s.table.mu.Unlock()
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
+	return await.Call(ctx, func() {
 		var closing sync.WaitGroup
 		for session := range s.mcp.Sessions() {
 			closing.Go(func() { _ = session.Close() })
 		}
 		closing.Wait()
 		s.watching.Wait()
-	}()
-	select {
-	case <-done:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	})
 }
 
 // Close is Shutdown with no deadline. It always returns nil.

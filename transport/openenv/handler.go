@@ -21,6 +21,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/agentworlds/agentworlds/internal/await"
 	"github.com/agentworlds/agentworlds/kadi/episode"
 	"github.com/agentworlds/agentworlds/kadi/tool"
 	"github.com/agentworlds/agentworlds/transport/internal/handshake"
@@ -182,17 +183,7 @@ func (h *Handler) Shutdown(ctx context.Context) error {
 		h.serving.Go(func() { s.close(websocket.StatusGoingAway, shuttingDown) })
 	}
 	h.mu.Unlock()
-	done := make(chan struct{})
-	go func() {
-		h.serving.Wait()
-		close(done)
-	}()
-	select {
-	case <-done:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return await.Call(ctx, h.serving.Wait)
 }
 
 // Stats holds a [Handler]'s counters. All but the first only grow.

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/agentworlds/agentworlds/internal/await"
 	"github.com/agentworlds/agentworlds/internal/fileformat"
 	"github.com/agentworlds/agentworlds/zappy/arena"
 	"github.com/agentworlds/agentworlds/zappy/wire"
@@ -98,17 +99,7 @@ func (s *Server) Shutdown(ctx context.Context) error {
 	s.shutDown()
 	s.mu.Unlock()
 
-	done := make(chan struct{})
-	go func() {
-		s.serving.Wait()
-		close(done)
-	}()
-	select {
-	case <-done:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	return await.Call(ctx, s.serving.Wait)
 }
 
 // A refusal is the reason for turning a client away.
