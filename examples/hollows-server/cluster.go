@@ -28,7 +28,7 @@ var (
 	lease      = flag.Duration("lease", sqlstore.DefaultLease, "time for which a frozen or unreachable server keeps its -realms")
 )
 
-func listedRealms() []string { return strings.Fields(strings.ReplaceAll(*realmNames, ",", " ")) }
+func listedRealms() []string { return program.SplitList(*realmNames) }
 
 func checkClusterFlags() error {
 	var given []string

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agentworlds/agentworlds/examples/internal/program"
 	"github.com/agentworlds/agentworlds/internal/retry"
 	"github.com/agentworlds/agentworlds/kadi"
 	"github.com/agentworlds/agentworlds/kadi/tool"
@@ -60,7 +61,7 @@ func newClient(url, networks, name string, key ed25519.PrivateKey, tools *tool.S
 	client, err := kadi.NewClient(kadi.ClientConfig{
 		Dial:     dial,
 		Name:     name,
-		Networks: strings.Fields(strings.ReplaceAll(networks, ",", " ")),
+		Networks: program.SplitList(networks),
 		Tools:    tools,
 		Key:      key,
 		Logger:   slog.Default(),

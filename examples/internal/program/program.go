@@ -69,6 +69,9 @@ func ZeroIsOff[T ~int | ~int64](limit T) T {
 	return limit
 }
 
+// SplitList returns the names in a flag's list, which commas or spaces separate.
+func SplitList(list string) []string { return strings.Fields(strings.ReplaceAll(list, ",", " ")) }
+
 // WithSuffix puts a hyphen and suffix before a file name's extension. If either
 // is empty, it returns the name as it is.
 func WithSuffix(file, suffix string) string {

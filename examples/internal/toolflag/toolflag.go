@@ -90,7 +90,7 @@ func (f *Flags) newProvider(tools *tool.Set, clusterRealm string) (program.World
 	if clusterRealm == "" {
 		return kadiagent.NewWorld("hollows", f.broker, f.networks, f.keyFile, tools)
 	}
-	networks := strings.Fields(strings.ReplaceAll(f.networks, ",", " "))
+	networks := program.SplitList(f.networks)
 	for i := range networks {
 		networks[i] += "-" + clusterRealm
 	}
