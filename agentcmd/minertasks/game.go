@@ -32,11 +32,11 @@ func (d *definition) newGame(seed uint64) (episode.Game, error) {
 	if _, err := world.Spawn("Player", start); err != nil {
 		return nil, err
 	}
-	return game{task: d}.in(world), nil
+	return game{task: d}.withWorld(world), nil
 }
 
-// in returns a copy of g that plays in w, with an empty cache of requests.
-func (g game) in(w *voxel.World) *game {
+// withWorld returns a copy of g that plays in w, with an empty cache of requests.
+func (g game) withWorld(w *voxel.World) *game {
 	g.world, g.requests = w, &minertools.RequestCache{}
 	g.tools = minertools.Rebind(g.task.tools, minertools.Simulated(w, g.step), minertools.Config{ShortReplies: true, Requests: g.requests})
 	return &g
@@ -92,7 +92,7 @@ func (g *game) Status() episode.Status {
 }
 
 func (g *game) Clone() (episode.Game, error) {
-	clone := g.in(g.world.Clone())
+	clone := g.withWorld(g.world.Clone())
 	return clone, clone.requests.Restore(g.requests.All())
 }
 

@@ -19,8 +19,8 @@ const exitGrace = 200 * time.Millisecond
 
 // play runs one game, and leaves nothing of it but its files. Whatever an AI does
 // shows in the result. An error is the referee's own.
-func play(ctx context.Context, o options, f fixture, orphans proctree.Orphans) (r result, err error) {
-	stem := fmt.Sprintf("%04d", f.number)
+func play(ctx context.Context, o options, p pairing, orphans proctree.Orphans) (r result, err error) {
+	stem := fmt.Sprintf("%04d", p.number)
 	recording, err := create(o.dir, stem+".jsonl")
 	if err != nil {
 		return r, err
@@ -33,7 +33,7 @@ func play(ctx context.Context, o options, f fixture, orphans proctree.Orphans) (
 	defer func() { err = errors.Join(err, log.Close()) }()
 	logger := slog.New(slog.NewTextHandler(log, nil))
 
-	game, err := newArena(o, f, recording, logger)
+	game, err := newArena(o, p, recording, logger)
 	if err != nil {
 		return r, err
 	}
@@ -42,7 +42,7 @@ func play(ctx context.Context, o options, f fixture, orphans proctree.Orphans) (
 	go func() { _ = game.Run(running) }() // Close returns the same error
 
 	ref := referee{game: game, maxTicks: zappy.Tick(o.maxTicks)}
-	for i, e := range f.entrants {
+	for i, e := range p.entrants {
 		t := &team{entrant: e, options: o, game: game, index: i}
 		if err = t.open(running, stem+"."+e.name+".log", logger); err != nil {
 			break
@@ -55,7 +55,7 @@ func play(ctx context.Context, o options, f fixture, orphans proctree.Orphans) (
 	if ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
-	r.Seed, r.Recording = f.seed, stem+".jsonl"
+	r.Seed, r.Recording = p.seed, stem+".jsonl"
 
 	err = errors.Join(err, game.Close()) // first, so that the recording ends where the game did
 	if game.Stats().RecordErrors > 0 {
@@ -76,9 +76,9 @@ func play(ctx context.Context, o options, f fixture, orphans proctree.Orphans) (
 }
 
 // newArena starts from a save, since [arena.New] would take seed 0 to mean a random one.
-func newArena(o options, f fixture, recording io.Writer, logger *slog.Logger) (*arena.Arena, error) {
+func newArena(o options, p pairing, recording io.Writer, logger *slog.Logger) (*arena.Arena, error) {
 	config := o.world
-	config.Seed, config.Teams = f.seed, []string{f.entrants[0].name, f.entrants[1].name}
+	config.Seed, config.Teams = p.seed, []string{p.entrants[0].name, p.entrants[1].name}
 	world, err := zappy.New(config)
 	if err != nil {
 		return nil, err

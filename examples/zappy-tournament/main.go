@@ -31,15 +31,15 @@ func run(ctx context.Context) error {
 	fmt.Fprintln(os.Stderr, "Recordings and logs go to", o.dir)
 
 	var games []result
-	fixtures := schedule(o)
-	for _, f := range fixtures {
+	pairings := schedule(o)
+	for _, p := range pairings {
 		var game result
-		if game, err = play(ctx, o, f, orphans); err != nil {
-			err = fmt.Errorf("stopped after %d of %d games: %w", len(games), len(fixtures), err)
+		if game, err = play(ctx, o, p, orphans); err != nil {
+			err = fmt.Errorf("stopped after %d of %d games: %w", len(games), len(pairings), err)
 			break
 		}
 		games = append(games, game)
-		fmt.Fprintf(os.Stderr, "Game %d of %d, %v\n", f.number, len(fixtures), game)
+		fmt.Fprintf(os.Stderr, "Game %d of %d, %v\n", p.number, len(pairings), game)
 	}
 	if len(games) == 0 {
 		return err
@@ -51,9 +51,9 @@ func run(ctx context.Context) error {
 	return errors.Join(err, r.writeText(os.Stdout))
 }
 
-// A fixture is a game to be played. The first entrant's eggs are laid first, and
+// A pairing is a game to be played. The first entrant's eggs are laid first, and
 // its players are admitted first.
-type fixture struct {
+type pairing struct {
 	number   int
 	seed     uint64
 	entrants [2]entrant
@@ -61,15 +61,15 @@ type fixture struct {
 
 // schedule takes the seeds in its outer loop, so that a tournament that is cut
 // short has treated the pairs alike.
-func schedule(o options) (fixtures []fixture) {
+func schedule(o options) (pairings []pairing) {
 	for round := range (o.games + 1) / 2 {
 		seed := o.seed + uint64(round)
 		for i, a := range o.entrants {
 			for _, b := range o.entrants[i+1:] {
-				n := len(fixtures)
-				fixtures = append(fixtures, fixture{n + 1, seed, [2]entrant{a, b}}, fixture{n + 2, seed, [2]entrant{b, a}})
+				n := len(pairings)
+				pairings = append(pairings, pairing{n + 1, seed, [2]entrant{a, b}}, pairing{n + 2, seed, [2]entrant{b, a}})
 			}
 		}
 	}
-	return fixtures
+	return pairings
 }

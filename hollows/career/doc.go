@@ -6,6 +6,6 @@
 //
 // A [Bestiary] looks at one fight at a time. It turns each mob into a
 // [balance.Matchup] against the agent that the mob is meant for, which is ready
-// for packages balance and balancetest. [Bestiary.Run] strings a zone's mobs
-// together, and [Diff] pairs the matchups of two worlds.
+// for packages balance and balancetest. [Bestiary.Run] fights a zone's mobs
+// in a row, and [Diff] pairs the matchups of two worlds.
 package career

@@ -22,11 +22,11 @@ type game struct {
 
 func (t *template) newGame(seed uint64) (episode.Game, error) {
 	// The seed is inverted, so that a search which reseeds with the episode's own seed does not get its dice.
-	return game{task: t, fight: t.start.Combat}.in(t.world.CloneWithSeed(^seed))
+	return game{task: t, fight: t.start.Combat}.withWorld(t.world.CloneWithSeed(^seed))
 }
 
-// in returns a copy of g that plays in w.
-func (g game) in(w *hollows.World) (_ episode.Game, err error) {
+// withWorld returns a copy of g that plays in w.
+func (g game) withWorld(w *hollows.World) (_ episode.Game, err error) {
 	g.world = w
 	g.tools, err = hollowstools.Rebind(g.task.tools, w, hollowstools.WorldConfig{Agent: g.task.agent, Others: g.task.Others})
 	return &g, err
@@ -64,7 +64,7 @@ func (g *game) score(ctx context.Context) error {
 }
 
 func (g *game) Status() episode.Status       { return g.status }
-func (g *game) Clone() (episode.Game, error) { return g.in(g.world.Clone()) }
+func (g *game) Clone() (episode.Game, error) { return g.withWorld(g.world.Clone()) }
 func (g *game) Reseed(seed uint64)           { g.world.Reseed(seed) }
 
 func (g *game) Record(to io.Writer) (io.Closer, error) {

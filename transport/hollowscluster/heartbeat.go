@@ -37,7 +37,7 @@ func (n *Node) recordFailure(err error) {
 	defer n.mu.Unlock()
 	n.failing = true
 	n.stats.HeartbeatFailures++
-	if !n.isInTouch() {
+	if !n.hasFreshRoster() {
 		for _, r := range n.realms {
 			r.giveUp(errLeaseLost)
 		}

@@ -28,8 +28,8 @@ const (
 )
 
 var (
-	errStopping   = errors.New("hollowscluster: the node is stopping")
-	errOutOfTouch = errors.New("hollowscluster: the node has no recent answer from the database")
+	errStopping    = errors.New("hollowscluster: the node is stopping")
+	errStaleRoster = errors.New("hollowscluster: the node has no recent answer from the database")
 )
 
 // A Node is one server's part in a cluster. It is safe for concurrent use.
@@ -130,7 +130,7 @@ func (n *Node) plan() (take []string, handOver string) {
 	grace := graceHeartbeats * n.heartbeatInterval()
 	// Just after an outage the roster lacks the nodes that have yet to reconnect,
 	// so the first one back would take every realm.
-	if n.failing || !n.isInTouch() || n.heartbeatAt.Sub(n.rejoinedAt) < grace {
+	if n.failing || !n.hasFreshRoster() || n.heartbeatAt.Sub(n.rejoinedAt) < grace {
 		return nil, ""
 	}
 	assigned := n.placement.assignments()
@@ -194,8 +194,8 @@ func (n *Node) leave() {
 
 func (n *Node) id() string { return n.member.Self().ID }
 
-// isInTouch reports whether the roster is less than a lease old. The caller holds n.mu.
-func (n *Node) isInTouch() bool { return time.Since(n.heartbeatAt) < n.config.Lease }
+// hasFreshRoster reports whether the roster is less than a lease old. The caller holds n.mu.
+func (n *Node) hasFreshRoster() bool { return time.Since(n.heartbeatAt) < n.config.Lease }
 
 // notify wakes the requests that wait for an owner. The caller holds n.mu.
 func (n *Node) notify() {
@@ -203,22 +203,22 @@ func (n *Node) notify() {
 	n.changed = make(chan struct{})
 }
 
-// Ready returns nil if a load balancer should send the node clients: it is in
-// touch with the database, and is not stopping. It need not own a realm.
+// Ready returns nil if a load balancer should send the node clients: the
+// database has answered it within the last lease, and it is not stopping. It need not own a realm.
 func (n *Node) Ready() error {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	switch {
 	case n.stopping:
 		return errStopping
-	case !n.isInTouch():
-		return errOutOfTouch
+	case !n.hasFreshRoster():
+		return errStaleRoster
 	}
 	return nil
 }
 
-// Stats holds a [Node]'s view of the cluster, and its counters. A node that is out
-// of touch with the database sees no servers and no owners.
+// Stats holds a [Node]'s view of the cluster, and its counters. A node whose last
+// successful heartbeat is over a lease old sees no servers and no owners.
 type Stats struct {
 	Servers   int      // in the cluster at the last heartbeat, this one included
 	Serving   []string // the realms that this node serves now
@@ -240,7 +240,7 @@ func (n *Node) Stats() Stats {
 	defer n.mu.Unlock()
 	stats := n.stats
 	var roster sqlstore.Roster
-	if n.isInTouch() {
+	if n.hasFreshRoster() {
 		roster = n.placement.Roster
 	}
 	stats.Servers, stats.Forwarded = len(roster.Servers), int(n.forwarded.Load())

@@ -94,7 +94,7 @@ func (n *Node) findRoute(name string) route {
 	switch r := n.realms[name]; {
 	case n.stopped:
 		return route{}
-	case r != nil && r.isServed() && n.isInTouch():
+	case r != nil && r.isServed() && n.hasFreshRoster():
 		r.ownership.requests.Add(1)
 		return route{local: r.ownership}
 	default:

@@ -12,7 +12,7 @@ const workerIdleTimeout = time.Second
 // A workerPool runs sessions' requests on goroutines whose stacks have already
 // grown. Handling a request needs several times the stack that waiting for one
 // does. Without the pool every idle socket would keep a large stack, and a
-// server of 10,000 agents would take over half as much memory again.
+// server of 10,000 agents would need about 60% more memory.
 //
 // Idle workers are reused LIFO, so the extra ones from a burst time out. There
 // is no queue: if no worker is idle, a new one starts.

@@ -100,7 +100,7 @@ func Join(ctx context.Context, b *kadi.Broker, config Config) (*Cluster, error) 
 			return nil, errors.Join(fmt.Errorf("subscribing to %s: %w", subject, err), c.Close())
 		}
 	}
-	c.running.Go(c.beat)
+	c.running.Go(c.sendHeartbeats)
 	if c.nc.IsConnected() {
 		select {
 		case <-c.joining:
@@ -189,7 +189,7 @@ func (c *Cluster) discover(ctx context.Context) {
 	c.ready = c.connected && len(c.joining) == 0
 }
 
-func (c *Cluster) beat() {
+func (c *Cluster) sendHeartbeats() {
 	for retry.Sleep(c.ctx, beaconInterval) == nil {
 		c.send(c.subject+".all", frame{kind: beacon})
 		for _, l := range c.openLinks() {

@@ -120,7 +120,7 @@ func (a *Arena) catchUp() *game {
 		return g
 	}
 	if g.lockstep != nil {
-		g.lockstep.forgiveStall()
+		g.lockstep.restartAllowanceIfStalled()
 		return g
 	}
 	if a.config.ManualClock {

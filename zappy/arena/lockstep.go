@@ -192,9 +192,9 @@ func (l *lockstep) notice(report zappy.Report) {
 	}
 }
 
-// forgiveStall starts the allowance again if the process has stood still, since
+// restartAllowanceIfStalled starts the allowance again if the process has stood still, since
 // what the clients sent meanwhile has not been read yet.
-func (l *lockstep) forgiveStall() {
+func (l *lockstep) restartAllowanceIfStalled() {
 	a, now := l.game.arena, time.Now()
 	if a.stalled(l.lastStep, now) {
 		a.countStall(now.Sub(l.lastStep))

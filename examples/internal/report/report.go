@@ -26,12 +26,12 @@ var page = template.Must(template.New("report").Funcs(template.FuncMap{"percent"
 type Config struct {
 	Title    string
 	Content  hollows.Content
-	Lives    int            // of each temperament
+	Lives    int            // in each cohort
 	Sample   balance.Config // for each fight; its seed and workers serve the lives too
 	Gate     gate.Config    // likewise takes the sample's seed and workers
 	Progress func(stage string)
 
-	// LivesProgress, if set, is called after each life of a temperament.
+	// LivesProgress, if set, is called after each life of a cohort.
 	LivesProgress func(done, total int)
 }
 

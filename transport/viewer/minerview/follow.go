@@ -13,9 +13,9 @@ import (
 
 const (
 	keptSightings = 64
-	// defaultPatience is how long, in game time, a spectator who has chosen no agent
-	// waits for the one that it was shown to come back.
-	defaultPatience = 15 * time.Second
+	// defaultAgentTimeout is how long, in game time, the default agent may be gone
+	// before another takes its place. It is shown to spectators who have chosen none.
+	defaultAgentTimeout = 15 * time.Second
 )
 
 // A sighting is where and when an agent was last shown.
@@ -58,7 +58,7 @@ func (f *follower) chooseDefault(all []agentcmd.Summary, now time.Duration) (tar
 	if s, ok := findAgent(all, f.defaultName, formatID(last.ID)); ok {
 		return f.see(s, now), true
 	}
-	if seen && (len(all) == 0 || (now-last.at).Abs() < defaultPatience) {
+	if seen && (len(all) == 0 || (now-last.at).Abs() < defaultAgentTimeout) {
 		return target{Summary: last.Summary, gone: true}, true
 	}
 	if len(all) == 0 {

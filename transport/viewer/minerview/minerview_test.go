@@ -124,7 +124,7 @@ func TestABotIsFollowedFromJobToJob(t *testing.T) {
 		assert.Equal(t, second, g.look("agent=Builder&id=3").Agent.ID)
 		assert.Equal(t, namesake, g.look("agent=Builder").Agent.ID)
 
-		require.NoError(t, errors.Join(g.Despawn(second), g.Despawn(namesake), g.Advance(t.Context(), defaultPatience)))
+		require.NoError(t, errors.Join(g.Despawn(second), g.Despawn(namesake), g.Advance(t.Context(), defaultAgentTimeout)))
 		assert.Equal(t, other, g.look("").Agent.ID)
 		assert.True(t, g.look("agent=Builder").Agent.Gone)
 		time.Sleep(time.Minute)

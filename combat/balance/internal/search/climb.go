@@ -17,12 +17,12 @@ type climb struct {
 // generation races some edits, and adopts those that are clearly better. The
 // runners-up may still help afterwards, so they go into the next generation.
 func (s *searcher) generation() {
-	const runnersUp, clearly, leastGain = 8, 1.5, win / 5000
+	const runnersUp, standardErrors, leastGain = 8, 1.5, win / 5000
 	candidates, measured, improved := s.candidates(), s.incumbent, false
 	finalists := s.race(candidates)
 	s.edits = nil
 	for i, c := range candidates[:min(runnersUp, len(candidates))] {
-		if i < finalists && c.bound(-clearly) > 0 && c.gain() > leastGain && s.adoptIfIndependent(c, measured) {
+		if i < finalists && c.bound(-standardErrors) > 0 && c.gain() > leastGain && s.adoptIfIndependent(c, measured) {
 			improved = true
 		} else if c.sum > 0 {
 			s.edits = append(s.edits, c.edit)
