@@ -39,7 +39,8 @@ func (c *Client) State() State {
 }
 
 // States returns a channel of every later change of state. It is closed when
-// ctx ends, when Run returns, or when 256 changes are unread.
+// ctx ends, when Run returns, or when 256 changes are unread. Call it before
+// [Client.Run] to see them all. To wait for a connection, use [Client.WaitReady].
 func (c *Client) States(ctx context.Context) <-chan State { return c.states.Subscribe(ctx, 256) }
 
 // WaitReady waits for the state [Ready]. If ctx ends first, its error also

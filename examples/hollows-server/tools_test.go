@@ -34,17 +34,12 @@ func testBroker(t *testing.T, server testenv.Program) {
 	assert.NoError(t, process.Stop(t, os.Interrupt))
 }
 
-// joinBroker returns a client that is ready, in one network.
+// joinBroker returns a client in one network. Its calls wait until it has connected.
 func joinBroker(t *testing.T, broker, network string) *kadi.Client {
 	dial, err := kadiws.NewDialer(broker, kadiws.DialConfig{})
 	require.NoError(t, err)
 	client, err := kadi.NewClient(kadi.ClientConfig{Dial: dial, Name: "player", Networks: []string{network}})
 	require.NoError(t, err)
 	go func() { _ = client.Run(t.Context()) }()
-	for state := range client.States(t.Context()) {
-		if state == kadi.Ready {
-			break
-		}
-	}
 	return client
 }
