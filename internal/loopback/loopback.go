@@ -4,22 +4,22 @@
 package loopback
 
 import (
-	"crypto/subtle"
 	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
+
+	"github.com/agentworlds/agentworlds/internal/bearer"
 )
 
 // Guard reports whether r bears the token or, if that is empty, is from this
 // machine. If not, it has answered r.
 func Guard(w http.ResponseWriter, r *http.Request, token string) bool {
-	scheme, given, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 	switch {
 	case token == "" && !Local(r):
 		http.Error(w, "This server has no bearer token set, so it serves only its own machine.", http.StatusForbidden)
-	case token != "" && (!strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare([]byte(given), []byte(token)) == 0):
+	case token != "" && !bearer.Has(r, token):
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		http.Error(w, "Send the server's token, as Authorization: Bearer TOKEN.", http.StatusUnauthorized)
 	default:

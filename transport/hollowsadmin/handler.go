@@ -4,16 +4,14 @@ package hollowsadmin
 
 import (
 	"context"
-	"crypto/sha256"
-	"crypto/subtle"
 	"encoding/json"
 	"errors"
 	"log/slog"
 	"net/http"
-	"strings"
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
+	"github.com/agentworlds/agentworlds/internal/bearer"
 	"github.com/agentworlds/agentworlds/internal/jsonfile"
 )
 
@@ -28,9 +26,9 @@ type Config struct {
 // A Handler serves the admin routes of a realm. To mount it under a path, use
 // [http.StripPrefix] with no trailing slash.
 type Handler struct {
-	routes    http.Handler
-	tokenHash [sha256.Size]byte // comparing hashes hides the token's length as well as its bytes
-	endPolls  context.CancelFunc
+	routes   http.Handler
+	token    string
+	endPolls context.CancelFunc
 }
 
 // NewHandler returns a Handler for world.
@@ -51,14 +49,12 @@ func NewHandler(world *realm.Realm, config Config) *Handler {
 	mux.Handle("PATCH /content", serve(config.Logger, a.changeContent))
 	mux.Handle("PUT /content", serve(config.Logger, a.changeContent))
 	mux.Handle("DELETE /content", serve(config.Logger, a.changeContent))
-	return &Handler{routes: mux, tokenHash: sha256.Sum256([]byte(config.Token)), endPolls: endPolls}
+	return &Handler{routes: mux, token: config.Token, endPolls: endPolls}
 }
 
 // ServeHTTP serves a request that bears the token.
 func (h *Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " ")
-	got := sha256.Sum256([]byte(token))
-	if token == "" || !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare(got[:], h.tokenHash[:]) != 1 {
+	if !bearer.Has(r, h.token) {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 		reply(w, http.StatusUnauthorized, hollows.Error{Code: "unauthorized", Message: "Send the admin token as a bearer token."})
 		return

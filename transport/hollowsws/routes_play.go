@@ -5,11 +5,11 @@ import (
 	"errors"
 	"net/http"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/realm"
+	"github.com/agentworlds/agentworlds/internal/bearer"
 )
 
 var errNeedKey = &hollows.Error{
@@ -72,8 +72,8 @@ func (h *Handler) bearer(w http.ResponseWriter, r *http.Request) (agent hollows.
 		return agent, false
 	}
 	err := realm.ErrUnknownKey
-	if scheme, key, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		agent, err = h.realm.Authenticate(r.Context(), strings.TrimSpace(key))
+	if key := bearer.Token(r); key != "" {
+		agent, err = h.realm.Authenticate(r.Context(), key)
 	}
 	switch {
 	case errors.Is(err, realm.ErrUnknownKey):

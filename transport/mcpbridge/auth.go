@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"strings"
 
+	"github.com/agentworlds/agentworlds/internal/bearer"
 	"github.com/agentworlds/agentworlds/internal/loopback"
 	"github.com/agentworlds/agentworlds/kadi/tool"
 )
@@ -15,16 +15,9 @@ var errToken = errors.New("the server does not accept this bearer token")
 // socketTokenKey holds the token that opened a WebSocket, which each call checks again.
 type socketTokenKey struct{}
 
-func bearerToken(r *http.Request) string {
-	if scheme, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); strings.EqualFold(scheme, "Bearer") {
-		return strings.TrimSpace(token)
-	}
-	return ""
-}
-
 // admit returns r with its caller in its context, or answers r and returns nil.
 func (s *Server) admit(w http.ResponseWriter, r *http.Request) *http.Request {
-	caller, err := s.authenticate(r.Context(), bearerToken(r))
+	caller, err := s.authenticate(r.Context(), bearer.Token(r))
 	switch {
 	case err != nil:
 		w.Header().Set("WWW-Authenticate", "Bearer")

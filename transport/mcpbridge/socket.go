@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/agentworlds/agentworlds/internal/bearer"
 	"github.com/agentworlds/agentworlds/internal/keepalive"
 )
 
@@ -28,7 +29,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	// The SDK waits for its writes before it closes a transport.
 	defer context.AfterFunc(s.ctx, func() { _ = ws.CloseNow() })()
 	transport := limitRequests(&socket{ws}, maxUnanswered)
-	ctx := context.WithValue(context.WithoutCancel(r.Context()), socketTokenKey{}, bearerToken(r))
+	ctx := context.WithValue(context.WithoutCancel(r.Context()), socketTokenKey{}, bearer.Token(r))
 	if err := s.run(ctx, transport); err != nil {
 		s.config.Logger.Debug("mcpbridge: closed", "addr", r.RemoteAddr, "reason", err)
 	}
