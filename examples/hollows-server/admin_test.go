@@ -14,7 +14,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentworlds/agentworlds/hollows"
-	"github.com/agentworlds/agentworlds/hollows/realm"
 	"github.com/agentworlds/agentworlds/internal/testenv"
 )
 
@@ -71,97 +70,4 @@ func testExtensions(t *testing.T, server testenv.Program) {
 	require.NoError(t, callAdmin(t.Context(), "GET", host.url+"/agents/Ada", nil, &found))
 	assert.Contains(t, string(found), "market")
 	assert.Contains(t, string(found), "achievements")
-}
-
-// An operator grants one agent gold, batch after batch, and follows the whole
-// of history from a cursor. Batch n grants n gold, so history shows which is lost or doubled.
-// A second operation grants a skill point, which shows a batch that was half applied.
-type operator struct {
-	url      string
-	agent    hollows.AgentID
-	acked    int             // batches
-	receipt  hollows.Receipt // of the last of them
-	cursor   int64
-	followed int // grants seen in history
-	faults   []string
-}
-
-func (o *operator) send(ctx context.Context, id string, ops ...hollows.Op) (outcome realm.Outcome, err error) {
-	body, err := json.Marshal(hollows.Batch{ID: id, Ops: ops})
-	if err != nil {
-		return outcome, err
-	}
-	err = callAdmin(ctx, "POST", o.url+"/ops", body, &outcome)
-	return outcome, err
-}
-
-func (o *operator) grant(ctx context.Context, n int) (realm.Outcome, error) {
-	return o.send(ctx, fmt.Sprint("grant-", n),
-		hollows.Op{Op: hollows.OpGrant, Agent: o.agent, Gold: n},
-		hollows.Op{Op: hollows.OpGrant, Agent: o.agent, SkillPoints: 1})
-}
-
-func (o *operator) resume(t *testing.T, _ string) {
-	ctx := t.Context()
-	if o.agent == 0 {
-		outcome, err := o.send(ctx, "enrol", hollows.Op{Op: hollows.OpEnrol, Name: "Payee"})
-		require.NoError(t, err)
-		o.agent, o.cursor = outcome.Enrolled[0], 1
-	} else {
-		again, err := o.grant(ctx, o.acked)
-		require.NoError(t, err)
-		assert.Equal(t, realm.Outcome{Receipt: o.receipt, Repeated: true}, again)
-	}
-	require.NoError(t, o.step(ctx)) // sends again the batch that the kill may have cut short
-	assert.Empty(t, o.faults)
-	assert.Equal(t, o.acked, o.followed)
-
-	var found struct{ Observation hollows.Observation }
-	require.NoError(t, callAdmin(ctx, "GET", o.url+"/agents/Payee", nil, &found))
-	assert.Equal(t, o.acked*(o.acked+1)/2, found.Observation.Agent.Gold)
-	assert.Equal(t, o.acked, found.Observation.Agent.SkillPoints)
-}
-
-func (o *operator) step(ctx context.Context) error {
-	outcome, err := o.grant(ctx, o.acked+1)
-	if err != nil {
-		return err
-	}
-	o.acked, o.receipt = o.acked+1, outcome.Receipt
-	return o.follow(ctx)
-}
-
-func (o *operator) follow(ctx context.Context) error {
-	for {
-		var page struct {
-			Entries []struct {
-				Seq   int64
-				Event struct {
-					Cause, Ref string
-					Gold       int
-				}
-			}
-			Next int64
-			More bool
-		}
-		if err := callAdmin(ctx, "GET", fmt.Sprint(o.url, "/history?from=", o.cursor), nil, &page); err != nil {
-			return err
-		}
-		for i, entry := range page.Entries {
-			if want := o.cursor + int64(i); entry.Seq != want {
-				o.faults = append(o.faults, fmt.Sprintf("entry %d came in place of %d", entry.Seq, want))
-			}
-			if e := entry.Event; e.Cause == "operation" && e.Gold != 0 {
-				if o.followed++; e.Gold != o.followed {
-					o.faults = append(o.faults, fmt.Sprintf("%s came in place of grant-%d", e.Ref, o.followed))
-				}
-			}
-		}
-		if want := o.cursor + int64(len(page.Entries)); page.Next != want {
-			o.faults = append(o.faults, fmt.Sprintf("the cursor is %d in place of %d", page.Next, want))
-		}
-		if o.cursor = page.Next; !page.More {
-			return nil
-		}
-	}
 }

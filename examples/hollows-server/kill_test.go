@@ -34,7 +34,7 @@ func testKills(t *testing.T, server testenv.Program, db string) {
 	}
 	t.Setenv("HOLLOWS_ADMIN_TOKEN", adminToken)
 	host := &operator{}
-	workloads := []workload{&registrar{}, host}
+	workloads := []workload{&registrar{}, host, &eraser{host: host}, &designer{host: host}}
 	for i := range 4 {
 		workloads = append(workloads, &traders{name: fmt.Sprint("Trader ", i)}, &fighter{name: fmt.Sprint("Fighter ", i)})
 	}
