@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"testing"
+	"testing/synctest"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -26,6 +27,7 @@ func start(t *testing.T, config arena.Config) *arena.Arena {
 	a, err := arena.New(config)
 	require.NoError(t, err)
 	go func() { assert.NoError(t, a.Run(t.Context())) }()
+	synctest.Wait() // a Run that begins after Close fails
 	return a
 }
 
