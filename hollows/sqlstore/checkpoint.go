@@ -2,6 +2,9 @@ package sqlstore
 
 import (
 	"context"
+	"database/sql"
+	"fmt"
+	"slices"
 	"time"
 )
 
@@ -10,15 +13,22 @@ import (
 const (
 	checkpointIdle     = 250 * time.Millisecond // with nothing written
 	checkpointMaxDelay = 5 * time.Second        // after a write, however busy the store is
+	checkpointRecords  = 5000                   // written, after which one is due at once
+
+	// After this many records a checkpoint takes too long for commits to wait for it.
+	concurrentCheckpointRecords = 500
 )
 
-// scheduleCheckpoint follows each write. The caller holds s.mu.
-func (s *Store) scheduleCheckpoint() {
+// scheduleCheckpoint follows each write of that many records. The caller holds s.mu.
+func (s *Store) scheduleCheckpoint(records int) {
 	if s.session.checkpoint == "" {
 		return
 	}
 	if s.checkpointBy.IsZero() {
 		s.checkpointBy = time.Now().Add(checkpointMaxDelay)
+	}
+	if s.loggedRecords += records; s.loggedRecords >= checkpointRecords {
+		s.checkpointBy = time.Now()
 	}
 	delay := min(checkpointIdle, time.Until(s.checkpointBy))
 	if s.checkpointTimer == nil {
@@ -28,19 +38,60 @@ func (s *Store) scheduleCheckpoint() {
 	}
 }
 
+// checkpointOrRetry copies a long log while commits go on. It then stops them to
+// copy what they added meanwhile, since SQLite reuses a log only once all of it is copied.
 func (s *Store) checkpointOrRetry() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.checkpointBy = time.Time{}
-	if s.session != nil && !s.session.runCheckpoint() {
-		s.scheduleCheckpoint()
+	if !s.checkpointing.TryAcquire(1) {
+		return // the one under way will copy these commits too
 	}
+	defer s.checkpointing.Release(1)
+	if s.session != nil && s.loggedRecords >= concurrentCheckpointRecords {
+		query := s.session.checkpoint
+		s.mu.Unlock()
+		checkpointConcurrently(s.db, query)
+		s.mu.Lock()
+	}
+	s.checkpointBy, s.loggedRecords = time.Time{}, 0
+	if s.session != nil && !runCheckpoint(s.session.conn, s.session.checkpoint) {
+		s.scheduleCheckpoint(0)
+	}
+}
+
+// checkpointConcurrently uses a connection from the pool, and gives up if none is soon free.
+func checkpointConcurrently(db *sql.DB, query string) {
+	ctx, cancel := context.WithTimeout(context.Background(), checkpointIdle)
+	defer cancel()
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return
+	}
+	defer discard(conn)
+	var version string
+	err = conn.QueryRowContext(ctx, "SELECT sqlite_version()").Scan(&version)
+	if err != nil || !allowsConcurrentCheckpoint(version) || execAll(ctx, conn, durableSettings...) != nil {
+		return
+	}
+	// Half of the work is to sync the main file, and SQLite skips that if a commit arrives
+	// while it copies. The later passes have little to copy, so one of them usually syncs.
+	for range 3 {
+		runCheckpoint(conn, query)
+	}
+}
+
+// allowsConcurrentCheckpoint is false before SQLite 3.51.3, where a commit that
+// restarts the log just as a checkpoint begins can corrupt the database.
+func allowsConcurrentCheckpoint(version string) bool {
+	var major, minor, patch int
+	_, err := fmt.Sscanf(version, "%d.%d.%d", &major, &minor, &patch)
+	return err == nil && slices.Compare([]int{major, minor, patch}, []int{3, 51, 3}) >= 0
 }
 
 // runCheckpoint reports whether the whole log was copied, which a reader can
 // prevent. A failure loses nothing, since the log still holds every commit.
-func (s *session) runCheckpoint() bool {
+func runCheckpoint(conn *sql.Conn, query string) bool {
 	var busy, logged, copied int
-	err := s.conn.QueryRowContext(context.Background(), s.checkpoint).Scan(&busy, &logged, &copied)
+	err := conn.QueryRowContext(context.Background(), query).Scan(&busy, &logged, &copied)
 	return err == nil && busy == 0 && copied == logged
 }

@@ -116,16 +116,18 @@ func (s *session) rollback() bool {
 	return s.execDetached(query) == nil
 }
 
-// close discards the connection, so that the pool never reuses its lock or its
-// settings. It unlocks first, since the database is slow to notice a disconnect.
+// close discards the connection. It unlocks first, since the database is slow to notice a disconnect.
 func (s *session) close() {
 	s.rollback()
 	s.unlock()
 	for _, statement := range s.statements {
 		_ = statement.Close()
 	}
-	_ = s.conn.Raw(func(any) error { return driver.ErrBadConn })
+	discard(s.conn)
 }
+
+// discard closes a connection, so that the pool never reuses its lock or its settings.
+func discard(conn *sql.Conn) { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }
 
 func (s *session) execDetached(query string, args ...any) error {
 	ctx, cancel := context.WithTimeout(context.Background(), detachedTimeout)

@@ -11,6 +11,9 @@ import (
 
 type sqlite struct{}
 
+// durableSettings make a connection's commits and checkpoints survive a power cut.
+var durableSettings = []string{"PRAGMA busy_timeout = 5000", "PRAGMA synchronous = FULL", "PRAGMA fullfsync = ON"}
+
 func (sqlite) syntax() syntax {
 	return syntax{
 		begin:       "BEGIN IMMEDIATE",
@@ -27,7 +30,7 @@ func (sqlite) lock(ctx context.Context, s *session) error {
 	conn := s.conn
 	s.unlock = func() { _ = s.execDetached("DETACH DATABASE hollows_lock") }
 	var file string
-	err := execAll(ctx, conn, "PRAGMA busy_timeout = 5000", "PRAGMA synchronous = FULL", "PRAGMA fullfsync = ON")
+	err := execAll(ctx, conn, durableSettings...)
 	if err == nil {
 		err = conn.QueryRowContext(ctx, `SELECT file FROM pragma_database_list WHERE name = 'main'`).Scan(&file)
 	}
@@ -37,9 +40,10 @@ func (sqlite) lock(ctx context.Context, s *session) error {
 	path := strings.ReplaceAll(file+"-"+s.realm+".lock", "'", "''")
 	err = execAll(ctx, conn,
 		"PRAGMA journal_mode = WAL",
-		// Play rewrites the same pages, so 32 MB of cache and of log save most reads and checkpoints.
+		// Play rewrites the same pages, so 32 MB of cache saves most reads.
 		"PRAGMA cache_size = -32000",
-		"PRAGMA wal_autocheckpoint = 8000",
+		// SQLite's own checkpoint delays a commit, so it is kept for a log of 128 MB.
+		"PRAGMA wal_autocheckpoint = 32000",
 		"PRAGMA temp_store = MEMORY", // or each large statement writes an undo file
 		"PRAGMA secure_delete = ON",  // so that free pages keep nothing of an erased agent
 		"PRAGMA busy_timeout = 0",

@@ -15,7 +15,8 @@
 //
 // On SQLite the Store checkpoints once nothing has been written for a quarter of
 // a second, at most 5 seconds after a write, and when it is closed. The main
-// file then holds the whole realm without the -wal file.
+// file then holds the whole realm without the -wal file. With SQLite 3.51.3 or later,
+// a long checkpoint borrows another connection, so that commits go on meanwhile.
 package sqlstore
 
 import (
@@ -28,6 +29,8 @@ import (
 	"regexp"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 
 	"github.com/agentworlds/agentworlds/hollows/realm"
 )
@@ -81,6 +84,8 @@ type Store struct {
 	selectListed string // selects the chunks of history in a list
 	index        openIndex
 
+	checkpointing *semaphore.Weighted // held for a whole checkpoint
+
 	mu      sync.Mutex // guards the rest
 	engine  engine
 	session *session // nil until it is needed, and after its connection fails
@@ -88,6 +93,7 @@ type Store struct {
 
 	checkpointTimer *time.Timer // nil until the first write to SQLite
 	checkpointBy    time.Time   // zero unless a checkpoint is scheduled
+	loggedRecords   int         // written since the last checkpoint
 }
 
 var _ realm.HistoryStore = (*Store)(nil)
@@ -106,7 +112,7 @@ func newStore(db *sql.DB, config Config, holder string) (*Store, error) {
 	if db.Stats().MaxOpenConnections == 1 {
 		return nil, errors.New("sqlstore: the pool allows one connection, and the store keeps one to itself: allow two or more")
 	}
-	s := &Store{db: db, realm: cmp.Or(config.Realm, "main"), engine: sqlite{}}
+	s := &Store{db: db, realm: cmp.Or(config.Realm, "main"), engine: sqlite{}, checkpointing: semaphore.NewWeighted(1)}
 	if config.Dialect == PostgreSQL {
 		s.engine = postgres{db: db, holder: holder, lease: cmp.Or(config.Lease, DefaultLease)}
 	}
@@ -118,7 +124,7 @@ func newStore(db *sql.DB, config Config, holder string) (*Store, error) {
 // fails with [ErrNewerSchema] if it cannot understand them.
 func (s *Store) Load(ctx context.Context) (snapshot realm.Snapshot, err error) {
 	err = s.withSession(ctx, func(session *session) error {
-		defer s.scheduleCheckpoint() // a killed server may have left commits in the log
+		defer s.scheduleCheckpoint(0) // a killed server may have left commits in the log
 		if snapshot, err = session.load(ctx); err != nil {
 			return err
 		}
@@ -135,7 +141,7 @@ func (s *Store) Load(ctx context.Context) (snapshot realm.Snapshot, err error) {
 func (s *Store) Commit(ctx context.Context, c realm.Commit) error {
 	return s.wrapError("committing to", s.withSession(ctx, func(session *session) error {
 		if len(c.Records) > 0 || len(c.Claims) > 0 { // an idle realm makes empty commits
-			defer s.scheduleCheckpoint()
+			defer s.scheduleCheckpoint(len(c.Records))
 		}
 		var updateIndex func()
 		err := session.transact(ctx, func() (err error) {
@@ -160,6 +166,8 @@ func (s *Store) Spent(ctx context.Context, claimID string) (spent int64, err err
 // Close releases the realm, for another server to take. It leaves the *sql.DB
 // open, and always returns nil.
 func (s *Store) Close() error {
+	_ = s.checkpointing.Acquire(context.Background(), 1) // which only a context can fail
+	defer s.checkpointing.Release(1)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.checkpointTimer != nil {
@@ -167,7 +175,7 @@ func (s *Store) Close() error {
 	}
 	if s.session != nil {
 		if s.session.checkpoint != "" {
-			s.session.runCheckpoint()
+			runCheckpoint(s.session.conn, s.session.checkpoint)
 		}
 		s.session.close()
 	}
