@@ -32,7 +32,8 @@ import (
 type Config struct {
 	// Realms names the realms that this node may own, as in [sqlstore.Config].
 	Realms []string
-	// PeerURL is where the other nodes reach this one's [Node.Peer].
+	// PeerURL is where the other nodes reach this one's [Node.Peer]. Until one of
+	// them has, this node takes only realms that no other does.
 	PeerURL string
 	// Open opens a realm whose lease the node has just taken. The node closes the
 	// store. ctx ends if the node gives the realm up. If Open fails or panics, the

@@ -83,7 +83,7 @@ func (n *Node) offers() []string {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	return slices.DeleteFunc(slices.Clone(n.config.Realms), func(name string) bool {
-		return n.stopping || n.realms[name].hasFailedLately()
+		return n.stopping || n.isUnreached() || n.realms[name].hasFailedLately()
 	})
 }
 
@@ -98,6 +98,7 @@ func (n *Node) updatePeers(servers []sqlstore.Server) {
 		} else if address, err := url.Parse(server.Address); err == nil && server.ID != n.id() {
 			ctx, drop := context.WithCancel(context.Background())
 			n.peers[server.ID] = &peer{url: address, token: server.Token, joinedAt: time.Now(), ctx: ctx, drop: drop}
+			go n.probe(n.peers[server.ID])
 		}
 	}
 	for _, gone := range former {

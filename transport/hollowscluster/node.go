@@ -37,12 +37,13 @@ type Node struct {
 	config  Config
 	member  *sqlstore.Member
 	started atomic.Bool
+	reached atomic.Bool   // a request from another node has arrived
 	wake    chan struct{} // asks for a heartbeat now
 
 	forwarded atomic.Int64 // requests that are being forwarded or are waiting
 	awaited   atomic.Int64 // those of them that are not streams, which a stopping node waits for
 
-	failureLog rate.Sometimes // limits the log of failed heartbeats; only Run's goroutine uses it
+	failureLog, unreachedLog, forwardLog rate.Sometimes // limit the logs of faults that last
 
 	mu          sync.Mutex // guards the rest
 	realms      map[string]*realmState
@@ -80,7 +81,8 @@ func New(db *sql.DB, config Config) (*Node, error) {
 		return nil, err
 	}
 	n := &Node{
-		config: config.withDefaults(), member: member, wake: make(chan struct{}, 1), failureLog: rate.Sometimes{Interval: time.Minute},
+		config: config.withDefaults(), member: member, wake: make(chan struct{}, 1),
+		failureLog: rate.Sometimes{Interval: time.Minute}, unreachedLog: rate.Sometimes{Interval: time.Minute}, forwardLog: rate.Sometimes{Interval: time.Minute},
 		realms: make(map[string]*realmState), peers: make(map[string]*peer), changed: make(chan struct{}),
 	}
 	for _, name := range config.Realms {
@@ -105,6 +107,7 @@ func (n *Node) Run(ctx context.Context) error {
 	detached := context.WithoutCancel(ctx)
 	for ctx.Err() == nil {
 		n.place(detached)
+		n.logIfUnreached(ctx)
 		n.awaitHeartbeat(ctx)
 		n.tryHeartbeat(detached)
 	}
@@ -144,14 +147,15 @@ func (n *Node) plan() (take []string, handOver string) {
 			take = append(take, name)
 		}
 	}
-	move := n.placement.nextMove(func(id string) bool {
-		taker := n.peers[id]
-		return taker != nil && time.Since(taker.joinedAt) > settleLeases*n.config.Lease
-	})
+	move := n.placement.nextMove(func(id string) bool { return n.isSettled(n.peers[id]) })
 	if n.placement.Owners[move] == n.id() {
 		handOver = move
 	}
 	return take, handOver
+}
+
+func (n *Node) isSettled(p *peer) bool {
+	return p != nil && time.Since(p.joinedAt) > settleLeases*n.config.Lease
 }
 
 // handOverAll releases every realm. It then waits, for one lease at most, until

@@ -1,6 +1,7 @@
 package hollowscluster_test
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
@@ -55,7 +56,7 @@ func start(t *testing.T, source string, config hollowscluster.Config) *server {
 	}
 	db := stdlib.OpenDB(*connection)
 
-	config.PeerURL = "http://" + s.peer.Listener.Addr().String()
+	config.PeerURL = cmp.Or(config.PeerURL, "http://"+s.peer.Listener.Addr().String())
 	if config.Realms == nil {
 		config.Realms = []string{"north"}
 	}
@@ -226,7 +227,7 @@ func TestAStoppingNodeFinishesTheReadsThatItForwards(t *testing.T) {
 type misdirect struct{ left atomic.Int64 }
 
 func (m *misdirect) RoundTrip(r *http.Request) (*http.Response, error) {
-	if m.left.Add(-1) >= 0 {
+	if isProbe := r.Header.Get("Hollows-Peer-Request") == ""; !isProbe && m.left.Add(-1) >= 0 {
 		r.Header.Del("Hollows-Peer-Token")
 	}
 	return http.DefaultTransport.RoundTrip(r)

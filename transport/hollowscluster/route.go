@@ -15,7 +15,10 @@ import (
 // only if it reaches a node that has just given its realm up.
 const maxHops = 3
 
-const noOwnerText = "No server has this realm just now, so nothing was done. Try again shortly."
+const (
+	noOwnerText     = "No server has this realm just now, so nothing was done. Try again shortly."
+	unreachableText = "This server cannot reach the one that has the realm, so nothing was done. Try again shortly."
+)
 
 // A destination is the handler that a request is for.
 type destination struct {
@@ -51,6 +54,11 @@ func (n *Node) Peer() http.Handler {
 		if subtle.ConstantTimeCompare([]byte(r.Header.Get(tokenHeader)), token) != 1 {
 			// Another node gets this if this one has started at the address of the former owner.
 			http.Error(w, "The request reached a peer port without that server's token.", http.StatusMisdirectedRequest)
+			return
+		}
+		n.reached.Store(true)
+		if r.Header.Get(envelopeHeader) == "" { // a probe
+			w.WriteHeader(http.StatusNoContent)
 			return
 		}
 		original, to, err := unwrap(r)
@@ -134,7 +142,14 @@ func (n *Node) forwardOrWait(w http.ResponseWriter, r *http.Request, to destinat
 			http.Error(w, "This server has stopped.", http.StatusMisdirectedRequest)
 			return route{}
 		}
-		n.refuse(w, realm.ErrUnavailable, noOwnerText)
+		text := noOwnerText
+		if owner := via.remote; owner != nil && to.hops < maxHops && r.Context().Err() == nil {
+			text = unreachableText
+			n.forwardLog.Do(func() {
+				n.config.Logger.ErrorContext(r.Context(), "hollowscluster: cannot reach a realm's owner", "realm", to.realm, "url", owner.url)
+			})
+		}
+		n.refuse(w, realm.ErrUnavailable, text)
 		return route{}
 	}
 	return via
