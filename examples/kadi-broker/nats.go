@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -44,35 +45,13 @@ func joinCluster(ctx context.Context, broker *kadi.Broker) (*kadinats.Cluster, e
 		return nil, err
 	}
 	cluster, err := kadinats.Join(ctx, broker, kadinats.Config{URL: *natsURL, Options: options, Subject: *natsSubject, Logger: slog.Default()})
-	if errors.Is(err, nats.ErrAuthorization) {
+	switch refused, file := errors.Is(err, nats.ErrAuthorization), cmp.Or(*natsCreds, *natsNkey); {
+	case refused && file != "":
+		return nil, fmt.Errorf("-nats: %w: the user in %s has expired, or is not one that this NATS knows", err, file)
+	case refused:
 		return nil, fmt.Errorf("-nats: %w: check NATS_USER and NATS_PASSWORD, NATS_TOKEN, -nats-creds or -nats-nkey", err)
-	}
-	if err != nil {
+	case err != nil:
 		return nil, fmt.Errorf("-nats: %w", err)
 	}
 	return cluster, nil
-}
-
-func natsOptions() ([]nats.Option, error) {
-	options := []nats.Option{nats.UserInfo(env("NATS_USER"), env("NATS_PASSWORD")), nats.Token(env("NATS_TOKEN"))}
-	if *natsCreds != "" {
-		options = append(options, nats.UserCredentials(*natsCreds))
-	}
-	if *natsNkey != "" {
-		option, err := nats.NkeyOptionFromSeed(*natsNkey)
-		if err != nil {
-			return nil, fmt.Errorf("-nats-nkey: %w", err)
-		}
-		options = append(options, option)
-	}
-	if *natsCA != "" {
-		options = append(options, nats.RootCAs(*natsCA))
-	}
-	if (*natsCert == "") != (*natsKey == "") {
-		return nil, errors.New("give both -nats-cert and -nats-key, or neither")
-	}
-	if *natsCert != "" {
-		options = append(options, nats.ClientCert(*natsCert, *natsKey))
-	}
-	return options, nil
 }
