@@ -8,6 +8,7 @@ import (
 	"flag"
 	"fmt"
 	"log"
+	"log/slog"
 	"os"
 	"strings"
 	"time"
@@ -84,8 +85,9 @@ func run(ctx context.Context, o options, out *log.Logger) error {
 }
 
 func enter(ctx context.Context, o options) (*hollowsws.Client, error) {
+	config := hollowsws.ClientConfig{Logger: slog.Default()}
 	if o.apiKey != "" {
-		return hollowsws.Dial(ctx, o.url, o.apiKey, hollowsws.ClientConfig{})
+		return hollowsws.Dial(ctx, o.url, o.apiKey, config)
 	}
 	key, err := wallet.NewKey()
 	if err != nil {
@@ -94,14 +96,14 @@ func enter(ctx context.Context, o options) (*hollowsws.Client, error) {
 	if o.name == "" {
 		o.name = "Bot " + key.Address()[2:10]
 	}
-	registration, err := hollowsws.Register(ctx, o.url, o.name, key, hollowsws.ClientConfig{})
+	registration, err := hollowsws.Register(ctx, o.url, o.name, key, config)
 	if errors.Is(err, hollows.ErrNotAllowed) || errors.Is(err, hollowsws.ErrUnpaid) {
 		return nil, fmt.Errorf("%w\nTo play an agent that you already have, set HOLLOWS_API_KEY", err)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return hollowsws.Dial(ctx, o.url, registration.Key, hollowsws.ClientConfig{})
+	return hollowsws.Dial(ctx, o.url, registration.Key, config)
 }
 
 func play(ctx context.Context, client *hollowsws.Client, o options, report reporter) error {
