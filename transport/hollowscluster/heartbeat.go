@@ -98,7 +98,6 @@ func (n *Node) updatePeers(servers []sqlstore.Server) {
 		} else if address, err := url.Parse(server.Address); err == nil && server.ID != n.id() {
 			ctx, drop := context.WithCancel(context.Background())
 			n.peers[server.ID] = &peer{url: address, token: server.Token, joinedAt: time.Now(), ctx: ctx, drop: drop}
-			go n.probe(n.peers[server.ID])
 		}
 	}
 	for _, gone := range former {

@@ -29,7 +29,6 @@ func TestAnOutageOfTheDatabase(t *testing.T) {
 			Open: func(context.Context, string, *sqlstore.Store) (Service, error) { return Service{}, nil },
 		})
 		require.NoError(t, err)
-		defer n.leave()
 		both := []sqlstore.Server{{ID: n.id(), Offers: realms}, {ID: "other", Offers: realms}}
 		// beat makes heartbeats that get roster, or fail if it is nil. It returns the last plan.
 		beat := func(times int, roster *sqlstore.Roster) (take []string, handOver string) {

@@ -37,7 +37,8 @@ type Node struct {
 	config  Config
 	member  *sqlstore.Member
 	started atomic.Bool
-	reached atomic.Bool   // a request from another node has arrived
+	reached atomic.Bool // a request from another node has arrived
+	probes  sync.WaitGroup
 	wake    chan struct{} // asks for a heartbeat now
 
 	forwarded atomic.Int64 // requests that are being forwarded or are waiting
@@ -63,6 +64,7 @@ type peer struct {
 	url      *url.URL
 	token    string
 	joinedAt time.Time
+	probed   bool
 	ctx      context.Context // ends when it leaves the roster, which drops what is forwarded to it
 	drop     context.CancelFunc
 }
@@ -107,6 +109,7 @@ func (n *Node) Run(ctx context.Context) error {
 	detached := context.WithoutCancel(ctx)
 	for ctx.Err() == nil {
 		n.place(detached)
+		n.probeNewPeers()
 		n.logIfUnreached(ctx)
 		n.awaitHeartbeat(ctx)
 		n.tryHeartbeat(detached)
@@ -192,6 +195,7 @@ func (n *Node) leave() {
 	n.updatePeers(nil)
 	n.notify()
 	n.mu.Unlock()
+	n.probes.Wait()
 	_ = n.member.Close()
 	(&http.Client{Transport: n.config.Transport}).CloseIdleConnections()
 }

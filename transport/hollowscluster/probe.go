@@ -19,6 +19,18 @@ const (
 	quietProbes = 3
 )
 
+// probeNewPeers starts a probe of each peer that has had none.
+func (n *Node) probeNewPeers() {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, p := range n.peers {
+		if !p.probed {
+			p.probed = true
+			n.probes.Go(func() { n.probe(p) })
+		}
+	}
+}
+
 // probe sends p empty requests until one arrives, or p leaves the roster.
 func (n *Node) probe(p *peer) {
 	for failures := 0; ; failures++ {
