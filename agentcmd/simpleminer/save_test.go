@@ -1,13 +1,11 @@
 package simpleminer_test
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -18,6 +16,7 @@ import (
 	"github.com/agentworlds/agentworlds/agentcmd"
 	"github.com/agentworlds/agentworlds/agentcmd/simpleminer"
 	"github.com/agentworlds/agentworlds/agentcmd/voxel"
+	"github.com/agentworlds/agentworlds/internal/testenv"
 )
 
 func openTestGame(t *testing.T, path string, config simpleminer.Config) testGame {
@@ -110,7 +109,7 @@ func TestAFailedWriteIsNotAcknowledged(t *testing.T) {
 
 func TestTheRecordingIsFlushedEachSecondUnlessIdle(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var recording lockedBuffer
+		var recording testenv.Buffer
 		r := newTestGame(t, simpleminer.Config{Record: &recording})
 		stop := r.run()
 		r.queue("MINE", `{"x":0,"y":0,"z":63}`)
@@ -147,21 +146,4 @@ func TestPlayOutlastsTheRecordingsWriter(t *testing.T) {
 		assert.EqualValues(t, 1, r.Stats().RecordErrors)
 		assert.EqualValues(t, 1, r.Stats().Completed)
 	})
-}
-
-type lockedBuffer struct {
-	mu     sync.Mutex
-	buffer bytes.Buffer
-}
-
-func (b *lockedBuffer) Write(text []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.buffer.Write(text)
-}
-
-func (b *lockedBuffer) String() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.buffer.String()
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"log/slog"
-	"sync"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -17,25 +16,8 @@ import (
 	"github.com/agentworlds/agentworlds/hollows"
 	"github.com/agentworlds/agentworlds/hollows/memstore"
 	"github.com/agentworlds/agentworlds/hollows/realm"
+	"github.com/agentworlds/agentworlds/internal/testenv"
 )
-
-// A syncBuffer can be read while a realm writes to it.
-type syncBuffer struct {
-	mu     sync.Mutex
-	buffer bytes.Buffer
-}
-
-func (b *syncBuffer) Write(p []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.buffer.Write(p)
-}
-
-func (b *syncBuffer) String() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.buffer.String()
-}
 
 type writerFunc func([]byte) (int, error)
 
@@ -49,7 +31,7 @@ func recorded(t *testing.T, to io.Writer, config realm.Config) *server {
 }
 
 // replay returns the names that entered, with "|" for each new segment, and the last hash.
-func replay(t *testing.T, file *syncBuffer) (names []string, hash string) {
+func replay(t *testing.T, file *testenv.Buffer) (names []string, hash string) {
 	t.Helper()
 	r, err := hollows.NewReplay(bytes.NewBufferString(file.String()), hollows.Config{})
 	require.NoError(t, err)
@@ -79,7 +61,7 @@ func (g *game) hash() (hash string) {
 
 func TestARecordingReplaysAndHoldsNoKeyOrOwner(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var file syncBuffer
+		var file testenv.Buffer
 		s := recorded(t, &file, onMove(func(context.Context) error { return errors.New("closed today") }))
 		account, err := s.Enrol(s.ctx, realm.Enrolment{Name: "Ada", Owner: "secret owner"})
 		require.NoError(t, err)
@@ -100,7 +82,7 @@ func TestARecordingReplaysAndHoldsNoKeyOrOwner(t *testing.T) {
 }
 
 func TestARecordingIsWrittenWithinASecondAndNotWhileIdle(t *testing.T) {
-	var file syncBuffer
+	var file testenv.Buffer
 	play(t, realm.Config{Record: &file}, func(t *testing.T, g *game) {
 		pass(time.Minute)
 		g.enrol("Ada")
@@ -123,7 +105,7 @@ func TestARecordingHoldsOnlyWhatWasCommitted(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
-				var file syncBuffer
+				var file testenv.Buffer
 				s := recorded(t, &file, storedConfig())
 				s.enrol("Ada")
 				release := make(chan struct{})
@@ -148,7 +130,7 @@ func TestARecordingHoldsOnlyWhatWasCommitted(t *testing.T) {
 
 func TestStoppingDuringAnOutageShowsNothingUncommitted(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var file syncBuffer
+		var file testenv.Buffer
 		s := recorded(t, &file, storedConfig())
 		s.enrol("Ada")
 		s.faultyStore.set(failBefore)
@@ -167,7 +149,7 @@ func TestPlayGoesOnWhenTheRecordingFails(t *testing.T) {
 		"panic": func([]byte) (int, error) { panic(errDisk) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			var log syncBuffer
+			var log testenv.Buffer
 			play(t, realm.Config{Record: write, Logger: slog.New(slog.NewTextHandler(&log, nil))}, func(t *testing.T, g *game) {
 				pass(time.Second)
 				g.enrol("Ada")
@@ -181,7 +163,7 @@ func TestPlayGoesOnWhenTheRecordingFails(t *testing.T) {
 
 func TestPlayDoesNotWaitForTheRecording(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var file syncBuffer
+		var file testenv.Buffer
 		release := make(chan struct{})
 		s := recorded(t, writerFunc(func(p []byte) (int, error) { <-release; return file.Write(p) }), storedConfig())
 		pass(time.Second)

@@ -1,13 +1,11 @@
 package testenv
 
 import (
-	"bytes"
 	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"sync"
 	"testing"
 	"time"
 
@@ -77,7 +75,7 @@ func (p Program) Start(t testing.TB, args ...string) *Process {
 // Process is a running [Program].
 type Process struct {
 	cmd  *exec.Cmd
-	out  transcript
+	out  Buffer
 	done chan struct{}
 	err  error // set before done is closed
 }
@@ -137,26 +135,3 @@ func (p *Process) PID() int { return p.cmd.Process.Pid }
 
 // Output returns all that the process has printed, on stdout and stderr.
 func (p *Process) Output() string { return p.out.String() }
-
-// transcript is a buffer that can be read while it is written.
-type transcript struct {
-	mu   sync.Mutex
-	text bytes.Buffer
-	grew chan struct{}
-}
-
-func (t *transcript) Write(p []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	select {
-	case t.grew <- struct{}{}:
-	default:
-	}
-	return t.text.Write(p)
-}
-
-func (t *transcript) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.text.String()
-}

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -15,31 +14,15 @@ import (
 	"github.com/agentworlds/agentworlds/transport/hollowscluster"
 )
 
-// A logBuffer is a logger's output, which can be read while it is written.
-type logBuffer struct {
-	mu   sync.Mutex
-	text strings.Builder
+func captureLog(config *hollowscluster.Config) *testenv.Buffer {
+	log := new(testenv.Buffer)
+	config.Logger = slog.New(slog.NewTextHandler(log, nil))
+	return log
 }
 
-func logOf(config *hollowscluster.Config) *logBuffer {
-	l := new(logBuffer)
-	config.Logger = slog.New(slog.NewTextHandler(l, nil))
-	return l
-}
-
-func (l *logBuffer) Write(p []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.text.Write(p)
-}
-
-func (l *logBuffer) await(t *testing.T, text string) {
+func awaitLog(t *testing.T, log *testenv.Buffer, text string) {
 	t.Helper()
-	eventually(t, func() bool {
-		l.mu.Lock()
-		defer l.mu.Unlock()
-		return strings.Contains(l.text.String(), text)
-	})
+	eventually(t, func() bool { return strings.Contains(log.String(), text) })
 }
 
 func TestANodeWithAWrongPeerURLIsGivenNoRealms(t *testing.T) {
@@ -48,15 +31,15 @@ func TestANodeWithAWrongPeerURLIsGivenNoRealms(t *testing.T) {
 	t.Cleanup(stranger.Close)
 	source, config := testenv.Postgres(t), answering("")
 	config.Realms, config.Lease = []string{"north", "south", "east", "west"}, time.Second
-	firstLog := logOf(&config)
+	firstLog := captureLog(&config)
 	first := start(t, source, config)
 	first.awaitServing(t, 4)
 
 	config.PeerURL = stranger.URL
-	wrongLog := logOf(&config)
+	wrongLog := captureLog(&config)
 	wrong := start(t, source, config)
-	wrongLog.await(t, `so it is given no realms: check its peer URL" url=`+stranger.URL)
-	firstLog.await(t, `cannot reach another server: check its peer URL" url=`+stranger.URL)
+	awaitLog(t, wrongLog, `so it is given no realms: check its peer URL" url=`+stranger.URL)
+	awaitLog(t, firstLog, `cannot reach another server: check its peer URL" url=`+stranger.URL)
 
 	config.PeerURL = ""
 	right := start(t, source, config)
@@ -79,10 +62,10 @@ func TestAnOwnerThatCannotBeReachedIsReported(t *testing.T) {
 	start(t, source, config).awaitServing(t, 1)
 
 	config.PeerURL, config.OwnerTimeout = "", 100*time.Millisecond
-	otherLog := logOf(&config)
+	otherLog := captureLog(&config)
 	other := start(t, source, config)
 	status, answer := post(t, other.front.URL, "", nil)
 	assert.Equal(t, http.StatusServiceUnavailable, status)
 	assert.Contains(t, answer, "cannot reach the one that has the realm")
-	otherLog.await(t, `cannot reach a realm's owner" realm=north url=`+stranger.URL)
+	awaitLog(t, otherLog, `cannot reach a realm's owner" realm=north url=`+stranger.URL)
 }
