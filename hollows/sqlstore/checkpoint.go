@@ -13,13 +13,17 @@ import (
 const (
 	checkpointIdle     = 250 * time.Millisecond // with nothing written
 	checkpointMaxDelay = 5 * time.Second        // after a write, however busy the store is
-	checkpointRecords  = 5000                   // written, after which one is due at once
 
-	// After this many records a checkpoint takes too long for commits to wait for it.
+	// A checkpoint starts at once when the log holds this many records.
+	checkpointRecords = 5000
+	// A log of this many records is copied on a second connection, so that commits need not wait.
 	concurrentCheckpointRecords = 500
+	// connectionWait is how long a checkpoint waits for that connection.
+	connectionWait = 250 * time.Millisecond
 )
 
-// scheduleCheckpoint follows each write of that many records. The caller holds s.mu.
+// scheduleCheckpoint counts the records that were just written, and sets the time
+// of the next checkpoint. The caller holds s.mu.
 func (s *Store) scheduleCheckpoint(records int) {
 	if s.session.checkpoint == "" {
 		return
@@ -38,8 +42,8 @@ func (s *Store) scheduleCheckpoint(records int) {
 	}
 }
 
-// checkpointOrRetry copies a long log while commits go on. It then stops them to
-// copy what they added meanwhile, since SQLite reuses a log only once all of it is copied.
+// checkpointOrRetry copies most of a long log while commits go on, and the rest
+// while they wait. SQLite reuses a log only once all of it has been copied.
 func (s *Store) checkpointOrRetry() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -47,7 +51,7 @@ func (s *Store) checkpointOrRetry() {
 		return // the one under way will copy these commits too
 	}
 	defer s.checkpointing.Release(1)
-	if s.session != nil && s.loggedRecords >= concurrentCheckpointRecords {
+	if s.session != nil && s.session.concurrentCheckpoints && s.loggedRecords >= concurrentCheckpointRecords {
 		query := s.session.checkpoint
 		s.mu.Unlock()
 		checkpointConcurrently(s.db, query)
@@ -61,16 +65,14 @@ func (s *Store) checkpointOrRetry() {
 
 // checkpointConcurrently uses a connection from the pool, and gives up if none is soon free.
 func checkpointConcurrently(db *sql.DB, query string) {
-	ctx, cancel := context.WithTimeout(context.Background(), checkpointIdle)
+	ctx, cancel := context.WithTimeout(context.Background(), connectionWait)
 	defer cancel()
 	conn, err := db.Conn(ctx)
 	if err != nil {
 		return
 	}
 	defer discard(conn)
-	var version string
-	err = conn.QueryRowContext(ctx, "SELECT sqlite_version()").Scan(&version)
-	if err != nil || !allowsConcurrentCheckpoint(version) || execAll(ctx, conn, durableSettings...) != nil {
+	if execAll(ctx, conn, durableSettings...) != nil {
 		return
 	}
 	// Half of the work is to sync the main file, and SQLite skips that if a commit arrives

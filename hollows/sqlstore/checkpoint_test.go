@@ -26,8 +26,8 @@ func (d database) recordsInMainFile(t *testing.T) (count int) {
 	return count
 }
 
-// loadedWriter returns a store on pool, and a function that commits that many new records.
-func (d database) loadedWriter(t *testing.T, pool *sql.DB) (_ *sqlstore.Store, commit func(records int)) {
+// loadStore returns a store on pool, and a function that commits that many new records.
+func (d database) loadStore(t *testing.T, pool *sql.DB) (_ *sqlstore.Store, commit func(records int)) {
 	store := d.storeOn(t, pool, "")
 	snapshot, err := store.Load(t.Context())
 	require.NoError(t, err)
@@ -46,7 +46,7 @@ func TestTheMainFileAloneHoldsTheRealm(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		d := newSQLite(t)
 		host := d.pool(t)
-		store, write := d.loadedWriter(t, host)
+		store, write := d.loadStore(t, host)
 		commit := func(times int, pause time.Duration) {
 			for range times {
 				write(1)
@@ -79,7 +79,7 @@ func TestALongLogIsCopiedAtOnceAndReused(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		d := newSQLite(t)
 		pool := d.pool(t)
-		_, commit := d.loadedWriter(t, pool)
+		_, commit := d.loadStore(t, pool)
 		var sizes []int64
 		for i := range 3 {
 			commit(5000)
@@ -104,7 +104,7 @@ func TestCommitsGoOnDuringALongCheckpoint(t *testing.T) {
 				d := newSQLite(t)
 				pool := d.pool(t)
 				pool.SetMaxOpenConns(2)
-				store, commit := d.loadedWriter(t, pool)
+				store, commit := d.loadStore(t, pool)
 				spare, err := pool.Conn(t.Context()) // so the checkpoint waits for a connection
 				require.NoError(t, err)
 				defer spare.Close()

@@ -46,6 +46,8 @@ type session struct {
 	statements    map[string]*sql.Stmt
 	inTransaction bool   // whether a transaction may be open
 	unlock        func() // set by engine.lock
+
+	concurrentCheckpoints bool // whether another connection may checkpoint during a commit
 }
 
 func newSession(ctx context.Context, db *sql.DB, syntax syntax, name string) (*session, error) {

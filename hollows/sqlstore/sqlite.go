@@ -29,20 +29,21 @@ func (sqlite) syntax() syntax {
 func (sqlite) lock(ctx context.Context, s *session) error {
 	conn := s.conn
 	s.unlock = func() { _ = s.execDetached("DETACH DATABASE hollows_lock") }
-	var file string
+	var file, version string
 	err := execAll(ctx, conn, durableSettings...)
 	if err == nil {
-		err = conn.QueryRowContext(ctx, `SELECT file FROM pragma_database_list WHERE name = 'main'`).Scan(&file)
+		err = conn.QueryRowContext(ctx, `SELECT file, sqlite_version() FROM pragma_database_list WHERE name = 'main'`).Scan(&file, &version)
 	}
 	if err != nil || file == "" {
 		return cmp.Or(err, errors.New("the SQLite database is not in a file: name one, or use realm.New"))
 	}
+	s.concurrentCheckpoints = allowsConcurrentCheckpoint(version)
 	path := strings.ReplaceAll(file+"-"+s.realm+".lock", "'", "''")
 	err = execAll(ctx, conn,
 		"PRAGMA journal_mode = WAL",
 		// Play rewrites the same pages, so 32 MB of cache saves most reads.
 		"PRAGMA cache_size = -32000",
-		// SQLite's own checkpoint delays a commit, so it is kept for a log of 128 MB.
+		// SQLite's own checkpoint delays a commit, so let it start only if the log reaches 128 MB.
 		"PRAGMA wal_autocheckpoint = 32000",
 		"PRAGMA temp_store = MEMORY", // or each large statement writes an undo file
 		"PRAGMA secure_delete = ON",  // so that free pages keep nothing of an erased agent

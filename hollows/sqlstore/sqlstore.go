@@ -166,7 +166,7 @@ func (s *Store) Spent(ctx context.Context, claimID string) (spent int64, err err
 // Close releases the realm, for another server to take. It leaves the *sql.DB
 // open, and always returns nil.
 func (s *Store) Close() error {
-	_ = s.checkpointing.Acquire(context.Background(), 1) // which only a context can fail
+	_ = s.checkpointing.Acquire(context.Background(), 1) // cannot fail, since this context never ends
 	defer s.checkpointing.Release(1)
 	s.mu.Lock()
 	defer s.mu.Unlock()
