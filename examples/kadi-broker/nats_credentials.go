@@ -53,9 +53,9 @@ func natsOptions() ([]nats.Option, error) {
 	return options, nil
 }
 
-// readLines returns a file's lines, without the byte-order mark, blank lines and
+// readTrimmed returns a file's text, without the byte-order mark, blank lines and
 // spaces that an editor may have added. The parsers of keys do not accept those.
-func readLines(file string) ([]byte, error) {
+func readTrimmed(file string) ([]byte, error) {
 	text, err := os.ReadFile(file)
 	var lines []byte
 	for line := range bytes.Lines(fileformat.TrimBOM(text)) {
@@ -67,7 +67,7 @@ func readLines(file string) ([]byte, error) {
 }
 
 func readUserKey(file string) (nkeys.KeyPair, error) {
-	text, err := readLines(file)
+	text, err := readTrimmed(file)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func signAsUser(nonce []byte) ([]byte, error) {
 }
 
 func readUserJWT() (string, error) {
-	text, err := readLines(*natsCreds)
+	text, err := readTrimmed(*natsCreds)
 	if err != nil {
 		return "", err
 	}
@@ -100,7 +100,7 @@ func readUserJWT() (string, error) {
 }
 
 func readAuthorities() (*x509.CertPool, error) {
-	text, err := readLines(*natsCA)
+	text, err := readTrimmed(*natsCA)
 	if err != nil {
 		return nil, err
 	}
@@ -112,8 +112,8 @@ func readAuthorities() (*x509.CertPool, error) {
 }
 
 func readCertificate() (tls.Certificate, error) {
-	certificate, certificateErr := readLines(*natsCert)
-	key, keyErr := readLines(*natsKey)
+	certificate, certificateErr := readTrimmed(*natsCert)
+	key, keyErr := readTrimmed(*natsKey)
 	if err := errors.Join(certificateErr, keyErr); err != nil {
 		return tls.Certificate{}, err
 	}

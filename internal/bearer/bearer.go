@@ -17,8 +17,8 @@ func Token(r *http.Request) string {
 	return strings.TrimSpace(token)
 }
 
-// Has reports whether the request's token is secret, which no request's is if
-// secret is empty. The time that it takes reveals nothing of secret's content.
+// Has reports whether the request's token equals secret, comparing in constant
+// time. An empty secret matches no request.
 func Has(r *http.Request, secret string) bool {
 	got, want := sha256.Sum256([]byte(Token(r))), sha256.Sum256([]byte(secret))
 	return secret != "" && subtle.ConstantTimeCompare(got[:], want[:]) == 1

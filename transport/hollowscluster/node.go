@@ -44,7 +44,7 @@ type Node struct {
 	forwarded atomic.Int64 // requests that are being forwarded or are waiting
 	awaited   atomic.Int64 // those of them that are not streams, which a stopping node waits for
 
-	failureLog, unreachedLog, forwardLog rate.Sometimes // limit the logs of faults that last
+	failureLog, unreachedLog, forwardLog rate.Sometimes // each logs its error at most once a minute
 
 	mu          sync.Mutex // guards the rest
 	realms      map[string]*realmState
@@ -157,6 +157,7 @@ func (n *Node) plan() (take []string, handOver string) {
 	return take, handOver
 }
 
+// isSettled reports whether p has been in the roster for longer than settleLeases leases.
 func (n *Node) isSettled(p *peer) bool {
 	return p != nil && time.Since(p.joinedAt) > settleLeases*n.config.Lease
 }

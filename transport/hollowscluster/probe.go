@@ -3,7 +3,9 @@ package hollowscluster
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/agentworlds/agentworlds/internal/retry"
@@ -15,8 +17,8 @@ import (
 
 const (
 	probeTimeout = 10 * time.Second
-	// quietProbes is how many may fail before that is logged, since a listener can be slow to start.
-	quietProbes = 3
+	// The first few failed probes are not logged, since a peer's listener can be slow to start.
+	unloggedFailures = 3
 )
 
 // probeNewPeers starts a probe of each peer that has had none.
@@ -38,7 +40,7 @@ func (n *Node) probe(p *peer) {
 		if err == nil || p.ctx.Err() != nil {
 			return
 		}
-		if failures >= quietProbes {
+		if failures >= unloggedFailures {
 			n.config.Logger.ErrorContext(p.ctx, "hollowscluster: cannot reach another server: check its peer URL", "url", p.url, "err", err)
 		}
 		if retry.Sleep(p.ctx, retry.Backoff(minRetryDelay, maxRetryDelay, failures)) != nil {
@@ -69,13 +71,10 @@ func (n *Node) probeOnce(p *peer) error {
 // isUnreached reports whether the node has peers, and none has reached it. The caller holds n.mu.
 func (n *Node) isUnreached() bool { return len(n.peers) > 0 && !n.reached.Load() }
 
-// logIfUnreached logs a node that its peers have had time to reach, and have not.
+// logIfUnreached logs an error if no peer has reached this node, although one has had time to.
 func (n *Node) logIfUnreached(ctx context.Context) {
 	n.mu.Lock()
-	overdue := false
-	for _, p := range n.peers {
-		overdue = overdue || n.isUnreached() && n.isSettled(p)
-	}
+	overdue := n.isUnreached() && slices.ContainsFunc(slices.Collect(maps.Values(n.peers)), n.isSettled)
 	n.mu.Unlock()
 	if overdue {
 		n.unreachedLog.Do(func() {

@@ -29,7 +29,7 @@ var playStatus = map[hollows.Code]int{
 }
 
 func (h *Handler) serveObserve(w http.ResponseWriter, r *http.Request) {
-	agent, ok := h.bearer(w, r)
+	agent, ok := h.authenticate(w, r)
 	if !ok {
 		return
 	}
@@ -43,7 +43,7 @@ func (h *Handler) serveObserve(w http.ResponseWriter, r *http.Request) {
 }
 
 func (h *Handler) serveAct(w http.ResponseWriter, r *http.Request) {
-	agent, ok := h.bearer(w, r)
+	agent, ok := h.authenticate(w, r)
 	if !ok {
 		return
 	}
@@ -65,8 +65,8 @@ func (h *Handler) serveAct(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(out.Bytes())
 }
 
-// bearer returns the agent whose key r carries, or else answers r and reports false.
-func (h *Handler) bearer(w http.ResponseWriter, r *http.Request) (agent hollows.AgentRef, ok bool) {
+// authenticate returns the agent whose key r carries, or else answers r and reports false.
+func (h *Handler) authenticate(w http.ResponseWriter, r *http.Request) (agent hollows.AgentRef, ok bool) {
 	w.Header().Set("Cache-Control", "no-store")
 	if h.limited(w, h.playByAddr.take(h.clientAddr(r))) {
 		return agent, false

@@ -27,7 +27,7 @@ func start(t *testing.T, config arena.Config) *arena.Arena {
 	a, err := arena.New(config)
 	require.NoError(t, err)
 	go func() { assert.NoError(t, a.Run(t.Context())) }()
-	synctest.Wait() // a Run that begins after Close fails
+	synctest.Wait() // Run must start first, since it fails on a closed arena
 	return a
 }
 

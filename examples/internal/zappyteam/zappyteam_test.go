@@ -98,7 +98,7 @@ func TestSeededTeamsPlayOneGameInLockstepHoweverSlowOneIs(t *testing.T) {
 			game, err := arena.New(arena.Config{World: world, Lockstep: true, Record: &recording})
 			require.NoError(t, err)
 			go func() { assert.NoError(t, game.Run(t.Context())) }()
-			synctest.Wait() // a Run that begins after Close fails
+			synctest.Wait() // Run must start first, since it fails on a closed arena
 			slow := zappyteam.Team{Name: "slow", Seed: 1, Hear: func(r zappy.Reply) {
 				if r.Done {
 					time.Sleep(delay)
